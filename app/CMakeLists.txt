@@ -1,0 +1,46 @@
+find_package(CLI11 REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(imgui REQUIRED)
+find_package(implot REQUIRED)
+find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
+  DOC "The TrueType font to build into the window"
+  PATHS /usr/share/fonts
+  PATH_SUFFIXES fonts truetype/ubuntu truetype/dejavu ubuntu dejavu dejavu-sans-fonts TTF)
+
+add_library(eddyline_app STATIC
+  options.cpp
+  recorder.cpp
+  runner.cpp
+  session.cpp
+  commands/bench.cpp
+  commands/info.cpp
+  commands/outputs.cpp
+  commands/progress_bar.cpp
+  commands/report.cpp
+  commands/run.cpp
+  panels/bodies_panel.cpp
+  panels/diagnostics_panel.cpp
+  panels/file_dialog.cpp
+  panels/flow_panel.cpp
+  panels/layout.cpp
+  panels/overlays.cpp
+  panels/plots.cpp
+  panels/record_panel.cpp
+  panels/status_line.cpp
+  panels/toolbar.cpp
+  panels/view_panel.cpp
+  panels/widgets.cpp
+  window/capture.cpp
+  window/desktop.cpp
+  window/pointer.cpp
+  window/readout.cpp
+  window/theme.cpp
+  window/window.cpp)
+target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(eddyline_app
+  PUBLIC eddyline_render fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE glfw imgui::imgui implot::implot)
+eddyline_embed(eddyline_app font_files "${EDDYLINE_FONT}")
+
+add_executable(eddyline main.cpp)
+target_link_libraries(eddyline PRIVATE eddyline_app CLI11::CLI11)

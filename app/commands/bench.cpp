@@ -1,0 +1,171 @@
+// Speed on a real tunnel, beside limits that are measured in the same run.
+#include "app/commands/json.hpp"
+#include "app/commands/progress_bar.hpp"
+#include "app/options.hpp"
+#include "sim/capacity.hpp"
+#include "sim/measure/monitor.hpp"
+
+#include <random>
+
+namespace eddyline {
+namespace {
+
+/// A one-step code reads and writes nine values for each cell, and reads a flag.
+double bytes_per_update(Precision precision) {
+  return (2.0 * kDirections * (precision == Precision::fp64 ? sizeof(double) : sizeof(float))) + 1;
+}
+
+/// Calls per second: the median of five timings, after a call to warm up.
+double rate_of(const Workload& work, double seconds) {
+  work();
+  std::array<double, 5> rates{};
+  for (double& rate : rates) {
+    const Clock::time_point start = Clock::now();
+    int calls = 0;
+    while (calls == 0 || seconds_since(start) < seconds / rates.size()) {
+      work();
+      ++calls;
+    }
+    rate = calls / seconds_since(start);
+  }
+  std::ranges::sort(rates);
+  return rates[rates.size() / 2];
+}
+
+/// The built-in vortex street, on the largest usual grid that this machine holds.
+Scene tunnel(const Options& options, const Machine& machine) {
+  const bool gpu = machine.kind() == BackendKind::cuda;
+  for (int nx = gpu ? 8192 : 4096;; nx /= 2) {
+    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, gpu ? nx : nx / 2), "fluid.reynolds=1000"};
+    std::ranges::copy(options.overrides, std::back_inserter(overrides));
+    Scene scene = load_built_in("cylinder", overrides).scene;
+    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.free_bytes())) {
+      return scene;
+    }
+  }
+}
+
+struct Case {
+  Scheme scheme;
+  Collision collision;
+  double smagorinsky;
+  bool diagnostics;
+};
+
+Json time_case(Simulation& simulation, const Case& which, double seconds) {
+  Scene scene = simulation.scene();
+  scene.lattice.collision = which.collision;
+  scene.lattice.smagorinsky = which.smagorinsky;
+  simulation.apply(scene);
+  simulation.reset();
+  simulation.set_scheme(which.scheme);
+  Monitor monitor(simulation);
+  // Whole intervals between checks, so that each timing holds its share of the diagnostics.
+  const int steps = which.diagnostics ? simulation.check_interval() : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
+  const double rate = rate_of(
+      [&] {
+        if (which.diagnostics) {
+          monitor.advance(steps);
+        } else {
+          simulation.backend().advance(0, steps, which.scheme, {});
+        }
+        simulation.backend().finish();
+        return 0.0;
+      },
+      seconds);
+  simulation.check();
+  if (simulation.divergence()) {
+    throw std::runtime_error("the benchmark's flow diverged, so its speed would mean nothing");
+  }
+  return {{"scheme", name_of(which.scheme)}, {"collision", name_of(which.collision)},
+          {"smagorinsky", which.smagorinsky}, {"diagnostics", which.diagnostics},
+          {"steps_per_second", rate * steps},
+          {"mlups", rate * steps * static_cast<double>(simulation.geometry().grid().cells()) / 1e6}};
+}
+
+Json time_sum(const Machine& machine, std::size_t count, double seconds) {
+  // Multiples of 2^-24, so that integers give the exact sum.
+  std::vector<float> values(count);
+  std::minstd_rand random(count);
+  std::int64_t exact = 0;
+  std::int64_t magnitudes = 0;
+  for (float& value : values) {
+    const auto whole = static_cast<std::int64_t>(random() >> 7U) - (1 << 22);
+    value = static_cast<float>(whole) * 0x1p-24F;
+    exact += whole;
+    magnitudes += std::abs(whole);
+  }
+  const double gigabytes = static_cast<double>(count * sizeof(float)) / 1e9;
+  const auto measure = [&](const Workload& sum) -> Json {
+    if (!sum) {
+      return nullptr;
+    }
+    return {{"gb_per_second", gigabytes * rate_of(sum, seconds)},
+            {"error", std::abs((sum() * 0x1p24) - double(exact)) / double(magnitudes)}};
+  };
+  Json json{{"floats", count}, {"eddyline", measure(machine.sum_workload(values))}};
+  json["cub"] = measure(machine.vendor_sum_workload(values));
+  return json;
+}
+
+void print_table(const Json& json) {
+  fmt::print("{}\n{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n", json["device"].get<std::string>(),
+             json["cells"][0].get<int>(), json["cells"][1].get<int>(), json["precision"].get<std::string>(),
+             json["bytes_per_cell"].get<double>());
+  fmt::print("copy {:.1f} GB/s, so the roofline of a one-step code is {:.0f} MLUPS\n\n",
+             json["copy_gb_per_second"].get<double>(), json["roofline_mlups"].get<double>());
+  fmt::print("{:<8}{:<27}{:<13}{:>9}{:>10}{:>12}\n", "scheme", "collision", "diagnostics", "MLUPS", "steps/s", "x roofline");
+  for (const Json& row : json["cases"]) {
+    fmt::print("{:<8}{:<27}{:<13}{:>9.0f}{:>10.0f}{:>12.2f}\n", row["scheme"].get<std::string>(),
+               row["collision"].get<std::string>() + (row["smagorinsky"].get<double>() > 0 ? " + Smagorinsky" : ""),
+               row["diagnostics"].get<bool>() ? "on" : "off", row["mlups"].get<double>(),
+               row["steps_per_second"].get<double>(), row["times_roofline"].get<double>());
+  }
+  fmt::print("\nsum of {} floats\n", json["sum"]["floats"].get<std::size_t>());
+  for (const char* name : {"eddyline", "cub"}) {
+    if (const Json& sum = json["sum"][name]; !sum.is_null()) {
+      fmt::print("{:<10}{:>8.1f} GB/s, relative error {:.1e}\n", name, sum["gb_per_second"].get<double>(), sum["error"].get<double>());
+    }
+  }
+}
+
+} // namespace
+
+int bench_command(const Options& options) {
+  const std::shared_ptr<Machine> machine = open_machine(options.backend);
+  const Scene scene = tunnel(options, *machine);
+  const std::array<Case, 7> cases{{{Scheme::split, Collision::bgk, 0, false},
+                                   {Scheme::fused, Collision::bgk, 0, false},
+                                   {Scheme::tiled, Collision::bgk, 0, true},
+                                   {Scheme::tiled, Collision::trt, 0, true},
+                                   {Scheme::tiled, Collision::regularized, 0, true},
+                                   {Scheme::tiled, Collision::regularized, 0, false},
+                                   {Scheme::tiled, Collision::regularized, 0.14, true}}};
+  Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()},
+            {"cells", {scene.domain.nx, scene.domain.ny}}, {"precision", name_of(scene.lattice.precision)}};
+  {
+    ProgressBar bar("measuring");
+    require_room(scene, machine->free_bytes(), machine->name());
+    // As large as one set of populations, so that the copy sees the caches as the lattice does.
+    constexpr int kRepeats = 8;
+    const double cells = double(scene.domain.nx) * scene.domain.ny;
+    const auto bytes = static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
+    const double bandwidth = 2.0 * kRepeats * double(bytes) * rate_of(machine->copy_workload(bytes, kRepeats), options.seconds);
+    const double roofline = bandwidth / bytes_per_update(scene.lattice.precision) / 1e6;
+    json.update({{"copy_gb_per_second", bandwidth / 1e9}, {"roofline_mlups", roofline}});
+    json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)), options.seconds);
+
+    Simulation simulation(scene, machine);
+    for (const Case& which : cases) {
+      Json row = time_case(simulation, which, options.seconds);
+      row["times_roofline"] = row["mlups"].get<double>() / roofline;
+      json["cases"].push_back(row);
+      bar.show(double(json["cases"].size()) / cases.size());
+    }
+    json["bytes_per_cell"] = double(simulation.backend().bytes()) / cells;
+  }
+  (options.json ? print_json : print_table)(json);
+  return kDone;
+}
+
+} // namespace eddyline

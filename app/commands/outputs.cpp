@@ -1,0 +1,108 @@
+#include "app/commands/outputs.hpp"
+
+#include "sim/error.hpp"
+#include "sim/io/files.hpp"
+
+#include <fmt/ranges.h>
+#include <strings.h>
+
+#include <set>
+
+namespace eddyline {
+namespace {
+
+enum class Ending : std::uint8_t { mp4, png };
+constexpr auto kEndings = words(".mp4", ".png");
+
+Ending ending_of(const std::filesystem::path& file) {
+  for (std::size_t i = 0; i < kEndings.size(); ++i) {
+    if (strcasecmp(file.extension().c_str(), std::string(kEndings[i]).c_str()) == 0) {
+      return static_cast<Ending>(i);
+    }
+  }
+  throw InputError(fmt::format("cannot save {}: the ending must be one of {}", file.string(), fmt::join(kEndings, " ")));
+}
+
+/// The domain's shape, 1280 pixels along its longer side.
+glm::ivec2 usual_size(const Scene& scene) {
+  const double scale = 1280.0 / std::max(scene.domain.nx, scene.domain.ny);
+  const auto even = [&](int cells) { return std::max(2 * static_cast<int>(std::lround(cells * scale / 2)), 16); };
+  return {even(scene.domain.nx), even(scene.domain.ny)};
+}
+
+} // namespace
+
+void Outputs::check(const Options& options) {
+  for (const std::string& file : options.saves) {
+    ending_of(file);
+    require_writable(file);
+  }
+  if (!options.frames.empty()) {
+    require_writable(options.frames);
+  }
+}
+
+Outputs::Outputs(const Options& options, const Simulation& simulation)
+    : path_{!options.no_interop, {}}, size_(options.size.value_or(usual_size(simulation.scene()))) {
+  const auto start = [&](const std::string& file, VideoFormat format) {
+    recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}}, path_,
+                            simulation.time(), simulation.scene().pace());
+  };
+  const auto drawn = [](const std::string& file) { return ending_of(file) <= Ending::png; };
+  if (!options.frames.empty() || std::ranges::any_of(options.saves, drawn)) {
+    context_.emplace();
+  }
+  for (const std::string& file : std::set(options.saves.begin(), options.saves.end())) {
+    if (ending_of(file) == Ending::mp4) {
+      start(file, VideoFormat::mp4);
+    } else {
+      final_files_.emplace_back(file);
+    }
+  }
+  if (!options.frames.empty()) {
+    start(options.frames, VideoFormat::png_sequence);
+  }
+}
+
+template <class Work> bool Outputs::attempt(Work work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    say(fmt::format("error: {}", failures_.emplace_back(error.what())));
+    return false;
+  }
+  if (!path_.notice.empty()) {
+    say(std::exchange(path_.notice, {}));
+  }
+  return true;
+}
+
+std::int64_t Outputs::record(const Simulation& simulation) {
+  std::int64_t steps = std::numeric_limits<std::int64_t>::max();
+  recorders_.remove_if([&](Recorder& recorder) {
+    return !attempt([&] {
+      while (recorder.steps_to_frame(simulation) == 0) {
+        recorder.add_flow(simulation, {});
+      }
+      steps = std::min(steps, recorder.steps_to_frame(simulation));
+    });
+  });
+  return steps;
+}
+
+void Outputs::finish(const Monitor& monitor) {
+  for (const std::filesystem::path& file : final_files_) {
+    attempt([&] { write(file, monitor); });
+  }
+  for (Recorder& recorder : recorders_) {
+    attempt([&] { recorder.finish(std::chrono::minutes(2)); });
+  }
+}
+
+void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
+  const Target target(size_);
+  FlowRenderer(path_).render(monitor.simulation(), {}, target);
+  save_png(target.read(), file);
+}
+
+} // namespace eddyline

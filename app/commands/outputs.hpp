@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "app/recorder.hpp"
+#include "render/headless_context.hpp"
+#include "sim/measure/monitor.hpp"
+
+#include <list>
+
+namespace eddyline {
+
+/// The files that `run` was asked for. One that fails does not stop the run or the others.
+class Outputs {
+public:
+  /// Throws InputError for an unknown ending or a path that cannot be written.
+  static void check(const Options& options);
+
+  Outputs(const Options& options, const Simulation& simulation);
+
+  /// Takes the video frames that are due, and returns the steps until the next.
+  std::int64_t record(const Simulation& simulation);
+  /// Writes what shows the final state, and closes the videos.
+  void finish(const Monitor& monitor);
+
+  /// Each has also been printed.
+  [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
+
+private:
+  /// False if the work failed.
+  template <class Work> bool attempt(Work work);
+  void write(const std::filesystem::path& file, const Monitor& monitor);
+
+  std::optional<HeadlessContext> context_;
+  DisplayPath path_;
+  glm::ivec2 size_;
+  std::list<Recorder> recorders_;
+  std::vector<std::filesystem::path> final_files_;
+  std::vector<std::string> failures_;
+};
+
+} // namespace eddyline

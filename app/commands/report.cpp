@@ -1,0 +1,113 @@
+#include "app/commands/report.hpp"
+
+#include "app/commands/json.hpp"
+#include "sim/measure/fields.hpp"
+
+namespace eddyline {
+namespace {
+
+Json to_json(const Statistics& s) { return {{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max}}; }
+
+/// One array for each quantity along a path.
+Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface) {
+  Json json = Json::object();
+  for (const PathSample& sample : samples) {
+    json["distance"].push_back(sample.distance);
+    json["x"].push_back(sample.at.x);
+    json["y"].push_back(sample.at.y);
+    if (surface) {
+      json["cp"].push_back(pressure_coefficient(scene, sample.flow.pressure));
+    } else {
+      json["ux"].push_back(sample.flow.ux);
+      json["uy"].push_back(sample.flow.uy);
+      json["p"].push_back(sample.flow.pressure);
+    }
+  }
+  return json;
+}
+
+void add_measurements(Json& json, const Monitor& monitor) {
+  const Simulation& simulation = monitor.simulation();
+  const auto statistics = [&](const Series& series) { return to_json(monitor.statistics(series)); };
+  json["bodies"] = Json::object();
+  json["probes"] = Json::object();
+  json["lines"] = Json::object();
+  for (const BodyHistory& body : monitor.bodies()) {
+    const std::optional<double> strouhal = monitor.strouhal(body);
+    json["bodies"][body.name] = {{"cd", statistics(body.cd)}, {"cl", statistics(body.cl)}, {"cm", statistics(body.cm)},
+                                 {"strouhal", strouhal ? Json(*strouhal) : Json()}};
+  }
+  for (const ProbeHistory& probe : monitor.probes()) {
+    json["probes"][probe.name] = {{"ux", statistics(probe.ux)}, {"uy", statistics(probe.uy)}, {"p", statistics(probe.pressure)}};
+  }
+  for (const LineProbe& line : simulation.scene().lines) {
+    json["lines"][line.name] = to_json(simulation.scene(), sample_line(simulation, line), false);
+  }
+  for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
+    json["totals"][std::string(kNames<Total>[i])] = statistics(monitor.total(static_cast<Total>(i)));
+  }
+  json["average_from"] = monitor.window_start();
+  json["settled"] = monitor.settling() != Settling::unsettled;
+}
+
+std::string spread(const Statistics& s) { return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max); }
+
+} // namespace
+
+void print_json_report(const Monitor& monitor, const RunResult& result) {
+  const Simulation& simulation = monitor.simulation();
+  const Scene& scene = simulation.scene();
+  const Totals& totals = simulation.totals();
+  // A flow with non-finite cells has no totals; the finite rest would only mislead.
+  const double sound = totals.broken > 0 ? kNoValue : 1;
+  const double speed = sound * simulation.totals_units().speed();
+  const auto cells = static_cast<double>(simulation.geometry().grid().cells());
+  Json json{{"status", result.status},
+            {"steps", simulation.steps()},
+            {"time", simulation.time()},
+            {"backend", name_of(simulation.machine().kind())},
+            {"device", simulation.machine().name()},
+            {"scheme", name_of(simulation.scheme())},
+            {"mlups", result.mlups},
+            {"state_hash", simulation.state_hash()},
+            {"cells", {scene.domain.nx, scene.domain.ny}},
+            {"reynolds", scene.reynolds()},
+            {"lattice", {{"speed", scene.reference.speed / simulation.units().speed()},
+                         {"time_step", simulation.units().time()},
+                         {"tau", simulation.units().tau(scene.viscosity())},
+                         {"collision", name_of(scene.lattice.collision)},
+                         {"smagorinsky", simulation.smagorinsky()},
+                         {"precision", name_of(scene.lattice.precision)},
+                         {"bytes", simulation.backend().bytes()}}},
+            {"solid_cells", simulation.geometry().solid_cells()},
+            {"mass_drift", sound * simulation.mass_drift()},
+            {"max_speed", std::sqrt(std::max(totals.peak_speed_squared, 0.0)) * speed},
+            {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
+  add_measurements(json, monitor);
+  json["warnings"] = result.warnings;
+  print_json(json);
+}
+
+void print_text_report(const Monitor& monitor, const RunResult& result) {
+  const Simulation& simulation = monitor.simulation();
+  const Scene& scene = simulation.scene();
+  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {} at {:.0f} MLUPS\n", result.status,
+             simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny, scene.reynolds(),
+             name_of(simulation.machine().kind()), name_of(simulation.scheme()), result.mlups);
+  if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
+    return;
+  }
+  fmt::print("mean (least to most) from t = {:.6g} s:\n", std::min(monitor.window_start(), simulation.time()));
+  for (const BodyHistory& body : monitor.bodies()) {
+    const std::optional<double> strouhal = monitor.strouhal(body);
+    fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name, spread(monitor.statistics(body.cd)),
+               spread(monitor.statistics(body.cl)), spread(monitor.statistics(body.cm)),
+               strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
+  }
+  for (const ProbeHistory& probe : monitor.probes()) {
+    fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name, spread(monitor.statistics(probe.ux)),
+               spread(monitor.statistics(probe.uy)), spread(monitor.statistics(probe.pressure)));
+  }
+}
+
+} // namespace eddyline

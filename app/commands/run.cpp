@@ -1,0 +1,108 @@
+#include "app/commands/outputs.hpp"
+#include "app/commands/progress_bar.hpp"
+#include "app/commands/report.hpp"
+#include "sim/error.hpp"
+#include "sim/measure/warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+
+namespace eddyline {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0; // A signal handler can reach nothing else.
+
+/// The first Ctrl+C ends the run in good order; a second ends the program.
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+/// Steps to the end of the run, and returns its status and speed.
+RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs) {
+  const Simulation& simulation = monitor.simulation();
+  const Scene& scene = simulation.scene();
+  const auto steps_left = [&] {
+    return options.steps ? *options.steps - simulation.steps() : simulation.steps_until(scene.end_time());
+  };
+  const std::int64_t first = simulation.steps();
+  ProgressBar bar("running");
+  RunResult result{"finished", 0, {}};
+  double seconds = 0;
+  std::int64_t next_look = 0;
+  for (std::int64_t to_frame = outputs.record(simulation); steps_left() > 0; to_frame = outputs.record(simulation)) {
+    if (interrupted != 0) {
+      result.status = "interrupted";
+      break;
+    }
+    // Up to the next check at most, since a check may change the time step.
+    const std::int64_t to_check = simulation.check_interval() - (simulation.steps() % simulation.check_interval());
+    const std::int64_t count = std::min({steps_left(), to_frame, to_check});
+    const Clock::time_point start = Clock::now();
+    monitor.advance(count);
+    bool settled = false;
+    if (scene.run.stop_when_settled && count == to_check && simulation.steps() >= next_look) {
+      next_look = simulation.steps() + (simulation.steps() / 50);
+      settled = monitor.settling() != Settling::unsettled;
+    }
+    simulation.backend().finish();
+    seconds += seconds_since(start);
+    if (settled || simulation.divergence()) {
+      result.status = "converged";
+      break;
+    }
+    const auto done = static_cast<double>(simulation.steps() - first);
+    bar.show(done / (done + static_cast<double>(steps_left())));
+  }
+  monitor.sample_now();
+  if (simulation.divergence()) {
+    result.status = "diverged";
+  }
+  const double updates = static_cast<double>(simulation.geometry().grid().cells()) * static_cast<double>(simulation.steps() - first);
+  result.mlups = seconds > 0 ? updates / seconds / 1e6 : 0;
+  return result;
+}
+
+} // namespace
+
+int run_command(const Options& options) {
+  if (options.scene.empty()) {
+    throw InputError("run needs a scene: a file, or a built-in scene's name (see eddyline --help)");
+  }
+  Scene scene = load_scene(options.scene, options.overrides).scene;
+  Outputs::check(options);
+  Simulation simulation(std::move(scene), open_machine(options.backend));
+  simulation.set_scheme(options.scheme);
+  Monitor monitor(simulation);
+  Outputs outputs(options, simulation);
+
+  std::vector<std::string> warnings;
+  const auto warn = [&](const std::vector<std::string>& found) {
+    for (const std::string& warning : found) {
+      if (std::ranges::find(warnings, warning) == warnings.end()) {
+        say("warning: " + warnings.emplace_back(warning));
+      }
+    }
+  };
+  warn(flow_warnings(simulation));
+  catch_interrupts();
+  RunResult result = step_to_end(options, monitor, outputs);
+  outputs.finish(monitor);
+
+  warn(flow_warnings(simulation));
+  if (const auto& divergence = simulation.divergence()) {
+    say("error: " + warnings.emplace_back(explain_divergence(simulation, *divergence)));
+  } else if (const auto unsettled = settling_warning(monitor)) {
+    warn({*unsettled});
+  }
+  result.warnings = std::move(warnings);
+  std::ranges::copy(outputs.failures(), std::back_inserter(result.warnings));
+  (options.json ? print_json_report : print_text_report)(monitor, result);
+  return simulation.divergence() || interrupted != 0 || !outputs.failures().empty() ? kFailed : kDone;
+}
+
+} // namespace eddyline

@@ -1,0 +1,45 @@
+#include "app/options.hpp"
+
+#include "sim/error.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace eddyline {
+
+void say(std::string_view message) { fmt::print(stderr, "eddyline: {}\n", message); }
+
+std::shared_ptr<Machine> open_machine(BackendKind kind) {
+  if (kind == BackendKind::cpu) {
+    return open_cpu();
+  }
+  std::shared_ptr<Machine> machine;
+  try {
+    machine = open_cuda();
+  } catch (const InputError& error) {
+    if (kind == BackendKind::cuda) {
+      throw InputError(fmt::format("cannot use CUDA: {}. Use --backend cpu or auto", error.what()));
+    }
+    machine = open_cpu();
+    say(fmt::format("using the CPU ({}), because {}", machine->name(), error.what()));
+    return machine;
+  }
+  if (kind == BackendKind::automatic) {
+    say(fmt::format("using CUDA ({})", machine->name()));
+  }
+  return machine;
+}
+
+glm::ivec2 parse_size(const std::string& text) {
+  glm::ivec2 size{};
+  const char* end = text.data() + text.size();
+  const char* cross = std::from_chars(text.data(), end, size.x).ptr;
+  if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.y).ptr != end ||
+      std::min(size.x, size.y) < 2 || std::max(size.x, size.y) > kLargestPicture) {
+    throw InputError(fmt::format("--size {}: write WIDTHxHEIGHT, each from 2 to {}", text, kLargestPicture));
+  }
+  return size;
+}
+
+} // namespace eddyline

@@ -1,0 +1,50 @@
+// What the command line asks for, and the first steps that every command shares.
+#pragma once
+
+#include "sim/io/scene_file.hpp"
+#include "sim/simulation.hpp"
+
+#include <glm/vec2.hpp>
+
+namespace eddyline {
+
+inline constexpr int kDone = 0, kFailed = 1, kBadInput = 2;
+inline constexpr int kLargestPicture = 8192;
+
+struct Options {
+  std::string scene;
+  std::vector<std::string> overrides;
+  BackendKind backend = BackendKind::automatic;
+  Scheme scheme = Scheme::tiled;
+  std::optional<std::int64_t> steps;
+  std::vector<std::string> saves;
+  std::string frames, resume;
+  std::optional<glm::ivec2> size;
+  int frame_rate = 30;
+  bool json = false, no_interop = false;
+
+  float scale = 0; ///< The window's. 0: the screen's own.
+  bool flat_out = false;
+
+  double seconds = 1; ///< For each of a benchmark's timings.
+  std::vector<std::string> cases;
+  bool quick = false;
+};
+
+/// Prints one line on stderr.
+void say(std::string_view message);
+
+/// Opens the machine that was asked for. `auto` says which it took, and why.
+std::shared_ptr<Machine> open_machine(BackendKind kind);
+
+/// Reads `WIDTHxHEIGHT`. Throws InputError.
+glm::ivec2 parse_size(const std::string& text);
+
+// Each command returns its exit status.
+int run_command(const Options& options);
+int bench_command(const Options& options);
+int info_command(const Options& options);
+int validate_command(const Options& options);
+int window_command(const Options& options);
+
+} // namespace eddyline

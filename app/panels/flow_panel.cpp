@@ -1,0 +1,150 @@
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/capacity.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace eddyline {
+namespace {
+
+using namespace widgets;
+
+/// As in a real tunnel, the fluid stays the same, so the Reynolds number follows the speed.
+void set_speed(Scene& scene, double speed) {
+  const double ratio = speed / scene.reference.speed;
+  scene.view.pace = scene.pace();
+  scene.fluid.reynolds *= scene.fluid.viscosity ? 1 : ratio;
+  scene.reference.speed = speed;
+  for (Edge& edge : scene.edges) {
+    edge.speed *= ratio;
+  }
+}
+
+/// A periodic edge takes the opposite one with it, both coming and going.
+void set_edge_type(Scene& scene, int side, EdgeType type) {
+  Edge& facing = scene.edges[opposite_side(side)];
+  if (type == EdgeType::periodic || facing.type == EdgeType::periodic) {
+    const EdgeType partner = type == EdgeType::inlet ? EdgeType::outlet : type;
+    facing = {partner};
+  }
+  scene.edges[side] = {type, type == EdgeType::inlet ? scene.reference.speed : 0};
+}
+
+void draw_edge(Ui& ui, int side) {
+  constexpr std::array kLabels{"Left", "Right", "Bottom", "Top"};
+  const Edge& edge = ui.scene.edges[side];
+  const double speed = ui.scene.reference.speed;
+  const auto set = [&](auto Edge::* field, auto value) {
+    ui.edit([=](Scene& next) { next.edges[side].*field = value; });
+  };
+  ImGui::PushID(side);
+  if (const auto type = choice(kLabels[side], edge.type, "What this edge of the domain is")) {
+    ui.edit([side, type = *type](Scene& next) { set_edge_type(next, side, type); });
+  }
+  if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
+    if (const auto value = slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
+                                  Scale::linear, "{:.3g} m/s",
+                                  "An inlet's mean speed inwards, or a wall's speed along itself")) {
+      set(&Edge::speed, *value);
+    }
+  }
+  if (edge.type == EdgeType::inlet) {
+    if (const auto profile = choice("  profile", edge.profile, "How the speed varies across the inlet")) {
+      set(&Edge::profile, *profile);
+    }
+  } else if (edge.type == EdgeType::pressure) {
+    const double range = 2 * ui.scene.fluid.density * speed * speed;
+    if (const auto value = slider("  pressure", edge.pressure, -range, range, Scale::linear, "{:.3g} Pa",
+                                  "The gauge pressure held along this edge")) {
+      set(&Edge::pressure, *value);
+    }
+  }
+  ImGui::PopID();
+}
+
+void draw_grid(Ui& ui) {
+  const Scene::Domain& domain = ui.scene.domain;
+  const auto resize = [&](int columns) {
+    ui.edit([columns](Scene& next) {
+      next.domain.automatic = false;
+      set_columns(next, columns);
+    });
+  };
+  label("Grid");
+  if (ImGui::BeginCombo("##grid", fmt::format("{} × {}", domain.nx, domain.ny).c_str())) {
+    for (const double factor : {0.25, 0.5, 2 / 3.0, 1.0, 1.5, 2.0, 4.0}) {
+      const auto scaled = [&](int cells) { return std::max(static_cast<int>(std::lround(cells * factor)), 1); };
+      if (entry(fmt::format("{} × {}", scaled(domain.nx), scaled(domain.ny)), factor == 1) && factor != 1) {
+        resize(scaled(domain.nx));
+      }
+    }
+    if (const auto columns = whole("Columns", domain.nx, "Any number of cells along x")) {
+      resize(*columns);
+      ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndCombo();
+  }
+  tip("The number of cells. The drawing stays, and the flow starts again");
+}
+
+void draw_lattice(Ui& ui) {
+  const Scene::Lattice& lattice = ui.scene.lattice;
+  const Readout& readout = ui.readout;
+  if (const auto collision = choice("Collision", lattice.collision, "Regularized is the most stable, and BGK the fastest")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::collision, *collision);
+  }
+  if (const auto scheme = choice("Scheme", ui.controls.scheme, "All three give the same bits. Tiled is the fast one")) {
+    ui.controls.scheme = *scheme;
+  }
+  if (const auto precision = choice("Precision", lattice.precision, "Changing it starts the flow again")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::precision, *precision);
+  }
+  const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field, double now) {
+    if (lattice.*field && button(name, "Let the program choose again")) {
+      ui.set(&Scene::lattice, field, std::optional<double>());
+    }
+    return (lattice.*field).value_or(now);
+  };
+  if (const auto speed = slider("Cells a step", automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed),
+                                0.002, 0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
+                                "The reference speed on the lattice. Lower is more exact, and slower")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::speed, speed);
+  }
+  if (const auto constant = slider("Smagorinsky", automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
+                                   0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
+                                   "An eddy viscosity that keeps a flow stable where the grid cannot resolve it")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::smagorinsky, constant);
+  }
+  value("Tau", fmt::format("{:.5f}", readout.tau), "The relaxation time. Near 0.5 the grid is coarse for the flow");
+  value("Time step", figure(readout.time_step) + " s", "The simulated time of one step");
+  value("Memory", format_bytes(readout.bytes), "On the device, with the last good state");
+}
+
+} // namespace
+
+void draw_flow_panel(Ui& ui) {
+  const Scene& scene = ui.scene;
+  if (const auto reynolds = slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic, "{:.6g}",
+                                   "Speed times length over viscosity. Ctrl+click any slider to type a value")) {
+    ui.edit([reynolds = *reynolds](Scene& next) { next.fluid = {{}, reynolds, next.fluid.density, next.fluid.acceleration}; });
+  }
+  const double product = scene.reference.speed * scene.reference.length;
+  if (const auto viscosity = slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1, Scale::logarithmic,
+                                    "{:.3g} m²/s", "Kinematic: 1.5e-5 for air, 1e-6 for water")) {
+    ui.set(&Scene::fluid, &Scene::Fluid::viscosity, viscosity);
+  }
+  if (const auto speed = slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic, "{:.3g} m/s",
+                                "The reference speed, and inlets and sliding walls with it. The Reynolds number follows")) {
+    ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });
+  }
+  draw_grid(ui);
+  if (ImGui::TreeNodeEx("Edges", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+    for (int side = 0; side < kSides; ++side) {
+      draw_edge(ui, side);
+    }
+  }
+  if (ImGui::TreeNodeEx("Lattice", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+    draw_lattice(ui);
+  }
+}
+
+} // namespace eddyline

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/clock.hpp"
+#include "app/window/ui.hpp"
+
+namespace eddyline {
+
+/// The latest thing that the user was told. It fades by itself.
+struct Notice {
+  std::string text;
+  bool failure = false;
+  Clock::time_point since;
+};
+
+/// Lays out the tool bar, inspector, plots and status line, and returns the canvas between them.
+Canvas draw_panels(Ui& ui);
+
+/// What lies over the flow.
+void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free);
+
+// Each of these fills a window or a section that draw_panels has opened.
+void draw_toolbar(Ui& ui);
+void draw_flow_panel(Ui& ui);
+void draw_bodies_panel(Ui& ui);
+void draw_view_panel(Ui& ui);
+void draw_diagnostics_panel(Ui& ui);
+void draw_record_panel(Ui& ui);
+void draw_plots(const Ui& ui);
+void draw_status_line(const Ui& ui);
+
+} // namespace eddyline

@@ -1,0 +1,150 @@
+#include "app/panels/widgets.hpp"
+
+namespace eddyline::widgets {
+namespace {
+
+/// Labels the row, and returns an ImGui name that is not shown a second time.
+std::string labelled(const char* name) {
+  if (name[0] == '#') {
+    return name;
+  }
+  label(name);
+  return std::string("##") + name;
+}
+
+} // namespace
+
+void tip(const char* help) {
+  if (ImGui::BeginItemTooltip()) {
+    ImGui::PushTextWrapPos(em(22));
+    ImGui::TextUnformatted(help);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+  }
+}
+
+void label(std::string_view name) {
+  ImGui::AlignTextToFramePadding();
+  faint(name);
+  ImGui::SameLine(em(7.2F));
+  ImGui::SetNextItemWidth(-1);
+}
+
+void text(std::string_view words) { ImGui::TextUnformatted(words.data(), words.data() + words.size()); }
+
+void faint(std::string_view words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  text(words);
+  ImGui::PopStyleColor();
+}
+
+void wrapped(std::string_view words, ImVec4 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::PushTextWrapPos();
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void value(std::string_view name, std::string_view words, const char* help) {
+  faint(name);
+  ImGui::SameLine(em(7.2F));
+  text(words);
+  tip(help);
+}
+
+bool button(const char* name, const char* help, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = ImGui::Button(name);
+  ImGui::EndDisabled();
+  tip(help);
+  return pressed;
+}
+
+bool toggle(const char* name, bool on, const char* help, ImVec4 color) {
+  color.w = 0.45F;
+  ImGui::PushStyleColor(ImGuiCol_Button, on ? color : ImGui::GetStyleColorVec4(ImGuiCol_Button));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? color : ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
+  const bool pressed = ImGui::Button(name);
+  ImGui::PopStyleColor(2);
+  tip(help);
+  return pressed;
+}
+
+std::optional<bool> check(const char* name, bool on, const char* help) {
+  const bool changed = ImGui::Checkbox(name, &on);
+  tip(help);
+  return changed ? std::optional(on) : std::nullopt;
+}
+
+bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::PushID(static_cast<int>(std::hash<std::string_view>{}(name)));
+  ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_HeaderActive));
+  const bool clicked = ImGui::Selectable("##entry", selected, flags);
+  ImGui::PopStyleColor();
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), name.data(), name.data() + name.size());
+  return clicked;
+}
+
+std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
+                             const char* format, const char* help) {
+  const std::string id = labelled(name);
+  // Typed digits take effect together. One at a time, 200 would pass through 2 and 20.
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImGuiID typing = ImGui::GetID((id + "typing").c_str());
+  const ImGuiID draft = ImGui::GetID((id + "draft").c_str());
+  // ImGui's logarithmic scale goes no nearer to zero than the format's decimals, so it slides
+  // over the logarithm instead, and is handed the true value as finished text.
+  const bool logarithmic = scale == Scale::logarithmic;
+  const bool was_typing = storage.GetBool(typing) || (ImGui::GetIO().KeyCtrl && !ImGui::IsAnyItemActive());
+  double shown = logarithmic && !was_typing ? std::log(now) : now;
+  const double from = logarithmic && !was_typing ? std::log(low) : low;
+  const double to = logarithmic && !was_typing ? std::log(high) : high;
+  const std::string words = was_typing ? "%.6g" : fmt::format(fmt::runtime(format), now);
+  const bool changed = ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &shown, &from, &to, words.c_str(),
+                                           ImGuiSliderFlags_NoRoundToFormat);
+  const bool typed = storage.GetBool(typing);
+  const bool active = ImGui::IsItemActive();
+  const bool ended = ImGui::IsItemDeactivatedAfterEdit();
+  storage.SetBool(typing, active && was_typing);
+  tip(help);
+  if (was_typing) {
+    if (changed) {
+      storage.SetFloat(draft, static_cast<float>(shown));
+    }
+    return typed && ended ? std::optional(std::stod(fmt::format("{}", storage.GetFloat(draft)))) : std::nullopt;
+  }
+  // Three figures are finer than the hand, and read well in a saved scene.
+  return changed ? std::optional(std::stod(fmt::format("{:.3g}", logarithmic ? std::exp(shown) : shown))) : std::nullopt;
+}
+
+std::optional<int> whole(const char* name, int now, const char* help) {
+  const std::string id = labelled(name);
+  int& draft = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID((id + "draft").c_str()), now);
+  if (ImGui::InputInt(id.c_str(), &now, 0)) {
+    draft = now;
+  }
+  const std::optional<int> result = ImGui::IsItemDeactivatedAfterEdit() ? std::optional(draft) : std::nullopt;
+  tip(help);
+  return result;
+}
+
+std::optional<std::size_t> choice(const char* name, std::size_t now, std::span<const std::string_view> names, const char* help) {
+  std::optional<std::size_t> chosen;
+  if (ImGui::BeginCombo(labelled(name).c_str(), std::string(names[now]).c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (entry(names[i], i == now) && i != now) {
+        chosen = i;
+      }
+    }
+    ImGui::EndCombo();
+  }
+  tip(help);
+  return chosen;
+}
+
+std::string figure(double number) { return std::isnan(number) ? "–" : fmt::format("{:.4g}", number); }
+
+} // namespace eddyline::widgets

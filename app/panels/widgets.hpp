@@ -1,0 +1,47 @@
+// Controls with a label on the left and a tooltip. Each returns its new value if it was changed.
+#pragma once
+
+#include "app/window/theme.hpp"
+#include "sim/scene/names.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace eddyline::widgets {
+
+void tip(const char* help);
+/// Starts a row, and leaves the rest of its width to the next item.
+void label(std::string_view name);
+/// Shown as it is: a name with % or ## in it stays text.
+void text(std::string_view words);
+void faint(std::string_view words);
+void wrapped(std::string_view words, ImVec4 color);
+void value(std::string_view name, std::string_view words, const char* help);
+
+bool button(const char* name, const char* help, bool enabled = true);
+/// A button that stays lit while it is `on`.
+bool toggle(const char* name, bool on, const char* help, ImVec4 color = kAccent);
+std::optional<bool> check(const char* name, bool on, const char* help);
+/// A row of a list, which shows any name as it is.
+bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags = 0);
+
+enum class Scale : std::uint8_t { linear, logarithmic };
+/// Ctrl+click types a value, which may lie outside the slider's range.
+std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
+                             const char* format, const char* help);
+/// Takes effect when the typing ends.
+std::optional<int> whole(const char* name, int now, const char* help);
+
+std::optional<std::size_t> choice(const char* name, std::size_t now, std::span<const std::string_view> names, const char* help);
+template <class Enum> std::optional<Enum> choice(const char* name, Enum now, const char* help) {
+  const auto index = choice(name, static_cast<std::size_t>(now), kNames<Enum>, help);
+  return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
+}
+
+/// Four figures, or a dash for no value.
+std::string figure(double number);
+
+inline ImVec2 to_im(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
+
+} // namespace eddyline::widgets

@@ -1,0 +1,45 @@
+#include "app/recorder.hpp"
+
+namespace eddyline {
+namespace {
+
+VideoSettings encodable(VideoSettings settings) {
+  if (settings.format == VideoFormat::mp4) { // yuv420p has one colour sample for each 2x2 pixels.
+    settings.width -= settings.width % 2;
+    settings.height -= settings.height % 2;
+  }
+  return settings;
+}
+
+} // namespace
+
+Recorder::Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace)
+    : settings_(encodable(std::move(settings))), renderer_(path), target_({settings_.width, settings_.height}),
+      writer_(settings_), next_time_(start_time), pace_(pace) {}
+
+std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
+  std::int64_t steps = simulation.steps_until(next_time_);
+  // Where frames are far apart, no one sees one come a few steps early, between whole passes.
+  if (pace_ / settings_.frame_rate > 32 * kWholePasses * simulation.units().time()) {
+    steps -= (simulation.steps() + steps) % kWholePasses;
+  }
+  return std::max<std::int64_t>(steps, 0);
+}
+
+void Recorder::add_flow(const Simulation& simulation, const Camera& camera) {
+  renderer_.render(simulation, camera, target_);
+  add_target();
+}
+
+void Recorder::add_picture(const Target& picture) {
+  target_.show(picture);
+  add_target();
+}
+
+void Recorder::add_target() {
+  writer_.add(target_.read());
+  next_time_ += pace_ / settings_.frame_rate;
+  ++frames_;
+}
+
+} // namespace eddyline

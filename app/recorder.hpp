@@ -1,0 +1,42 @@
+#pragma once
+
+#include "render/flow_renderer.hpp"
+#include "sim/io/video.hpp"
+
+namespace eddyline {
+
+/// Takes frames at even steps of simulated time, whatever the wall clock does.
+class Recorder {
+public:
+  /// `pace` is simulated seconds per second of video. An MP4's odd width or height loses a pixel.
+  Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace);
+
+  /// Steps until the next frame. At 0 it is due.
+  [[nodiscard]] std::int64_t steps_to_frame(const Simulation& simulation) const;
+  /// Whether a frame can be added without waiting. Throws if the encoder has failed.
+  [[nodiscard]] bool has_room() { return writer_.has_room(); }
+
+  void add_flow(const Simulation& simulation, const Camera& camera);
+  /// Adds a picture that was drawn elsewhere, scaled to fit.
+  void add_picture(const Target& picture);
+
+  void set_pace(double pace) { pace_ = pace; }
+  /// For when the simulation's clock has jumped.
+  void continue_from(double time) { next_time_ = time; }
+  void finish(std::chrono::milliseconds limit) { writer_.finish(limit); }
+
+  [[nodiscard]] const VideoSettings& settings() const { return settings_; }
+  [[nodiscard]] int frames() const { return frames_; }
+
+private:
+  void add_target();
+
+  VideoSettings settings_;
+  FlowRenderer renderer_;
+  Target target_;
+  VideoWriter writer_;
+  double next_time_, pace_;
+  int frames_ = 0;
+};
+
+} // namespace eddyline

@@ -1,0 +1,66 @@
+#include "app/session.hpp"
+
+#include <utility>
+
+namespace eddyline {
+
+void Session::edit(const Edit& change) {
+  Scene next = current_.scene;
+  change(next);
+  if (next == current_.scene) {
+    return;
+  }
+  accept_(next);
+  current_.scene.view = next.view;
+  if (!in_gesture_ && next != current_.scene) {
+    remember();
+    in_gesture_ = true;
+  }
+  current_.scene = std::move(next);
+}
+
+void Session::open(NamedScene document) {
+  accept_(document.scene);
+  remember();
+  current_ = std::move(document);
+  in_gesture_ = false;
+}
+
+void Session::save_as(const std::filesystem::path& file) {
+  save_scene(current_.scene, file);
+  // Earlier and later states of this same document follow it to its new file.
+  for (std::deque<NamedScene>* history : {&past_, &future_}) {
+    for (NamedScene& state : *history) {
+      if (state.name == current_.name && state.file == current_.file) {
+        state.name = file.stem().string();
+        state.file = file;
+      }
+    }
+  }
+  current_.name = file.stem().string();
+  current_.file = file;
+}
+
+void Session::remember() {
+  past_.push_back(current_);
+  if (past_.size() > kUndoSteps) {
+    past_.pop_front();
+  }
+  future_.clear();
+}
+
+void Session::travel(std::deque<NamedScene>& from, std::deque<NamedScene>& to) {
+  if (from.empty()) {
+    return;
+  }
+  NamedScene& next = from.back();
+  if (next.name == current_.name) {
+    next.scene.view = current_.scene.view;
+  }
+  accept_(next.scene);
+  to.push_back(std::exchange(current_, std::move(next)));
+  from.pop_back();
+  in_gesture_ = false;
+}
+
+} // namespace eddyline

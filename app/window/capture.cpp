@@ -1,0 +1,121 @@
+#include "app/window/capture.hpp"
+
+#include <fmt/format.h>
+
+namespace eddyline {
+namespace {
+
+std::filesystem::path unused_file(const std::string& stem, std::string_view ending) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path file = fmt::format("{}-{:03}{}", stem, number, ending);
+    if (!exists(file)) {
+      return file;
+    }
+  }
+}
+
+/// What the user sees: the pace asked for, unless the device cannot keep up with it.
+double pace_shown(const Runner::State& state) {
+  const double asked = state.simulation.scene().pace();
+  return state.pace > 0 && (state.flat_out || state.pace < 0.9 * asked) ? state.pace : asked;
+}
+
+} // namespace
+
+Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
+
+void Capture::start(const std::string& scene_name, const Controls& controls) {
+  VideoSettings settings{{}, controls.video_format, controls.video_size.x, controls.video_size.y, controls.frame_rate, {}};
+  if (settings.format == VideoFormat::mp4) {
+    settings.file = unused_file(scene_name, ".mp4");
+  } else {
+    const std::filesystem::path folder = unused_file(scene_name, "");
+    create_directory(folder);
+    settings.file = folder / "frame.png";
+  }
+  const Runner::Access state = runner_->access();
+  asked_pace_ = state->simulation.scene().pace();
+  last_time_ = state->simulation.time();
+  recorder_ = std::make_unique<Recorder>(settings, *path_, last_time_, pace_shown(*state));
+  state->steps_allowed = [this, &simulation = state->simulation] { return recorder_->steps_to_frame(simulation); };
+}
+
+const Target& Capture::picture_of(glm::ivec2 window, const PaintWindow& paint) {
+  const Target& picture = picture_ && picture_->size() == window ? *picture_ : picture_.emplace(window);
+  picture.begin();
+  paint();
+  return picture;
+}
+
+void Capture::update(const Controls& controls, glm::ivec2 window, const PaintWindow& paint) {
+  try {
+    if (recorder_) {
+      add_frames(controls, window, paint);
+    }
+  } catch (const std::exception&) {
+    runner_->access()->steps_allowed = nullptr;
+    recorder_.reset();
+    throw;
+  }
+}
+
+void Capture::add_frames(const Controls& controls, glm::ivec2 window, const PaintWindow& paint) {
+  const Runner::Access state = runner_->access();
+  const Simulation& simulation = state->simulation;
+  if (simulation.time() < last_time_) { // A reset, or a return to the last good state.
+    recorder_->continue_from(simulation.time());
+  }
+  last_time_ = simulation.time();
+  if (simulation.scene().pace() != asked_pace_) {
+    asked_pace_ = simulation.scene().pace();
+    recorder_->set_pace(asked_pace_);
+  }
+  // While the queue is full the flow holds at its frame, and the window stays alive.
+  if (recorder_->has_room() && recorder_->steps_to_frame(simulation) == 0) {
+    if (controls.with_panels && window.x > 0) {
+      recorder_->add_picture(picture_of(window, paint));
+    } else {
+      recorder_->add_flow(simulation, controls.camera);
+    }
+  }
+}
+
+void Capture::stop() {
+  runner_->access()->steps_allowed = nullptr;
+  if (Recorder* recorder = recorder_.get()) {
+    closing_.push_back({std::move(recorder_), std::async(std::launch::async, [recorder] {
+                          recorder->finish(std::chrono::seconds(4));
+                        })});
+  }
+}
+
+std::optional<std::string> Capture::finished(bool wait) {
+  if (closing_.empty() || (!wait && closing_.front().done.wait_for(std::chrono::seconds(0)) != std::future_status::ready)) {
+    return std::nullopt;
+  }
+  Closing closed = std::move(closing_.front());
+  closing_.pop_front();
+  closed.done.get();
+  const VideoSettings& settings = closed.recorder->settings();
+  return fmt::format("Saved {} frames to {}", closed.recorder->frames(),
+                     (settings.format == VideoFormat::mp4 ? settings.file : settings.file.parent_path()).string());
+}
+
+std::string Capture::screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window,
+                                const PaintWindow& paint) {
+  const std::filesystem::path file = unused_file(scene_name, ".png");
+  if (controls.with_panels) {
+    save_png(picture_of(window, paint).read(), file);
+  } else {
+    const Target target(controls.video_size);
+    FlowRenderer(*path_).render(runner_->access()->simulation, controls.camera, target);
+    save_png(target.read(), file);
+  }
+  return "Saved " + file.string();
+}
+
+std::optional<double> Capture::recorded_seconds() const {
+  return recorder_ ? std::optional(double(recorder_->frames()) / recorder_->settings().frame_rate) : std::nullopt;
+}
+
+} // namespace eddyline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/recorder.hpp"
+#include "app/window/ui.hpp"
+
+#include <future>
+#include <list>
+
+namespace eddyline {
+
+/// The window's recordings and screenshots.
+class Capture {
+public:
+  /// Draws the whole window, panels included, into the bound framebuffer of the window's size.
+  using PaintWindow = std::function<void()>;
+
+  Capture(DisplayPath& path, Runner& runner) : path_(&path), runner_(&runner) {}
+  Capture(const Capture&) = delete;
+  Capture(Capture&&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  Capture& operator=(Capture&&) = delete;
+  ~Capture();
+
+  /// Both write to the working folder, under a new name that starts with the scene's.
+  void start(const std::string& scene_name, const Controls& controls);
+  std::string screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
+
+  /// Adds the frames that are due. If the encoder has failed, the recording ends and this throws.
+  void update(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
+  /// Returns at once; the file is closed in the background.
+  void stop();
+  /// The news of a recording that has been closed since the last call. Throws if it failed.
+  std::optional<std::string> finished(bool wait);
+
+  [[nodiscard]] std::optional<double> recorded_seconds() const;
+
+private:
+  struct Closing {
+    std::unique_ptr<Recorder> recorder;
+    std::future<void> done;
+  };
+
+  const Target& picture_of(glm::ivec2 window, const PaintWindow& paint);
+  void add_frames(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
+
+  DisplayPath* path_;
+  Runner* runner_;
+  std::unique_ptr<Recorder> recorder_;
+  std::list<Closing> closing_;
+  std::optional<Target> picture_;
+  double asked_pace_ = 0, last_time_ = 0;
+};
+
+} // namespace eddyline

@@ -1,0 +1,159 @@
+#include "app/window/desktop.hpp"
+
+#include "app/window/theme.hpp"
+
+#include <glad/glad.h>
+// GLAD must come first.
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <implot.h>
+
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+namespace eddyline {
+namespace {
+
+[[noreturn]] void fail(const std::string& what) {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  throw std::runtime_error(what + (reason != nullptr ? " (" + std::string(reason) + ")" : "") +
+                           ". `eddyline run SCENE` works without a window, and can save pictures and video");
+}
+
+int in_layout(int key, int scancode) {
+  const char* name = glfwGetKeyName(key, scancode);
+  const bool letter = name != nullptr && name[0] >= 'a' && name[0] <= 'z' && name[1] == 0;
+  return letter ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
+
+} // namespace
+
+Desktop::Library::Library() {
+  if (glfwInit() != GLFW_TRUE) {
+    fail("there is no display to open a window on");
+  }
+}
+
+Desktop::Library::~Library() { glfwTerminate(); }
+
+Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (scale == 0) {
+    scale = monitor != nullptr ? ImGui_ImplGlfw_GetContentScaleForMonitor(monitor) : 1;
+  }
+  glm::ivec2 usual(glm::vec2(1440, 810) * scale);
+  if (monitor != nullptr) {
+    glm::ivec2 room = usual;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    usual = {std::min(usual.x, room.x), std::min(usual.y, room.y)};
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "Eddyline");
+  window_ = glfwCreateWindow(size.value_or(usual).x, size.value_or(usual).y, "", nullptr, nullptr);
+  if (window_ == nullptr) {
+    fail("this display cannot open a window with OpenGL 3.3");
+  }
+  glfwMakeContextCurrent(window_);
+  gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  glfwSwapInterval(1);
+  listen(); // Before ImGui, which passes each event on to the callback that it finds.
+
+  ImGui::CreateContext();
+  ImPlot::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  apply_theme(scale);
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Desktop::~Desktop() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImPlot::DestroyContext();
+  ImGui::DestroyContext();
+}
+
+InputEvent& Desktop::add_event(GLFWwindow* window, InputEvent::Kind kind) {
+  Desktop& self = *static_cast<Desktop*>(glfwGetWindowUserPointer(window));
+  InputEvent& event = self.events_.emplace_back();
+  event.kind = kind;
+  if (self.pointer_) {
+    event.at = *self.pointer_;
+  } else {
+    glfwGetCursorPos(window, &event.at.x, &event.at.y);
+  }
+  return event;
+}
+
+void Desktop::listen() {
+  using Kind = InputEvent::Kind;
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+    static_cast<Desktop*>(glfwGetWindowUserPointer(window))->pointer_ = Vec2{x, y};
+    add_event(window, Kind::move);
+  });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int mods) {
+    InputEvent& event = add_event(window, action == GLFW_PRESS ? Kind::press : Kind::release);
+    event.code = button;
+    event.shift = (mods & GLFW_MOD_SHIFT) != 0;
+  });
+  glfwSetScrollCallback(window_, [](GLFWwindow* window, double /*across*/, double along) {
+    add_event(window, Kind::scroll).scroll = along;
+  });
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int mods) {
+    if (action != GLFW_RELEASE) {
+      InputEvent& event = add_event(window, Kind::key);
+      event.code = in_layout(key, scancode);
+      event.control = (mods & GLFW_MOD_CONTROL) != 0;
+      event.shift = (mods & GLFW_MOD_SHIFT) != 0;
+      event.repeat = action == GLFW_REPEAT;
+    }
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    for (const char* path : std::span(paths, count)) {
+      add_event(window, Kind::drop).path = path;
+    }
+  });
+}
+
+std::vector<InputEvent> Desktop::begin_frame() {
+  glfwPollEvents();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  return std::exchange(events_, {});
+}
+
+void Desktop::draw_panels() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
+
+void Desktop::present() { glfwSwapBuffers(window_); }
+
+glm::ivec2 Desktop::pixels() const {
+  glm::ivec2 size{};
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == 0) {
+    glfwGetFramebufferSize(window_, &size.x, &size.y);
+  }
+  return size;
+}
+
+bool Desktop::closing() const { return glfwWindowShouldClose(window_) != 0; }
+
+void Desktop::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+
+void Desktop::set_title(const std::string& title) {
+  if (title != title_) {
+    glfwSetWindowTitle(window_, title.c_str());
+    if (title_.empty()) { // The window appears once there is something to show in it.
+      glfwShowWindow(window_);
+    }
+    title_ = title;
+  }
+}
+
+} // namespace eddyline

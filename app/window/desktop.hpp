@@ -1,0 +1,72 @@
+#pragma once
+
+#include "sim/scene/vec2.hpp"
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace eddyline {
+
+/// Input in the order that it happened. ImGui spreads quick input over frames and drops the
+/// pointer's path between them, which a brush cannot afford.
+struct InputEvent {
+  enum class Kind : std::uint8_t { move, press, release, scroll, key, drop };
+  Kind kind = Kind::move;
+  Vec2 at;      ///< The pointer, in window coordinates.
+  int code = 0; ///< A GLFW mouse button or key. Letters follow the keyboard's layout.
+  bool control = false, shift = false, repeat = false;
+  double scroll = 0;
+  std::string path;
+};
+
+/// The operating system's window, its OpenGL context, and ImGui and ImPlot on them.
+class Desktop {
+public:
+  /// A scale of 0 takes the screen's. Throws std::runtime_error where there is no display.
+  Desktop(std::optional<glm::ivec2> size, float scale);
+  Desktop(const Desktop&) = delete;
+  Desktop(Desktop&&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  Desktop& operator=(Desktop&&) = delete;
+  ~Desktop();
+
+  /// Starts an ImGui frame, and returns the input since the last.
+  std::vector<InputEvent> begin_frame();
+  /// Draws the ImGui frame, once it has been rendered, into the bound framebuffer.
+  static void draw_panels();
+  void present();
+
+  /// Zero while minimised.
+  [[nodiscard]] glm::ivec2 pixels() const;
+  [[nodiscard]] bool closing() const;
+  void close();
+  void set_title(const std::string& title);
+
+private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library(Library&&) = delete;
+    Library& operator=(const Library&) = delete;
+    Library& operator=(Library&&) = delete;
+    ~Library();
+  };
+
+  static InputEvent& add_event(GLFWwindow* window, InputEvent::Kind kind);
+  void listen();
+
+  Library library_;
+  GLFWwindow* window_ = nullptr;
+  std::vector<InputEvent> events_;
+  std::optional<Vec2> pointer_;
+  std::string title_;
+};
+
+} // namespace eddyline

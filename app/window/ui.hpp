@@ -1,0 +1,85 @@
+// What passes between the window and its panels. Panels read the scene and the readout, and emit
+// edits and commands; they change nothing but the controls.
+#pragma once
+
+#include "app/session.hpp"
+#include "app/window/readout.hpp"
+#include "render/camera.hpp"
+#include "sim/io/video.hpp"
+
+namespace eddyline {
+
+enum class Tool : std::uint8_t { paint, erase, pan, probe, line };
+
+enum class Command : std::uint8_t {
+  step, reset, rewind, undo, redo, open, save, save_as, record, screenshot, quit
+};
+
+/// Settings of the window itself, which no scene file holds.
+struct Controls {
+  Tool tool = Tool::paint;
+  double brush = 0.025; ///< The radius, as a share of the domain's shorter side.
+  bool paused = false, flat_out = false;
+  Scheme scheme = Scheme::tiled;
+  Camera camera;
+  std::string selected; ///< A body's name.
+  Watch watch;
+
+  VideoFormat video_format = VideoFormat::mp4;
+  glm::ivec2 video_size{1280, 720};
+  int frame_rate = 30;
+  bool with_panels = false;
+};
+
+/// A rectangle of the window, in its coordinates, and the part of the world that it shows.
+struct Canvas {
+  Vec2 corner, size;
+  Framing framing;
+
+  [[nodiscard]] bool contains(Vec2 at) const {
+    return at.x >= corner.x && at.y >= corner.y && at.x < corner.x + size.x && at.y < corner.y + size.y;
+  }
+  [[nodiscard]] Vec2 to_world(Vec2 at) const {
+    return framing.to_world({(at.x - corner.x) / size.x, 1 - ((at.y - corner.y) / size.y)});
+  }
+  [[nodiscard]] Vec2 to_window(Vec2 world) const {
+    const Vec2 place = framing.to_place(world);
+    return corner + Vec2{place.x * size.x, (1 - place.y) * size.y};
+  }
+  /// Metres for one unit of window coordinates.
+  [[nodiscard]] double scale() const { return (framing.high.x - framing.low.x) / size.x; }
+};
+
+struct Ui {
+  const Session& session;
+  const Scene& scene;
+  const Readout& readout;
+  Controls& controls;
+  std::optional<double> recorded_seconds; ///< Set while recording.
+
+  std::vector<Edit> edits{};
+  std::vector<Command> commands{};
+  std::optional<std::string> to_open{}, built_in_to_open{}, to_save{};
+
+  void edit(Edit change) { edits.push_back(std::move(change)); }
+  /// Emits an edit that assigns one field of one part of the scene.
+  template <class Part, class Field, class Value> void set(Part Scene::* part, Field Part::* field, Value value) {
+    edit([=](Scene& next) { next.*part.*field = value; });
+  }
+};
+
+/// A range belongs to its field, and the averaged fields need their averages.
+inline void show_field(Scene& scene, Quantity field) {
+  if (field != scene.view.field) {
+    scene.view.field = field;
+    scene.view.range.reset();
+    scene.run.average_fields = scene.run.average_fields || field > Quantity::pressure;
+  }
+}
+
+inline double brush_radius(const Controls& controls, const Scene& scene) {
+  return controls.brush * std::min(scene.domain.size.x, scene.domain.size.y);
+}
+inline constexpr double kFinestBrush = 0.001, kWidestBrush = 0.25;
+
+} // namespace eddyline

@@ -1,0 +1,25 @@
+find_package(glad REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+
+add_library(eddyline_render STATIC
+  body_mask.cpp
+  camera.cpp
+  field_texture.cpp
+  flow_renderer.cpp
+  gl.cpp
+  headless_context.cpp
+  palette.cpp
+  target.cpp)
+target_link_libraries(eddyline_render PUBLIC eddyline_sim glad::glad glm::glm PRIVATE OpenGL::EGL)
+
+file(GLOB files CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/colormaps/*.txt")
+eddyline_embed(eddyline_render render_files ${files})
+
+if(EDDYLINE_CUDA)
+  target_sources(eddyline_render PRIVATE interop_cuda.cpp)
+  target_link_libraries(eddyline_render PRIVATE CUDA::cudart_static)
+else()
+  target_sources(eddyline_render PRIVATE interop_absent.cpp)
+endif()

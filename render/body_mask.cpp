@@ -1,0 +1,117 @@
+#include "render/body_mask.hpp"
+
+#include "sim/scene/outline.hpp"
+
+namespace eddyline {
+namespace {
+
+struct PixelCapsule {
+  glm::vec4 ends;
+  float radius;
+};
+
+/// Whether drawing `now` over `before` gives what drawing it alone would.
+bool extends(const Body& now, const Body& before) {
+  const auto* a = std::get_if<Stroke>(&before.shape);
+  const auto* b = std::get_if<Stroke>(&now.shape);
+  return a != nullptr && b != nullptr && !now.inverted && !before.inverted && a->radius == b->radius &&
+         a->erase == b->erase && std::ranges::mismatch(a->points, b->points).in1 == a->points.end();
+}
+
+} // namespace
+
+void BodyMask::update(const std::vector<Body>& bodies, const Framing& framing) {
+  std::size_t kept = std::ranges::mismatch(drawn_, bodies).in1 - drawn_.begin();
+  const bool grown = kept + 1 == drawn_.size() && kept < bodies.size() && extends(bodies[kept], drawn_[kept]);
+  if (framing.pixels != mask_.size()) {
+    mask_ = Target(framing.pixels, GL_R8);
+    scratch_.reset();
+  }
+  if (framing != framing_ || (kept < drawn_.size() && !grown)) {
+    framing_ = framing;
+    mask_.begin();
+    kept = 0;
+  }
+  drawn_.resize(kept);
+  glEnable(GL_BLEND);
+  for (const Body& body : std::span(bodies).subspan(kept)) {
+    draw(body);
+    drawn_.push_back(body);
+  }
+  glBlendEquation(GL_FUNC_ADD);
+  glDisable(GL_BLEND);
+}
+
+void BodyMask::draw(const Body& body) {
+  if (!body.inverted) {
+    mask_.bind();
+    draw_shape(body.shape, is_eraser(body));
+    return;
+  }
+  const Target& scratch = scratch_ ? *scratch_ : scratch_.emplace(framing_.pixels, GL_R8);
+  scratch.begin();
+  if (is_eraser(body)) {
+    glClearColor(1, 1, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+  }
+  draw_shape(body.shape, is_eraser(body));
+  mask_.bind();
+  invert_.use();
+  invert_.set_texture("shape", 0, scratch.texture());
+  glBindVertexArray(no_vertices_.get());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void BodyMask::draw_shape(const Shape& shape, bool erase) {
+  const auto pixel = [&](Vec2 world) {
+    const Vec2 place = framing_.to_place(world);
+    return glm::vec2(place.x * framing_.pixels.x, place.y * framing_.pixels.y);
+  };
+  const Outline outline = outline_of(shape);
+  std::vector<PixelCapsule> capsules;
+  capsules.reserve(outline.polygon.size() + outline.capsules.size());
+  // Thin capsules along a polygon's sides smooth its edge.
+  for (std::size_t i = 0; i < outline.polygon.size(); ++i) {
+    capsules.push_back({{pixel(outline.polygon[i]), pixel(outline.polygon[(i + 1) % outline.polygon.size()])}, 0.5F});
+  }
+  for (const Capsule& capsule : outline.capsules) {
+    capsules.push_back({{pixel(capsule.a), pixel(capsule.b)},
+                        std::max(float(capsule.radius / framing_.metres_per_pixel()), 0.5F)});
+  }
+
+  glBindVertexArray(vertices_.get());
+  glBindBuffer(GL_ARRAY_BUFFER, buffer_.get());
+  glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(std::span(capsules).size_bytes()), capsules.data(), GL_STREAM_DRAW);
+  glEnableVertexAttribArray(0);
+  glEnableVertexAttribArray(1);
+  glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), nullptr);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+  glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), reinterpret_cast<void*>(sizeof(glm::vec4)));
+  glVertexAttribDivisor(1, 1);
+  glBlendEquation(erase ? GL_MIN : GL_MAX);
+
+  if (!outline.polygon.empty()) {
+    // A fan covers the inside an odd number of times. Mark those pixels, then fill and unmark them.
+    const auto corners = static_cast<GLsizei>(outline.polygon.size());
+    polygon_.use();
+    polygon_.set("viewport", glm::vec2(framing_.pixels));
+    glVertexAttribDivisor(0, 0);
+    glEnable(GL_STENCIL_TEST);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glStencilFunc(GL_ALWAYS, 0, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_INVERT);
+    glDrawArrays(GL_TRIANGLE_FAN, 0, corners);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glStencilFunc(GL_EQUAL, 1, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_ZERO);
+    glDrawArrays(GL_TRIANGLE_FAN, 0, corners);
+    glDisable(GL_STENCIL_TEST);
+  }
+  capsule_.use();
+  capsule_.set("viewport", glm::vec2(framing_.pixels));
+  capsule_.set("erase", erase ? 1 : 0);
+  glVertexAttribDivisor(0, 1);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(capsules.size()));
+}
+
+} // namespace eddyline

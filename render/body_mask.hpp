@@ -1,0 +1,32 @@
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/target.hpp"
+
+#include <optional>
+
+namespace eddyline {
+
+/// How much of each pixel the bodies cover. It is drawn from their outlines, not from the grid,
+/// so it is smooth at any zoom; a wall thinner than a pixel still shows.
+class BodyMask {
+public:
+  /// Draws only what has changed. Leaves its own framebuffer bound if it draws.
+  void update(const std::vector<Body>& bodies, const Framing& framing);
+  [[nodiscard]] GLuint texture() const { return mask_.texture(); }
+
+private:
+  void draw(const Body& body);
+  void draw_shape(const Shape& shape, bool erase);
+
+  std::vector<Body> drawn_;
+  Framing framing_;
+  Target mask_{{1, 1}, GL_R8};
+  std::optional<Target> scratch_;
+  gl::Handle vertices_ = gl::make_vertex_array(), no_vertices_ = gl::make_vertex_array();
+  gl::Handle buffer_ = gl::make_buffer();
+  gl::Program capsule_{"capsule.vert", "capsule.frag"}, polygon_{"polygon.vert", "solid.frag"};
+  gl::Program invert_{"screen.vert", "invert.frag"};
+};
+
+} // namespace eddyline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/scene/scene.hpp"
+
+#include <glm/vec2.hpp>
+
+namespace eddyline {
+
+/// The part of the world, in metres, that fills a picture of so many pixels.
+struct Framing {
+  Vec2 low, high;
+  glm::ivec2 pixels{1, 1};
+
+  /// A `place` runs from (0, 0) at the picture's bottom left to (1, 1).
+  [[nodiscard]] Vec2 to_world(Vec2 place) const {
+    return {std::lerp(low.x, high.x, place.x), std::lerp(low.y, high.y, place.y)};
+  }
+  [[nodiscard]] Vec2 to_place(Vec2 world) const {
+    return {(world.x - low.x) / (high.x - low.x), (world.y - low.y) / (high.y - low.y)};
+  }
+  [[nodiscard]] double metres_per_pixel() const { return (high.x - low.x) / pixels.x; }
+  bool operator==(const Framing&) const = default;
+};
+
+/// Where the user looks, relative to the whole domain, so that it suits any picture's size.
+class Camera {
+public:
+  [[nodiscard]] Framing frame(const Scene& scene, glm::ivec2 pixels) const;
+
+  void pan(const Scene& scene, Vec2 metres);
+  /// The point `about` stays where it is on the screen.
+  void zoom(const Scene& scene, double factor, Vec2 about);
+
+private:
+  Vec2 center_{0.5, 0.5}; ///< As a share of the domain's size.
+  double zoom_ = 1;       ///< 1: the domain just fits.
+};
+
+/// The size of the grid itself, which may be up to half a cell off the scene's height.
+inline Vec2 grid_size(const Scene& scene) {
+  return {scene.domain.size.x, scene.domain.ny * scene.cell_size()};
+}
+
+} // namespace eddyline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "render/body_mask.hpp"
+#include "render/field_texture.hpp"
+
+namespace eddyline {
+
+/// Draws the flow and the bodies, for the window, pictures and video alike.
+class FlowRenderer {
+public:
+  explicit FlowRenderer(DisplayPath& path);
+
+  /// Takes what it needs from the simulation. This alone must wait for the stepping.
+  void sample(const Simulation& simulation, const Framing& framing);
+  /// Comes between `sample` and `draw`, and may change the bound framebuffer.
+  void outline(const Scene& scene) { bodies_.update(scene.bodies, framing_); }
+  /// Fills the viewport of the bound framebuffer.
+  void draw() const;
+
+  /// All three, into a target.
+  void render(const Simulation& simulation, const Camera& camera, const Target& target);
+
+private:
+  FieldTexture field_;
+  BodyMask bodies_;
+  gl::Program program_{"screen.vert", "flow.frag"};
+  gl::Handle no_vertices_ = gl::make_vertex_array();
+  gl::Handle sequential_, diverging_;
+
+  Framing framing_;
+  glm::vec4 to_texel_{}, domain_{};
+  glm::vec2 to_palette_{};
+};
+
+} // namespace eddyline

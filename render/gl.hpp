@@ -1,0 +1,68 @@
+// Owners of OpenGL objects. All need a current OpenGL 3.3 context for as long as they live.
+#pragma once
+
+#include "sim/embedded.hpp"
+
+#include <glad/glad.h>
+#include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
+
+#include <utility>
+
+namespace eddyline {
+
+/// The shaders and the colour maps.
+std::span<const EmbeddedFile> render_files();
+
+namespace gl {
+
+class Handle {
+public:
+  using Delete = void (*)(GLuint);
+  Handle(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
+  Handle& operator=(Handle&& other) noexcept {
+    std::swap(name_, other.name_);
+    std::swap(destroy_, other.destroy_);
+    return *this;
+  }
+  ~Handle() { destroy_(name_); }
+
+  [[nodiscard]] GLuint get() const { return name_; }
+
+private:
+  GLuint name_;
+  Delete destroy_;
+};
+
+Handle make_buffer();
+Handle make_vertex_array();
+Handle make_framebuffer();
+Handle make_renderbuffer();
+/// Linearly filtered and clamped, and left bound. `pixels`, if any, are RGBA bytes.
+Handle make_texture(GLint format, glm::ivec2 size, const void* pixels = nullptr);
+
+int largest_texture();
+/// The graphics driver's name for its device.
+std::string renderer_name();
+
+class Program {
+public:
+  /// Each is the name of a file in shaders/.
+  Program(std::string_view vertex, std::string_view fragment);
+
+  void use() const { glUseProgram(handle_.get()); }
+  // These act on the program in use.
+  void set(const char* name, int value) const;
+  void set(const char* name, glm::vec2 value) const;
+  void set(const char* name, glm::vec4 value) const;
+  void set_texture(const char* name, int unit, GLuint texture) const;
+
+private:
+  Handle handle_;
+};
+
+} // namespace gl
+} // namespace eddyline

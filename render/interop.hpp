@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glad/glad.h>
+
+#include <functional>
+
+struct cudaGraphicsResource;
+
+namespace eddyline {
+
+/// An OpenGL buffer that CUDA can write to. Both calls throw std::runtime_error where the two
+/// cannot share memory, and leave no CUDA error behind.
+class SharedBuffer {
+public:
+  explicit SharedBuffer(GLuint buffer);
+  SharedBuffer(const SharedBuffer&) = delete;
+  SharedBuffer(SharedBuffer&&) = delete;
+  SharedBuffer& operator=(const SharedBuffer&) = delete;
+  SharedBuffer& operator=(SharedBuffer&&) = delete;
+  ~SharedBuffer();
+
+  /// Calls `fill` with the buffer's address on the device.
+  void write(const std::function<void(void*)>& fill);
+
+private:
+  cudaGraphicsResource* resource_ = nullptr;
+};
+
+} // namespace eddyline

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/gl.hpp"
+#include "sim/io/image.hpp"
+
+namespace eddyline {
+
+/// A picture off the screen, with a stencil, that can be drawn to, sampled and read back.
+class Target {
+public:
+  /// Throws InputError if the driver cannot make one this large.
+  explicit Target(glm::ivec2 size, GLint format = GL_RGBA8);
+
+  /// Binds it, sets the viewport to all of it, and clears it.
+  void begin() const;
+  void bind() const;
+  /// Scales `source` to fit, with black bars where the shapes differ.
+  void show(const Target& source) const;
+  [[nodiscard]] Image read() const;
+
+  [[nodiscard]] glm::ivec2 size() const { return size_; }
+  [[nodiscard]] GLuint texture() const { return color_.get(); }
+
+private:
+  glm::ivec2 size_;
+  gl::Handle color_, stencil_ = gl::make_renderbuffer(), framebuffer_ = gl::make_framebuffer();
+};
+
+} // namespace eddyline

@@ -1,0 +1,85 @@
+# Sourced by the other scripts: makes conda environments, and configures and builds in one.
+#
+# EDDYLINE_HOME            where environments are kept (default: ~/.cache/eddyline)
+# EDDYLINE_MICROMAMBA_URL  where to get micromamba if there is no micromamba, mamba or conda
+# EDDYLINE_CUDA_ARCH       the GPU architecture to build for (default: this machine's)
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+home=${EDDYLINE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/eddyline}
+
+say() { echo "eddyline: $*" >&2; }
+die() { say "$@"; exit 1; }
+
+# Prints the package manager to use, fetching one if need be.
+package_manager() {
+  local name platform=linux-64
+  for name in micromamba mamba conda; do
+    type -P "$name" && return
+  done
+  if [[ ! -x $home/bin/micromamba ]]; then
+    [[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
+    local url=${EDDYLINE_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform}
+    say "fetching micromamba from $url"
+    mkdir -p "$home/bin"
+    if type -P curl >/dev/null; then
+      curl --fail --silent --show-error --location --output "$home/bin/micromamba.part" "$url"
+    else
+      wget --quiet --output-document "$home/bin/micromamba.part" "$url"
+    fi || die "could not fetch micromamba; install micromamba, mamba or conda and try again"
+    chmod +x "$home/bin/micromamba.part"
+    mv "$home/bin/micromamba.part" "$home/bin/micromamba"
+  fi
+  echo "$home/bin/micromamba"
+}
+
+# environment FILE: prints the folder of the environment that FILE describes, making it first if
+# need be. The folder is named after the file's packages, so checkouts share it.
+environment() {
+  local prefix manager
+  prefix=$home/env-$(grep -v '^ *#' "$1" | sha256sum | cut -c1-12)
+  if [[ ! -e $prefix/.complete ]]; then
+    manager=$(package_manager) || exit 1
+    say "installing the packages in ${1#"$root"/} to $prefix; this happens once"
+    rm -rf "$prefix"
+    mkdir -p "$home"
+    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+      "$manager" env create --quiet --prefix "$prefix" --file "$1" >&2 </dev/null ||
+      die "could not install the packages"
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
+gpu_architecture() {
+  local found
+  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .) || true
+  [[ $found =~ ^[0-9]+$ && $found -ge 75 ]] || found=75
+  echo "${EDDYLINE_CUDA_ARCH:-$found}"
+}
+
+# Runs a command with the environment's tools, and none of the caller's compiler settings.
+in_environment() {
+  env -u CFLAGS -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS \
+    PATH="$prefix/bin:$PATH" CCACHE_BASEDIR="$root" CCACHE_DIR="${CCACHE_DIR:-$home/ccache}" "$@"
+}
+
+# build TARGET: sets $prefix, and brings the target in build/ up to date. Prints only to stderr.
+build() {
+  prefix=$(environment "$root/environment.yml") || exit 1
+  local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$root/build/.configured-for
+  if [[ $(cat "$stamp" 2>/dev/null) != "$prefix $root" ]]; then
+    say "configuring"
+    in_environment cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
+      -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_WERROR=ON \
+      -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++" \
+      -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++" \
+      -DCMAKE_CUDA_ARCHITECTURES="$(gpu_architecture)" \
+      -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 ||
+      die "could not configure the build"
+    echo "$prefix $root" >"$stamp"
+  fi
+  # Ninja's progress lines say what is being built; nothing is said when nothing is.
+  in_environment NINJA_STATUS="eddyline: building %f/%t: " ninja -k ${KEEP:-1} -C "$root/build" -j "$(nproc)" "$1" </dev/null |
+    sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
+  [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
+}

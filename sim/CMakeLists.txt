@@ -1,0 +1,58 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder to use when there is none on PATH")
+
+add_library(eddyline_sim STATIC
+  capacity.cpp
+  drive.cpp
+  simulation.cpp
+  cpu/device.cpp
+  cpu/machine.cpp
+  cpu/row.cpp
+  cpu/stepper.cpp
+  geometry/geometry.cpp
+  geometry/line_scan.cpp
+  geometry/raster.cpp
+  geometry/regions.cpp
+  io/child_process.cpp
+  io/files.cpp
+  io/image.cpp
+  io/overrides.cpp
+  io/scene_file.cpp
+  io/scene_reader.cpp
+  io/scene_writer.cpp
+  io/table_reader.cpp
+  io/video.cpp
+  lattice/tile_plan.cpp
+  measure/fields.cpp
+  measure/monitor.cpp
+  measure/series.cpp
+  measure/spectrum.cpp
+  measure/stencil.cpp
+  measure/warnings.cpp
+  scene/outline.cpp
+  scene/units.cpp
+  scene/validate.cpp)
+target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(eddyline_sim
+  PUBLIC Threads::Threads
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::xxhash PNG::PNG
+          tomlplusplus::tomlplusplus)
+set_source_files_properties(io/video.cpp PROPERTIES
+  COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")
+
+file(GLOB scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
+eddyline_embed(eddyline_sim scene_files ${scenes})
+
+if(EDDYLINE_CUDA)
+  target_sources(eddyline_sim PRIVATE
+    cuda/general_tile.cu
+    cuda/machine.cu
+    cuda/vendor_sum.cu
+    cuda/wavefront.cu)
+else()
+  target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,48 @@
+#include "sim/capacity.hpp"
+
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/view.hpp"
+#include "sim/scene/validate.hpp"
+
+#include <fmt/format.h>
+
+namespace eddyline {
+
+double bytes_needed(const Scene& scene) {
+  const double real = scene.lattice.precision == Precision::fp64 ? sizeof(double) : sizeof(float);
+  const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
+  // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
+  const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;
+  return per_cell * pitch_for(scene.domain.nx) * scene.domain.ny;
+}
+
+Scene largest_that_fits(Scene scene, std::size_t bytes) {
+  const double room = 0.96 * static_cast<double>(bytes);
+  int low = 1;
+  for (int high = kMostCellsPerSide; low < high;) {
+    const int middle = (low + high + 1) / 2;
+    set_columns(scene, middle);
+    if (bytes_needed(scene) <= room) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  set_columns(scene, low);
+  return scene;
+}
+
+void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device) {
+  if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
+    const Scene::Domain fits = largest_that_fits(scene, free_bytes).domain;
+    throw InputError(fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
+                                 scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
+                                 format_bytes(static_cast<double>(free_bytes)), device, fits.nx, fits.ny));
+  }
+}
+
+std::string format_bytes(double bytes) {
+  return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9) : fmt::format("{:.1f} MB", bytes / 1e6);
+}
+
+} // namespace eddyline

@@ -1,0 +1,36 @@
+#include "sim/cpu/row.hpp"
+
+#include "sim/cpu/simd.hpp"
+#include "sim/physics/boundary.hpp"
+
+namespace eddyline::cpu {
+namespace {
+
+/// Both are copies, so that the compiler knows that no store changes them.
+template <class M, class Real>
+EDDY_INLINE void step_cells(M model, const RowStep<Real> row, const Relaxation<Real> relaxation) {
+#pragma GCC ivdep
+  for (std::ptrdiff_t x = 0; x < row.count; ++x) {
+    Populations<Real> f = pull<Real>([&](int q, int dx, int dy) {
+      return row.source[1 + dy][(std::ptrdiff_t{q} * row.source_pitch) + x + dx];
+    });
+    collide(model, f, relaxation);
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      row.target[(std::ptrdiff_t{q} * row.target_pitch) + x] = f[q];
+    }
+  }
+}
+
+} // namespace
+
+template <class Real> void step_row(const RowStep<Real>& row, const Relaxation<Real>& relaxation) {
+  with_model(relaxation, [&](auto model) {
+    with_widest_vectors([&] { step_cells(model, row, relaxation); });
+  });
+}
+
+template void step_row(const RowStep<float>&, const Relaxation<float>&);
+template void step_row(const RowStep<double>&, const Relaxation<double>&);
+
+} // namespace eddyline::cpu

@@ -1,0 +1,63 @@
+// Runs a piece of code as compiled for the best instruction set that this processor has.
+#pragma once
+
+#include <string_view>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace eddyline::cpu {
+
+#ifdef __x86_64__
+
+inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+inline bool has_avx512() {
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
+}
+inline std::string_view instruction_set() {
+  if (has_avx512()) {
+    return "AVX-512";
+  }
+  return has_avx2() ? "AVX2" : "SSE2";
+}
+
+template <class Work> [[gnu::target("avx2,fma"), gnu::flatten]] void as_avx2(const Work& work) {
+  work();
+}
+template <class Work>
+[[gnu::target("avx512f,avx512vl,avx2,fma"), gnu::flatten]] void as_avx512(const Work& work) {
+  work();
+}
+
+/// For scalar code, which needs only the fused multiply-add.
+template <class Work> void with_fma(const Work& work) { has_avx2() ? as_avx2(work) : work(); }
+template <class Work> void with_widest_vectors(const Work& work) {
+  has_avx512() ? as_avx512(work) : with_fma(work);
+}
+
+/// Treats denormal numbers as zero while it lives. A wave that enters still fluid has a long
+/// front of them, and some processors take a hundred times as long over each.
+class FlushDenormals {
+public:
+  FlushDenormals() { _mm_setcsr(saved_ | 0x8040U); }
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals(FlushDenormals&&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(FlushDenormals&&) = delete;
+  ~FlushDenormals() { _mm_setcsr(saved_); }
+
+private:
+  unsigned saved_ = _mm_getcsr();
+};
+
+#else
+
+inline std::string_view instruction_set() { return "baseline vectors"; }
+template <class Work> void with_fma(const Work& work) { work(); }
+template <class Work> void with_widest_vectors(const Work& work) { work(); }
+struct [[maybe_unused]] FlushDenormals {};
+
+#endif
+
+} // namespace eddyline::cpu

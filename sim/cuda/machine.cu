@@ -1,0 +1,74 @@
+#include "sim/cuda/stepper.cuh"
+#include "sim/cuda/vendor_sum.hpp"
+#include "sim/error.hpp"
+#include "sim/lattice/lattice_backend.hpp"
+#include "sim/lattice/workloads.hpp"
+
+namespace eddyline {
+namespace {
+
+__global__ void nothing() {}
+
+class CudaMachine final : public Machine {
+public:
+  explicit CudaMachine(std::string name) : name_(std::move(name)) {}
+
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
+  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::size_t free_bytes() const override { return cuda::Device::free_bytes(); }
+
+  [[nodiscard]] std::unique_ptr<Backend> make_backend(const Grid& grid,
+                                                      Precision precision) const override {
+    if (precision == Precision::fp64) {
+      return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<double>, double>>(grid);
+    }
+    return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<float>, float>>(grid);
+  }
+
+  [[nodiscard]] Workload copy_workload(std::size_t bytes, int repeats) const override {
+    return make_copy_workload<cuda::Device>(bytes, repeats);
+  }
+  [[nodiscard]] Workload sum_workload(std::span<const float> values) const override {
+    return make_sum_workload<cuda::Device>(values);
+  }
+  [[nodiscard]] Workload vendor_sum_workload(std::span<const float> values) const override {
+    return cuda::make_cub_sum_workload(values);
+  }
+
+private:
+  std::string name_;
+};
+
+[[noreturn]] void unusable(const std::string& reason) {
+  cudaGetLastError();
+  throw InputError(reason);
+}
+
+} // namespace
+
+std::shared_ptr<Machine> open_cuda() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    unusable("no NVIDIA driver is installed");
+  }
+  cudaDeviceProp properties{};
+  const cudaError_t found = cudaGetDeviceProperties(&properties, 0);
+  if (found == cudaErrorInsufficientDriver) {
+    unusable("the NVIDIA driver is too old: it has CUDA " + std::to_string(driver / 1000) + "." +
+             std::to_string(driver % 1000 / 10) + " and this build needs " +
+             std::to_string(CUDART_VERSION / 1000));
+  }
+  if (found != cudaSuccess) {
+    unusable(std::string("no NVIDIA GPU can be used (") + cudaGetErrorString(found) + ")");
+  }
+  cudaFuncAttributes attributes{};
+  if (const cudaError_t built = cudaFuncGetAttributes(&attributes, nothing); built != cudaSuccess) {
+    unusable(std::string(properties.name) + " (compute " + std::to_string(properties.major) + "." +
+             std::to_string(properties.minor) + ") cannot run this build: " +
+             (properties.major * 10 + properties.minor < 75 ? "it needs compute 7.5 or later"
+                                                            : cudaGetErrorString(built)));
+  }
+  return std::make_shared<CudaMachine>(properties.name);
+}
+
+} // namespace eddyline

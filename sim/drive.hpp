@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sim/geometry/geometry.hpp"
+#include "sim/lattice/backend.hpp"
+#include "sim/scene/units.hpp"
+
+#include <map>
+
+namespace eddyline {
+
+/// What drives the flow: edge speeds and pressures, and spins, in SI units. A sudden change would
+/// send a shock down the tunnel, so each moves to a new setting along one shared ramp.
+struct Drive {
+  std::array<Ramped<double>, kSides> edges{};
+  std::map<std::string, Ramped<double>> spins; ///< By body. Bodies that stay still are left out.
+  Ramp ramp;
+
+  /// The drive at step 0. Inlets act in full at once if the fluid starts moving with them.
+  static Drive starting(const Scene& scene, bool inlets_at_speed, double time_step);
+
+  /// Heads for a changed scene, or the same one at another time step, from where it is now.
+  void retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step, bool rescaled);
+
+  /// All of `LatticeSettings` that a scene sets, but the Smagorinsky constant and shut inlets.
+  [[nodiscard]] LatticeSettings settings(const Scene& scene, const Geometry& geometry, const Units& units) const;
+};
+
+/// The inlet whose stream can fill the domain at the start, or -1.
+int stream_inlet(const Scene& scene);
+InitialFlow initial_flow(const Scene& scene, Start start, const Units& units);
+
+} // namespace eddyline

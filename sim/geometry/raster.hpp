@@ -1,0 +1,30 @@
+// Turns outlines into a tile's solid cells and cut links.
+#pragma once
+
+#include "sim/geometry/tile.hpp"
+#include "sim/scene/outline.hpp"
+
+#include <memory>
+#include <span>
+
+namespace eddyline {
+
+/// A body in lattice coordinates.
+struct PlacedBody {
+  Outline outline;
+  Box bounds;
+  Vec2 pivot;
+  bool erase = false, inverted = false;
+  std::uint16_t slot = 0; ///< Stays the same while other bodies come and go.
+};
+
+/// The part of a body that may reach a tile.
+struct NearBody {
+  const PlacedBody* body = nullptr;
+  std::vector<int> capsules;
+};
+
+/// `bodies` are in the scene's order. Returns null for a tile of plain fluid.
+std::unique_ptr<Tile> rasterise(const Grid& grid, int tile, std::span<const NearBody> bodies);
+
+} // namespace eddyline

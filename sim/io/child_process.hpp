@@ -1,0 +1,65 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace eddyline {
+
+/// A program that is fed on its standard input. No shell is involved, nothing here blocks for
+/// good, and what the program prints is drained so that it cannot stall.
+class ChildProcess {
+public:
+  /// Asked ten times a second while waiting; true gives up.
+  using GiveUp = std::function<bool()>;
+
+  /// `arguments[0]` is looked up on PATH. Throws std::system_error if it cannot be started.
+  explicit ChildProcess(std::vector<std::string> arguments);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess(ChildProcess&&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ChildProcess& operator=(ChildProcess&&) = delete;
+  /// Kills the program if it is still running.
+  ~ChildProcess();
+
+  enum class Outcome : std::uint8_t { done, failed, gave_up };
+  /// `failed`: the program has closed its input.
+  Outcome write(std::span<const std::uint8_t> bytes, const GiveUp& give_up);
+  /// Closes the program's input and waits for it to end. `failed`: it did not exit with 0.
+  Outcome finish(const GiveUp& give_up);
+
+  /// How it ended, and the last that it printed.
+  [[nodiscard]] std::string last_words() const;
+
+private:
+  class Descriptor {
+  public:
+    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor(Descriptor&&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    Descriptor& operator=(Descriptor&&) = delete;
+    ~Descriptor() { reset(); }
+    void reset(int number = -1);
+    [[nodiscard]] int get() const { return number_; }
+
+  private:
+    int number_;
+  };
+
+  /// Waits briefly for room in the input, and reads what was printed. True if there was any.
+  bool pump(int milliseconds);
+
+  pid_t pid_ = -1;
+  int status_ = 0;
+  Descriptor input_, output_;
+  std::string tail_;
+};
+
+} // namespace eddyline

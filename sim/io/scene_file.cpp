@@ -1,0 +1,51 @@
+#include "sim/io/scene_file.hpp"
+
+#include "sim/embedded.hpp"
+#include "sim/error.hpp"
+#include "sim/io/files.hpp"
+
+#include <fmt/ranges.h>
+
+namespace eddyline {
+
+std::span<const EmbeddedFile> scene_files();
+
+std::vector<BuiltInScene> built_in_scenes() {
+  std::vector<BuiltInScene> scenes;
+  for (const EmbeddedFile& file : scene_files()) {
+    // Each file opens with a comment of one line.
+    scenes.push_back({file.name.substr(0, file.name.rfind('.')),
+                      file.bytes.substr(2, file.bytes.find('\n') - 2), file.bytes});
+  }
+  return scenes;
+}
+
+NamedScene load_built_in(std::string_view name, std::span<const std::string> overrides) {
+  std::vector<std::string_view> names;
+  for (const BuiltInScene& scene : built_in_scenes()) {
+    if (scene.name == name) {
+      return {parse_scene(scene.text, std::string(name), overrides), std::string(name), {}};
+    }
+    names.push_back(scene.name);
+  }
+  throw InputError(fmt::format("{}: no such file, and no such built-in scene ({})", name, fmt::join(names, ", ")));
+}
+
+NamedScene load_scene(const std::string& source, std::span<const std::string> overrides) {
+  const std::filesystem::path file = source;
+  std::error_code error;
+  const auto status = std::filesystem::status(file, error);
+  // A folder of results may well be named after a built-in scene.
+  if (status.type() == std::filesystem::file_type::not_found || is_directory(status)) {
+    return load_built_in(source, overrides);
+  }
+  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides), file.stem().string(), file};
+}
+
+void save_scene(const Scene& scene, const std::filesystem::path& file) {
+  AtomicFile out(file);
+  out.write(format_scene(scene));
+  out.commit();
+}
+
+} // namespace eddyline

@@ -1,0 +1,252 @@
+#include "sim/io/overrides.hpp"
+#include "sim/io/scene_file.hpp"
+#include "sim/io/table_reader.hpp"
+#include "sim/scene/outline.hpp"
+#include "sim/scene/units.hpp"
+#include "sim/scene/validate.hpp"
+
+#include <fmt/format.h>
+
+namespace eddyline {
+namespace {
+
+void read_domain(const TableReader& table, Scene& scene) {
+  constexpr double kDefaultCells = 512 * 256;
+  table.allow({"size", "cells"});
+  Scene::Domain& domain = scene.domain;
+  const auto size = table.pair("size");
+  const auto cells = table.pair("cells");
+  domain.size = size.value_or(domain.size);
+  domain.automatic = !cells;
+  if (!cells) {
+    set_cell_count(scene, kDefaultCells);
+    return;
+  }
+  for (const double count : {cells->x, cells->y}) {
+    if (!(count >= 1 && count <= kMostCellsPerSide) || count != std::floor(count)) {
+      table.fail("cells", fmt::format("must be whole numbers from 1 to {}", kMostCellsPerSide));
+    }
+  }
+  domain.nx = static_cast<int>(cells->x);
+  domain.ny = static_cast<int>(cells->y);
+  // Cells are square. A grid of another shape given by itself keeps the domain's height.
+  const bool alone = !size || (is_override(table.find("cells")) && !is_override(table.find("size")));
+  if (alone && std::abs((domain.size.y / scene.cell_size()) - domain.ny) > 0.5) {
+    domain.size.x = domain.size.y * domain.nx / domain.ny;
+  }
+}
+
+Scene::Fluid read_fluid(const TableReader& table) {
+  table.allow({"viscosity", "reynolds", "density", "acceleration"});
+  Scene::Fluid fluid;
+  fluid.viscosity = table.number("viscosity");
+  if (fluid.viscosity && table.find("reynolds") != nullptr) {
+    table.fail("reynolds", "and fluid.viscosity say the same thing: give only one");
+  }
+  fluid.reynolds = table.number("reynolds").value_or(fluid.reynolds);
+  fluid.density = table.number("density").value_or(fluid.density);
+  fluid.acceleration = table.pair("acceleration").value_or(Vec2{});
+  return fluid;
+}
+
+Scene::Lattice read_lattice(const TableReader& table) {
+  table.allow({"speed", "collision", "smagorinsky", "precision"});
+  return {table.number("speed"), table.choice<Collision>("collision").value_or(Collision::regularized),
+          table.number("smagorinsky"), table.choice<Precision>("precision").value_or(Precision::fp32)};
+}
+
+void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
+  table.allow({kSideNames.begin(), kSideNames.end()});
+  std::array<std::optional<EdgeType>, kSides> types;
+  std::vector<TableReader> edges;
+  for (int side = 0; side < kSides; ++side) {
+    const std::string_view name = kSideNames[side];
+    const bool word = table.find(name) != nullptr && table.find(name)->is_string();
+    edges.push_back(word ? TableReader(nullptr, "") : table.table(name));
+    edges.back().allow({"type", "speed", "profile", "pressure"});
+    types[side] = word ? table.choice<EdgeType>(name) : edges.back().choice<EdgeType>("type");
+  }
+  for (int side = 0; side < kSides; ++side) {
+    const TableReader& keys = edges[side];
+    const std::optional<EdgeType> facing = types[opposite_side(side)];
+    const EdgeType unnamed = facing == EdgeType::inlet ? EdgeType::outlet : EdgeType::wall;
+    Edge& edge = scene.edges[side];
+    edge.type = types[side].value_or(facing == EdgeType::periodic ? EdgeType::periodic : unnamed);
+    const bool inlet = edge.type == EdgeType::inlet;
+    edge.speed = keys.number("speed").value_or(inlet ? usual_speed : 0);
+    edge.profile = keys.choice<Profile>("profile").value_or(Profile::uniform);
+    edge.pressure = keys.number("pressure").value_or(0);
+    const auto unused = [&](bool wrong, std::string_view key) {
+      if (wrong) {
+        keys.fail(key, fmt::format("has no meaning on an edge of type \"{}\"", name_of(edge.type)));
+      }
+    };
+    unused(edge.speed != 0 && !inlet && edge.type != EdgeType::wall, "speed");
+    unused(edge.profile != Profile::uniform && !inlet, "profile");
+    unused(edge.pressure != 0 && edge.type != EdgeType::pressure, "pressure");
+  }
+}
+
+Shape read_shape(const TableReader& table) {
+  const auto allow = [&](std::vector<std::string_view> keys) {
+    keys.insert(keys.end(), {"name", "shape", "spin", "inverted"});
+    table.allow(keys);
+  };
+  const auto number = [&](std::string_view key) { return table.required(table.number(key), key); };
+  const auto pair = [&](std::string_view key) { return table.required(table.pair(key), key); };
+  const auto points = [&] { return table.required(table.points("points"), "points"); };
+
+  const auto index = table.choice("shape", kShapeNames);
+  if (!index) { // The key may be there, misspelt.
+    allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge", "attack"});
+  }
+  const std::string_view shape = kShapeNames[table.required(index, "shape")];
+  if (shape == "circle") {
+    allow({"center", "radius"});
+    return Circle{pair("center"), number("radius")};
+  }
+  if (shape == "rectangle") {
+    allow({"center", "size", "angle"});
+    return Rectangle{pair("center"), pair("size"), table.number("angle").value_or(0)};
+  }
+  if (shape == "polygon") {
+    allow({"points"});
+    return Polygon{points()};
+  }
+  if (shape == "stroke") {
+    allow({"points", "radius", "erase"});
+    return Stroke{points(), number("radius"), table.flag("erase").value_or(false)};
+  }
+  allow({"naca", "chord", "leading_edge", "attack"});
+  return Airfoil{table.text("naca").value_or("0012"), number("chord"), pair("leading_edge"),
+                 table.number("attack").value_or(0)};
+}
+
+void read_lists(const TableReader& root, Scene& scene) {
+  const auto name = [](const TableReader& table, std::string_view list, std::size_t earlier) {
+    return table.text("name").value_or(fmt::format("{}{}", list, earlier + 1));
+  };
+  for (const TableReader& table : root.tables("body")) {
+    scene.bodies.push_back({name(table, "body", scene.bodies.size()), read_shape(table),
+                            table.number("spin").value_or(0), table.flag("inverted").value_or(false)});
+  }
+  for (const TableReader& table : root.tables("probe")) {
+    table.allow({"name", "at"});
+    scene.probes.push_back({name(table, "probe", scene.probes.size()), table.required(table.pair("at"), "at")});
+  }
+  for (const TableReader& table : root.tables("line")) {
+    table.allow({"name", "from", "to", "samples"});
+    scene.lines.push_back({name(table, "line", scene.lines.size()), table.required(table.pair("from"), "from"),
+                           table.required(table.pair("to"), "to"),
+                           table.whole("samples").value_or(LineProbe{}.samples)});
+  }
+}
+
+Scene::Run read_run(const TableReader& table) {
+  table.allow({"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
+  return {table.number("until"),
+          table.number("average_from"),
+          table.choice<Start>("start"),
+          table.number("disturbance").value_or(0),
+          table.flag("stop_when_settled").value_or(false),
+          table.flag("average_fields").value_or(false)};
+}
+
+Scene::View read_view(const TableReader& table) {
+  table.allow({"field", "range", "pace"});
+  return {table.choice<Quantity>("field").value_or(Quantity::vorticity), table.number("range"),
+          table.number("pace")};
+}
+
+double natural_length(const Scene& scene) {
+  for (const Body& body : scene.bodies) {
+    if (!body.inverted && !is_eraser(body) && natural_length(body.shape) > 0) {
+      return natural_length(body.shape);
+    }
+  }
+  const bool upright_stream = scene.edges[kBottom].type == EdgeType::inlet || scene.edges[kTop].type == EdgeType::inlet;
+  return upright_stream ? scene.domain.size.x : scene.domain.size.y;
+}
+
+/// An inlet's speed; else that of whatever moves; else what a force or a pressure drop would give
+/// a channel.
+double natural_speed(const Scene& scene) {
+  for (const Edge& edge : scene.edges) {
+    if (edge.type == EdgeType::inlet && edge.speed != 0) {
+      return std::abs(edge.speed);
+    }
+  }
+  if (const double drive = fastest_drive(scene); drive > 0) {
+    return drive;
+  }
+  const Vec2 size = scene.domain.size;
+  const Vec2 drop{(scene.edges[kLeft].pressure - scene.edges[kRight].pressure) / size.x,
+                  (scene.edges[kBottom].pressure - scene.edges[kTop].pressure) / size.y};
+  const Vec2 push = scene.fluid.acceleration + (drop / scene.fluid.density);
+  const double width = std::abs(push.x) >= std::abs(push.y) ? size.y : size.x;
+  const double nu = scene.fluid.viscosity.value_or(0);
+  return length(push) > 0 && nu > 0
+             ? std::min(length(push) * width * width / (8 * nu), std::sqrt(200 * length(push) * width))
+             : 1;
+}
+
+Scene read_scene(const TableReader& root) {
+  if (const int format = root.whole("format").value_or(kSceneFormat); format != kSceneFormat) {
+    root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format, kSceneFormat));
+  }
+  root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line", "run", "view"});
+  const TableReader reference = root.table("reference");
+  reference.allow({"length", "speed"});
+
+  Scene scene;
+  read_domain(root.table("domain"), scene);
+  scene.fluid = read_fluid(root.table("fluid"));
+  scene.lattice = read_lattice(root.table("lattice"));
+  read_edges(root.table("edges"), reference.number("speed").value_or(1), scene);
+  read_lists(root, scene);
+  scene.run = read_run(root.table("run"));
+  scene.view = read_view(root.table("view"));
+  validate(scene); // The defaults below look at the shapes.
+  scene.reference = {reference.number("length").value_or(natural_length(scene)),
+                     reference.number("speed").value_or(natural_speed(scene))};
+  validate(scene);
+  return scene;
+}
+
+/// Where a key is written or, if it was left out, its table.
+std::string locate(const toml::table& root, std::string_view key, const std::string& origin) {
+  for (; !key.empty(); key = key.substr(0, key.rfind('.') == std::string_view::npos ? 0 : key.rfind('.'))) {
+    if (const toml::node* node = root.at_path(key).node()) {
+      return origin_of(*node);
+    }
+  }
+  return origin;
+}
+
+} // namespace
+
+Scene parse_scene(std::string_view text, const std::string& origin, std::span<const std::string> overrides) {
+  toml::table root;
+  try {
+    root = toml::parse(text, origin);
+  } catch (const toml::parse_error& error) {
+    std::string_view line = text;
+    for (auto n = error.source().begin.line; n > 1; --n) {
+      line.remove_prefix(std::min(line.find('\n'), line.size() - 1) + 1);
+    }
+    line = line.substr(0, std::min<std::size_t>(line.find_first_of("\r\n"), 100));
+    throw InputError(fmt::format("{}:{}: not valid TOML in {:?}: {}", origin, error.source().begin.line,
+                                 line, error.description()));
+  }
+  root.insert("edges", toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
+  for (const std::string& assignment : overrides) {
+    apply_override(root, assignment);
+  }
+  try {
+    return read_scene({&root, ""});
+  } catch (const SceneError& error) {
+    throw InputError(fmt::format("{}: {}", locate(root, error.key(), origin), error.what()));
+  }
+}
+
+} // namespace eddyline

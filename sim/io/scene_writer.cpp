@@ -1,0 +1,164 @@
+#include "sim/io/scene_file.hpp"
+#include "sim/scene/names.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace eddyline {
+namespace {
+
+// Numbers take the fewest digits that read back exactly, in every locale.
+std::string spell(double value) {
+  const std::string digits = fmt::format("{}", value);
+  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+std::string spell(int value) { return std::to_string(value); }
+std::string spell(bool value) { return value ? "true" : "false"; }
+std::string spell(Vec2 value) { return fmt::format("[{}, {}]", spell(value.x), spell(value.y)); }
+
+std::string spell(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+template <class Enum>
+  requires std::is_enum_v<Enum>
+std::string spell(Enum value) {
+  return spell(name_of(value));
+}
+
+std::string spell(const std::vector<Vec2>& points) {
+  std::string text = "[";
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    text += (i % 4 == 0 ? "\n  " : " ") + spell(points[i]) + ",";
+  }
+  return text + "\n]";
+}
+
+std::string spell(const Edge& edge) {
+  std::string text = "{ type = " + spell(edge.type);
+  if (edge.type == EdgeType::inlet) {
+    text += ", speed = " + spell(edge.speed) + ", profile = " + spell(edge.profile);
+  } else if (edge.type == EdgeType::wall && edge.speed != 0) {
+    text += ", speed = " + spell(edge.speed);
+  } else if (edge.type == EdgeType::pressure) {
+    text += ", pressure = " + spell(edge.pressure);
+  }
+  return text + " }";
+}
+
+class Writer {
+public:
+  void heading(std::string_view line) { text_ += fmt::format("\n{}\n", line); }
+  void line(std::string_view key, std::string_view value) { text_ += fmt::format("{} = {}\n", key, value); }
+  template <class T> void key(std::string_view name, const T& value) { line(name, spell(value)); }
+  template <class T> void key(std::string_view name, const std::optional<T>& value) {
+    if (value) {
+      key(name, *value);
+    }
+  }
+  /// Leaves out a zero or a false.
+  template <class T> void key_if_set(std::string_view name, const T& value) {
+    if (value != T{}) {
+      key(name, value);
+    }
+  }
+
+  void shape(const Circle& circle) {
+    key("center", circle.center);
+    key("radius", circle.radius);
+  }
+  void shape(const Rectangle& rectangle) {
+    key("center", rectangle.center);
+    key("size", rectangle.size);
+    key_if_set("angle", rectangle.angle);
+  }
+  void shape(const Polygon& polygon) { key("points", polygon.points); }
+  void shape(const Stroke& stroke) {
+    key("radius", stroke.radius);
+    key_if_set("erase", stroke.erase);
+    key("points", stroke.points);
+  }
+  void shape(const Airfoil& airfoil) {
+    key("naca", airfoil.naca);
+    key("chord", airfoil.chord);
+    key("leading_edge", airfoil.leading_edge);
+    key("attack", airfoil.attack);
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+  std::string text_;
+};
+
+void write_lists(Writer& out, const Scene& scene) {
+  for (const Body& body : scene.bodies) {
+    out.heading("[[body]]");
+    out.key("name", body.name);
+    out.key("shape", kShapeNames[body.shape.index()]);
+    std::visit([&](const auto& shape) { out.shape(shape); }, body.shape);
+    out.key_if_set("spin", body.spin);
+    out.key_if_set("inverted", body.inverted);
+  }
+  for (const Probe& probe : scene.probes) {
+    out.heading("[[probe]]");
+    out.key("name", probe.name);
+    out.key("at", probe.at);
+  }
+  for (const LineProbe& line : scene.lines) {
+    out.heading("[[line]]");
+    out.key("name", line.name);
+    out.key("from", line.from);
+    out.key("to", line.to);
+    out.key("samples", line.samples);
+  }
+}
+
+} // namespace
+
+std::string format_scene(const Scene& scene) {
+  Writer out;
+  out.key("format", kSceneFormat);
+  out.heading("[domain]");
+  out.key("size", scene.domain.size);
+  if (!scene.domain.automatic) {
+    out.line("cells", fmt::format("[{}, {}]", scene.domain.nx, scene.domain.ny));
+  }
+  out.heading("[fluid]");
+  out.key(scene.fluid.viscosity ? "viscosity" : "reynolds", scene.fluid.viscosity.value_or(scene.fluid.reynolds));
+  out.key("density", scene.fluid.density);
+  out.key_if_set("acceleration", scene.fluid.acceleration);
+  out.heading("[reference]");
+  out.key("length", scene.reference.length);
+  out.key("speed", scene.reference.speed);
+  out.heading("[lattice]");
+  out.key("speed", scene.lattice.speed);
+  out.key("collision", scene.lattice.collision);
+  out.key("smagorinsky", scene.lattice.smagorinsky);
+  out.key("precision", scene.lattice.precision);
+  out.heading("[edges]");
+  for (int side = 0; side < kSides; ++side) {
+    out.key(kSideNames[side], scene.edges[side]);
+  }
+  if (scene.run != Scene::Run{}) {
+    out.heading("[run]");
+    out.key("until", scene.run.until);
+    out.key("average_from", scene.run.average_from);
+    out.key("start", scene.run.start);
+    out.key_if_set("disturbance", scene.run.disturbance);
+    out.key_if_set("stop_when_settled", scene.run.stop_when_settled);
+    out.key_if_set("average_fields", scene.run.average_fields);
+  }
+  out.heading("[view]");
+  out.key("field", scene.view.field);
+  out.key("range", scene.view.range);
+  out.key("pace", scene.view.pace);
+  write_lists(out, scene);
+  return out.text();
+}
+
+} // namespace eddyline

@@ -1,0 +1,159 @@
+#include "sim/io/video.hpp"
+
+#include "sim/io/files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace eddyline {
+namespace {
+
+std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
+  const std::string size = fmt::format("{}x{}", settings.width, settings.height);
+  const std::string rate = std::to_string(settings.frame_rate);
+  // clang-format off
+  std::vector<std::string> arguments{
+      "", "-hide_banner", "-loglevel", "error", "-y",
+      "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
+      "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p",
+      "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-bf", "0",
+      // In fragments of a second, so that the file plays even if both programs are killed.
+      "-g", rate, "-movflags", "+frag_keyframe+empty_moov", "-flush_packets", "1",
+      // The prefix keeps any name from being taken for an option or a protocol.
+      "-f", "mp4", "file:" + settings.file.string()};
+  // clang-format on
+
+  std::vector<std::string> programs{"ffmpeg", EDDYLINE_BUILD_FFMPEG};
+  if (!settings.ffmpeg.empty()) {
+    programs = {settings.ffmpeg};
+  } else if (const char* named = secure_getenv("EDDYLINE_FFMPEG")) {
+    programs = {named};
+  }
+  std::string reason;
+  for (const std::string& program : programs) {
+    try {
+      arguments[0] = program;
+      return std::make_unique<ChildProcess>(arguments);
+    } catch (const std::system_error& error) {
+      reason = error.code().message();
+    }
+  }
+  throw std::runtime_error(fmt::format(
+      "cannot start ffmpeg ({}: {}). Install it, name it in EDDYLINE_FFMPEG, or record numbered PNGs",
+      programs.front(), reason));
+}
+
+} // namespace
+
+VideoWriter::VideoWriter(VideoSettings settings)
+    : settings_(std::move(settings)),
+      // About 24 MB: enough to ride out a slow write, and little enough to drain in seconds.
+      capacity_(std::clamp(8'000'000 / (settings_.width * settings_.height), 2, 32)) {
+  require_writable(settings_.file);
+  if (settings_.format == VideoFormat::mp4) {
+    encoder_ = start_ffmpeg(settings_);
+  }
+  thread_ = std::thread([this] { encode_all(); });
+}
+
+VideoWriter::~VideoWriter() { stop(std::chrono::seconds(4)); }
+
+void VideoWriter::throw_if_failed() const {
+  if (!failure_.empty()) {
+    throw std::runtime_error(failure_);
+  }
+}
+
+bool VideoWriter::has_room() {
+  const std::scoped_lock lock(mutex_);
+  throw_if_failed();
+  return queue_.size() < capacity_;
+}
+
+void VideoWriter::add(Image frame) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return queue_.size() < capacity_ || !failure_.empty(); });
+  throw_if_failed();
+  queue_.push_back(std::move(frame));
+  changed_.notify_all();
+}
+
+void VideoWriter::finish(std::chrono::milliseconds limit) {
+  stop(limit);
+  throw_if_failed();
+}
+
+void VideoWriter::stop(std::chrono::milliseconds limit) {
+  if (thread_.joinable()) {
+    deadline_ = Clock::now() + limit;
+    {
+      const std::scoped_lock lock(mutex_);
+      closing_ = true;
+    }
+    changed_.notify_all();
+    thread_.join();
+  }
+}
+
+ChildProcess::GiveUp VideoWriter::when_stuck() const {
+  return [this, limit = Clock::now() + settings_.patience] {
+    return Clock::now() > std::min(limit, deadline_.load());
+  };
+}
+
+void VideoWriter::encode_all() {
+  try {
+    for (int index = 0;; ++index) {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
+      if (queue_.empty()) {
+        break;
+      }
+      const Image frame = std::move(queue_.front());
+      queue_.pop_front();
+      lock.unlock();
+      changed_.notify_all();
+      encode(frame, index);
+    }
+    if (encoder_) {
+      close_encoder(false);
+    }
+  } catch (const std::exception& error) {
+    encoder_.reset();
+    const std::scoped_lock lock(mutex_);
+    failure_ = error.what();
+    changed_.notify_all();
+  }
+}
+
+void VideoWriter::encode(const Image& frame, int index) {
+  if (!encoder_) {
+    if (Clock::now() > deadline_.load()) {
+      throw std::runtime_error(fmt::format("the disk is too slow: only {} frames were saved", index));
+    }
+    std::filesystem::path file = settings_.file;
+    save_png(frame, file.replace_filename(fmt::format("{}-{:05}.png", file.stem().string(), index)));
+    return;
+  }
+  const ChildProcess::Outcome outcome = encoder_->write(frame.rgb, when_stuck());
+  if (outcome == ChildProcess::Outcome::gave_up) {
+    throw std::runtime_error(fmt::format("ffmpeg stopped reading at frame {} of {}", index, settings_.file.string()));
+  }
+  if (outcome == ChildProcess::Outcome::failed) {
+    close_encoder(true);
+  }
+}
+
+void VideoWriter::close_encoder(bool early) {
+  const ChildProcess::Outcome outcome = encoder_->finish(when_stuck());
+  if (outcome == ChildProcess::Outcome::gave_up) {
+    throw std::runtime_error(fmt::format("ffmpeg did not finish {} in time", settings_.file.string()));
+  }
+  if (early || outcome == ChildProcess::Outcome::failed) {
+    throw std::runtime_error(fmt::format("ffmpeg could not write {} ({})", settings_.file.string(), encoder_->last_words()));
+  }
+}
+
+} // namespace eddyline

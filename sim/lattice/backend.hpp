@@ -1,0 +1,128 @@
+// What a Simulation asks of the hardware: operations on whole arrays, in lattice units.
+#pragma once
+
+#include "sim/geometry/tile.hpp"
+#include "sim/lattice/totals.hpp"
+#include "sim/physics/boundary.hpp"
+#include "sim/scene/scene.hpp"
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace eddyline {
+
+class Geometry;
+
+enum class Scheme : std::uint8_t { tiled, fused, split };
+
+/// A number of steps that every device's tiled pass divides.
+inline constexpr int kWholePasses = 8;
+
+struct LatticeSettings {
+  Collision collision = Collision::regularized;
+  double tau = 1;
+  double smagorinsky = 0;
+  Vec2 force;
+  std::array<EdgeRule<double>, kSides> edges{};
+  std::vector<BodyMotion<double>> bodies; ///< By slot.
+  std::vector<std::uint8_t> shut_inlets;  ///< By edge_index.
+};
+
+/// How far each ramped value has come, as a function of the step number alone.
+struct Ramp {
+  std::int64_t start = 0, length = 0;
+
+  [[nodiscard]] double blend(std::int64_t step) const {
+    if (step >= start + length) {
+      return 1;
+    }
+    const double s = static_cast<double>(step - start) / static_cast<double>(length);
+    return s * s * (3 - (2 * s));
+  }
+};
+
+struct InitialFlow {
+  int inlet = -1;          ///< The side whose stream fills the domain, if any.
+  double drift = 0;        ///< A uniform speed along x.
+  double taylor_green = 0; ///< Peak speed of one period of Taylor and Green's vortices.
+  Vec2 eddy_center;
+  double eddy_radius = 1, eddy_speed = 0;
+};
+
+/// Every `stride`-th cell of a rectangle, for the screen.
+struct ViewWindow {
+  int x0 = 0, y0 = 0, stride = 1, width = 0, height = 0;
+  Quantity quantity = Quantity::speed;
+};
+
+/// Both are zero in a solid, so that interpolating the two and dividing ignores solids.
+struct ViewSample {
+  float value, fluid;
+};
+
+enum class Memory : std::uint8_t { host, device };
+
+/// The fluid's push on a body. The moment is counter-clockwise, about its pivot.
+struct Load {
+  double fx = 0, fy = 0, moment = 0;
+};
+
+/// Running means of a cell's flow, and the summed squares of its velocity's departures from them.
+struct CellAverage {
+  float density, ux, uy, squares;
+};
+
+/// The arrays that together are a flow's state.
+enum class StateArray : std::uint8_t {
+  populations, ///< For each row, nine runs of nx values in the lattice's precision.
+  outflow,     ///< One row: a double for each edge cell.
+  averages,    ///< For each row, nx of CellAverage.
+};
+
+class Backend {
+public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend(Backend&&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  Backend& operator=(Backend&&) = delete;
+  virtual ~Backend() = default;
+
+  virtual void configure(const LatticeSettings& settings) = 0;
+  /// Cells that stop being solid start at rest. `geometry` must outlive the back end.
+  virtual void update_walls(const Geometry& geometry, std::span<const int> tiles) = 0;
+  virtual void initialise(const InitialFlow& flow) = 0;
+  /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
+  virtual void rescale(double ratio) = 0;
+
+  /// Takes `count` steps on from step number `first`. It may return before they are done.
+  virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;
+  virtual void finish() = 0;
+
+  // Measurements. `blend` is the ramp's, for the step that comes next.
+  virtual void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) = 0;
+  virtual std::vector<Moments<double>> flow_at(std::span<const Cell> cells) = 0;
+  /// By slot.
+  virtual std::vector<Load> loads(double blend) = 0;
+  /// Also remembers the flow, for the next call's `change`.
+  virtual Totals totals(double blend) = 0;
+  /// Mass per step, positive outwards.
+  virtual EdgeFluxes edge_fluxes(double blend) = 0;
+
+  /// Adds the flow to the averages as their `count`-th sample, from 1. 0 frees them.
+  virtual void average(std::int64_t count) = 0;
+
+  [[nodiscard]] virtual std::size_t row_bytes(StateArray array) const = 0;
+  virtual void read_rows(StateArray array, int first, std::span<std::byte> rows) = 0;
+  virtual void write_rows(StateArray array, int first, std::span<const std::byte> rows) = 0;
+
+  /// Keeps a copy of the flow on the device. False if there is no room.
+  virtual bool keep_snapshot() = 0;
+  virtual void restore_snapshot() = 0;
+
+  /// Everything held on the device.
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+};
+
+} // namespace eddyline

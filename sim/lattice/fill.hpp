@@ -1,0 +1,100 @@
+// Kernels that set the flow, rather than step it.
+#pragma once
+
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/view.hpp"
+
+#include <numbers>
+
+namespace eddyline {
+
+template <class Real> struct Initialise {
+  Lattice<Real> lattice;
+  InitialFlow start;
+
+  [[nodiscard]] EDDY_INLINE Moments<double> flow(double x, double y) const {
+    const Boundaries<Real>& b = lattice.boundaries;
+    Moments<double> m{0, start.drift, 0};
+    if (start.inlet >= 0) {
+      const EdgeRule<Real>& edge = b.edges[start.inlet];
+      const bool upright = is_upright(start.inlet);
+      (upright ? m.ux : m.uy) =
+          inward_sign(start.inlet) * double(edge.drive.to) *
+          profile_shape(edge.profile, (upright ? y : x) + 0.5, upright ? b.ny : b.nx);
+    }
+    if (start.taylor_green != 0) {
+      const double phase_x = 2 * std::numbers::pi * (x + 0.5) / b.nx;
+      const double phase_y = 2 * std::numbers::pi * (y + 0.5) / b.ny;
+      const double u = start.taylor_green;
+      const double v = u * b.ny / b.nx;
+      m.ux -= u * std::cos(phase_x) * std::sin(phase_y);
+      m.uy += v * std::sin(phase_x) * std::cos(phase_y);
+      m.density = -0.75 * ((u * u * std::cos(2 * phase_x)) + (v * v * std::cos(2 * phase_y)));
+    }
+    const double dx = (x - start.eddy_center.x) / start.eddy_radius;
+    const double dy = (y - start.eddy_center.y) / start.eddy_radius;
+    if (const double squared = (dx * dx) + (dy * dy); start.eddy_speed != 0 && squared < 40) {
+      const double swirl = start.eddy_speed * std::exp((1 - squared) / 2);
+      m.ux -= swirl * dy;
+      m.uy += swirl * dx;
+    }
+    return m;
+  }
+
+  /// The equilibrium, and the viscous stress that goes with the velocity's gradient. Without the
+  /// stress, the first steps would leave an error of first order.
+  EDDY_INLINE void operator()(int x, int y) const {
+    const Relaxation<Real>& r = lattice.relaxation;
+    Populations<double> f = equilibrium(flow(x, y));
+    const Moments<double> east = flow(x + 0.5, y);
+    const Moments<double> west = flow(x - 0.5, y);
+    const Moments<double> north = flow(x, y + 0.5);
+    const Moments<double> south = flow(x, y - 0.5);
+    const double stretch = ((east.ux - west.ux) - (north.uy - south.uy)) / 2;
+    const double shear = (north.ux - south.ux) + (east.uy - west.uy);
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      const double strain =
+          (((cx(q) * cx(q)) - (cy(q) * cy(q))) * stretch) + (cx(q) * cy(q) * shear);
+      const double push = (cx(q) * double(r.half_force_x)) + (cy(q) * double(r.half_force_y));
+      f[q] += 3 * weight<double>(q) * (push + ((1 - double(r.tau)) * strain));
+      lattice.field.at(q, x, y) = Real(f[q]);
+    }
+  }
+};
+
+/// Speeds scale with the time step and pressures with its square.
+template <class Real> struct Rescale {
+  Lattice<Real> lattice;
+  Real ratio;
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    Populations<Real> f = lattice.field.load(x, y);
+    const Moments<Real> m = moments(f);
+    const Populations<Real> before = equilibrium(m);
+    const Populations<Real> after =
+        equilibrium<Real>({m.density * ratio * ratio, m.ux * ratio, m.uy * ratio});
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      f[q] = after[q] + ((f[q] - before[q]) * ratio);
+    }
+    lattice.field.store(x, y, f);
+  }
+};
+
+/// Sets each outlet cell's running mean to its present outflow, for zero pressure.
+template <class Real> struct MatchOutflow {
+  Lattice<Real> lattice;
+
+  EDDY_INLINE void operator()(int i, int side) const {
+    const Boundaries<Real>& b = lattice.boundaries;
+    if (i < (is_upright(side) ? b.ny : b.nx)) {
+      const Cell cell = edge_cell(b.nx, b.ny, side, i);
+      const Moments<Real> m = moments(lattice.field.load(cell.x, cell.y));
+      lattice.outflow[edge_index(b.nx, b.ny, side, cell.x, cell.y)] =
+          -inward_sign(side) * double(is_upright(side) ? m.ux : m.uy);
+    }
+  }
+};
+
+} // namespace eddyline

@@ -1,0 +1,244 @@
+#pragma once
+
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/fill.hpp"
+#include "sim/lattice/observe.hpp"
+#include "sim/lattice/split.hpp"
+#include "sim/lattice/wall_store.hpp"
+
+#include <new>
+
+namespace eddyline {
+
+/// The Backend of either device. A Stepper brings the device's own `fused` and `tiled` loops.
+template <class Device, class Stepper, class Real> class LatticeBackend final : public Backend {
+public:
+  explicit LatticeBackend(const Grid& grid)
+      : nx_(grid.nx), ny_(grid.ny), now_(grid), next_(grid), walls_(grid) {
+    while (std::int64_t{watched_along(nx_)} * watched_along(ny_) > std::max<std::int64_t>(grid.cells() / 12, 4096)) {
+      ++watched_shift_;
+    }
+    watched_.reserve(static_cast<std::size_t>(watched_along(nx_)) * watched_along(ny_));
+  }
+
+  void configure(const LatticeSettings& settings) override {
+    const auto narrowed = [](Ramped<double> r) { return Ramped<Real>{Real(r.from), Real(r.to)}; };
+    relaxation_ = make_relaxation<Real>(settings.collision, settings.tau, settings.smagorinsky,
+                                        settings.force.x, settings.force.y);
+    bool new_outlet = false;
+    for (int side = 0; side < kSides; ++side) {
+      const EdgeRule<double>& edge = settings.edges[side];
+      new_outlet = new_outlet || (edge.type == EdgeType::outlet && edges_[side].type != edge.type);
+      edges_[side] = {edge.type, edge.profile, narrowed(edge.drive)};
+    }
+    std::vector<BodyMotion<Real>> bodies;
+    bodies.reserve(settings.bodies.size());
+    for (const BodyMotion<double>& body : settings.bodies) {
+      bodies.push_back({Real(body.center_x), Real(body.center_y), narrowed(body.spin)});
+    }
+    bodies_.assign(bodies);
+    slots_ = bodies.size();
+    shut_inlets_.assign(settings.shut_inlets);
+    if (new_outlet) {
+      match_outflow();
+    }
+  }
+
+  void update_walls(const Geometry& geometry, std::span<const int> tiles) override {
+    walls_.update(geometry, tiles, lattice());
+    stepper_.set_geometry(geometry);
+  }
+
+  void initialise(const InitialFlow& flow) override {
+    Device::for_each(nx_, ny_, Initialise<Real>{lattice(), flow});
+    match_outflow();
+  }
+
+  void rescale(double ratio) override {
+    Device::for_each(nx_, ny_, Rescale<Real>{lattice(), Real(ratio)});
+    std::vector<double> outflow = now_.outflow.download(now_.outflow.size());
+    for (double& mean : outflow) {
+      mean *= ratio;
+    }
+    now_.outflow.upload(outflow);
+  }
+
+  void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
+    const std::int64_t end = first + count;
+    for (std::int64_t step = first; step < end;) {
+      const Pass<Real> pass{lattice(), {next_.populations.data(), pitch_for(nx_)}, next_.outflow.data()};
+      if (scheme == Scheme::split) {
+        split_step<Device>(pass, Real(ramp.blend(step++)));
+      } else if (scheme == Scheme::tiled && end - step >= Stepper::kDepth) {
+        Blends<Real> blends{};
+        for (int level = 0; level < Stepper::kDepth; ++level) {
+          blends[level] = Real(ramp.blend(step++));
+        }
+        stepper_.tiled(pass, blends);
+        std::swap(now_, next_);
+      } else { // A single step moves the mean outflow on in place.
+        stepper_.fused(pass, Real(ramp.blend(step++)));
+        std::swap(now_.populations, next_.populations);
+      }
+    }
+  }
+
+  void finish() override { Device::finish(); }
+
+  void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) override {
+    const bool direct = (where == Memory::host) == Device::kIsHost;
+    const std::size_t count = static_cast<std::size_t>(window.width) * window.height;
+    samples_.reserve(direct ? 0 : count);
+    Device::for_each(window.width, window.height,
+                     SampleView<Real>{lattice(), window, Real(blend), averages_.data(),
+                                      float(average_count_), direct ? out : samples_.data()});
+    if (!direct) {
+      Device::copy(out, samples_.data(), count * sizeof(ViewSample));
+    }
+  }
+
+  std::vector<Moments<double>> flow_at(std::span<const Cell> cells) override {
+    cells_.assign(cells);
+    gathered_.reserve(cells.size());
+    Device::for_each(static_cast<int>(cells.size()), 1,
+                     GatherFlow<Real>{lattice(), cells_.data(), gathered_.data()});
+    return gathered_.download(cells.size());
+  }
+
+  std::vector<Load> loads(double blend) override {
+    loads_.reserve(slots_);
+    Device::clear(loads_.data(), slots_ * sizeof(FixedLoad));
+    Device::for_each(walls_.records(), 1, AddLoads<Real>{lattice(), Real(blend), loads_.data()});
+    std::vector<Load> loads;
+    for (const FixedLoad& fixed : loads_.download(slots_)) {
+      loads.push_back({double(fixed.fx) * FixedLoad::kForceUnit, double(fixed.fy) * FixedLoad::kForceUnit,
+                       double(fixed.moment) * FixedLoad::kMomentUnit});
+    }
+    return loads;
+  }
+
+  Totals totals(double blend) override {
+    return reducer_.template reduce<Totals>(
+        nx_, ny_,
+        AddTotals<Real>{lattice(), Real(blend), watched_.data(), watched_shift_, watched_along(nx_)});
+  }
+
+  EdgeFluxes edge_fluxes(double blend) override {
+    return reducer_.template reduce<EdgeFluxes>(std::max(nx_, ny_), kSides,
+                                                AddEdgeFluxes<Real>{lattice(), Real(blend)});
+  }
+
+  void average(std::int64_t count) override {
+    average_count_ = count;
+    if (count == 0) {
+      averages_ = {};
+      return;
+    }
+    averages_.reserve(static_cast<std::size_t>(nx_) * ny_);
+    Device::for_each(nx_, ny_, AddToAverages<Real>{lattice(), averages_.data(), 1 / float(count)});
+  }
+
+  [[nodiscard]] std::size_t row_bytes(StateArray array) const override {
+    const Layout layout = layout_of(array);
+    return layout.run_bytes * layout.runs_per_row;
+  }
+
+  void read_rows(StateArray array, int first, std::span<std::byte> rows) override {
+    const Layout layout = layout_of(array);
+    Device::copy_runs(rows.data(), layout.run_bytes, layout.row(first), layout.pitch_bytes,
+                      layout.run_bytes, rows.size() / layout.run_bytes);
+  }
+
+  void write_rows(StateArray array, int first, std::span<const std::byte> rows) override {
+    const Layout layout = layout_of(array);
+    Device::copy_runs(layout.row(first), layout.pitch_bytes, rows.data(), layout.run_bytes,
+                      layout.run_bytes, rows.size() / layout.run_bytes);
+  }
+
+  bool keep_snapshot() override {
+    // Leave room for edits, the screen and other programs.
+    if (snapshot_.populations.size() == 0 && Device::free_bytes() < now_.bytes() * 3 / 2) {
+      return false;
+    }
+    snapshot_.copy_from(now_);
+    return true;
+  }
+
+  void restore_snapshot() override { now_.copy_from(snapshot_); }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return now_.bytes() + next_.bytes() + snapshot_.bytes() + walls_.bytes() + watched_.bytes() +
+           averages_.bytes() + samples_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
+  }
+
+private:
+  struct State {
+    State() = default;
+    explicit State(const Grid& grid)
+        : populations(static_cast<std::size_t>(pitch_for(grid.nx)) * kDirections * grid.ny),
+          outflow(edge_cell_count(grid.nx, grid.ny)) {}
+
+    void copy_from(const State& other) {
+      populations.copy_from(other.populations);
+      outflow.copy_from(other.outflow);
+    }
+    [[nodiscard]] std::size_t bytes() const { return populations.bytes() + outflow.bytes(); }
+
+    Buffer<Device, Real> populations;
+    Buffer<Device, double> outflow;
+  };
+
+  struct Layout {
+    void* data;
+    std::size_t run_bytes, pitch_bytes, runs_per_row;
+    [[nodiscard]] std::byte* row(int y) const {
+      return static_cast<std::byte*>(data) + (y * runs_per_row * pitch_bytes);
+    }
+  };
+
+  [[nodiscard]] Layout layout_of(StateArray array) const {
+    if (array == StateArray::populations) {
+      return {now_.populations.data(), nx_ * sizeof(Real), pitch_for(nx_) * sizeof(Real), kDirections};
+    }
+    if (array == StateArray::outflow) {
+      return {now_.outflow.data(), now_.outflow.bytes(), now_.outflow.bytes(), 1};
+    }
+    return {averages_.data(), nx_ * sizeof(CellAverage), nx_ * sizeof(CellAverage), 1};
+  }
+
+  [[nodiscard]] Lattice<Real> lattice() const {
+    return {{now_.populations.data(), pitch_for(nx_)},
+            now_.outflow.data(),
+            walls_.map(),
+            {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data()},
+            relaxation_};
+  }
+
+  [[nodiscard]] int watched_along(int cells) const { return ((cells - 1) >> watched_shift_) + 1; }
+  void match_outflow() { Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()}); }
+
+  int nx_, ny_;
+  State now_, next_, snapshot_;
+  WallStore<Device> walls_;
+  Stepper stepper_;
+  typename Device::Reducer reducer_;
+
+  Relaxation<Real> relaxation_{};
+  std::array<EdgeRule<Real>, kSides> edges_{};
+  Buffer<Device, BodyMotion<Real>> bodies_;
+  std::size_t slots_ = 0;
+  Buffer<Device, std::uint8_t> shut_inlets_;
+
+  Buffer<Device, WatchedVelocity> watched_;
+  int watched_shift_ = 0;
+  Buffer<Device, CellAverage> averages_;
+  std::int64_t average_count_ = 0;
+
+  // Room for results on their way to the host.
+  Buffer<Device, ViewSample> samples_;
+  Buffer<Device, Cell> cells_;
+  Buffer<Device, Moments<double>> gathered_;
+  Buffer<Device, FixedLoad> loads_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/lattice/backend.hpp"
+
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace eddyline {
+
+enum class BackendKind : std::uint8_t { automatic, cuda, cpu };
+
+/// A piece of work with its data in place, for timing. It returns once the device has finished.
+using Workload = std::function<double()>;
+
+/// The processor that a simulation runs on.
+class Machine {
+public:
+  Machine() = default;
+  Machine(const Machine&) = delete;
+  Machine(Machine&&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  Machine& operator=(Machine&&) = delete;
+  virtual ~Machine() = default;
+
+  [[nodiscard]] virtual BackendKind kind() const = 0;
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Backend> make_backend(const Grid& grid,
+                                                              Precision precision) const = 0;
+
+  /// Copies `bytes` from one array to another, `repeats` times.
+  [[nodiscard]] virtual Workload copy_workload(std::size_t bytes, int repeats) const = 0;
+  /// Returns the sum of `values` from the reduction that the diagnostics use.
+  [[nodiscard]] virtual Workload sum_workload(std::span<const float> values) const = 0;
+  /// The same from the vendor's library, in FP32, as a baseline. Empty if there is none.
+  [[nodiscard]] virtual Workload vendor_sum_workload(std::span<const float> values) const = 0;
+};
+
+std::shared_ptr<Machine> open_cpu();
+/// Throws InputError, with the reason, where CUDA cannot be used.
+std::shared_ptr<Machine> open_cuda();
+
+} // namespace eddyline

@@ -1,0 +1,261 @@
+// Kernels that read the stored flow. None of them runs inside a step.
+#pragma once
+
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/view.hpp"
+
+namespace eddyline {
+
+/// The velocity of a body's surface where link q of a wall cell meets it.
+template <class Real>
+EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
+                                       Real blend) {
+  const BodyMotion<Real>& body = b.bodies[wall.body[q - 1]];
+  const Real spin = body.spin.at(blend);
+  const Real reach = wall.fraction<Real>(q);
+  return {0, -spin * (Real(wall.y) - body.center_y + (reach * Real(cy(q)))),
+          spin * (Real(wall.x) - body.center_x + (reach * Real(cx(q))))};
+}
+
+/// Central differences that stop at a body's surface, and are one-sided at the domain's edge.
+template <class Real>
+EDDY_INLINE Real vorticity(const Lattice<Real>& lattice, int x, int y, const Moments<Real>& here,
+                           Real blend) {
+  const Boundaries<Real>& b = lattice.boundaries;
+  const WallCell* wall = lattice.walls.wall(lattice.walls.code(x, y), x, y);
+  const StoredNeighbours<Real> around(lattice, x, y, nullptr);
+  const auto slope = [&](int forwards) {
+    Real rise = 0;
+    Real run = 0;
+    EDDY_UNROLL
+    for (int way = 0; way < 2; ++way) {
+      const int q = way == 0 ? forwards : opposite(forwards);
+      Moments<Real> there = here;
+      if (wall != nullptr && wall->cut(q)) {
+        there = surface_flow(b, *wall, q, blend);
+        run += wall->fraction<Real>(q);
+      } else if (!b.touches((cx(q) != 0 ? kRight : kTop) - way, x, y)) {
+        there = flow_of(own<Real>([&](int p, int, int) { return around(p, cx(q), cy(q)); }),
+                        lattice.relaxation);
+        run += 1;
+      }
+      rise += Real(cx(q)) * there.uy - Real(cy(q)) * there.ux;
+    }
+    return rise / std::max(run, Real(0.5));
+  };
+  return slope(kE) + slope(kN);
+}
+
+template <class Real> struct SampleView {
+  Lattice<Real> lattice;
+  ViewWindow window;
+  Real blend;
+  const CellAverage* averages; ///< Null while they are off.
+  float average_count;
+  ViewSample* out;
+
+  [[nodiscard]] EDDY_INLINE Real value(int x, int y) const {
+    const Moments<Real> m = lattice.flow(x, y);
+    if (window.quantity == Quantity::pressure) {
+      return m.density;
+    }
+    if (window.quantity == Quantity::vorticity) {
+      return vorticity(lattice, x, y, m, blend);
+    }
+    if (window.quantity == Quantity::speed || averages == nullptr) {
+      return window.quantity == Quantity::rms_speed ? 0 : std::sqrt((m.ux * m.ux) + (m.uy * m.uy));
+    }
+    const CellAverage mean = averages[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+    return std::sqrt(window.quantity == Quantity::rms_speed
+                         ? mean.squares / average_count
+                         : (mean.ux * mean.ux) + (mean.uy * mean.uy));
+  }
+
+  EDDY_INLINE void operator()(int i, int j) const {
+    const int x = std::min(window.x0 + (i * window.stride), lattice.boundaries.nx - 1);
+    const int y = std::min(window.y0 + (j * window.stride), lattice.boundaries.ny - 1);
+    out[(std::ptrdiff_t{j} * window.width) + i] =
+        lattice.walls.code(x, y) == kSolidCell ? ViewSample{0, 0} : ViewSample{float(value(x, y)), 1};
+  }
+};
+
+template <class Real> struct GatherFlow {
+  Lattice<Real> lattice;
+  const Cell* cells;
+  Moments<double>* out;
+
+  EDDY_INLINE void operator()(int i, int /*row*/) const {
+    const Moments<Real> m = lattice.flow(cells[i].x, cells[i].y);
+    out[i] = {double(m.density), double(m.ux), double(m.uy)};
+  }
+};
+
+/// Welford's update, which keeps its digits in single precision.
+template <class Real> struct AddToAverages {
+  Lattice<Real> lattice;
+  CellAverage* averages;
+  float share; ///< One over the number of samples.
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    CellAverage& mean = averages[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+    const Moments<Real> m =
+        lattice.walls.code(x, y) == kSolidCell ? Moments<Real>{} : lattice.flow(x, y);
+    const CellAverage old = share == 1 ? CellAverage{} : mean;
+    const float dx = float(m.ux) - old.ux;
+    const float dy = float(m.uy) - old.uy;
+    mean = {old.density + (share * (float(m.density) - old.density)), old.ux + (share * dx),
+            old.uy + (share * dy), old.squares + ((1 - share) * ((dx * dx) + (dy * dy)))};
+  }
+};
+
+struct WatchedVelocity {
+  float ux, uy;
+};
+
+template <class Real> struct AddTotals {
+  Lattice<Real> lattice;
+  Real blend;
+  /// The last velocity of every 2^shift-th cell in each direction.
+  WatchedVelocity* watched;
+  int watched_shift, watched_width;
+
+  EDDY_INLINE void operator()(Totals& totals, int x, int y) const {
+    if (lattice.walls.code(x, y) == kSolidCell) {
+      return;
+    }
+    const Moments<Real> m = lattice.flow(x, y);
+    const Real curl = vorticity(lattice, x, y, m, blend);
+    const Real speed_squared = (m.ux * m.ux) + (m.uy * m.uy);
+    // A maximum ignores NaN, so it is counted by itself. The comparison is false for NaN.
+    if (!(std::abs(m.density) + speed_squared < Real(1e30))) {
+      totals.broken += 1;
+      totals.broken_x += x;
+      totals.broken_y += y;
+      return;
+    }
+    totals.density += double(m.density);
+    totals.ux += double(m.ux);
+    totals.uy += double(m.uy);
+    totals.speed_squared += double(speed_squared);
+    totals.vorticity_squared += double(curl * curl);
+    totals.least_density = std::min(totals.least_density, double(m.density));
+    totals.most_density = std::max(totals.most_density, double(m.density));
+    if (double(speed_squared) > totals.peak_speed_squared) {
+      totals.peak_speed_squared = double(speed_squared);
+      totals.peak_x = x;
+      totals.peak_y = y;
+    }
+    if (((x | y) & ((1 << watched_shift) - 1)) == 0) {
+      WatchedVelocity& last = watched[((y >> watched_shift) * watched_width) + (x >> watched_shift)];
+      const float dx = float(m.ux) - last.ux;
+      const float dy = float(m.uy) - last.uy;
+      totals.change_squared += double((dx * dx) + (dy * dy));
+      totals.watched_squared += double(speed_squared);
+      last = {float(m.ux), float(m.uy)};
+    }
+  }
+};
+
+/// The mass that the next step moves across each edge: what leaves along each link less what
+/// comes back. The sum over the edges is therefore exactly the domain's loss.
+template <class Real> struct AddEdgeFluxes {
+  Lattice<Real> lattice;
+  Real blend;
+
+  EDDY_INLINE void operator()(EdgeFluxes& fluxes, int i, int side) const {
+    const Boundaries<Real>& b = lattice.boundaries;
+    const Cell cell = edge_cell(b.nx, b.ny, side, i);
+    const EdgeType type = b.edges[side].type;
+    if (i >= (is_upright(side) ? b.ny : b.nx) || type == EdgeType::wall || type == EdgeType::slip ||
+        lattice.walls.code(cell.x, cell.y) == kSolidCell) {
+      return;
+    }
+    const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);
+    const Populations<Real> arriving = stream_into(lattice, cell.x, cell.y, blend, nullptr);
+    double net = 0;
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      const int upright = cx(q) > 0 ? kLeft : kRight;
+      const int level = cy(q) > 0 ? kBottom : kTop;
+      const bool crosses = is_upright(side) ? cx(q) != 0 && upright == side : cy(q) != 0 && level == side;
+      // A corner link counts once, for the edge that owns it.
+      const int other = is_upright(side) ? level : upright;
+      const EdgeType rival = b.edges[other].type;
+      const bool yields =
+          cx(q) * cy(q) != 0 && b.touches(other, cell.x, cell.y) &&
+          ((rival == EdgeType::inlet && (type != EdgeType::inlet || is_upright(other))) ||
+           (is_open(rival) && is_open(type) && is_upright(other)));
+      if (crosses && !yields) {
+        net += double(leaving[opposite(q)]) - double(arriving[q]);
+      }
+    }
+    EDDY_UNROLL
+    for (int each = 0; each < kSides; ++each) {
+      fluxes.out[each] += each == side ? net : 0;
+    }
+  }
+};
+
+/// Loads are summed as fixed-point integers, so that the order of the sum cannot matter.
+struct FixedLoad {
+  static constexpr double kForceUnit = 0x1p-46, kMomentUnit = 0x1p-36;
+  long long fx, fy, moment;
+};
+
+EDDY_INLINE void add_atomically(long long& sum, double value) {
+  const auto whole = static_cast<long long>(std::abs(value) < 0x1p56 ? std::rint(value) : 0);
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(whole));
+#else
+  __atomic_fetch_add(&sum, whole, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Momentum exchange in the wall's own frame (Wen et al., 2014). The populations are stored
+/// without their weights, so this is the force of the gauge pressure: still fluid exerts none.
+template <class Real> struct AddLoads {
+  Lattice<Real> lattice;
+  Real blend;
+  FixedLoad* loads;
+
+  EDDY_INLINE void operator()(int i, int /*row*/) const {
+    const WallCell& wall = lattice.walls.walls[i];
+    if (lattice.walls.wall(lattice.walls.code(wall.x, wall.y), wall.x, wall.y) != &wall) {
+      return; // An edit has replaced this record.
+    }
+    const Populations<Real> leaving = lattice.field.load(wall.x, wall.y);
+    const Populations<Real> arriving = stream_into(lattice, wall.x, wall.y, blend, nullptr);
+    Load load;
+    int slot = -1;
+    const auto flush = [&] {
+      add_atomically(loads[slot].fx, load.fx / FixedLoad::kForceUnit);
+      add_atomically(loads[slot].fy, load.fy / FixedLoad::kForceUnit);
+      add_atomically(loads[slot].moment, load.moment / FixedLoad::kMomentUnit);
+      load = {};
+    };
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      if (!wall.cut(q)) {
+        continue;
+      }
+      if (slot >= 0 && slot != wall.body[q - 1]) {
+        flush();
+      }
+      slot = wall.body[q - 1];
+      const BodyMotion<Real>& body = lattice.boundaries.bodies[slot];
+      const Moments<Real> surface = surface_flow(lattice.boundaries, wall, q, blend);
+      const double both = double(leaving[q]) + double(arriving[opposite(q)]);
+      const double net = double(leaving[q]) - double(arriving[opposite(q)]);
+      const double fx = (cx(q) * both) - (double(surface.ux) * net);
+      const double fy = (cy(q) * both) - (double(surface.uy) * net);
+      const double reach = wall.fraction<double>(q);
+      load.fx += fx;
+      load.fy += fy;
+      load.moment += ((wall.x - double(body.center_x) + (reach * cx(q))) * fy) -
+                     ((wall.y - double(body.center_y) + (reach * cy(q))) * fx);
+    }
+    flush();
+  }
+};
+
+} // namespace eddyline

@@ -1,0 +1,125 @@
+// The lattice as kernels see it: plain pointers and sizes.
+//
+// The stored populations are those after a collision. A step therefore streams and then
+// collides, and a wall rule finds all that it needs in memory.
+#pragma once
+
+#include "sim/geometry/tile.hpp"
+#include "sim/physics/boundary.hpp"
+#include "sim/physics/collision.hpp"
+
+#include <cstddef>
+
+namespace eddyline {
+
+/// Rows are padded to whole tiles.
+constexpr int pitch_for(int nx) { return divide_up(nx, kTileSide) * kTileSide; }
+
+/// Each row of cells is nine runs of `pitch` values, so a band of rows is contiguous.
+template <class Real> struct Field {
+  Real* data;
+  int pitch;
+
+  [[nodiscard]] EDDY_INLINE Real* row(int y) const {
+    return data + (std::ptrdiff_t{y} * kDirections * pitch);
+  }
+  [[nodiscard]] EDDY_INLINE Real& at(int q, int x, int y) const { return row(y)[(q * pitch) + x]; }
+  [[nodiscard]] EDDY_INLINE Populations<Real> load(int x, int y) const {
+    return own<Real>([&](int q, int /*dx*/, int /*dy*/) { return at(q, x, y); });
+  }
+  EDDY_INLINE void store(int x, int y, const Populations<Real>& f) const {
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      at(q, x, y) = f[q];
+    }
+  }
+};
+
+struct WallMap {
+  const CellCode* codes;
+  int pitch;
+  const std::uint32_t* first_wall; ///< By tile: where its wall cells start in `walls`.
+  const WallCell* walls;
+
+  [[nodiscard]] EDDY_INLINE CellCode code(int x, int y) const {
+    return codes[(std::ptrdiff_t{y} * pitch) + x];
+  }
+  /// Null unless `code`, which is that of cell (x, y), is a wall cell's.
+  [[nodiscard]] EDDY_INLINE const WallCell* wall(CellCode code, int x, int y) const {
+    if (code < kFirstWallCell) {
+      return nullptr;
+    }
+    const int tile = ((y / kTileSide) * (pitch / kTileSide)) + (x / kTileSide);
+    return walls + first_wall[tile] + (code - kFirstWallCell);
+  }
+};
+
+template <class Real> struct Lattice {
+  Field<Real> field;
+  double* outflow; ///< By edge_index: each outlet cell's running mean.
+  WallMap walls;
+  Boundaries<Real> boundaries;
+  Relaxation<Real> relaxation;
+
+  [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
+    return flow_of(field.load(x, y), relaxation);
+  }
+};
+
+/// One trip through memory: from `lattice` into the other pair of arrays.
+template <class Real> struct Pass {
+  Lattice<Real> lattice;
+  Field<Real> target;
+  double* target_outflow;
+};
+
+/// The ramp's blend at each step of a tiled pass.
+template <class Real> using Blends = std::array<Real, 8>;
+
+/// A cell's neighbours in the stored field. Indices wrap; past an edge that is not periodic, the
+/// edge's rule replaces what was read.
+template <class Real> class StoredNeighbours {
+public:
+  /// The next mean outflow goes to `next_outflow`, unless that is null.
+  EDDY_INLINE StoredNeighbours(const Lattice<Real>& lattice, int x, int y, double* next_outflow)
+      : lattice_(&lattice), x_(x), y_(y), next_outflow_(next_outflow) {}
+
+  EDDY_INLINE Real operator()(int q, int dx, int dy) const {
+    return lattice_->field.at(q, shifted(x_, dx, lattice_->boundaries.nx),
+                              shifted(y_, dy, lattice_->boundaries.ny));
+  }
+  [[nodiscard]] EDDY_INLINE double mean_outflow(int side) const {
+    return lattice_->outflow[index(side)];
+  }
+  EDDY_INLINE void set_mean_outflow(int side, double value) {
+    if (next_outflow_ != nullptr) {
+      next_outflow_[index(side)] = value;
+    }
+  }
+
+private:
+  static constexpr int shifted(int i, int by, int n) {
+    if (by < 0) {
+      return i == 0 ? n - 1 : i - 1;
+    }
+    return by > 0 && i == n - 1 ? 0 : i + by;
+  }
+  [[nodiscard]] EDDY_INLINE int index(int side) const {
+    return edge_index(lattice_->boundaries.nx, lattice_->boundaries.ny, side, x_, y_);
+  }
+
+  const Lattice<Real>* lattice_;
+  int x_, y_;
+  double* next_outflow_;
+};
+
+/// What streams into the fluid cell (x, y) from the stored field.
+template <class Real>
+EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y, Real blend,
+                                          double* next_outflow) {
+  StoredNeighbours<Real> around(lattice, x, y, next_outflow);
+  return arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
+                lattice.boundaries, blend);
+}
+
+} // namespace eddyline

@@ -1,0 +1,280 @@
+#include "sim/measure/monitor.hpp"
+
+#include "sim/measure/spectrum.hpp"
+
+#include <unordered_map>
+
+namespace eddyline {
+namespace {
+
+/// Histories for the named items, in their order, keeping those that were there before.
+template <class History> void rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
+  std::unordered_map<std::string, History> old;
+  for (History& history : histories) {
+    const std::string name = history.name;
+    old.emplace(name, std::move(history));
+  }
+  histories.clear();
+  for (const std::string& name : names) {
+    histories.push_back(std::move(old[name]));
+    histories.back().name = name;
+  }
+}
+
+double range_of(const Samples& samples) {
+  const Statistics s = samples.statistics();
+  return s.max - s.min;
+}
+
+} // namespace
+
+Monitor::Monitor(Simulation& simulation) : simulation_(&simulation) { follow(); }
+
+template <class Visit> void Monitor::for_each_series(Visit visit) {
+  for (BodyHistory& body : bodies_) {
+    std::ranges::for_each(std::array{&body.cd, &body.cl, &body.cm}, visit);
+  }
+  for (ProbeHistory& probe : probes_) {
+    std::ranges::for_each(std::array{&probe.ux, &probe.uy, &probe.pressure}, visit);
+  }
+  for (Series& series : totals_) {
+    visit(&series);
+  }
+}
+
+void Monitor::follow() {
+  const Scene& scene = simulation_->scene();
+  const bool changed = revision_ != simulation_->revision();
+  if (!scene.run.average_fields && field_samples_ > 0) {
+    simulation_->backend().average(field_samples_ = 0);
+  }
+  if (!changed && scene.probes == placed_probes_ && scene.run.average_from == average_from_) {
+    return;
+  }
+  std::vector<std::string> names;
+  slots_.clear();
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    if (!is_eraser(scene.bodies[i])) {
+      names.push_back(scene.bodies[i].name);
+      slots_.push_back(simulation_->geometry().slot_of(i));
+    }
+  }
+  rename_to(bodies_, names);
+
+  names.clear();
+  std::vector<SamplePoint> points;
+  for (const Probe& probe : scene.probes) {
+    names.push_back(probe.name);
+    points.push_back({probe.at, {}});
+  }
+  rename_to(probes_, names);
+  placed_probes_ = scene.probes;
+  stencils_ = Stencils(*simulation_, points);
+
+  if (changed || scene.run.average_from != average_from_) {
+    average_from_ = scene.run.average_from;
+    restart();
+  }
+  record_samples();
+}
+
+void Monitor::restart() {
+  revision_ = simulation_->revision();
+  changed_at_ = simulation_->time();
+  field_samples_ = 0;
+  for_each_series([&](Series* series) {
+    series->truncate(changed_at_);
+    series->restart_count();
+  });
+  if (simulation_->steps() == 0) {
+    record_totals();
+  }
+}
+
+void Monitor::set_sampling(bool on) {
+  if (on && !sampling_) {
+    restart();
+  }
+  sampling_ = on;
+}
+
+int Monitor::sample_interval() const {
+  // About a hundred samples in a cycle of shedding. A power of two, so that checks fall on samples.
+  const double wanted = simulation_->scene().convective_time() / simulation_->units().time() / 16;
+  int interval = 2 * kWholePasses;
+  while (2 * interval <= wanted && simulation_->check_interval() % (2 * interval) == 0) {
+    interval *= 2;
+  }
+  return interval;
+}
+
+void Monitor::advance(std::int64_t steps) {
+  follow();
+  while (steps > 0 && !simulation_->divergence()) {
+    const int interval = sample_interval();
+    const std::int64_t count = std::min(steps, interval - (simulation_->steps() % interval));
+    simulation_->advance(count);
+    steps -= count;
+    if (simulation_->steps() % simulation_->check_interval() == 0) {
+      record_totals();
+    }
+    if (simulation_->steps() % interval == 0) {
+      record_samples();
+      average_fields();
+    }
+  }
+}
+
+void Monitor::sample_now() {
+  follow();
+  if (simulation_->steps() % simulation_->check_interval() != 0) {
+    simulation_->check();
+    record_totals();
+  }
+  record_samples();
+}
+
+void Monitor::record(Series& series, double value) {
+  // All histories together stay under about 100 MB.
+  const std::size_t count = (3 * (bodies_.size() + probes_.size())) + totals_.size();
+  const double time = simulation_->time();
+  series.add(time, value, fixed_window() && time >= window_start(),
+             std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
+}
+
+void Monitor::record_samples() {
+  if (!sampling_ || simulation_->divergence()) {
+    return;
+  }
+  if (!bodies_.empty()) {
+    const Scene& scene = simulation_->scene();
+    const Units units = simulation_->units();
+    const std::vector<Load> loads = simulation_->backend().loads(simulation_->blend());
+    const double force = 2 * units.force() /
+                         (scene.fluid.density * scene.reference.speed * scene.reference.speed * scene.reference.length);
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const Load& load = loads[slots_[i]];
+      record(bodies_[i].cd, load.fx * force);
+      record(bodies_[i].cl, load.fy * force);
+      record(bodies_[i].cm, (0 - load.moment) * force * units.length() / scene.reference.length);
+    }
+  }
+  if (!probes_.empty()) {
+    const std::vector<PointFlow> flow = stencils_.read(*simulation_);
+    for (std::size_t i = 0; i < probes_.size(); ++i) {
+      record(probes_[i].ux, flow[i].ux);
+      record(probes_[i].uy, flow[i].uy);
+      record(probes_[i].pressure, flow[i].pressure);
+    }
+  }
+}
+
+void Monitor::record_totals() {
+  const Totals& sums = simulation_->totals();
+  const Units& units = simulation_->totals_units();
+  const double density = simulation_->scene().fluid.density;
+  const auto put = [&](Total which, double value) { record(totals_[static_cast<std::size_t>(which)], value); };
+  put(Total::non_finite_cells, sums.broken);
+  if (simulation_->divergence()) {
+    return;
+  }
+  const bool any = simulation_->fluid_cells() > 0;
+  put(Total::mass, (static_cast<double>(simulation_->fluid_cells()) + sums.density) * units.mass());
+  put(Total::momentum_x, sums.ux * units.mass() * units.speed());
+  put(Total::momentum_y, sums.uy * units.mass() * units.speed());
+  put(Total::kinetic_energy, sums.speed_squared / 2 * units.mass() * units.speed() * units.speed());
+  put(Total::enstrophy, sums.vorticity_squared / 2 * units.speed() * units.speed());
+  put(Total::max_speed, any ? std::sqrt(sums.peak_speed_squared) * units.speed() : 0);
+  put(Total::min_density, (1 + (any ? sums.least_density : 0)) * density);
+  put(Total::max_density, (1 + (any ? sums.most_density : 0)) * density);
+  put(Total::change, sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared) : 0);
+  const EdgeFluxes fluxes = simulation_->backend().edge_fluxes(simulation_->blend());
+  for (int side = 0; side < kSides; ++side) {
+    put(static_cast<Total>(static_cast<int>(Total::flux_left) + side),
+        fluxes.out[side] * units.mass() / simulation_->units().time());
+  }
+}
+
+void Monitor::average_fields() {
+  if (simulation_->scene().run.average_fields && simulation_->time() >= average_from_.value_or(0) &&
+      !simulation_->divergence()) {
+    simulation_->backend().average(++field_samples_);
+  }
+}
+
+bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= changed_at_; }
+
+double Monitor::window_start() const {
+  if (fixed_window()) {
+    return average_from_.value_or(0);
+  }
+  double start = (changed_at_ + simulation_->time()) / 2;
+  // In a very long run the window is what the histories still hold.
+  const Samples kept = bodies_.empty() ? total(Total::mass).all() : bodies_.front().cd.all();
+  return kept.times.empty() ? start : std::max(start, kept.times.front());
+}
+
+Statistics Monitor::statistics(const Series& series) const {
+  Statistics s = fixed_window() ? series.counted() : series.between(window_start()).statistics();
+  const double last = series.last();
+  return std::isnan(s.last) ? Statistics{last, last, last, last} : s;
+}
+
+std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
+  // Sound that rings between the walls moves the lift too, but by less than this.
+  const double least = 0.004 * std::max(std::abs(statistics(body.cd).mean), 0.1);
+  const auto frequency = lasting_frequency(body.cl.between(window_start()), least);
+  return frequency ? std::optional(*frequency * simulation_->scene().convective_time()) : std::nullopt;
+}
+
+/// Nothing has moved over the last quarter of the time since the last change. An exponential
+/// approach that is this flat has about a hundredth as far still to go.
+bool Monitor::steady() const {
+  const double from = simulation_->time() - ((simulation_->time() - changed_at_) / 4);
+  const Samples energy = total(Total::kinetic_energy).between(from);
+  if (energy.times.size() < 4 || !(total(Total::change).last() < 1e-4) ||
+      !(range_of(energy) <= 2e-4 * energy.values.back())) {
+    return false;
+  }
+  return std::ranges::all_of(bodies_, [&](const BodyHistory& body) {
+    const double scale = std::max(std::hypot(body.cd.last(), body.cl.last()), 0.1);
+    return !(std::max(range_of(body.cd.between(from)), range_of(body.cl.between(from))) > 2e-4 * scale);
+  });
+}
+
+/// The two halves of the window tell the same story, and it is not that of a slow drift.
+bool Monitor::averages_settled() const {
+  const double from = window_start();
+  const double middle = (from + simulation_->time()) / 2;
+  const auto alike = [&](const Series& series, double scale) {
+    const Samples early = series.between(from, middle);
+    const Samples late = series.between(middle);
+    const double swing = std::max(range_of(early), range_of(late));
+    const double drift = std::abs(early.tapered_mean() - late.tapered_mean());
+    return drift <= std::min(0.005 * scale, (0.1 * swing) + (2e-4 * scale)) &&
+           std::abs(range_of(early) - range_of(late)) <= (0.1 * swing) + (2e-4 * scale);
+  };
+  if (simulation_->time() - from < 10 * simulation_->scene().convective_time()) {
+    return false;
+  }
+  if (bodies_.empty() || !sampling_) {
+    return alike(total(Total::kinetic_energy), total(Total::kinetic_energy).last());
+  }
+  return std::ranges::all_of(bodies_, [&](const BodyHistory& body) {
+    const Statistics lift = statistics(body.cl);
+    const double scale = std::max({std::abs(statistics(body.cd).mean), lift.max, -lift.min, 0.1});
+    return alike(body.cd, scale) && alike(body.cl, scale);
+  });
+}
+
+Settling Monitor::settling() const {
+  if (simulation_->blend() < 1 || simulation_->divergence()) {
+    return Settling::unsettled;
+  }
+  if (steady()) {
+    return Settling::steady;
+  }
+  return averages_settled() ? Settling::averages_settled : Settling::unsettled;
+}
+
+} // namespace eddyline

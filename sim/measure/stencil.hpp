@@ -1,0 +1,37 @@
+// The flow at any point, from the cells around it.
+#pragma once
+
+#include "sim/measure/series.hpp"
+#include "sim/simulation.hpp"
+
+namespace eddyline {
+
+/// In SI units. NaN inside a body.
+struct PointFlow {
+  double ux = kNoValue, uy = kNoValue, pressure = kNoValue;
+};
+
+struct SamplePoint {
+  Vec2 at;
+  Vec2 outward; ///< On a wall, the unit normal into the fluid. It picks the side of a thin one.
+};
+
+/// Fits a quadratic to the fluid cells that are near each point and on its side of any wall. The
+/// fit passes through a cell's own value at its centre, and extrapolates to a wall.
+class Stencils {
+public:
+  Stencils() = default;
+  Stencils(const Simulation& simulation, std::span<const SamplePoint> points);
+
+  /// Valid until the geometry changes.
+  [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
+
+private:
+  void add(const Geometry& geometry, Vec2 point, Vec2 outward);
+
+  std::vector<Cell> cells_;
+  std::vector<double> weights_;
+  std::vector<std::size_t> ends_; ///< By point: where its cells end.
+};
+
+} // namespace eddyline

@@ -1,0 +1,255 @@
+// Streaming into a cell that touches a body or an edge of the domain. Every rule reads only the
+// cell and its eight neighbours, so that any scheme can apply it, and all four sides share it.
+#pragma once
+
+#include "sim/physics/d2q9.hpp"
+#include "sim/physics/kinds.hpp"
+#include "sim/physics/wall_cell.hpp"
+
+#include <algorithm>
+
+namespace eddyline {
+
+/// A value on its way from one setting to another. `blend` runs from 0 to 1.
+template <class Real> struct Ramped {
+  Real from, to;
+  [[nodiscard]] EDDY_INLINE Real at(Real blend) const {
+    return blend == 1 ? to : from + (blend * (to - from));
+  }
+};
+
+template <class Real> struct EdgeRule {
+  EdgeType type;
+  Profile profile;
+  /// A wall's sliding speed, an inlet's mean speed inwards, or a pressure edge's excess density.
+  Ramped<Real> drive;
+};
+
+template <class Real> struct BodyMotion {
+  Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
+  Ramped<Real> spin;
+};
+
+template <class Real> struct Boundaries {
+  int nx, ny;
+  std::array<EdgeRule<Real>, kSides> edges;
+  const BodyMotion<Real>* bodies;  ///< By slot.
+  const std::uint8_t* shut_inlets; ///< By edge_index: inlet cells that lead nowhere.
+
+  [[nodiscard]] constexpr bool periodic_x() const {
+    return edges[kLeft].type == EdgeType::periodic;
+  }
+  [[nodiscard]] constexpr bool periodic_y() const {
+    return edges[kBottom].type == EdgeType::periodic;
+  }
+  /// Whether the cell lies along this side, and the side is not periodic.
+  [[nodiscard]] constexpr bool touches(int side, int x, int y) const {
+    const int last = is_upright(side) ? nx - 1 : ny - 1;
+    return (is_upright(side) ? x : y) == (inward_sign(side) > 0 ? 0 : last) &&
+           edges[side].type != EdgeType::periodic;
+  }
+  [[nodiscard]] constexpr bool touches_any(int x, int y) const {
+    return ((x == 0 || x == nx - 1) && !periodic_x()) || ((y == 0 || y == ny - 1) && !periodic_y());
+  }
+};
+
+/// The place of an edge cell in arrays that run along the left, right, bottom and top in turn.
+constexpr int edge_index(int nx, int ny, int side, int x, int y) {
+  return is_upright(side) ? (side * ny) + y : (2 * ny) + ((side - kBottom) * nx) + x;
+}
+constexpr int edge_cell_count(int nx, int ny) { return 2 * (nx + ny); }
+
+struct Cell {
+  int x, y;
+};
+
+/// The i-th cell along a side.
+constexpr Cell edge_cell(int nx, int ny, int side, int i) {
+  const int across = inward_sign(side) > 0 ? 0 : (is_upright(side) ? nx : ny) - 1;
+  return is_upright(side) ? Cell{across, i} : Cell{i, across};
+}
+
+/// An inlet's speed over its mean, `along` cells from the end of an edge `length` cells long.
+template <class Real> EDDY_INLINE Real profile_shape(Profile profile, Real along, int length) {
+  if (profile == Profile::uniform) {
+    return 1;
+  }
+  const Real s = along / Real(length);
+  return 6 * s * (1 - s);
+}
+
+/// c_q . u of the wall that link q of a cell meets. For a rigid turn it is the same all along
+/// the link.
+template <class Real>
+EDDY_INLINE Real wall_speed_along(const BodyMotion<Real>& body, int x, int y, int q, Real blend) {
+  return body.spin.at(blend) *
+         ((Real(cy(q)) * (Real(x) - body.center_x)) - (Real(cx(q)) * (Real(y) - body.center_y)));
+}
+
+namespace detail {
+
+/// How the cell beyond an open edge differs from the cell inside it.
+template <class Real> struct Ghost {
+  Real density, tangent_speed;
+};
+
+/// An outlet is a matched load: its pressure is the acoustic impedance times the outflow's excess
+/// over that cell's running mean, so a plane wave leaves and a steady flow sees zero pressure.
+/// The mean follows at this many times sound speed over the domain's length, which damps the
+/// longest standing wave critically.
+inline constexpr double kOutletRelaxation = 0.55;
+
+template <class Real, class Around>
+EDDY_INLINE Ghost<Real> ghost_beyond(int side, const Moments<Real>& own, Around& around,
+                                     const Boundaries<Real>& b, Real blend) {
+  const Real outflow = Real(-inward_sign(side)) * (is_upright(side) ? own.ux : own.uy);
+  Real face_density = b.edges[side].drive.at(blend);
+  if (b.edges[side].type == EdgeType::outlet) {
+    const double mean = around.mean_outflow(side);
+    const Real excess = Real(double(outflow) - mean);
+    face_density = 3 * (Real(kSoundSpeed) - std::min(Real(mean), Real(0.3))) * excess;
+    const Real rate = Real(kOutletRelaxation * kSoundSpeed) /
+                      Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
+    around.set_mean_outflow(side, mean + double(rate * excess));
+  }
+  // Fluid that flows back in brings no sideways momentum; copying the cell's own would feed it.
+  const Real tangent = is_upright(side) ? own.uy : own.ux;
+  const bool backflow = outflow < -std::abs(tangent) * Real(0.1);
+  return {2 * (face_density - own.density), backflow ? -tangent : 0};
+}
+
+/// c_q . u of an inlet or a sliding wall, where link q comes through it.
+template <class Real>
+EDDY_INLINE Real edge_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
+                                  Real blend) {
+  const EdgeRule<Real>& edge = b.edges[side];
+  const int tangent = is_upright(side) ? cy(q) : cx(q);
+  if (edge.type == EdgeType::wall) {
+    return Real(tangent) * edge.drive.at(blend);
+  }
+  if (b.shut_inlets[edge_index(b.nx, b.ny, side, x, y)] != 0) {
+    return 0;
+  }
+  // The three links of a cell sample the profile as Simpson's rule does: the flux is exact.
+  const Real along = Real(is_upright(side) ? y : x) + (Real(0.5) * Real(1 - tangent));
+  return edge.drive.at(blend) * profile_shape(edge.profile, along, is_upright(side) ? b.ny : b.nx);
+}
+
+/// The population that arrives along q from beyond one edge or, in a corner, two. A corner link
+/// belongs to an inlet if there is one, else to a wall, else to the upright open edge.
+template <class Real, class Around>
+EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
+                              const WallCell* wall, const std::array<Ghost<Real>, kSides>& ghosts,
+                              const Around& around, const Boundaries<Real>& b, Real blend) {
+  const int side_x = cx(q) > 0 ? kLeft : kRight;
+  const int side_y = cy(q) > 0 ? kBottom : kTop;
+  const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
+  const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
+
+  const bool inlet = type_x == EdgeType::inlet || type_y == EdgeType::inlet;
+  const EdgeType bouncing = inlet ? EdgeType::inlet : EdgeType::wall;
+  if (type_x == bouncing || type_y == bouncing) {
+    Real speed = 0;
+    if (type_x == bouncing) {
+      speed += edge_speed_along(side_x, q, x, y, b, blend);
+    }
+    if (type_y == bouncing) {
+      speed += edge_speed_along(side_y, q, x, y, b, blend);
+    }
+    return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
+  }
+
+  // Slip and open edges both stand a copy of the edge's row of cells just outside it.
+  const int dx = across_x ? 0 : -cx(q);
+  const int dy = across_y ? 0 : -cy(q);
+  if (wall != nullptr && (dx != 0 || dy != 0) && wall->cut(direction(dx, dy))) {
+    return around(opposite(q), 0, 0);
+  }
+  const int mirrored = direction(type_x == EdgeType::slip ? -cx(q) : cx(q),
+                                 type_y == EdgeType::slip ? -cy(q) : cy(q));
+  Real change = 0;
+  if (is_open(type_x)) {
+    change = ghosts[side_x].density + (Real(3 * cy(q)) * ghosts[side_x].tangent_speed);
+  } else if (is_open(type_y)) {
+    change = ghosts[side_y].density + (Real(3 * cx(q)) * ghosts[side_y].tangent_speed);
+  }
+  return around(mirrored, dx, dy) + (weight<Real>(q) * change);
+}
+
+/// Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand, 2001).
+template <class Real, class Around>
+EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const WallCell& wall, const Around& around,
+                                   const Boundaries<Real>& b, Real blend) {
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    if (!wall.cut(q)) {
+      continue;
+    }
+    const int back = opposite(q);
+    const Real leaving = around(q, 0, 0);
+    const Real push = -6 * weight<Real>(q) *
+                      wall_speed_along(b.bodies[wall.body[q - 1]], wall.x, wall.y, q, blend);
+    const Real twice = 2 * wall.fraction<Real>(q);
+    if (twice >= 1) {
+      f[back] = ((leaving + push) + ((twice - 1) * around(back, 0, 0))) / twice;
+    } else if (!wall.cut(back)) {
+      f[back] = (twice * leaving) + ((1 - twice) * f[q]) + push;
+    } else { // A gap one cell wide has no second cell to interpolate with.
+      f[back] = leaving + push;
+    }
+  }
+}
+
+} // namespace detail
+
+/// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
+template <class Real, class Around> EDDY_INLINE Populations<Real> pull(const Around& around) {
+  Populations<Real> f;
+  EDDY_UNROLL
+  for (int q = 0; q < kDirections; ++q) {
+    f[q] = around(q, -cx(q), -cy(q));
+  }
+  return f;
+}
+
+template <class Real, class Around> EDDY_INLINE Populations<Real> own(const Around& around) {
+  Populations<Real> f;
+  EDDY_UNROLL
+  for (int q = 0; q < kDirections; ++q) {
+    f[q] = around(q, 0, 0);
+  }
+  return f;
+}
+
+/// The populations that reach any fluid cell (x, y) in one step. `wall` is null where no link is
+/// cut. `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
+template <class Real, class Around>
+EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
+                                     const Boundaries<Real>& b, Real blend) {
+  Populations<Real> f = pull<Real>(around);
+  if (b.touches_any(x, y)) {
+    std::array<bool, kSides> touches{};
+    std::array<detail::Ghost<Real>, kSides> ghosts{};
+    EDDY_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      touches[side] = b.touches(side, x, y);
+      if (touches[side] && is_open(b.edges[side].type)) {
+        ghosts[side] = detail::ghost_beyond(side, moments(own<Real>(around)), around, b, blend);
+      }
+    }
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
+      const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
+      if (across_x || across_y) {
+        f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, ghosts, around, b, blend);
+      }
+    }
+  }
+  if (wall != nullptr) {
+    detail::bounce_off_bodies(f, *wall, around, b, blend);
+  }
+  return f;
+}
+
+} // namespace eddyline

@@ -1,0 +1,25 @@
+// The choices that a scene and the lattice both speak of.
+#pragma once
+
+#include <cstdint>
+
+namespace eddyline {
+
+enum class Collision : std::uint8_t { bgk, trt, regularized };
+enum class Precision : std::uint8_t { fp32, fp64 };
+enum class EdgeType : std::uint8_t { wall, slip, periodic, inlet, outlet, pressure };
+enum class Profile : std::uint8_t { uniform, parabolic };
+
+/// Indices into every array that has one entry per edge of the domain.
+inline constexpr int kLeft = 0, kRight = 1, kBottom = 2, kTop = 3, kSides = 4;
+
+constexpr int opposite_side(int side) { return side ^ 1; }
+constexpr bool is_upright(int side) { return side < kBottom; }
+/// +1 where the way into the domain is along +x or +y, otherwise -1.
+constexpr int inward_sign(int side) { return side % 2 == 0 ? 1 : -1; }
+/// Fluid crosses an open edge freely.
+constexpr bool is_open(EdgeType type) {
+  return type == EdgeType::outlet || type == EdgeType::pressure;
+}
+
+} // namespace eddyline

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/physics/d2q9.hpp"
+
+#include <cstdint>
+
+namespace eddyline {
+
+/// A fluid cell with at least one link that a body cuts.
+struct WallCell {
+  static constexpr int kWholeLink = 1 << 15;
+
+  std::int32_t x, y;
+  /// How far along link q the wall lies, in 1 / kWholeLink, at index q - 1. 0: the link is open.
+  std::array<std::uint16_t, 8> distance;
+  /// The slot of the body that link q meets, at index q - 1.
+  std::array<std::uint16_t, 8> body;
+
+  [[nodiscard]] constexpr bool cut(int q) const { return distance[q - 1] != 0; }
+  template <class Real> [[nodiscard]] constexpr Real fraction(int q) const {
+    return Real(distance[q - 1]) * (Real(1) / kWholeLink);
+  }
+  bool operator==(const WallCell&) const = default;
+};
+
+} // namespace eddyline

@@ -1,0 +1,33 @@
+// Every shape comes down to two primitives, which the rasteriser and the renderer share.
+#pragma once
+
+#include "sim/scene/scene.hpp"
+
+#include <vector>
+
+namespace eddyline {
+
+/// All points within `radius` of the segment from `a` to `b`. A disc has a == b.
+struct Capsule {
+  Vec2 a, b;
+  double radius = 0;
+  bool operator==(const Capsule&) const = default;
+};
+
+/// The union of the capsules and of the polygon, which is filled by the even-odd rule.
+struct Outline {
+  std::vector<Capsule> capsules;
+  std::vector<Vec2> polygon;
+};
+
+Outline outline_of(const Shape& shape);
+Box bounds_of(const Capsule& capsule);
+Box bounds_of(const Outline& outline);
+double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
+
+/// The point that a body spins about and that its moment is taken about.
+Vec2 pivot_of(const Shape& shape);
+/// The length that a shape's coefficients are usually based on: a chord, or a frontal height.
+double natural_length(const Shape& shape);
+
+} // namespace eddyline

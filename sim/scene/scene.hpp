@@ -1,0 +1,157 @@
+// Everything that the user set or drew, as a plain value in SI units. docs/scenes.md describes
+// each field under its key in the scene file.
+#pragma once
+
+#include "sim/physics/kinds.hpp"
+#include "sim/scene/vec2.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace eddyline {
+
+struct Circle {
+  Vec2 center;
+  double radius = 0;
+  bool operator==(const Circle&) const = default;
+};
+
+struct Rectangle {
+  Vec2 center, size;
+  double angle = 0; ///< Degrees, counter-clockwise.
+  bool operator==(const Rectangle&) const = default;
+};
+
+struct Polygon {
+  std::vector<Vec2> points;
+  bool operator==(const Polygon&) const = default;
+};
+
+/// The path of a round brush.
+struct Stroke {
+  std::vector<Vec2> points;
+  double radius = 0;
+  bool erase = false; ///< Removes what earlier bodies put there.
+  bool operator==(const Stroke&) const = default;
+};
+
+struct Airfoil {
+  std::string naca = "0012";
+  double chord = 1;
+  Vec2 leading_edge;
+  double attack = 0; ///< Degrees, nose up, about the leading edge.
+  bool operator==(const Airfoil&) const = default;
+};
+
+using Shape = std::variant<Circle, Rectangle, Polygon, Stroke, Airfoil>;
+
+struct Body {
+  std::string name;
+  Shape shape;
+  double spin = 0;       ///< rad/s, counter-clockwise. The surface moves; the shape stays.
+  bool inverted = false; ///< Solid outside the shape.
+  bool operator==(const Body&) const = default;
+};
+
+struct Edge {
+  EdgeType type = EdgeType::wall;
+  double speed = 0; ///< An inlet's mean speed inwards, or a wall's along +x or +y.
+  Profile profile = Profile::uniform;
+  double pressure = 0;
+  bool operator==(const Edge&) const = default;
+};
+
+struct Probe {
+  std::string name;
+  Vec2 at;
+  bool operator==(const Probe&) const = default;
+};
+
+/// Evenly spaced probes from one point to another, both included.
+struct LineProbe {
+  std::string name;
+  Vec2 from, to;
+  int samples = 100;
+  bool operator==(const LineProbe&) const = default;
+};
+
+enum class Start : std::uint8_t { rest, uniform, taylor_green };
+enum class Quantity : std::uint8_t { speed, vorticity, pressure, mean_speed, rms_speed };
+
+struct Scene {
+  struct Domain {
+    Vec2 size{2, 1};
+    int nx = 512, ny = 256;
+    /// The scene named no grid, so the window may pick one that suits its device.
+    bool automatic = false;
+    bool operator==(const Domain&) const = default;
+  };
+  struct Fluid {
+    std::optional<double> viscosity; ///< Kinematic. Without it, `reynolds` sets it.
+    double reynolds = 100;
+    double density = 1;
+    Vec2 acceleration;
+    bool operator==(const Fluid&) const = default;
+  };
+  struct Reference {
+    double length = 1, speed = 1;
+    bool operator==(const Reference&) const = default;
+  };
+  struct Lattice {
+    std::optional<double> speed; ///< The reference speed in cells per step.
+    Collision collision = Collision::regularized;
+    std::optional<double> smagorinsky;
+    Precision precision = Precision::fp32;
+    bool operator==(const Lattice&) const = default;
+  };
+  struct Run {
+    std::optional<double> until, average_from;
+    std::optional<Start> start;
+    double disturbance = 0; ///< A starting eddy that breaks symmetry, over the reference speed.
+    bool stop_when_settled = false;
+    bool average_fields = false;
+    bool operator==(const Run&) const = default;
+  };
+  struct View {
+    Quantity field = Quantity::vorticity;
+    std::optional<double> range; ///< The value at the end of the colour bar.
+    std::optional<double> pace;  ///< Simulated seconds per second shown.
+    bool operator==(const View&) const = default;
+  };
+
+  Domain domain;
+  Fluid fluid;
+  Reference reference;
+  Lattice lattice;
+  std::array<Edge, kSides> edges;
+  std::vector<Body> bodies; ///< Later bodies cover, or erase, earlier ones.
+  std::vector<Probe> probes;
+  std::vector<LineProbe> lines;
+  Run run;
+  View view;
+
+  bool operator==(const Scene&) const = default;
+
+  [[nodiscard]] double cell_size() const { return domain.size.x / domain.nx; }
+  [[nodiscard]] double viscosity() const {
+    return fluid.viscosity.value_or(reference.speed * reference.length / fluid.reynolds);
+  }
+  [[nodiscard]] double reynolds() const {
+    return fluid.viscosity ? reference.speed * reference.length / *fluid.viscosity : fluid.reynolds;
+  }
+  /// The time that the reference speed takes over the reference length.
+  [[nodiscard]] double convective_time() const { return reference.length / reference.speed; }
+  [[nodiscard]] double end_time() const { return run.until.value_or(100 * convective_time()); }
+  [[nodiscard]] double pace() const { return view.pace.value_or(5 * convective_time()); }
+};
+
+inline bool is_eraser(const Body& body) {
+  const auto* stroke = std::get_if<Stroke>(&body.shape);
+  return stroke != nullptr && stroke->erase;
+}
+
+} // namespace eddyline

@@ -1,0 +1,57 @@
+#include "sim/scene/units.hpp"
+
+#include "sim/scene/outline.hpp"
+
+namespace eddyline {
+
+double Units::of(Quantity quantity) const {
+  if (quantity == Quantity::vorticity) {
+    return 1 / time();
+  }
+  return quantity == Quantity::pressure ? pressure() : speed();
+}
+
+std::string_view unit_of(Quantity quantity) {
+  if (quantity == Quantity::vorticity) {
+    return "1/s";
+  }
+  return quantity == Quantity::pressure ? "Pa" : "m/s";
+}
+
+double fastest_drive(const Scene& scene) {
+  double fastest = 0;
+  for (const Edge& edge : scene.edges) {
+    const bool peaked = edge.type == EdgeType::inlet && edge.profile == Profile::parabolic;
+    if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
+      fastest = std::max(fastest, std::abs(edge.speed) * (peaked ? 1.5 : 1));
+    }
+  }
+  for (const Body& body : scene.bodies) {
+    if (body.spin != 0) {
+      const Vec2 size = bounds_of(outline_of(body.shape)).size();
+      fastest = std::max(fastest, std::abs(body.spin) * std::max(size.x, size.y) / 2);
+    }
+  }
+  return fastest;
+}
+
+double preferred_time_step(const Scene& scene) {
+  constexpr double kUsualSpeed = 0.05;
+  constexpr double kFastestDrive = 0.1;
+  const double cell = scene.cell_size();
+  if (scene.lattice.speed) {
+    return *scene.lattice.speed * cell / scene.reference.speed;
+  }
+  const double speed =
+      std::max(scene.reference.speed / kUsualSpeed, fastest_drive(scene) / kFastestDrive);
+  return std::min(cell / speed, cell * cell / (6 * scene.viscosity()));
+}
+
+double smagorinsky_constant(const Scene& scene, double flow_speed) {
+  constexpr double kResolvedCellReynolds = 100;
+  constexpr double kConstant = 0.14;
+  const double cell_reynolds = flow_speed * scene.cell_size() / scene.viscosity();
+  return scene.lattice.smagorinsky.value_or(cell_reynolds > kResolvedCellReynolds ? kConstant : 0);
+}
+
+} // namespace eddyline

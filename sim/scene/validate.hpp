@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/error.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace eddyline {
+
+inline constexpr int kMostCellsPerSide = 1 << 24;
+inline constexpr std::size_t kMostBodies = 10000;
+inline constexpr std::size_t kMostProbes = 1000;
+inline constexpr int kMostLineSamples = 10000;
+
+/// A value that no scene may have.
+class SceneError : public InputError {
+public:
+  /// `key` is a path into the scene file, such as `body[2].radius`.
+  SceneError(const std::string& key, const std::string& problem)
+      : InputError(key + " " + problem), key_length_(key.size()) {}
+  [[nodiscard]] std::string_view key() const { return {what(), key_length_}; }
+
+private:
+  std::size_t key_length_;
+};
+
+/// Throws SceneError for what is impossible. What is only unwise gets a warning elsewhere.
+void validate(const Scene& scene);
+
+/// Gives the scene about this many cells in all, as square as they must be.
+void set_cell_count(Scene& scene, double cells);
+/// Gives the scene `nx` columns, and the rows that go with them.
+void set_columns(Scene& scene, int nx);
+
+} // namespace eddyline

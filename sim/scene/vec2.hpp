@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace eddyline {
+
+struct Vec2 {
+  double x = 0, y = 0;
+
+  friend constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr Vec2 operator*(Vec2 a, double s) { return {a.x * s, a.y * s}; }
+  friend constexpr Vec2 operator/(Vec2 a, double s) { return {a.x / s, a.y / s}; }
+  bool operator==(const Vec2&) const = default;
+};
+
+constexpr double dot(Vec2 a, Vec2 b) { return (a.x * b.x) + (a.y * b.y); }
+constexpr double cross(Vec2 a, Vec2 b) { return (a.x * b.y) - (a.y * b.x); }
+inline double length(Vec2 a) { return std::hypot(a.x, a.y); }
+
+/// An upright rectangle. It starts empty.
+struct Box {
+  static constexpr double kFar = std::numeric_limits<double>::infinity();
+  Vec2 low{kFar, kFar}, high{-kFar, -kFar};
+
+  void include(Vec2 point, double margin = 0) {
+    low = {std::min(low.x, point.x - margin), std::min(low.y, point.y - margin)};
+    high = {std::max(high.x, point.x + margin), std::max(high.y, point.y + margin)};
+  }
+  [[nodiscard]] bool overlaps(const Box& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+           other.low.y <= high.y;
+  }
+  [[nodiscard]] Vec2 size() const { return high - low; }
+  [[nodiscard]] Vec2 center() const { return (low + high) / 2; }
+};
+
+} // namespace eddyline

@@ -1,0 +1,271 @@
+#include "sim/simulation.hpp"
+
+#include "sim/capacity.hpp"
+#include "sim/geometry/regions.hpp"
+#include "sim/scene/validate.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <cstring>
+#include <utility>
+
+namespace eddyline {
+namespace {
+
+// Peak speeds in cells per step. Above kTooFast an automatic time step is shortened, to bring the
+// peak back to kComfortable; it is lengthened again below kRoomy. Past kBlownUp no flow is real.
+constexpr double kTooFast = 0.25, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 1;
+
+double peak_speed(const Totals& totals) { return std::sqrt(std::max(totals.peak_speed_squared, 0.0)); }
+
+} // namespace
+
+Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
+    : scene_(std::move(scene)), machine_(std::move(machine)) {
+  validate(scene_);
+  require_room(scene_, machine_->free_bytes(), machine_->name());
+  build();
+}
+
+void Simulation::build() {
+  backend_.reset();
+  try {
+    geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size());
+    backend_ = machine_->make_backend(geometry_->grid(), scene_.lattice.precision);
+    place_bodies(scene_, true);
+  } catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",
+                                 machine_->name(), scene_.domain.nx, scene_.domain.ny));
+  }
+  reset();
+}
+
+void Simulation::reset() {
+  // A stream that starts against a sealed wall would only ring.
+  const bool streams = stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
+  const Start start = scene_.run.start.value_or(streams ? Start::uniform : Start::rest);
+  ++revision_;
+  progress_ = {};
+  progress_.time_step = preferred_time_step(scene_);
+  progress_.drive = Drive::starting(scene_, start == Start::uniform && streams, progress_.time_step);
+  configure();
+  InitialFlow flow = initial_flow(scene_, start, units());
+  flow.inlet = streams ? flow.inlet : -1;
+  backend_->initialise(flow);
+  divergence_.reset();
+  snapshot_.reset();
+  check();
+  divergence_.reset(); // However unwise the start, it is the user's to try.
+  progress_.starting_mass = 1 + (totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1)));
+  take_snapshot();
+}
+
+void Simulation::rebuild(Scene scene) {
+  const std::size_t free = machine_->free_bytes();
+  require_room(scene, free + backend_->bytes(), machine_->name());
+  if (bytes_needed(scene) < 0.9 * static_cast<double>(free)) {
+    Simulation next(std::move(scene), machine_);
+    next.scheme_ = scheme_;
+    next.revision_ = revision_ + 1;
+    next.wants_snapshots_ = wants_snapshots_;
+    *this = std::move(next);
+    take_snapshot();
+    return;
+  }
+  std::swap(scene_, scene); // The two grids do not fit side by side.
+  try {
+    build();
+  } catch (const InputError&) {
+    scene_ = std::move(scene);
+    build();
+    throw;
+  }
+}
+
+void Simulation::apply(Scene scene) {
+  validate(scene);
+  if (scene.domain.size != scene_.domain.size || scene.domain.nx != scene_.domain.nx ||
+      scene.domain.ny != scene_.domain.ny || scene.lattice.precision != scene_.lattice.precision) {
+    rebuild(std::move(scene));
+    return;
+  }
+  place_bodies(scene, scene.edges != scene_.edges);
+  // The time step shortens at once. It lengthens at later checks, as far as the flow allows.
+  if (const double preferred = preferred_time_step(scene); preferred < progress_.time_step) {
+    change_time_step(preferred);
+  }
+  progress_.drive.retarget(scene_, scene, progress_.steps, progress_.time_step, false);
+  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges || scene.reference != scene_.reference) {
+    progress_.fastest_seen = 0;
+    ++revision_;
+  } else if (scene.lattice != scene_.lattice || scene.bodies != scene_.bodies) {
+    ++revision_;
+  }
+  scene_ = std::move(scene);
+  configure();
+}
+
+void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
+  const Grid grid = grid_of(scene);
+  std::vector<int> tiles = geometry_->set_periodic(grid.periodic_x, grid.periodic_y);
+  std::ranges::copy(geometry_->set_bodies(scene.bodies), std::back_inserter(tiles));
+  std::ranges::sort(tiles);
+  tiles.erase(std::ranges::unique(tiles).begin(), tiles.end());
+  if (!tiles.empty() || edges_changed) {
+    backend_->update_walls(*geometry_, tiles);
+    sealed_inlets_ = find_sealed_inlets(*geometry_, scene.edges);
+  }
+}
+
+void Simulation::change_time_step(double time_step) {
+  backend_->rescale(time_step / progress_.time_step);
+  progress_.epoch_time = progress_.time();
+  progress_.epoch_step = progress_.steps;
+  progress_.time_step = time_step;
+  progress_.drive.retarget(scene_, scene_, progress_.steps, time_step, true);
+}
+
+void Simulation::configure() {
+  LatticeSettings settings = progress_.drive.settings(scene_, *geometry_, units());
+  settings.smagorinsky = smagorinsky();
+  settings.shut_inlets = sealed_inlets_;
+  backend_->configure(settings);
+}
+
+int Simulation::check_interval() const {
+  // A check costs about as much as five steps. A blow-up spreads by at most a cell a step.
+  const auto side = static_cast<int>(std::sqrt(static_cast<double>(geometry_->grid().cells())));
+  return std::clamp(side / 256 * 64, 128, 512);
+}
+
+void Simulation::advance(std::int64_t steps) {
+  constexpr int kChecksPerSnapshot = 8;
+  const int interval = check_interval();
+  while (steps > 0 && !divergence_) {
+    const auto count = static_cast<int>(std::min(steps, interval - (progress_.steps % interval)));
+    backend_->advance(progress_.steps, count, scheme_, progress_.drive.ramp);
+    progress_.steps += count;
+    steps -= count;
+    if (progress_.steps % interval == 0) {
+      check();
+      if (!divergence_) {
+        govern();
+        if (progress_.steps / interval % kChecksPerSnapshot == 0 && peak_speed(totals_) < 2 * kTooFast) {
+          take_snapshot();
+        }
+      }
+    }
+  }
+}
+
+void Simulation::check() {
+  if (divergence_) {
+    return;
+  }
+  totals_ = backend_->totals(blend());
+  totals_units_ = units();
+  if (totals_.broken > 0 || peak_speed(totals_) > kBlownUp) {
+    const Vec2 cell = totals_.broken > 0 ? Vec2{totals_.broken_x, totals_.broken_y} / totals_.broken
+                                         : Vec2{double(totals_.peak_x), double(totals_.peak_y)};
+    divergence_ = {progress_.steps, to_metres(cell, scene_.cell_size())};
+  }
+}
+
+/// Keeps the time step and the eddy viscosity suited to the flow as it is now.
+void Simulation::govern() {
+  const double peak = std::max(peak_speed(totals_), 1e-9);
+  const double smagorinsky_before = smagorinsky();
+  progress_.fastest_seen = std::max(progress_.fastest_seen, peak * units().speed());
+
+  const double now = progress_.time_step;
+  const double preferred = preferred_time_step(scene_);
+  double next = now;
+  if (!scene_.lattice.speed && peak > kTooFast) {
+    next = std::max(now * kComfortable / peak, preferred / 1024);
+  } else if (now < preferred && blend() == 1) {
+    // Pressure grows with the square of the time step, and can turn into speed at any moment.
+    const double urge = std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));
+    const double allowed = std::max(kComfortable, 3 * scene_.lattice.speed.value_or(0)) / urge;
+    if (allowed > kComfortable / kRoomy || now * allowed >= preferred) {
+      next = std::min(preferred, now * std::min(allowed, 4.0));
+    }
+  }
+  if (next != now) {
+    change_time_step(next);
+  }
+  if (next != now || smagorinsky() != smagorinsky_before) {
+    configure();
+  }
+}
+
+void Simulation::take_snapshot() {
+  if (wants_snapshots_ && backend_->keep_snapshot()) {
+    snapshot_ = {scene_, progress_};
+  }
+}
+
+std::optional<double> Simulation::last_good_time() const {
+  return snapshot_ ? std::optional(snapshot_->progress.time()) : std::nullopt;
+}
+
+void Simulation::rewind() {
+  if (!snapshot_) {
+    return;
+  }
+  Scene wanted = std::exchange(scene_, snapshot_->scene);
+  ++revision_;
+  progress_ = snapshot_->progress;
+  place_bodies(scene_, true);
+  configure();
+  backend_->restore_snapshot();
+  divergence_.reset();
+  apply(std::move(wanted));
+  check();
+}
+
+std::int64_t Simulation::steps_until(double time) const {
+  const double from_epoch = std::min((time - progress_.epoch_time) / progress_.time_step, 1e18);
+  return progress_.epoch_step + std::llround(from_epoch) - progress_.steps;
+}
+
+double Simulation::smagorinsky() const {
+  return smagorinsky_constant(scene_, std::max({scene_.reference.speed, fastest_drive(scene_), progress_.fastest_seen}));
+}
+
+int Simulation::sealed_inlet_cells() const { return static_cast<int>(std::ranges::count(sealed_inlets_, 1)); }
+
+std::int64_t Simulation::fluid_cells() const { return geometry_->grid().cells() - geometry_->solid_cells(); }
+
+double Simulation::mass_drift() const {
+  const double excess = totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1));
+  return (excess + (1 - progress_.starting_mass)) / progress_.starting_mass;
+}
+
+std::string Simulation::state_hash() const {
+  const Grid& grid = geometry_->grid();
+  const std::size_t row_bytes = backend_->row_bytes(StateArray::populations);
+  const std::size_t real = row_bytes / kDirections / grid.nx;
+  const int band = static_cast<int>(std::clamp<std::size_t>((std::size_t{16} << 20) / row_bytes, 1, grid.ny));
+  std::vector<std::byte> rows(band * row_bytes);
+  std::vector<XXH64_hash_t> hashes;
+  for (int y = 0; y < grid.ny; ++y) {
+    if (y % band == 0) {
+      backend_->read_rows(StateArray::populations, y, std::span(rows).first(std::min(band, grid.ny - y) * row_bytes));
+    }
+    std::byte* row = &rows[(y % band) * row_bytes];
+    for (int x = 0; x < grid.nx; ++x) {
+      if (geometry_->tile(grid.tile_at(x, y)) == nullptr) {
+        x += kTileSide - 1;
+      } else if (geometry_->solid(x, y)) {
+        for (std::size_t q = 0; q < kDirections; ++q) {
+          std::memset(row + (((q * grid.nx) + x) * real), 0, real);
+        }
+      }
+    }
+    hashes.push_back(XXH3_64bits(row, row_bytes));
+  }
+  return fmt::format("{:016x}", XXH3_64bits(hashes.data(), hashes.size() * sizeof(XXH64_hash_t)));
+}
+
+} // namespace eddyline

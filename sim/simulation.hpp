@@ -1,0 +1,120 @@
+#pragma once
+
+#include "sim/drive.hpp"
+#include "sim/lattice/machine.hpp"
+#include "sim/scene/names.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace eddyline {
+
+template <> inline constexpr auto kNames<Scheme> = words("tiled", "fused", "split");
+template <> inline constexpr auto kNames<BackendKind> = words("auto", "cuda", "cpu");
+
+/// Where and when a flow blew up.
+struct Divergence {
+  std::int64_t step = 0;
+  Vec2 where;
+};
+
+/// Besides the scene and the arrays, all that decides how a flow goes on.
+struct Progress {
+  std::int64_t steps = 0;
+  /// The time step can change; this is when it last did.
+  std::int64_t epoch_step = 0;
+  double epoch_time = 0, time_step = 1;
+  Drive drive;
+  double fastest_seen = 0; ///< m/s, since the scene last changed.
+  double starting_mass = 1; ///< Per fluid cell, in lattice units.
+
+  [[nodiscard]] double time() const {
+    return epoch_time + (static_cast<double>(steps - epoch_step) * time_step);
+  }
+};
+
+/// A scene in motion. It owns the fields and the clock, and takes a changed scene between steps.
+class Simulation {
+public:
+  /// Throws InputError if the scene is impossible or does not fit.
+  Simulation(Scene scene, std::shared_ptr<Machine> machine);
+
+  /// The flow goes on under the new scene, or starts again if the grid or the precision changed.
+  /// If this throws InputError, nothing has changed.
+  void apply(Scene scene);
+  void reset();
+
+  /// Stops early, and for good, if a check finds that the flow has blown up. Checks come at step
+  /// numbers that do not depend on the scheme or on how the steps are asked for.
+  void advance(std::int64_t steps);
+  /// Looks for a blow-up now. Unlike the regular checks, it changes nothing about the flow.
+  void check();
+
+  void set_scheme(Scheme scheme) { scheme_ = scheme; }
+  [[nodiscard]] Scheme scheme() const { return scheme_; }
+
+  /// From now on, keeps a recent healthy state on the device, while there is room for it.
+  void keep_last_good_state() { wants_snapshots_ = true; take_snapshot(); }
+  [[nodiscard]] std::optional<double> last_good_time() const;
+  /// Returns the flow to that state. The scene stays as it is now.
+  void rewind();
+
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  /// Rises whenever the flow starts again or its physics is changed.
+  [[nodiscard]] int revision() const { return revision_; }
+  [[nodiscard]] std::int64_t steps() const { return progress_.steps; }
+  [[nodiscard]] double time() const { return progress_.time(); }
+  /// The steps from now to the one nearest a time; negative if that has passed.
+  [[nodiscard]] std::int64_t steps_until(double time) const;
+  [[nodiscard]] Units units() const { return {scene_, progress_.time_step}; }
+  [[nodiscard]] double blend() const { return progress_.drive.ramp.blend(progress_.steps); }
+  [[nodiscard]] double smagorinsky() const;
+  [[nodiscard]] int sealed_inlet_cells() const;
+  [[nodiscard]] const std::optional<Divergence>& divergence() const { return divergence_; }
+
+  [[nodiscard]] int check_interval() const;
+  /// From the latest check, in lattice units.
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+  [[nodiscard]] const Units& totals_units() const { return totals_units_; }
+  /// The total mass at the latest check, relative to the start, less one.
+  [[nodiscard]] double mass_drift() const;
+  [[nodiscard]] std::int64_t fluid_cells() const;
+  /// Covers the fluid cells' populations and nothing else.
+  [[nodiscard]] std::string state_hash() const;
+
+  [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] const Machine& machine() const { return *machine_; }
+
+private:
+  struct Snapshot {
+    Scene scene;
+    Progress progress;
+  };
+
+  void build();
+  void rebuild(Scene scene);
+  void place_bodies(const Scene& scene, bool edges_changed);
+  void change_time_step(double time_step);
+  void configure();
+  void govern();
+  void take_snapshot();
+
+  Scene scene_;
+  std::shared_ptr<Machine> machine_;
+  std::unique_ptr<Geometry> geometry_;
+  std::unique_ptr<Backend> backend_;
+  std::vector<std::uint8_t> sealed_inlets_;
+  Scheme scheme_ = Scheme::tiled;
+  Progress progress_;
+  int revision_ = 0;
+
+  Totals totals_;
+  Units totals_units_{scene_, 1};
+  std::optional<Divergence> divergence_;
+  bool wants_snapshots_ = false;
+  std::optional<Snapshot> snapshot_;
+};
+
+} // namespace eddyline
