@@ -18,6 +18,7 @@ add_library(eddyline_app STATIC
   commands/progress_bar.cpp
   commands/report.cpp
   commands/run.cpp
+  commands/validate.cpp
   panels/bodies_panel.cpp
   panels/diagnostics_panel.cpp
   panels/file_dialog.cpp

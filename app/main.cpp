@@ -47,7 +47,7 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
 std::string scene_list() {
   std::string text = "Built-in scenes:\n";
   for (const BuiltInScene& scene : built_in_scenes()) {
-    text += fmt::format("  {:<16}{}\n", scene.name, scene.summary);
+    text += fmt::format("  {:<18}{}\n", scene.name, scene.summary);
   }
   return text + "\nExit status: 0 done, 1 the work failed, 2 bad input.";
 }
@@ -73,6 +73,13 @@ int dispatch(int argc, char** argv) {
   run.add_option("--fps", options.frame_rate, "Frames per second of video; by default 30")->check(CLI::Range(1, 240));
   add_json(run, options);
 
+  CLI::App& validate = *app.add_subcommand("validate", "Compare with published and exact results");
+  validate.add_option("case", options.cases, "The cases to run; by default all that suit the device");
+  add_backend(validate, options);
+  add_overrides(validate, options);
+  validate.add_flag("--coarse", options.coarse, "Use coarse grids, with limits to match, for a quick look");
+  add_json(validate, options);
+
   CLI::App& bench = *app.add_subcommand("bench", "Measure speed beside this machine's limit");
   add_backend(bench, options);
   add_overrides(bench, options);
@@ -92,6 +99,9 @@ int dispatch(int argc, char** argv) {
   }
   if (run.parsed()) {
     return run_command(options);
+  }
+  if (validate.parsed()) {
+    return validate_command(options);
   }
   if (bench.parsed()) {
     return bench_command(options);

@@ -28,7 +28,7 @@ struct Options {
 
   double seconds = 1; ///< For each of a benchmark's timings.
   std::vector<std::string> cases;
-  bool quick = false;
+  bool coarse = false;
 };
 
 /// Prints one line on stderr.

@@ -35,7 +35,10 @@ add_library(eddyline_sim STATIC
   measure/warnings.cpp
   scene/outline.cpp
   scene/units.cpp
-  scene/validate.cpp)
+  scene/validate.cpp
+  validation/exact_flows.cpp
+  validation/published_flows.cpp
+  validation/validation.cpp)
 target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads

@@ -17,6 +17,10 @@ namespace {
 // peak back to kComfortable; it is lengthened again below kRoomy. Past kBlownUp no flow is real.
 constexpr double kTooFast = 0.25, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 1;
 
+/// A stream that meets a new wall stops with a blow that raises the density by 1.7 times its
+/// speed, and more in a corner. At this speed that stays under 10 %.
+constexpr double kHammerSpeed = 0.02;
+
 double peak_speed(const Totals& totals) { return std::sqrt(std::max(totals.peak_speed_squared, 0.0)); }
 
 } // namespace
@@ -90,10 +94,15 @@ void Simulation::apply(Scene scene) {
     rebuild(std::move(scene));
     return;
   }
+  const bool was_dammed = dammed(scene_);
   place_bodies(scene, scene.edges != scene_.edges);
   // The time step shortens at once. It lengthens at later checks, as far as the flow allows.
-  if (const double preferred = preferred_time_step(scene); preferred < progress_.time_step) {
-    change_time_step(preferred);
+  double longest = preferred_time_step(scene);
+  if (dammed(scene) && !was_dammed && progress_.steps > 0) {
+    longest = std::min(longest, kHammerSpeed * scene.cell_size() / fastest_drive(scene));
+  }
+  if (longest < progress_.time_step) {
+    change_time_step(longest);
   }
   progress_.drive.retarget(scene_, scene, progress_.steps, progress_.time_step, false);
   if (scene.fluid != scene_.fluid || scene.edges != scene_.edges || scene.reference != scene_.reference) {
@@ -183,7 +192,7 @@ void Simulation::govern() {
   double next = now;
   if (!scene_.lattice.speed && peak > kTooFast) {
     next = std::max(now * kComfortable / peak, preferred / 1024);
-  } else if (now < preferred && blend() == 1) {
+  } else if (now < preferred && blend() == 1 && !dammed(scene_)) {
     // Pressure grows with the square of the time step, and can turn into speed at any moment.
     const double urge = std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));
     const double allowed = std::max(kComfortable, 3 * scene_.lattice.speed.value_or(0)) / urge;
@@ -234,6 +243,16 @@ double Simulation::smagorinsky() const {
 }
 
 int Simulation::sealed_inlet_cells() const { return static_cast<int>(std::ranges::count(sealed_inlets_, 1)); }
+
+bool Simulation::dammed(const Scene& scene) const {
+  int inlet_cells = 0;
+  for (int side = 0; side < kSides; ++side) {
+    if (scene.edges[side].type == EdgeType::inlet) {
+      inlet_cells += is_upright(side) ? scene.domain.ny : scene.domain.nx;
+    }
+  }
+  return 3 * sealed_inlet_cells() > inlet_cells;
+}
 
 std::int64_t Simulation::fluid_cells() const { return geometry_->grid().cells() - geometry_->solid_cells(); }
 

@@ -96,6 +96,8 @@ private:
   void build();
   void rebuild(Scene scene);
   void place_bodies(const Scene& scene, bool edges_changed);
+  /// Whether a good part of the inflow is sealed in.
+  [[nodiscard]] bool dammed(const Scene& scene) const;
   void change_time_step(double time_step);
   void configure();
   void govern();

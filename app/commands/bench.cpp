@@ -15,9 +15,14 @@ double bytes_per_update(Precision precision) {
   return (2.0 * kDirections * (precision == Precision::fp64 ? sizeof(double) : sizeof(float))) + 1;
 }
 
-/// Calls per second: the median of five timings, after a call to warm up.
+/// Calls per second: the median of five timings, after a call to warm up. A call that outlasts
+/// the whole allowance is its own timing.
 double rate_of(const Workload& work, double seconds) {
+  const Clock::time_point first = Clock::now();
   work();
+  if (const double taken = seconds_since(first); taken > std::max(seconds, 1.0)) {
+    return 1 / taken;
+  }
   std::array<double, 5> rates{};
   for (double& rate : rates) {
     const Clock::time_point start = Clock::now();

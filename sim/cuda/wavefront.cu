@@ -43,7 +43,7 @@ __device__ __forceinline__ void advance(Level<Real>& level, Row<Real>& row,
   }
 #pragma unroll
   for (int cell = 0; cell < 2; ++cell) {
-    Populations<Real> f = own<Real>([&](int q, int, int) { return row[q].cell[cell]; });
+    Populations<Real> f = each_direction<Real>([&](int q) { return row[q].cell[cell]; });
     collide(M{}, f, relaxation);
 #pragma unroll
     for (int q = 0; q < kDirections; ++q) {

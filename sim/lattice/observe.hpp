@@ -35,7 +35,7 @@ EDDY_INLINE Real vorticity(const Lattice<Real>& lattice, int x, int y, const Mom
         there = surface_flow(b, *wall, q, blend);
         run += wall->fraction<Real>(q);
       } else if (!b.touches((cx(q) != 0 ? kRight : kTop) - way, x, y)) {
-        there = flow_of(own<Real>([&](int p, int, int) { return around(p, cx(q), cy(q)); }),
+        there = flow_of(gather<Real>(around, cx(q), cy(q)),
                         lattice.relaxation);
         run += 1;
       }

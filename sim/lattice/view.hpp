@@ -25,7 +25,7 @@ template <class Real> struct Field {
   }
   [[nodiscard]] EDDY_INLINE Real& at(int q, int x, int y) const { return row(y)[(q * pitch) + x]; }
   [[nodiscard]] EDDY_INLINE Populations<Real> load(int x, int y) const {
-    return own<Real>([&](int q, int /*dx*/, int /*dy*/) { return at(q, x, y); });
+    return each_direction<Real>([&](int q) { return at(q, x, y); });
   }
   EDDY_INLINE void store(int x, int y, const Populations<Real>& f) const {
     EDDY_UNROLL

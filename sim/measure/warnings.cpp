@@ -53,8 +53,8 @@ void warn_of_speed(const Simulation& simulation, Warnings& out) {
                               "gas the figures are unreliable.", speed, speed / kSoundInAir));
   }
   if (const double share = simulation.units().time() / preferred_time_step(scene); share < 0.99 && simulation.blend() == 1) {
-    out.push_back(fmt::format("The time step is limited to {:.2g} of the usual, because part of the flow is "
-                              "much faster than the reference speed.", share));
+    out.push_back(fmt::format("The time step is limited to {:.2g} of the usual, to keep a fast jet or a "
+                              "sudden stop within what the lattice can carry.", share));
   }
 }
 

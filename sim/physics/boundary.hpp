@@ -86,12 +86,18 @@ EDDY_INLINE Real wall_speed_along(const BodyMotion<Real>& body, int x, int y, in
          ((Real(cy(q)) * (Real(x) - body.center_x)) - (Real(cx(q)) * (Real(y) - body.center_y)));
 }
 
-namespace detail {
+/// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
+template <class Real, class Around> EDDY_INLINE Populations<Real> pull(const Around& around) {
+  return each_direction<Real>([&](int q) { return around(q, -cx(q), -cy(q)); });
+}
 
-/// How the cell beyond an open edge differs from the cell inside it.
-template <class Real> struct Ghost {
-  Real density, tangent_speed;
-};
+/// All of one neighbour's populations.
+template <class Real, class Around>
+EDDY_INLINE Populations<Real> gather(const Around& around, int dx, int dy) {
+  return each_direction<Real>([&](int q) { return around(q, dx, dy); });
+}
+
+namespace detail {
 
 /// An outlet is a matched load: its pressure is the acoustic impedance times the outflow's excess
 /// over that cell's running mean, so a plane wave leaves and a steady flow sees zero pressure.
@@ -99,23 +105,33 @@ template <class Real> struct Ghost {
 /// longest standing wave critically.
 inline constexpr double kOutletRelaxation = 0.55;
 
+template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<Real>& m) {
+  return Real(-inward_sign(side)) * (is_upright(side) ? m.ux : m.uy);
+}
+
+/// The excess density on an open edge's face.
 template <class Real, class Around>
-EDDY_INLINE Ghost<Real> ghost_beyond(int side, const Moments<Real>& own, Around& around,
-                                     const Boundaries<Real>& b, Real blend) {
-  const Real outflow = Real(-inward_sign(side)) * (is_upright(side) ? own.ux : own.uy);
-  Real face_density = b.edges[side].drive.at(blend);
-  if (b.edges[side].type == EdgeType::outlet) {
-    const double mean = around.mean_outflow(side);
-    const Real excess = Real(double(outflow) - mean);
-    face_density = 3 * (Real(kSoundSpeed) - std::min(Real(mean), Real(0.3))) * excess;
-    const Real rate = Real(kOutletRelaxation * kSoundSpeed) /
-                      Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
-    around.set_mean_outflow(side, mean + double(rate * excess));
+EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
+  if (b.edges[side].type == EdgeType::pressure) {
+    return b.edges[side].drive.at(blend);
   }
-  // Fluid that flows back in brings no sideways momentum; copying the cell's own would feed it.
-  const Real tangent = is_upright(side) ? own.uy : own.ux;
-  const bool backflow = outflow < -std::abs(tangent) * Real(0.1);
-  return {2 * (face_density - own.density), backflow ? -tangent : 0};
+  const double mean = around.mean_outflow(side);
+  const Real excess = Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
+  const Real rate = Real(kOutletRelaxation * kSoundSpeed) /
+                    Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
+  around.set_mean_outflow(side, mean + double(rate * excess));
+  return 3 * (Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3))) * excess;
+}
+
+/// How population q of the cell beyond an open edge differs from that of the cell `inside` it,
+/// over its weight. The two densities lie either side of the face's. Fluid that flows back in
+/// brings no sideways momentum: a copy of the cell's own would feed on itself.
+template <class Real>
+EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& inside) {
+  const Real tangent = is_upright(side) ? inside.uy : inside.ux;
+  const bool backflow = outflow_through(side, inside) < Real(-0.1) * std::abs(tangent);
+  return (2 * (face - inside.density)) -
+         (backflow ? Real(3 * (is_upright(side) ? cy(q) : cx(q))) * tangent : 0);
 }
 
 /// c_q . u of an inlet or a sliding wall, where link q comes through it.
@@ -139,7 +155,7 @@ EDDY_INLINE Real edge_speed_along(int side, int q, int x, int y, const Boundarie
 /// belongs to an inlet if there is one, else to a wall, else to the upright open edge.
 template <class Real, class Around>
 EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
-                              const WallCell* wall, const std::array<Ghost<Real>, kSides>& ghosts,
+                              const WallCell* wall, const std::array<Real, kSides>& faces,
                               const Around& around, const Boundaries<Real>& b, Real blend) {
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
@@ -168,10 +184,10 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const int mirrored = direction(type_x == EdgeType::slip ? -cx(q) : cx(q),
                                  type_y == EdgeType::slip ? -cy(q) : cy(q));
   Real change = 0;
-  if (is_open(type_x)) {
-    change = ghosts[side_x].density + (Real(3 * cy(q)) * ghosts[side_x].tangent_speed);
-  } else if (is_open(type_y)) {
-    change = ghosts[side_y].density + (Real(3 * cx(q)) * ghosts[side_y].tangent_speed);
+  if (is_open(type_x) || is_open(type_y)) {
+    const Moments<Real> inside = moments(gather<Real>(around, dx, dy));
+    change = is_open(type_x) ? ghost_change(side_x, q, faces[side_x], inside)
+                             : ghost_change(side_y, q, faces[side_y], inside);
   }
   return around(mirrored, dx, dy) + (weight<Real>(q) * change);
 }
@@ -202,25 +218,6 @@ EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const WallCell& wall, c
 
 } // namespace detail
 
-/// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
-template <class Real, class Around> EDDY_INLINE Populations<Real> pull(const Around& around) {
-  Populations<Real> f;
-  EDDY_UNROLL
-  for (int q = 0; q < kDirections; ++q) {
-    f[q] = around(q, -cx(q), -cy(q));
-  }
-  return f;
-}
-
-template <class Real, class Around> EDDY_INLINE Populations<Real> own(const Around& around) {
-  Populations<Real> f;
-  EDDY_UNROLL
-  for (int q = 0; q < kDirections; ++q) {
-    f[q] = around(q, 0, 0);
-  }
-  return f;
-}
-
 /// The populations that reach any fluid cell (x, y) in one step. `wall` is null where no link is
 /// cut. `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
 template <class Real, class Around>
@@ -229,12 +226,12 @@ EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCel
   Populations<Real> f = pull<Real>(around);
   if (b.touches_any(x, y)) {
     std::array<bool, kSides> touches{};
-    std::array<detail::Ghost<Real>, kSides> ghosts{};
+    std::array<Real, kSides> faces{};
     EDDY_UNROLL
     for (int side = 0; side < kSides; ++side) {
       touches[side] = b.touches(side, x, y);
       if (touches[side] && is_open(b.edges[side].type)) {
-        ghosts[side] = detail::ghost_beyond(side, moments(own<Real>(around)), around, b, blend);
+        faces[side] = detail::face_density(side, around, b, blend);
       }
     }
     EDDY_UNROLL
@@ -242,7 +239,7 @@ EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCel
       const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
       const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
       if (across_x || across_y) {
-        f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, ghosts, around, b, blend);
+        f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, blend);
       }
     }
   }

@@ -48,6 +48,15 @@ template <class Real> constexpr Real weight(int q) {
 /// Each population minus its weight. Fluid at rest is all zeros, so slow flows keep their digits.
 template <class Real> using Populations = std::array<Real, kDirections>;
 
+template <class Real, class Value> EDDY_INLINE Populations<Real> each_direction(const Value& value) {
+  Populations<Real> f{};
+  EDDY_UNROLL
+  for (int q = 0; q < kDirections; ++q) {
+    f[q] = value(q);
+  }
+  return f;
+}
+
 /// `density` is the excess over 1, and three times the gauge pressure. The equilibrium is the
 /// incompressible one (He and Luo, 1997), in which momentum and velocity are the same thing.
 template <class Real> struct Moments {
@@ -66,13 +75,10 @@ template <class Real> EDDY_INLINE Moments<Real> moments(const Populations<Real>&
 /// w (density + 3 c.u + 9/2 (c.u)^2 - 3/2 u.u)
 template <class Real> EDDY_INLINE Populations<Real> equilibrium(const Moments<Real>& m) {
   const Real base = m.density - (Real(1.5) * ((m.ux * m.ux) + (m.uy * m.uy)));
-  Populations<Real> f{};
-  EDDY_UNROLL
-  for (int q = 0; q < kDirections; ++q) {
+  return each_direction<Real>([&](int q) {
     const Real along = (Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy);
-    f[q] = weight<Real>(q) * (base + (along * (3 + (Real(4.5) * along))));
-  }
-  return f;
+    return weight<Real>(q) * (base + (along * (3 + (Real(4.5) * along))));
+  });
 }
 
 } // namespace eddyline

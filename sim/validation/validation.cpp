@@ -1,0 +1,50 @@
+#include "sim/validation/validation.hpp"
+
+#include "sim/io/scene_file.hpp"
+#include "sim/measure/warnings.hpp"
+
+namespace eddyline {
+
+Comparison relative(std::string quantity, double measured, double reference, double limit) {
+  return {std::move(quantity), measured, reference, (measured / reference) - 1, limit, true};
+}
+
+Comparison absolute(std::string quantity, double measured, double reference, double limit) {
+  return {std::move(quantity), measured, reference, measured - reference, limit, false};
+}
+
+void Trial::run(std::string_view scene, std::vector<std::string> settings,
+                const std::function<void(const Monitor&)>& look) const {
+  std::ranges::copy(overrides, std::back_inserter(settings));
+  Simulation simulation(load_built_in(scene, settings).scene, machine);
+  Monitor monitor(simulation);
+  const double end = simulation.scene().end_time();
+  while (simulation.steps_until(end) > 0 && !simulation.divergence()) {
+    monitor.advance(std::min<std::int64_t>(simulation.steps_until(end), simulation.check_interval()));
+    progress(simulation.time() / end);
+  }
+  monitor.sample_now();
+  if (const auto& divergence = simulation.divergence()) {
+    throw std::runtime_error(explain_divergence(simulation, *divergence));
+  }
+  look(monitor);
+}
+
+std::span<const ValidationCase> validation_cases() {
+  static constexpr std::array<ValidationCase, 11> kCases{{
+      {"poiseuille-force", poiseuille_by_force},
+      {"poiseuille-pressure", poiseuille_by_pressure},
+      {"taylor-green", taylor_green},
+      {"cavity-100", cavity_100},
+      {"cavity-1000", cavity_1000},
+      {"schaefer-turek-1", schaefer_turek_1},
+      {"schaefer-turek-2", schaefer_turek_2},
+      {"schaefer-turek-1-fine", schaefer_turek_1_fine, true},
+      {"schaefer-turek-2-fine", schaefer_turek_2_fine, true},
+      {"open-cylinder", open_cylinder},
+      {"naca0012", naca0012},
+  }};
+  return kCases;
+}
+
+} // namespace eddyline

@@ -1,0 +1,56 @@
+// Built-in scenes, run as any user would run them, against exact and published results.
+#pragma once
+
+#include "sim/measure/monitor.hpp"
+
+#include <functional>
+
+namespace eddyline {
+
+struct Comparison {
+  std::string quantity;
+  double measured = 0, reference = 0;
+  double error = 0, limit = 0; ///< Both relative to the reference, or both absolute.
+  bool relative = true;
+
+  [[nodiscard]] bool passed() const { return std::abs(error) <= limit; }
+};
+
+Comparison relative(std::string quantity, double measured, double reference, double limit);
+Comparison absolute(std::string quantity, double measured, double reference, double limit);
+
+/// What a case runs on.
+struct Trial {
+  std::shared_ptr<Machine> machine;
+  bool coarse = false;                ///< Smaller grids, with limits to match.
+  std::vector<std::string> overrides; ///< The user's, which come after the case's own.
+  std::function<void(double)> progress = [](double /*share*/) {};
+
+  /// Runs a built-in scene to its end and lets `look` measure it. Throws if it diverges.
+  void run(std::string_view scene, std::vector<std::string> settings,
+           const std::function<void(const Monitor&)>& look) const;
+};
+
+using Comparisons = std::vector<Comparison>;
+
+struct ValidationCase {
+  std::string_view name;
+  Comparisons (*run)(const Trial&);
+  bool heavy = false; ///< Too large for a CPU, and without a coarse version.
+};
+
+std::span<const ValidationCase> validation_cases();
+
+Comparisons poiseuille_by_force(const Trial& trial);
+Comparisons poiseuille_by_pressure(const Trial& trial);
+Comparisons taylor_green(const Trial& trial);
+Comparisons cavity_100(const Trial& trial);
+Comparisons cavity_1000(const Trial& trial);
+Comparisons schaefer_turek_1(const Trial& trial);
+Comparisons schaefer_turek_2(const Trial& trial);
+Comparisons schaefer_turek_1_fine(const Trial& trial);
+Comparisons schaefer_turek_2_fine(const Trial& trial);
+Comparisons open_cylinder(const Trial& trial);
+Comparisons naca0012(const Trial& trial);
+
+} // namespace eddyline

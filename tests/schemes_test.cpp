@@ -1,0 +1,187 @@
+// The fast paths against the plain one, and one back end against the other.
+#include "sim/lattice/tile_plan.hpp"
+#include "tests/support/flows.hpp"
+
+namespace eddyline::test {
+namespace {
+
+EDDYLINE_ON_EACH_BACKEND(Schemes);
+
+Scene random_scene(Dice& dice, int nx, int ny) {
+  Scene scene = box(nx, ny);
+  dice.edges(scene);
+  for (int i = dice.below(6); i > 0; --i) {
+    scene.bodies.push_back(dice.body(scene, "body" + std::to_string(i)));
+  }
+  scene.lattice = {0.05, static_cast<Collision>(dice.below(3)), dice.below(3) == 0 ? 0.15 : 0.0,
+                   dice.below(3) == 0 ? Precision::fp64 : Precision::fp32};
+  scene.fluid.acceleration = dice.below(2) == 0 ? Vec2{1e-3, -2e-3} : Vec2{};
+  scene.run.start = Start::taylor_green; // No two cells alike.
+  scene.reference.speed = std::min(1.0, double(nx) / ny);
+  scene.lattice.speed = 0.05 * scene.reference.speed;
+  return scene;
+}
+
+std::string hash_after(Simulation simulation, Scheme scheme, int steps) {
+  simulation.set_scheme(scheme);
+  simulation.advance(steps);
+  simulation.check();
+  EXPECT_FALSE(simulation.divergence());
+  return simulation.state_hash();
+}
+
+TEST_P(Schemes, GiveTheSameBitsOnRandomScenes) {
+  for (unsigned seed = 0; seed < 120; ++seed) {
+    Dice dice(seed);
+    const int limit = seed % 3 == 0 ? 12 : 90;
+    const Scene scene = random_scene(dice, 1 + dice.below(limit), 1 + dice.below(limit));
+    const int steps = 8 + dice.below(30);
+    const std::string plain = hash_after(start(scene), Scheme::split, steps);
+    EXPECT_EQ(hash_after(start(scene), Scheme::fused, steps), plain) << "seed " << seed;
+    EXPECT_EQ(hash_after(start(scene), Scheme::tiled, steps), plain) << "seed " << seed;
+  }
+}
+
+TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
+  const std::array<Cell, 7> sizes{{{31, 33}, {257, 129}, {1001, 7}, {8, 70001}, {703, 611}, {300, 1500}, {2051, 230}}};
+  // On a GPU the larger ones reach the wavefront, which has a kernel for each collision.
+  const int rounds = GetParam() == BackendKind::cuda ? 12 : 1;
+  for (unsigned seed = 0; seed < rounds * sizes.size(); ++seed) {
+    Dice dice(1000 + seed);
+    const Scene scene = random_scene(dice, sizes[seed % sizes.size()].x, sizes[seed % sizes.size()].y);
+    const std::string plain = hash_after(start(scene), Scheme::split, 19);
+    EXPECT_EQ(hash_after(start(scene), Scheme::fused, 19), plain) << "seed " << seed;
+    EXPECT_EQ(hash_after(start(scene), Scheme::tiled, 19), plain) << "seed " << seed;
+  }
+}
+
+TEST_P(Schemes, CanBeSwitchedAmongEdits) {
+  Dice dice(7);
+  Scene scene = GetParam() == BackendKind::cuda ? tunnel(700, 400) : tunnel(150, 70);
+  Simulation plain = start(scene);
+  Simulation mixed = start(scene);
+  plain.set_scheme(Scheme::split);
+  for (int round = 0; round < 60; ++round) {
+    if (const int kind = dice.below(8); kind < 4) {
+      scene.bodies.push_back(dice.body(scene, "body" + std::to_string(round)));
+    } else if (kind < 6 && !scene.bodies.empty()) {
+      scene.bodies.erase(scene.bodies.begin() + dice.below(static_cast<int>(scene.bodies.size())));
+    } else if (kind == 6) {
+      dice.edges(scene);
+    } else {
+      scene.fluid.reynolds = dice.between(1, 50);
+    }
+    plain.apply(scene);
+    mixed.apply(scene);
+    const int steps = dice.below(30);
+    const int first = dice.below(steps + 1);
+    plain.advance(steps);
+    mixed.set_scheme(static_cast<Scheme>(dice.below(3)));
+    mixed.advance(first);
+    mixed.set_scheme(Scheme::tiled);
+    mixed.advance(steps - first);
+    ASSERT_EQ(mixed.state_hash(), plain.state_hash()) << "round " << round;
+  }
+  EXPECT_FALSE(plain.divergence());
+}
+
+TEST_P(Schemes, HashSeesOneStep) {
+  const Scene scene = built_in("cylinder", {"domain.cells=[64,32]"});
+  EXPECT_NE(hash_after(start(scene), Scheme::tiled, 16), hash_after(start(scene), Scheme::tiled, 17));
+}
+
+/// The largest difference in velocity between the back ends, over the reference speed.
+double backends_differ_by(const Scene& scene, int steps) {
+  Simulation on_cpu(scene, open_cpu());
+  Simulation on_gpu(scene, gpu());
+  on_cpu.advance(steps);
+  on_gpu.advance(steps);
+  const auto a = all_cells(on_cpu);
+  const auto b = all_cells(on_gpu);
+  double worst = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const double difference = std::hypot(a[i].ux - b[i].ux, a[i].uy - b[i].uy);
+    worst = difference <= worst ? worst : difference;
+  }
+  return worst * on_cpu.units().speed() / scene.reference.speed;
+}
+
+TEST(Backends, AgreeOnCudaInASteadyFlowAndAtAwkwardSizes) {
+  if (!gpu()) {
+    GTEST_SKIP() << "no GPU";
+  }
+  for (const std::string setting : {"lattice.collision=bgk", "lattice.collision=trt", "lattice.collision=regularized",
+                                    "lattice.smagorinsky=0.15", "lattice.precision=fp64"}) {
+    EXPECT_LT(backends_differ_by(built_in("schaefer-turek-1", {"domain.cells=[220,41]", setting}), 10000), 1e-5) << setting;
+  }
+  Dice dice(3);
+  for (const Cell size : {Cell{31, 33}, {257, 129}, {1001, 7}, {8, 70001}}) {
+    Scene scene = tunnel(size.x, size.y);
+    scene.bodies = {dice.body(scene, "a"), dice.body(scene, "b")};
+    EXPECT_LT(backends_differ_by(scene, 203), 1e-5) << size.x << "x" << size.y;
+  }
+}
+
+TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
+  constexpr int kSide = 15600;
+  if (!gpu() || gpu()->free_bytes() < std::size_t{20} << 30) {
+    GTEST_SKIP() << "no GPU with 20 GB free";
+  }
+  // The far corner of a huge grid must behave as that of a small one, until news of the rest arrives.
+  const auto corner_after = [](int side, Scheme scheme) {
+    Scene scene = tunnel(side, side);
+    scene.edges[kRight] = edge_of(EdgeType::pressure);
+    scene.bodies = {{"disc", Circle{{side - 40.25, side - 30.5}, 9}}};
+    Simulation simulation(scene, gpu());
+    simulation.set_scheme(scheme);
+    simulation.advance(43);
+    std::vector<Cell> cells(std::size_t{100} * 100);
+    for (int i = 0; i < std::ssize(cells); ++i) {
+      cells[i] = {side - 1 - (i % 100), side - 1 - (i / 100)};
+    }
+    std::erase_if(cells, [&](Cell cell) { return simulation.geometry().solid(cell.x, cell.y); });
+    std::vector<double> speeds;
+    std::ranges::transform(simulation.backend().flow_at(cells), std::back_inserter(speeds), &Moments<double>::ux);
+    return speeds;
+  };
+  const std::vector<double> expected = corner_after(256, Scheme::split);
+  for (const Scheme scheme : {Scheme::tiled, Scheme::fused, Scheme::split}) {
+    EXPECT_TRUE(corner_after(kSide, scheme) == expected) << name_of(scheme);
+  }
+}
+
+TEST(TilePlan, CoversEachFluidCellOnceAndKeepsStripsClearOfWalls) {
+  constexpr int kDepth = 8;
+  Dice dice(11);
+  Scene scene = box(431, 377);
+  for (int i = 0; i < 8; ++i) {
+    scene.bodies.push_back(dice.body(scene, std::to_string(i)));
+  }
+  Geometry geometry(grid_of(scene), 1);
+  geometry.set_bodies(scene.bodies);
+  const TilePlan plan = plan_tiles(geometry, kDepth, 40);
+  const auto each_cell = [](const CellRange& range, const auto& visit) {
+    for (int i = 0; i < range.width() * range.height(); ++i) {
+      visit(range.x0 + (i % range.width()), range.y0 + (i / range.width()));
+    }
+  };
+  std::vector<int> covered(std::size_t{431} * 377);
+  const auto cover = [&](int x, int y) { ++covered[(y * 431) + x]; };
+  ASSERT_GT(plan.strips.size(), 20U);
+  for (const CellRange& strip : plan.strips) {
+    each_cell(strip, cover);
+    each_cell(strip.grown(kDepth - 1), [&](int x, int y) {
+      ASSERT_TRUE(x > 0 && y > 0 && x < 430 && y < 376 && !geometry.solid(x, y) && geometry.wall_at(x, y) == nullptr);
+    });
+  }
+  for (const CellRange& tile : plan.general) {
+    each_cell(tile, cover);
+  }
+  each_cell({0, 0, 431, 377}, [&](int x, int y) {
+    const int count = covered[(y * 431) + x];
+    ASSERT_TRUE(count == 1 || (count == 0 && geometry.solid(x, y))) << x << ", " << y;
+  });
+}
+
+} // namespace
+} // namespace eddyline::test

@@ -1,0 +1,135 @@
+#include "tests/support/flows.hpp"
+
+#include "sim/error.hpp"
+
+#include <fstream>
+
+namespace eddyline::test {
+
+std::shared_ptr<Machine> gpu() {
+  try {
+    return open_cuda();
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+void OnEachBackend::SetUp() {
+  machine_ = GetParam() == BackendKind::cuda ? gpu() : open_cpu();
+  if (!machine_) {
+    GTEST_SKIP() << "no GPU";
+  }
+}
+
+Scene box(int nx, int ny, double reynolds) {
+  Scene scene;
+  scene.domain = {{double(nx), double(ny)}, nx, ny};
+  scene.fluid.reynolds = reynolds;
+  scene.reference = {10, 1};
+  return scene;
+}
+
+Edge edge_of(EdgeType type) { return {type, type == EdgeType::inlet ? 1.0 : 0.0}; }
+
+Scene tunnel(int nx, int ny, double reynolds) {
+  Scene scene = box(nx, ny, reynolds);
+  scene.edges = {edge_of(EdgeType::inlet), edge_of(EdgeType::outlet), edge_of(EdgeType::slip), edge_of(EdgeType::slip)};
+  return scene;
+}
+
+Scene built_in(std::string_view name, const std::vector<std::string>& overrides) {
+  return load_built_in(name, overrides).scene;
+}
+
+Body Dice::body(const Scene& scene, const std::string& name) {
+  const Vec2 size = scene.domain.size;
+  const double reach = std::min(std::max(std::min(size.x, size.y) / 5, 2.0), 30.0);
+  const auto near = [&](Vec2 center) { return center + Vec2{between(-reach, reach), between(-reach, reach)}; };
+  const Vec2 center{between(0, size.x), between(0, size.y)};
+  switch (below(5)) {
+  case 0:
+    return {name, Circle{center, between(0.4, reach)}, between(-0.5, 0.5) / reach};
+  case 1:
+    return {name, Rectangle{center, {between(1, 2 * reach), between(0.1, 3)}, between(0, 180)}};
+  case 2:
+    return {name, Polygon{{near(center), near(center), near(center), near(center)}}};
+  case 3:
+    return {name, Airfoil{"4412", between(2, 2 * reach), center, between(-30, 30)}};
+  default:
+    return {name, Stroke{{center, near(center), near(center)}, between(0.1, reach / 3), below(2) == 0}};
+  }
+}
+
+void Dice::edges(Scene& scene) {
+  for (int side = 0; side < kSides; ++side) {
+    Edge& edge = scene.edges[side];
+    edge = {static_cast<EdgeType>(below(6))};
+    const bool second = side % 2 == 1;
+    if (second && (edge.type == EdgeType::periodic || scene.edges[side - 1].type == EdgeType::periodic)) {
+      edge = scene.edges[side - 1] = {EdgeType::periodic};
+    } else if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
+      edge.speed = between(0.1, 0.6);
+      edge.profile = edge.type == EdgeType::inlet && below(2) == 0 ? Profile::parabolic : Profile::uniform;
+    } else if (edge.type == EdgeType::pressure) {
+      edge.pressure = between(-0.2, 0.2);
+    }
+  }
+}
+
+std::vector<Moments<double>> all_cells(const Simulation& simulation) {
+  const Grid& grid = simulation.geometry().grid();
+  std::vector<Cell> cells;
+  cells.reserve(grid.cells());
+  for (int i = 0; i < grid.cells(); ++i) {
+    cells.push_back({i % grid.nx, i / grid.nx});
+  }
+  std::vector<Moments<double>> flow = simulation.backend().flow_at(cells);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    flow[i] = simulation.geometry().solid(cells[i].x, cells[i].y) ? Moments<double>{} : flow[i];
+  }
+  return flow;
+}
+
+void set_cell(Simulation& simulation, int x, int y, const Populations<float>& f) {
+  const int nx = simulation.scene().domain.nx;
+  std::vector<float> row(std::size_t{kDirections} * nx);
+  simulation.backend().read_rows(StateArray::populations, y, std::as_writable_bytes(std::span(row)));
+  for (int q = 0; q < kDirections; ++q) {
+    row[(q * nx) + x] = f[q];
+  }
+  simulation.backend().write_rows(StateArray::populations, y, std::as_bytes(std::span(row)));
+}
+
+Folder::Folder() {
+  std::string name = (std::filesystem::temp_directory_path() / "eddyline test XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw std::runtime_error("cannot make " + name);
+  }
+  path_ = name;
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path Folder::write(const std::string& name, std::string_view text) const {
+  std::ofstream(path_ / name, std::ios::binary) << text;
+  permissions(path_ / name, std::filesystem::perms::owner_all);
+  return path_ / name;
+}
+
+std::string contents(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+testing::AssertionResult has(std::string_view text, std::string_view part) {
+  if (text.find(part) != std::string_view::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "\"" << part << "\" is not in \"" << text << "\"";
+}
+
+} // namespace eddyline::test
