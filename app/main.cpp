@@ -9,12 +9,14 @@
 namespace eddyline {
 namespace {
 
-template <class Enum> void add_choice(CLI::App& app, const char* name, Enum& value, const char* help) {
+template <class Enum>
+void add_choice(CLI::App& app, const char* name, Enum& value, const char* help) {
   const std::vector<std::string> names(kNames<Enum>.begin(), kNames<Enum>.end());
   const auto take = [&value, names](const std::string& word) {
     value = static_cast<Enum>(std::ranges::find(names, word) - names.begin());
   };
-  app.add_option_function<std::string>(name, take, help)->transform(CLI::IsMember(names, CLI::ignore_case));
+  app.add_option_function<std::string>(name, take, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
 void add_backend(CLI::App& app, Options& options) {
@@ -24,7 +26,8 @@ void add_backend(CLI::App& app, Options& options) {
 void add_overrides(CLI::App& app, Options& options) {
   // One value at a time, and as typed: CLI11 would split [512,256] into a list.
   app.add_option_function<std::string>(
-         "--set", [&options](const std::string& assignment) { options.overrides.push_back(assignment); },
+         "--set",
+         [&options](const std::string& assignment) { options.overrides.push_back(assignment); },
          "Override a scene key, as in fluid.reynolds=200. Repeatable")
       ->type_name("KEY=VALUE")
       ->trigger_on_parse();
@@ -39,9 +42,12 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
   add_overrides(app, options);
   add_backend(app, options);
   add_choice(app, "--scheme", options.scheme, "How to step. All three give the same bits");
-  app.add_option_function<std::string>("--size", [&options](const std::string& text) { options.size = parse_size(text); }, size_help)
+  app.add_option_function<std::string>(
+         "--size", [&options](const std::string& text) { options.size = parse_size(text); },
+         size_help)
       ->type_name("WxH");
-  app.add_flag("--no-interop", options.no_interop, "Send pictures from CUDA to OpenGL through the host");
+  app.add_flag("--no-interop", options.no_interop,
+               "Send pictures from CUDA to OpenGL through the host");
 }
 
 std::string scene_list() {
@@ -58,39 +64,55 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", EDDYLINE_VERSION);
   app.require_subcommand(0, 1);
   add_scene_options(app, options, "The window's size");
-  app.add_option("--scale", options.scale, "The size of text and controls; by default the screen's")->check(CLI::Range(0.5, 4.0));
-  app.add_flag("--flat-out", options.flat_out, "Step as fast as the device can, not at the scene's pace");
+  app.add_option("--scale", options.scale, "The size of text and controls; by default the screen's")
+      ->check(CLI::Range(0.5, 4.0));
+  app.add_flag("--flat-out", options.flat_out,
+               "Step as fast as the device can, not at the scene's pace");
 
   CLI::App& run = *app.add_subcommand("run", "Run a scene without a window");
   add_scene_options(run, options, "The size of pictures and video");
   run.add_option("--steps", options.steps, "Stop at this step, whatever run.until says")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 60).description(""));
-  run.add_option_function<std::string>("--save", [&](const std::string& file) { options.saves.push_back(file); },
-                                       "Write a file, of the kind that its ending names. Repeatable")
+  run.add_option_function<std::string>(
+         "--save", [&](const std::string& file) { options.saves.push_back(file); },
+         "Write a .mp4, .png, .vti, .csv or .ckpt file. Repeatable")
       ->type_name("FILE")
       ->trigger_on_parse();
-  run.add_option("--frames", options.frames, "Record numbered PNGs: flow.png gives flow-00000.png and on")->type_name("FILE");
-  run.add_option("--fps", options.frame_rate, "Frames per second of video; by default 30")->check(CLI::Range(1, 240));
+  run.add_option("--frames", options.frames,
+                 "Record numbered PNGs: flow.png gives flow-00000.png and on")
+      ->type_name("FILE");
+  run.add_option("--fps", options.frame_rate, "Frames per second of video; by default 30")
+      ->check(CLI::Range(1, 240));
+  run.add_option("--resume", options.resume, "Go on from a checkpoint, which holds its own scene")
+      ->type_name("FILE");
   add_json(run, options);
+  run.add_flag("--surface", options.surface, "Add each body's surface pressure to the JSON")
+      ->needs("--json");
 
   CLI::App& validate = *app.add_subcommand("validate", "Compare with published and exact results");
-  validate.add_option("case", options.cases, "The cases to run; by default all that suit the device");
+  validate.add_option("case", options.cases,
+                      "The cases to run; by default all that suit the device");
   add_backend(validate, options);
   add_overrides(validate, options);
-  validate.add_flag("--coarse", options.coarse, "Use coarse grids, with limits to match, for a quick look");
+  validate.add_flag("--coarse", options.coarse,
+                    "Use coarse grids, with limits to match, for a quick look");
   add_json(validate, options);
 
   CLI::App& bench = *app.add_subcommand("bench", "Measure speed beside this machine's limit");
   add_backend(bench, options);
   add_overrides(bench, options);
-  bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")->check(CLI::Range(0.001, 600.0));
+  bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")
+      ->check(CLI::Range(0.001, 600.0));
   add_json(bench, options);
 
-  CLI::App& info = *app.add_subcommand("info", "Show the devices, the display path and the largest grid that fits");
+  CLI::App& info = *app.add_subcommand(
+      "info", "Show the devices, the display path and the largest grid that fits");
   add_backend(info, options);
   add_json(info, options);
 
-  app.formatter(std::make_shared<CLI::Formatter>())->get_formatter()->enable_footer_formatting(false);
+  app.formatter(std::make_shared<CLI::Formatter>())
+      ->get_formatter()
+      ->enable_footer_formatting(false);
   app.footer(scene_list);
   try {
     app.parse(argc, argv);
@@ -119,7 +141,8 @@ int report(const char* message, int status) noexcept {
 
 int main(int argc, char** argv) {
   using namespace eddyline;
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); // A file size limit is a failed write like any other.
+  static_cast<void>(
+      std::signal(SIGXFSZ, SIG_IGN)); // A file size limit is a failed write like any other.
   try {
     const int status = dispatch(argc, argv);
     return std::fflush(stdout) == 0 ? status : report("cannot write to standard output", kFailed);

@@ -35,9 +35,11 @@ glm::ivec2 parse_size(const std::string& text) {
   glm::ivec2 size{};
   const char* end = text.data() + text.size();
   const char* cross = std::from_chars(text.data(), end, size.x).ptr;
-  if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.y).ptr != end ||
-      std::min(size.x, size.y) < 2 || std::max(size.x, size.y) > kLargestPicture) {
-    throw InputError(fmt::format("--size {}: write WIDTHxHEIGHT, each from 2 to {}", text, kLargestPicture));
+  if (cross == end || (*cross != 'x' && *cross != 'X') ||
+      std::from_chars(cross + 1, end, size.y).ptr != end || std::min(size.x, size.y) < 2 ||
+      std::max(size.x, size.y) > kLargestPicture) {
+    throw InputError(
+        fmt::format("--size {}: write WIDTHxHEIGHT, each from 2 to {}", text, kLargestPicture));
   }
   return size;
 }

@@ -21,7 +21,7 @@ struct Options {
   std::string frames, resume;
   std::optional<glm::ivec2> size;
   int frame_rate = 30;
-  bool json = false, no_interop = false;
+  bool json = false, surface = false, no_interop = false;
 
   float scale = 0; ///< The window's. 0: the screen's own.
   bool flat_out = false;

@@ -14,8 +14,9 @@ VideoSettings encodable(VideoSettings settings) {
 } // namespace
 
 Recorder::Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace)
-    : settings_(encodable(std::move(settings))), renderer_(path), target_({settings_.width, settings_.height}),
-      writer_(settings_), next_time_(start_time), pace_(pace) {}
+    : settings_(encodable(std::move(settings))), renderer_(path),
+      target_({settings_.width, settings_.height}), writer_(settings_), next_time_(start_time),
+      pace_(pace) {}
 
 std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
   std::int64_t steps = simulation.steps_until(next_time_);

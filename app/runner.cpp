@@ -65,7 +65,8 @@ std::int64_t Runner::steps_due(double elapsed) {
   const double pace = simulation.scene().pace();
   // A flow that has fallen behind does not race to catch up.
   owed_ = std::min(owed_ + (elapsed * pace), (0.1 * pace) + (kWholePasses * time_step));
-  double wanted = std::max(kSlice / seconds_per_step_, seconds_per_step_ < 0.004 ? double{kWholePasses} : 1);
+  double wanted =
+      std::max(kSlice / seconds_per_step_, seconds_per_step_ < 0.004 ? double{kWholePasses} : 1);
   if (!state_.flat_out) {
     wanted = std::min(wanted, owed_ / time_step);
   }

@@ -16,7 +16,8 @@ public:
   using Accept = std::function<void(const Scene&)>;
   static constexpr std::size_t kUndoSteps = 200;
 
-  Session(NamedScene document, Accept accept) : current_(std::move(document)), accept_(std::move(accept)) {}
+  Session(NamedScene document, Accept accept)
+      : current_(std::move(document)), accept_(std::move(accept)) {}
 
   /// All edits up to the next `end_gesture` are one undo step.
   void edit(const Edit& change);
@@ -44,8 +45,13 @@ private:
 };
 
 /// `stem` and the least number that no item has in its name yet: "stroke3".
-template <class Item> std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
-  for (std::size_t number = std::ranges::count_if(items, [&](const Item& item) { return item.name.starts_with(stem); }) + 1;; ++number) {
+template <class Item>
+std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
+  for (std::size_t number =
+           std::ranges::count_if(items,
+                                 [&](const Item& item) { return item.name.starts_with(stem); }) +
+           1;
+       ; ++number) {
     std::string name = stem + std::to_string(number);
     if (std::ranges::find(items, name, &Item::name) == items.end()) {
       return name;

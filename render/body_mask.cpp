@@ -14,15 +14,17 @@ struct PixelCapsule {
 bool extends(const Body& now, const Body& before) {
   const auto* a = std::get_if<Stroke>(&before.shape);
   const auto* b = std::get_if<Stroke>(&now.shape);
-  return a != nullptr && b != nullptr && !now.inverted && !before.inverted && a->radius == b->radius &&
-         a->erase == b->erase && std::ranges::mismatch(a->points, b->points).in1 == a->points.end();
+  return a != nullptr && b != nullptr && !now.inverted && !before.inverted &&
+         a->radius == b->radius && a->erase == b->erase &&
+         std::ranges::mismatch(a->points, b->points).in1 == a->points.end();
 }
 
 } // namespace
 
 void BodyMask::update(const std::vector<Body>& bodies, const Framing& framing) {
   std::size_t kept = std::ranges::mismatch(drawn_, bodies).in1 - drawn_.begin();
-  const bool grown = kept + 1 == drawn_.size() && kept < bodies.size() && extends(bodies[kept], drawn_[kept]);
+  const bool grown =
+      kept + 1 == drawn_.size() && kept < bodies.size() && extends(bodies[kept], drawn_[kept]);
   if (framing.pixels != mask_.size()) {
     mask_ = Target(framing.pixels, GL_R8);
     scratch_.reset();
@@ -72,7 +74,9 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
   capsules.reserve(outline.polygon.size() + outline.capsules.size());
   // Thin capsules along a polygon's sides smooth its edge.
   for (std::size_t i = 0; i < outline.polygon.size(); ++i) {
-    capsules.push_back({{pixel(outline.polygon[i]), pixel(outline.polygon[(i + 1) % outline.polygon.size()])}, 0.5F});
+    capsules.push_back(
+        {{pixel(outline.polygon[i]), pixel(outline.polygon[(i + 1) % outline.polygon.size()])},
+         0.5F});
   }
   for (const Capsule& capsule : outline.capsules) {
     capsules.push_back({{pixel(capsule.a), pixel(capsule.b)},
@@ -81,12 +85,14 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
 
   glBindVertexArray(vertices_.get());
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.get());
-  glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(std::span(capsules).size_bytes()), capsules.data(), GL_STREAM_DRAW);
+  glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(std::span(capsules).size_bytes()), capsules.data(),
+               GL_STREAM_DRAW);
   glEnableVertexAttribArray(0);
   glEnableVertexAttribArray(1);
   glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), nullptr);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-  glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), reinterpret_cast<void*>(sizeof(glm::vec4)));
+  glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule),
+                        reinterpret_cast<void*>(sizeof(glm::vec4)));
   glVertexAttribDivisor(1, 1);
   glBlendEquation(erase ? GL_MIN : GL_MAX);
 

@@ -15,8 +15,12 @@ ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
   };
   const int x0 = texel(framing.low.x, -2, scene.domain.nx);
   const int y0 = texel(framing.low.y, -2, scene.domain.ny);
-  return {x0 * stride, y0 * stride, stride, texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
-          texel(framing.high.y, 2, scene.domain.ny) - y0 + 1, scene.view.field};
+  return {x0 * stride,
+          y0 * stride,
+          stride,
+          texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
+          texel(framing.high.y, 2, scene.domain.ny) - y0 + 1,
+          scene.view.field};
 }
 
 } // namespace
@@ -24,7 +28,8 @@ ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
 void FieldTexture::update(const Simulation& simulation, const Framing& framing) {
   window_ = visible_cells(simulation.scene(), framing);
   if (window_.width > capacity_.x || window_.height > capacity_.y) {
-    capacity_ = glm::min(glm::max(capacity_, glm::ivec2(window_.width, window_.height) + 64), gl::largest_texture());
+    capacity_ = glm::min(glm::max(capacity_, glm::ivec2(window_.width, window_.height) + 64),
+                         gl::largest_texture());
     texture_ = gl::make_texture(GL_RG32F, capacity_);
     shared_.reset();
   }
@@ -35,24 +40,28 @@ void FieldTexture::update(const Simulation& simulation, const Framing& framing) 
       return;
     } catch (const std::runtime_error& error) {
       shared_.reset();
-      *path_ = {false, std::string(error.what()) + ". The picture goes through a host copy instead, which is slower."};
+      *path_ = {false, std::string(error.what()) +
+                           ". The picture goes through a host copy instead, which is slower."};
     }
   }
   host_.resize(static_cast<std::size_t>(window_.width) * window_.height);
   simulation.backend().sample(window_, simulation.blend(), host_.data(), Memory::host);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window_.width, window_.height, GL_RG, GL_FLOAT, host_.data());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window_.width, window_.height, GL_RG, GL_FLOAT,
+                  host_.data());
 }
 
 void FieldTexture::write_through_interop(const Simulation& simulation) {
   if (!shared_) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
-    glBufferData(GL_PIXEL_UNPACK_BUFFER, GLsizeiptr{capacity_.x} * capacity_.y * GLsizeiptr{sizeof(ViewSample)},
-                 nullptr, GL_STREAM_DRAW);
+    glBufferData(GL_PIXEL_UNPACK_BUFFER,
+                 GLsizeiptr{capacity_.x} * capacity_.y * GLsizeiptr{sizeof(ViewSample)}, nullptr,
+                 GL_STREAM_DRAW);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     shared_ = std::make_unique<SharedBuffer>(buffer_.get());
   }
   shared_->write([&](void* address) {
-    simulation.backend().sample(window_, simulation.blend(), static_cast<ViewSample*>(address), Memory::device);
+    simulation.backend().sample(window_, simulation.blend(), static_cast<ViewSample*>(address),
+                                Memory::device);
   });
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window_.width, window_.height, GL_RG, GL_FLOAT, nullptr);

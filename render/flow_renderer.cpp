@@ -21,7 +21,8 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
   field_.update(simulation, framing);
   const Scene& scene = simulation.scene();
   const ViewWindow& window = field_.window();
-  const Vec2 corner = to_cells(framing.low, scene.cell_size()) - Vec2{double(window.x0), double(window.y0)};
+  const Vec2 corner =
+      to_cells(framing.low, scene.cell_size()) - Vec2{double(window.x0), double(window.y0)};
   framing_ = framing;
   to_texel_ = {narrowed((framing.high - framing.low) / (scene.cell_size() * window.stride)),
                narrowed(corner / window.stride)};
@@ -44,7 +45,8 @@ void FlowRenderer::draw() const {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void FlowRenderer::render(const Simulation& simulation, const Camera& camera, const Target& target) {
+void FlowRenderer::render(const Simulation& simulation, const Camera& camera,
+                          const Target& target) {
   sample(simulation, camera.frame(simulation.scene(), target.size()));
   outline(simulation.scene());
   target.bind();

@@ -22,7 +22,8 @@ void attach(GLuint program, GLenum stage, std::string_view file) {
   if (compiled == 0) {
     std::array<char, 1024> log{};
     glGetShaderInfoLog(shader.get(), log.size(), nullptr, log.data());
-    throw std::runtime_error("the graphics driver rejects " + std::string(file) + ": " + log.data());
+    throw std::runtime_error("the graphics driver rejects " + std::string(file) + ": " +
+                             log.data());
   }
   glAttachShader(program, shader.get());
 }

@@ -22,7 +22,8 @@ public:
   Handle(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
-  Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
+  Handle(Handle&& other) noexcept
+      : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
   Handle& operator=(Handle&& other) noexcept {
     std::swap(name_, other.name_);
     std::swap(destroy_, other.destroy_);

@@ -10,7 +10,8 @@
 namespace eddyline {
 
 HeadlessContext::HeadlessContext() {
-  const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto query =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   std::array<EGLDeviceEXT, 32> devices{};
   EGLint count = 0;
   if (query != nullptr && query(devices.size(), devices.data(), &count) == EGL_TRUE) {
@@ -20,8 +21,9 @@ HeadlessContext::HeadlessContext() {
       }
     }
   }
-  throw std::runtime_error("pictures and video need OpenGL 3.3 through EGL, and no driver offers it. "
-                           "Install your GPU's driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri)");
+  throw std::runtime_error(
+      "pictures and video need OpenGL 3.3 through EGL, and no driver offers it. "
+      "Install your GPU's driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri)");
 }
 
 bool HeadlessContext::open(void* device) {
@@ -29,12 +31,18 @@ bool HeadlessContext::open(void* device) {
   if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE) {
     return false;
   }
-  const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+  const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_MINOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                         EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
   context_ = eglCreateContext(display_, nullptr, nullptr, attributes.data());
   if (context_ != nullptr && eglMakeCurrent(display_, nullptr, nullptr, context_) == EGL_TRUE &&
-      gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }) != 0) {
+      gladLoadGLLoader(
+          [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }) != 0) {
     return true;
   }
   eglTerminate(display_);

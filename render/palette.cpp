@@ -7,7 +7,8 @@
 namespace eddyline {
 
 std::vector<Rgba> palette(bool diverging) {
-  const std::string_view file = embedded(render_files(), diverging ? "diverging.txt" : "sequential.txt");
+  const std::string_view file =
+      embedded(render_files(), diverging ? "diverging.txt" : "sequential.txt");
   std::istringstream words(std::string(file.substr(file.find('\n'))));
   std::vector<Rgba> colors;
   for (unsigned rgb = 0; words >> std::hex >> rgb;) {

@@ -4,15 +4,17 @@
 
 namespace eddyline {
 
-Target::Target(glm::ivec2 size, GLint format) : size_(size), color_(gl::make_texture(format, size)) {
+Target::Target(glm::ivec2 size, GLint format)
+    : size_(size), color_(gl::make_texture(format, size)) {
   glBindRenderbuffer(GL_RENDERBUFFER, stencil_.get());
   glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, size.x, size.y);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color_.get(), 0);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, stencil_.get());
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                            stencil_.get());
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-    throw InputError("the graphics driver cannot make a picture of " + std::to_string(size.x) + "x" +
-                     std::to_string(size.y));
+    throw InputError("the graphics driver cannot make a picture of " + std::to_string(size.x) +
+                     "x" + std::to_string(size.y));
   }
 }
 

@@ -17,7 +17,9 @@ add_library(eddyline_sim STATIC
   geometry/line_scan.cpp
   geometry/raster.cpp
   geometry/regions.cpp
+  io/checkpoint.cpp
   io/child_process.cpp
+  io/csv.cpp
   io/files.cpp
   io/image.cpp
   io/overrides.cpp
@@ -26,6 +28,7 @@ add_library(eddyline_sim STATIC
   io/scene_writer.cpp
   io/table_reader.cpp
   io/video.cpp
+  io/vti.cpp
   lattice/tile_plan.cpp
   measure/fields.cpp
   measure/monitor.cpp

@@ -35,14 +35,16 @@ Scene largest_that_fits(Scene scene, std::size_t bytes) {
 void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device) {
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
     const Scene::Domain fits = largest_that_fits(scene, free_bytes).domain;
-    throw InputError(fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
-                                 scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
-                                 format_bytes(static_cast<double>(free_bytes)), device, fits.nx, fits.ny));
+    throw InputError(
+        fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
+                    scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
+                    format_bytes(static_cast<double>(free_bytes)), device, fits.nx, fits.ny));
   }
 }
 
 std::string format_bytes(double bytes) {
-  return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9) : fmt::format("{:.1f} MB", bytes / 1e6);
+  return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9)
+                      : fmt::format("{:.1f} MB", bytes / 1e6);
 }
 
 } // namespace eddyline

@@ -33,7 +33,8 @@ Drive Drive::starting(const Scene& scene, bool inlets_at_speed, double time_step
   return drive;
 }
 
-void Drive::retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step, bool rescaled) {
+void Drive::retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step,
+                     bool rescaled) {
   const double blend = ramp.blend(step);
   bool changed = rescaled && blend < 1;
   Drive next;
@@ -56,7 +57,8 @@ void Drive::retarget(const Scene& before, const Scene& after, std::int64_t step,
   }
 }
 
-LatticeSettings Drive::settings(const Scene& scene, const Geometry& geometry, const Units& units) const {
+LatticeSettings Drive::settings(const Scene& scene, const Geometry& geometry,
+                                const Units& units) const {
   const auto in = [](Ramped<double> value, double unit) {
     return Ramped<double>{value.from / unit, value.to / unit};
   };
@@ -73,8 +75,9 @@ LatticeSettings Drive::settings(const Scene& scene, const Geometry& geometry, co
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Vec2 pivot = geometry.pivot_of(i);
     const auto spin = spins.find(scene.bodies[i].name);
-    settings.bodies[geometry.slot_of(i)] = {
-        pivot.x, pivot.y, spin != spins.end() ? in(spin->second, 1 / units.time()) : Ramped<double>{}};
+    settings.bodies[geometry.slot_of(i)] = {pivot.x, pivot.y,
+                                            spin != spins.end() ? in(spin->second, 1 / units.time())
+                                                                : Ramped<double>{}};
   }
   return settings;
 }
@@ -107,7 +110,8 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
   if (!scene.bodies.empty()) {
     const int upstream = std::max(inlet, 0);
     const double behind = 1.5 * scene.reference.length * inward_sign(upstream);
-    center = pivot_of(scene.bodies.front().shape) + (is_upright(upstream) ? Vec2{behind, 0} : Vec2{0, behind});
+    center = pivot_of(scene.bodies.front().shape) +
+             (is_upright(upstream) ? Vec2{behind, 0} : Vec2{0, behind});
   }
   flow.eddy_center = to_cells(center, units.length());
   flow.eddy_radius = scene.reference.length / 2 / units.length();

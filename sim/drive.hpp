@@ -19,10 +19,12 @@ struct Drive {
   static Drive starting(const Scene& scene, bool inlets_at_speed, double time_step);
 
   /// Heads for a changed scene, or the same one at another time step, from where it is now.
-  void retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step, bool rescaled);
+  void retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step,
+                bool rescaled);
 
   /// All of `LatticeSettings` that a scene sets, but the Smagorinsky constant and shut inlets.
-  [[nodiscard]] LatticeSettings settings(const Scene& scene, const Geometry& geometry, const Units& units) const;
+  [[nodiscard]] LatticeSettings settings(const Scene& scene, const Geometry& geometry,
+                                         const Units& units) const;
 };
 
 /// The inlet whose stream can fill the domain at the start, or -1.

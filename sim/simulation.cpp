@@ -21,9 +21,16 @@ constexpr double kTooFast = 0.25, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 
 /// speed, and more in a corner. At this speed that stays under 10 %.
 constexpr double kHammerSpeed = 0.02;
 
-double peak_speed(const Totals& totals) { return std::sqrt(std::max(totals.peak_speed_squared, 0.0)); }
+double peak_speed(const Totals& totals) {
+  return std::sqrt(std::max(totals.peak_speed_squared, 0.0));
+}
 
 } // namespace
+
+bool needs_restart(const Scene& before, const Scene& after) {
+  return before.domain.size != after.domain.size || before.domain.nx != after.domain.nx ||
+         before.domain.ny != after.domain.ny || before.lattice.precision != after.lattice.precision;
+}
 
 Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
     : scene_(std::move(scene)), machine_(std::move(machine)) {
@@ -52,7 +59,8 @@ void Simulation::reset() {
   ++revision_;
   progress_ = {};
   progress_.time_step = preferred_time_step(scene_);
-  progress_.drive = Drive::starting(scene_, start == Start::uniform && streams, progress_.time_step);
+  progress_.drive =
+      Drive::starting(scene_, start == Start::uniform && streams, progress_.time_step);
   configure();
   InitialFlow flow = initial_flow(scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
@@ -61,7 +69,16 @@ void Simulation::reset() {
   snapshot_.reset();
   check();
   divergence_.reset(); // However unwise the start, it is the user's to try.
-  progress_.starting_mass = 1 + (totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1)));
+  progress_.starting_mass =
+      1 + (totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1)));
+  take_snapshot();
+}
+
+void Simulation::resume(Progress progress) {
+  ++revision_;
+  progress_ = std::move(progress);
+  configure();
+  check();
   take_snapshot();
 }
 
@@ -89,8 +106,7 @@ void Simulation::rebuild(Scene scene) {
 
 void Simulation::apply(Scene scene) {
   validate(scene);
-  if (scene.domain.size != scene_.domain.size || scene.domain.nx != scene_.domain.nx ||
-      scene.domain.ny != scene_.domain.ny || scene.lattice.precision != scene_.lattice.precision) {
+  if (needs_restart(scene_, scene)) {
     rebuild(std::move(scene));
     return;
   }
@@ -98,14 +114,15 @@ void Simulation::apply(Scene scene) {
   place_bodies(scene, scene.edges != scene_.edges);
   // The time step shortens at once. It lengthens at later checks, as far as the flow allows.
   double longest = preferred_time_step(scene);
-  if (dammed(scene) && !was_dammed && progress_.steps > 0) {
+  if (dammed(scene) && !was_dammed) {
     longest = std::min(longest, kHammerSpeed * scene.cell_size() / fastest_drive(scene));
   }
   if (longest < progress_.time_step) {
     change_time_step(longest);
   }
   progress_.drive.retarget(scene_, scene, progress_.steps, progress_.time_step, false);
-  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges || scene.reference != scene_.reference) {
+  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges ||
+      scene.reference != scene_.reference) {
     progress_.fastest_seen = 0;
     ++revision_;
   } else if (scene.lattice != scene_.lattice || scene.bodies != scene_.bodies) {
@@ -160,7 +177,8 @@ void Simulation::advance(std::int64_t steps) {
       check();
       if (!divergence_) {
         govern();
-        if (progress_.steps / interval % kChecksPerSnapshot == 0 && peak_speed(totals_) < 2 * kTooFast) {
+        if (progress_.steps / interval % kChecksPerSnapshot == 0 &&
+            peak_speed(totals_) < 2 * kTooFast) {
           take_snapshot();
         }
       }
@@ -194,7 +212,8 @@ void Simulation::govern() {
     next = std::max(now * kComfortable / peak, preferred / 1024);
   } else if (now < preferred && blend() == 1 && !dammed(scene_)) {
     // Pressure grows with the square of the time step, and can turn into speed at any moment.
-    const double urge = std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));
+    const double urge =
+        std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));
     const double allowed = std::max(kComfortable, 3 * scene_.lattice.speed.value_or(0)) / urge;
     if (allowed > kComfortable / kRoomy || now * allowed >= preferred) {
       next = std::min(preferred, now * std::min(allowed, 4.0));
@@ -239,10 +258,13 @@ std::int64_t Simulation::steps_until(double time) const {
 }
 
 double Simulation::smagorinsky() const {
-  return smagorinsky_constant(scene_, std::max({scene_.reference.speed, fastest_drive(scene_), progress_.fastest_seen}));
+  return smagorinsky_constant(
+      scene_, std::max({scene_.reference.speed, fastest_drive(scene_), progress_.fastest_seen}));
 }
 
-int Simulation::sealed_inlet_cells() const { return static_cast<int>(std::ranges::count(sealed_inlets_, 1)); }
+int Simulation::sealed_inlet_cells() const {
+  return static_cast<int>(std::ranges::count(sealed_inlets_, 1));
+}
 
 bool Simulation::dammed(const Scene& scene) const {
   int inlet_cells = 0;
@@ -254,10 +276,13 @@ bool Simulation::dammed(const Scene& scene) const {
   return 3 * sealed_inlet_cells() > inlet_cells;
 }
 
-std::int64_t Simulation::fluid_cells() const { return geometry_->grid().cells() - geometry_->solid_cells(); }
+std::int64_t Simulation::fluid_cells() const {
+  return geometry_->grid().cells() - geometry_->solid_cells();
+}
 
 double Simulation::mass_drift() const {
-  const double excess = totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1));
+  const double excess =
+      totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1));
   return (excess + (1 - progress_.starting_mass)) / progress_.starting_mass;
 }
 
@@ -265,12 +290,14 @@ std::string Simulation::state_hash() const {
   const Grid& grid = geometry_->grid();
   const std::size_t row_bytes = backend_->row_bytes(StateArray::populations);
   const std::size_t real = row_bytes / kDirections / grid.nx;
-  const int band = static_cast<int>(std::clamp<std::size_t>((std::size_t{16} << 20) / row_bytes, 1, grid.ny));
+  const int band =
+      static_cast<int>(std::clamp<std::size_t>((std::size_t{16} << 20) / row_bytes, 1, grid.ny));
   std::vector<std::byte> rows(band * row_bytes);
   std::vector<XXH64_hash_t> hashes;
   for (int y = 0; y < grid.ny; ++y) {
     if (y % band == 0) {
-      backend_->read_rows(StateArray::populations, y, std::span(rows).first(std::min(band, grid.ny - y) * row_bytes));
+      backend_->read_rows(StateArray::populations, y,
+                          std::span(rows).first(std::min(band, grid.ny - y) * row_bytes));
     }
     std::byte* row = &rows[(y % band) * row_bytes];
     for (int x = 0; x < grid.nx; ++x) {

@@ -25,13 +25,16 @@ struct Progress {
   std::int64_t epoch_step = 0;
   double epoch_time = 0, time_step = 1;
   Drive drive;
-  double fastest_seen = 0; ///< m/s, since the scene last changed.
+  double fastest_seen = 0;  ///< m/s, since the scene last changed.
   double starting_mass = 1; ///< Per fluid cell, in lattice units.
 
   [[nodiscard]] double time() const {
     return epoch_time + (static_cast<double>(steps - epoch_step) * time_step);
   }
 };
+
+/// Whether a flow cannot go on from one scene into the other: the grid or the precision differs.
+bool needs_restart(const Scene& before, const Scene& after);
 
 /// A scene in motion. It owns the fields and the clock, and takes a changed scene between steps.
 class Simulation {
@@ -44,6 +47,9 @@ public:
   void apply(Scene scene);
   void reset();
 
+  /// Takes up a saved flow, once its arrays have been written to the back end.
+  void resume(Progress progress);
+
   /// Stops early, and for good, if a check finds that the flow has blown up. Checks come at step
   /// numbers that do not depend on the scheme or on how the steps are asked for.
   void advance(std::int64_t steps);
@@ -54,7 +60,10 @@ public:
   [[nodiscard]] Scheme scheme() const { return scheme_; }
 
   /// From now on, keeps a recent healthy state on the device, while there is room for it.
-  void keep_last_good_state() { wants_snapshots_ = true; take_snapshot(); }
+  void keep_last_good_state() {
+    wants_snapshots_ = true;
+    take_snapshot();
+  }
   [[nodiscard]] std::optional<double> last_good_time() const;
   /// Returns the flow to that state. The scene stays as it is now.
   void rewind();

@@ -3,13 +3,25 @@ include(GoogleTest)
 
 add_executable(eddyline_tests
   support/flows.cpp
+  support/program.cpp
+  command_test.cpp
+  files_test.cpp
+  geometry_test.cpp
   hazards_test.cpp
+  measure_test.cpp
   physics_test.cpp
+  render_test.cpp
+  scene_test.cpp
   schemes_test.cpp
-  validation_test.cpp)
+  session_test.cpp
+  validation_test.cpp
+  video_test.cpp
+  window_test.cpp)
+get_filename_component(tools "${EDDYLINE_FFMPEG}" DIRECTORY)
+set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
+  "EDDYLINE_TOOLS=\"${tools}\";EDDYLINE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(eddyline_tests PRIVATE eddyline_app GTest::gtest_main)
 # The tests' own code is not worth optimising; the libraries that they call are.
-target_compile_options(eddyline_tests PRIVATE -O1)
+target_compile_options(eddyline_tests PRIVATE -O0)
 add_dependencies(eddyline_tests eddyline)
-# One thread each, since several tests run at once.
 gtest_discover_tests(eddyline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

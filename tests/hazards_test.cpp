@@ -11,7 +11,9 @@ namespace {
 
 EDDYLINE_ON_EACH_BACKEND(Hazards);
 
-std::string warnings_of(const Simulation& simulation) { return fmt::format("{}", fmt::join(flow_warnings(simulation), "\n")); }
+std::string warnings_of(const Simulation& simulation) {
+  return fmt::format("{}", fmt::join(flow_warnings(simulation), "\n"));
+}
 
 testing::AssertionResult stays_finite(Simulation& simulation, int steps) {
   simulation.advance(steps);
@@ -49,21 +51,34 @@ TEST_P(Hazards, BgkNearTauOneHalfIsCaughtAndExplained) {
   scene.bodies = {{"disc", Circle{{30, 31}, 5}}};
   Simulation simulation = start(scene);
   ASSERT_NEAR(simulation.units().tau(scene.viscosity()), 0.5001, 1e-9);
-  EXPECT_TRUE(has(stays_finite(simulation, 20000).message(), "too little viscosity for the bgk collision"));
+  EXPECT_TRUE(
+      has(stays_finite(simulation, 20000).message(), "too little viscosity for the bgk collision"));
 }
 
 TEST_P(Hazards, DefaultsStayFiniteAtAnyReynoldsNumberWhateverIsPainted) {
   unsigned seed = 0;
   for (const double reynolds : {0.1, 30.0, 300.0, 900.0, 1e4, 1e6}) {
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < (GetParam() == BackendKind::cuda ? 40 : 3); ++round) {
       Dice dice(++seed);
       Scene scene = tunnel(128, 64, reynolds);
-      scene.edges[kBottom] = scene.edges[kTop] = edge_of(round == 1 ? EdgeType::wall : EdgeType::slip);
+      scene.edges[kBottom] = scene.edges[kTop] =
+          edge_of(round % 2 == 1 ? EdgeType::wall : EdgeType::slip);
       Simulation simulation = start(scene);
       for (int i = 0; i < 16; ++i) {
         scene.bodies.push_back(dice.body(scene, std::to_string(i)));
+        if (i % 4 == 3) { // Edges are where a stroke does most harm.
+          const double x = i == 7 ? dice.between(0, 6) : dice.between(120, 128);
+          scene.bodies.back().shape =
+              Stroke{{{x, dice.between(0, 64)}, {x + dice.between(-3, 3), dice.between(0, 64)}},
+                     dice.between(0.2, 3)};
+          scene.bodies.back().spin = 0;
+        }
         simulation.apply(scene);
-        ASSERT_TRUE(stays_finite(simulation, 500)) << "Re " << reynolds << ", seed " << seed << ", body " << i;
+        if (const testing::AssertionResult finite = stays_finite(simulation, 500); !finite) {
+          ADD_FAILURE() << "Re " << reynolds << ", seed " << seed << ", body " << i << ": "
+                        << finite.message();
+          break;
+        }
       }
     }
   }
@@ -153,20 +168,23 @@ TEST_P(Hazards, EveryMixOfEdgesLeavesItFinite) {
       scene.edges[side].pressure = scene.edges[side].type == EdgeType::pressure ? 0.1 * side : 0;
     }
     const auto paired = [&](int side) {
-      return (scene.edges[side].type == EdgeType::periodic) == (scene.edges[side + 1].type == EdgeType::periodic);
+      return (scene.edges[side].type == EdgeType::periodic) ==
+             (scene.edges[side + 1].type == EdgeType::periodic);
     };
     if (paired(kLeft) && paired(kBottom)) {
       Simulation simulation = start(scene);
       simulation.set_scheme(GetParam() == BackendKind::cpu ? Scheme::fused : Scheme::tiled);
-      EXPECT_TRUE(stays_finite(simulation, 10000)) << "mix " << mix << ", in base 6 from the left edge";
+      EXPECT_TRUE(stays_finite(simulation, 10000))
+          << "mix " << mix << ", in base 6 from the left edge";
     }
   }
 }
 
 TEST_P(Hazards, ClosedCavityKeepsItsMass) {
   for (const std::string collision : {"bgk", "trt", "regularized"}) {
-    Simulation simulation = start(built_in("cavity", {"domain.cells=[40,40]", "fluid.reynolds=100", "lattice.speed=0.1",
-                                                      "lattice.collision=" + collision}));
+    Simulation simulation =
+        start(built_in("cavity", {"domain.cells=[40,40]", "fluid.reynolds=100", "lattice.speed=0.1",
+                                  "lattice.collision=" + collision}));
     ASSERT_TRUE(stays_finite(simulation, 200000));
     EXPECT_LT(std::abs(simulation.mass_drift()), 1e-5) << collision;
   }
@@ -180,8 +198,10 @@ TEST_P(Hazards, OutletAbsorbsAPlanePulse) {
     const auto stream = static_cast<float>(0.05 * inflow);
     const float wave_speed = stream + std::sqrt((stream * stream) + (1.0F / 3));
     for (int i = 0; i < 2 * 600; ++i) {
-      const float density = 0.003F * std::exp(-std::pow(static_cast<float>((i % 600) - 450) / 10, 2.0F) / 2);
-      set_cell(simulation, i % 600, i / 600, equilibrium<float>({density, stream + (density * wave_speed), 0}));
+      const float density =
+          0.003F * std::exp(-std::pow(static_cast<float>((i % 600) - 450) / 10, 2.0F) / 2);
+      set_cell(simulation, i % 600, i / 600,
+               equilibrium<float>({density, stream + (density * wave_speed), 0}));
     }
     simulation.advance(400);
     double echo = 0;
@@ -217,7 +237,8 @@ TEST_P(Hazards, DiscPaintedErasedAndDraggedLeavesNoTrace) {
   EXPECT_EQ(used.geometry().solid_cells(), fresh.geometry().solid_cells());
   EXPECT_EQ(used.geometry().wall_cells(), fresh.geometry().wall_cells());
   EXPECT_NEAR(used_monitor.statistics(used_monitor.bodies()[0].cd).mean /
-                  fresh_monitor.statistics(fresh_monitor.bodies()[0].cd).mean, 1, 0.01);
+                  fresh_monitor.statistics(fresh_monitor.bodies()[0].cd).mean,
+              1, 0.01);
 }
 
 TEST_P(Hazards, NothingPassesThroughAThinWall) {
@@ -286,7 +307,8 @@ TEST_P(Hazards, LatticeTakesAtMostEightyBytesACell) {
   Scene scene = tunnel(1024, 1024);
   for (int i = 0; i < 32 * 32; ++i) {
     const Cell place{i % 32, i / 32};
-    scene.bodies.push_back({std::to_string(i), Circle{{16 + (32.0 * place.x), 16 + (32.0 * place.y)}, 8}});
+    scene.bodies.push_back(
+        {std::to_string(i), Circle{{16 + (32.0 * place.x), 16 + (32.0 * place.y)}, 8}});
   }
   Simulation simulation = start(scene);
   simulation.advance(8);

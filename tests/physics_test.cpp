@@ -12,7 +12,8 @@ namespace {
 EDDYLINE_ON_EACH_BACKEND(Physics);
 
 /// Each collision as a sum over directions, with no algebra done on it.
-Populations<double> textbook(const Populations<double>& f, Collision kind, double tau, double smagorinsky, Vec2 force) {
+Populations<double> textbook(const Populations<double>& f, Collision kind, double tau,
+                             double smagorinsky, Vec2 force) {
   double density = 0;
   Vec2 u = force / 2;
   const auto c = [](int q) { return Vec2{double(cx(q)), double(cy(q))}; };
@@ -24,12 +25,15 @@ Populations<double> textbook(const Populations<double>& f, Collision kind, doubl
   double xx = 0;
   double xy = 0;
   for (int q = 0; q < 9; ++q) {
-    balanced[q] = weight<double>(q) * (density + (3 * dot(c(q), u)) + (4.5 * std::pow(dot(c(q), u), 2)) - (1.5 * dot(u, u)));
+    balanced[q] = weight<double>(q) * (density + (3 * dot(c(q), u)) +
+                                       (4.5 * std::pow(dot(c(q), u), 2)) - (1.5 * dot(u, u)));
     xx += ((cx(q) * cx(q)) - (cy(q) * cy(q))) * (f[q] - balanced[q]) / 2;
     xy += cx(q) * cy(q) * (f[q] - balanced[q]);
   }
   const double stress = std::sqrt((2 * xx * xx) + (2 * xy * xy));
-  tau = (tau + std::sqrt((tau * tau) + (18 * std::numbers::sqrt2 * smagorinsky * smagorinsky * stress))) / 2;
+  tau = (tau +
+         std::sqrt((tau * tau) + (18 * std::numbers::sqrt2 * smagorinsky * smagorinsky * stress))) /
+        2;
   const double odd_tau = kind == Collision::trt ? 0.5 + (3.0 / 16 / (tau - 0.5)) : tau;
 
   Populations<double> after{};
@@ -38,7 +42,8 @@ Populations<double> textbook(const Populations<double>& f, Collision kind, doubl
     if (kind != Collision::regularized) {
       const double forth = f[q] - balanced[q];
       const double back = f[opposite(q)] - balanced[opposite(q)];
-      after[q] = f[q] - ((forth + back) / 2 / tau) - ((forth - back) / 2 / odd_tau) + ((1 - (0.5 / odd_tau)) * push);
+      after[q] = f[q] - ((forth + back) / 2 / tau) - ((forth - back) / 2 / odd_tau) +
+                 ((1 - (0.5 / odd_tau)) * push);
       continue;
     }
     const double n_xx = (1 - (1 / tau)) * xx;
@@ -47,10 +52,12 @@ Populations<double> textbook(const Populations<double>& f, Collision kind, doubl
     const double h_yy = (cy(q) * cy(q)) - (1.0 / 3);
     const double a_xxy = (u.x * u.x * u.y) + (u.y * n_xx) + (2 * u.x * n_xy);
     const double a_xyy = (u.x * u.y * u.y) - (u.x * n_xx) + (2 * u.y * n_xy);
-    const double a_xxyy = std::pow(u.x * u.y, 2) + (((u.y * u.y) - (u.x * u.x)) * n_xx) + (4 * u.x * u.y * n_xy);
+    const double a_xxyy =
+        std::pow(u.x * u.y, 2) + (((u.y * u.y) - (u.x * u.x)) * n_xx) + (4 * u.x * u.y * n_xy);
     after[q] = balanced[q] + (push / 2) +
                (weight<double>(q) * ((4.5 * (h_xx - h_yy) * n_xx) + (9 * cx(q) * cy(q) * n_xy) +
-                                     (13.5 * ((h_xx * cy(q) * a_xxy) + (h_yy * cx(q) * a_xyy))) + (20.25 * h_xx * h_yy * a_xxyy)));
+                                     (13.5 * ((h_xx * cy(q) * a_xxy) + (h_yy * cx(q) * a_xyy))) +
+                                     (20.25 * h_xx * h_yy * a_xxyy)));
   }
   return after;
 }
@@ -61,7 +68,8 @@ TEST(Collisions, MatchTheTextbook) {
     const auto kind = static_cast<Collision>(i % 3);
     const double tau = dice.between(0.505, 1.5);
     const double smagorinsky = i / 3 % 3 == 2 ? 0.2 : 0;
-    const Vec2 force = i / 3 % 3 == 0 ? Vec2{} : Vec2{dice.between(-1e-3, 1e-3), dice.between(-1e-3, 1e-3)};
+    const Vec2 force =
+        i / 3 % 3 == 0 ? Vec2{} : Vec2{dice.between(-1e-3, 1e-3), dice.between(-1e-3, 1e-3)};
     Populations<double> f{};
     std::ranges::generate(f, [&] { return dice.between(-0.02, 0.02); });
     const Populations<double> expected = textbook(f, kind, tau, smagorinsky, force);
@@ -85,7 +93,8 @@ TEST_P(Physics, AccelerationActsInFullFromTheStart) {
 
 TEST_P(Physics, UniformStreamStaysUniformFromEverySide) {
   for (int side = 0; side < kSides; ++side) {
-    for (const EdgeType flank : {EdgeType::slip, EdgeType::periodic, EdgeType::wall, EdgeType::outlet}) {
+    for (const EdgeType flank :
+         {EdgeType::slip, EdgeType::periodic, EdgeType::wall, EdgeType::outlet}) {
       Scene scene = box(23, 19);
       scene.edges.fill({flank, flank == EdgeType::wall ? double(inward_sign(side)) : 0});
       scene.edges[side] = edge_of(EdgeType::inlet);
@@ -94,7 +103,8 @@ TEST_P(Physics, UniformStreamStaysUniformFromEverySide) {
       simulation.advance(20000);
       const double speed = 0.05 * inward_sign(side);
       for (const Moments<double>& cell : all_cells(simulation)) {
-        ASSERT_NEAR(is_upright(side) ? cell.ux : cell.uy, speed, 2e-5) << side << " " << name_of(flank);
+        ASSERT_NEAR(is_upright(side) ? cell.ux : cell.uy, speed, 2e-5)
+            << side << " " << name_of(flank);
         ASSERT_NEAR(is_upright(side) ? cell.uy : cell.ux, 0, 2e-5) << side << " " << name_of(flank);
       }
     }
@@ -112,10 +122,13 @@ TEST_P(Physics, InletAndOutletGivePoiseuillesPressureFromEverySide) {
     monitor.advance(128 * 150);
     const double from_outlet = 40;
     const double along = inward_sign(side) > 0 ? 72 - from_outlet : from_outlet;
-    const PointFlow flow = flow_at(simulation, is_upright(side) ? Vec2{along, 12} : Vec2{12, along});
+    const PointFlow flow =
+        flow_at(simulation, is_upright(side) ? Vec2{along, 12} : Vec2{12, along});
     EXPECT_NEAR(std::hypot(flow.ux, flow.uy), 1.5, 0.005);
     EXPECT_NEAR(flow.pressure / (12 * scene.viscosity() * from_outlet / (24 * 24)), 1, 0.01);
-    const auto flux = [&](int edge) { return monitor.total(static_cast<Total>(static_cast<int>(Total::flux_left) + edge)).last(); };
+    const auto flux = [&](int edge) {
+      return monitor.total(static_cast<Total>(static_cast<int>(Total::flux_left) + edge)).last();
+    };
     EXPECT_NEAR(flux(side), -24, 1e-3);
     EXPECT_NEAR(flux(opposite_side(side)), 24, 1e-2);
   }
@@ -141,15 +154,18 @@ TEST_P(Physics, SpinningCylinderFeelsCouettesTorque) {
   const double inner = 14.3;
   const double outer = 32.6;
   const double spin = 1 / inner;
-  scene.bodies = {{"outer", Circle{{35, 35}, outer}, 0, true}, {"inner", Circle{{35, 35}, inner}, spin}};
+  scene.bodies = {{"outer", Circle{{35, 35}, outer}, 0, true},
+                  {"inner", Circle{{35, 35}, inner}, spin}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
   monitor.advance(8192);
-  const double strength = spin * inner * inner * outer * outer / ((outer * outer) - (inner * inner));
+  const double strength =
+      spin * inner * inner * outer * outer / ((outer * outer) - (inner * inner));
   const double torque = 4 * std::numbers::pi * scene.viscosity() * strength / 50;
   EXPECT_NEAR(monitor.bodies()[1].cm.last() / torque, 1, 0.01); // Against the spin: clockwise.
   EXPECT_NEAR(monitor.bodies()[0].cm.last() / torque, -1, 0.01);
-  EXPECT_NEAR(flow_at(simulation, {35 + 22, 35}).uy, strength * ((1 / 22.0) - (22 / (outer * outer))), 0.004);
+  EXPECT_NEAR(flow_at(simulation, {35 + 22, 35}).uy,
+              strength * ((1 / 22.0) - (22 / (outer * outer))), 0.004);
 }
 
 TEST_P(Physics, DragBalancesTheBodyForce) {
@@ -166,8 +182,9 @@ TEST_P(Physics, DragBalancesTheBodyForce) {
 }
 
 TEST_P(Physics, SymmetricBodiesHaveNoLift) {
-  for (const Shape& shape : {Shape{Rectangle{{30, 20}, {10, 10}}}, Shape{Rectangle{{30, 20}, {9, 9}}},
-                             Shape{Circle{{30.5, 20}, 5}}, Shape{Airfoil{"0015", 20, {20, 20}}}}) {
+  for (const Shape& shape :
+       {Shape{Rectangle{{30, 20}, {10, 10}}}, Shape{Rectangle{{30, 20}, {9, 9}}},
+        Shape{Circle{{30.5, 20}, 5}}, Shape{Airfoil{"0015", 20, {20, 20}}}}) {
     Scene scene = tunnel(90, 40, 10);
     scene.bodies = {{"body", shape}};
     Simulation simulation = start(scene);
@@ -187,7 +204,8 @@ TEST_P(Physics, WingAtAPositiveAttackLiftsUpwards) {
   EXPECT_GT(monitor.statistics(monitor.bodies()[0].cl).mean, 1);
   // The highest pressure is at the nose.
   const auto surface = sample_surface(simulation, scene.bodies[0]);
-  const auto peak = std::ranges::max(surface, {}, [](const PathSample& sample) { return sample.flow.pressure; });
+  const auto peak =
+      std::ranges::max(surface, {}, [](const PathSample& sample) { return sample.flow.pressure; });
   EXPECT_LT(length(peak.at - Vec2{40, 44}), 2.5);
   EXPECT_NEAR(pressure_coefficient(scene, peak.flow.pressure), 1.7, 0.6);
 }

@@ -43,12 +43,14 @@ TEST_P(Schemes, GiveTheSameBitsOnRandomScenes) {
 }
 
 TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
-  const std::array<Cell, 7> sizes{{{31, 33}, {257, 129}, {1001, 7}, {8, 70001}, {703, 611}, {300, 1500}, {2051, 230}}};
+  const std::array<Cell, 7> sizes{
+      {{31, 33}, {257, 129}, {1001, 7}, {8, 70001}, {703, 611}, {300, 1500}, {2051, 230}}};
   // On a GPU the larger ones reach the wavefront, which has a kernel for each collision.
   const int rounds = GetParam() == BackendKind::cuda ? 12 : 1;
   for (unsigned seed = 0; seed < rounds * sizes.size(); ++seed) {
     Dice dice(1000 + seed);
-    const Scene scene = random_scene(dice, sizes[seed % sizes.size()].x, sizes[seed % sizes.size()].y);
+    const Scene scene =
+        random_scene(dice, sizes[seed % sizes.size()].x, sizes[seed % sizes.size()].y);
     const std::string plain = hash_after(start(scene), Scheme::split, 19);
     EXPECT_EQ(hash_after(start(scene), Scheme::fused, 19), plain) << "seed " << seed;
     EXPECT_EQ(hash_after(start(scene), Scheme::tiled, 19), plain) << "seed " << seed;
@@ -87,7 +89,8 @@ TEST_P(Schemes, CanBeSwitchedAmongEdits) {
 
 TEST_P(Schemes, HashSeesOneStep) {
   const Scene scene = built_in("cylinder", {"domain.cells=[64,32]"});
-  EXPECT_NE(hash_after(start(scene), Scheme::tiled, 16), hash_after(start(scene), Scheme::tiled, 17));
+  EXPECT_NE(hash_after(start(scene), Scheme::tiled, 16),
+            hash_after(start(scene), Scheme::tiled, 17));
 }
 
 /// The largest difference in velocity between the back ends, over the reference speed.
@@ -110,9 +113,13 @@ TEST(Backends, AgreeOnCudaInASteadyFlowAndAtAwkwardSizes) {
   if (!gpu()) {
     GTEST_SKIP() << "no GPU";
   }
-  for (const std::string setting : {"lattice.collision=bgk", "lattice.collision=trt", "lattice.collision=regularized",
-                                    "lattice.smagorinsky=0.15", "lattice.precision=fp64"}) {
-    EXPECT_LT(backends_differ_by(built_in("schaefer-turek-1", {"domain.cells=[220,41]", setting}), 10000), 1e-5) << setting;
+  for (const std::string setting :
+       {"lattice.collision=bgk", "lattice.collision=trt", "lattice.collision=regularized",
+        "lattice.smagorinsky=0.15", "lattice.precision=fp64"}) {
+    EXPECT_LT(
+        backends_differ_by(built_in("schaefer-turek-1", {"domain.cells=[220,41]", setting}), 10000),
+        1e-5)
+        << setting;
   }
   Dice dice(3);
   for (const Cell size : {Cell{31, 33}, {257, 129}, {1001, 7}, {8, 70001}}) {
@@ -127,7 +134,8 @@ TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
   if (!gpu() || gpu()->free_bytes() < std::size_t{20} << 30) {
     GTEST_SKIP() << "no GPU with 20 GB free";
   }
-  // The far corner of a huge grid must behave as that of a small one, until news of the rest arrives.
+  // The far corner of a huge grid must behave as that of a small one, until news of the rest
+  // arrives.
   const auto corner_after = [](int side, Scheme scheme) {
     Scene scene = tunnel(side, side);
     scene.edges[kRight] = edge_of(EdgeType::pressure);
@@ -141,7 +149,8 @@ TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
     }
     std::erase_if(cells, [&](Cell cell) { return simulation.geometry().solid(cell.x, cell.y); });
     std::vector<double> speeds;
-    std::ranges::transform(simulation.backend().flow_at(cells), std::back_inserter(speeds), &Moments<double>::ux);
+    std::ranges::transform(simulation.backend().flow_at(cells), std::back_inserter(speeds),
+                           &Moments<double>::ux);
     return speeds;
   };
   const std::vector<double> expected = corner_after(256, Scheme::split);
@@ -171,7 +180,8 @@ TEST(TilePlan, CoversEachFluidCellOnceAndKeepsStripsClearOfWalls) {
   for (const CellRange& strip : plan.strips) {
     each_cell(strip, cover);
     each_cell(strip.grown(kDepth - 1), [&](int x, int y) {
-      ASSERT_TRUE(x > 0 && y > 0 && x < 430 && y < 376 && !geometry.solid(x, y) && geometry.wall_at(x, y) == nullptr);
+      ASSERT_TRUE(x > 0 && y > 0 && x < 430 && y < 376 && !geometry.solid(x, y) &&
+                  geometry.wall_at(x, y) == nullptr);
     });
   }
   for (const CellRange& tile : plan.general) {

@@ -7,7 +7,8 @@ namespace {
 class CoarseValidation : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(CoarseValidation, IsWithinItsLimits) {
-  const Comparisons found = validation_cases()[GetParam()].run({gpu() ? gpu() : open_cpu(), true, {}});
+  const Comparisons found =
+      validation_cases()[GetParam()].run({gpu() ? gpu() : open_cpu(), true, {}});
   EXPECT_FALSE(found.empty());
   for (const Comparison& c : found) {
     EXPECT_TRUE(c.passed()) << c.quantity << " is " << c.measured << " against " << c.reference;
@@ -24,11 +25,12 @@ std::vector<std::size_t> light_cases() {
   return indices;
 }
 
-INSTANTIATE_TEST_SUITE_P(Of, CoarseValidation, testing::ValuesIn(light_cases()), [](const auto& test) {
-  std::string name(validation_cases()[test.param].name);
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Of, CoarseValidation, testing::ValuesIn(light_cases()),
+                         [](const auto& test) {
+                           std::string name(validation_cases()[test.param].name);
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 TEST(Comparison, NanNeverPasses) { EXPECT_FALSE(relative("drag", kNoValue, 1, 1e9).passed()); }
 

@@ -41,9 +41,11 @@ double rate_of(const Workload& work, double seconds) {
 Scene tunnel(const Options& options, const Machine& machine) {
   const bool gpu = machine.kind() == BackendKind::cuda;
   for (int nx = gpu ? 8192 : 4096;; nx /= 2) {
-    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, gpu ? nx : nx / 2), "fluid.reynolds=1000"};
+    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, gpu ? nx : nx / 2)};
     std::ranges::copy(options.overrides, std::back_inserter(overrides));
     Scene scene = load_built_in("cylinder", overrides).scene;
+    // The same relaxation time on any grid, and one at which every collision is stable.
+    scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
     if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.free_bytes())) {
       return scene;
     }
@@ -66,7 +68,8 @@ Json time_case(Simulation& simulation, const Case& which, double seconds) {
   simulation.set_scheme(which.scheme);
   Monitor monitor(simulation);
   // Whole intervals between checks, so that each timing holds its share of the diagnostics.
-  const int steps = which.diagnostics ? simulation.check_interval() : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
+  const int steps = which.diagnostics ? simulation.check_interval()
+                                      : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
   const double rate = rate_of(
       [&] {
         if (which.diagnostics) {
@@ -82,10 +85,13 @@ Json time_case(Simulation& simulation, const Case& which, double seconds) {
   if (simulation.divergence()) {
     throw std::runtime_error("the benchmark's flow diverged, so its speed would mean nothing");
   }
-  return {{"scheme", name_of(which.scheme)}, {"collision", name_of(which.collision)},
-          {"smagorinsky", which.smagorinsky}, {"diagnostics", which.diagnostics},
-          {"steps_per_second", rate * steps},
-          {"mlups", rate * steps * static_cast<double>(simulation.geometry().grid().cells()) / 1e6}};
+  return {
+      {"scheme", name_of(which.scheme)},
+      {"collision", name_of(which.collision)},
+      {"smagorinsky", which.smagorinsky},
+      {"diagnostics", which.diagnostics},
+      {"steps_per_second", rate * steps},
+      {"mlups", rate * steps * static_cast<double>(simulation.geometry().grid().cells()) / 1e6}};
 }
 
 Json time_sum(const Machine& machine, std::size_t count, double seconds) {
@@ -114,22 +120,26 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
 }
 
 void print_table(const Json& json) {
-  fmt::print("{}\n{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n", json["device"].get<std::string>(),
-             json["cells"][0].get<int>(), json["cells"][1].get<int>(), json["precision"].get<std::string>(),
+  fmt::print("{}\n{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n",
+             json["device"].get<std::string>(), json["cells"][0].get<int>(),
+             json["cells"][1].get<int>(), json["precision"].get<std::string>(),
              json["bytes_per_cell"].get<double>());
   fmt::print("copy {:.1f} GB/s, so the roofline of a one-step code is {:.0f} MLUPS\n\n",
              json["copy_gb_per_second"].get<double>(), json["roofline_mlups"].get<double>());
-  fmt::print("{:<8}{:<27}{:<13}{:>9}{:>10}{:>12}\n", "scheme", "collision", "diagnostics", "MLUPS", "steps/s", "x roofline");
+  fmt::print("{:<8}{:<27}{:<13}{:>9}{:>10}{:>12}\n", "scheme", "collision", "diagnostics", "MLUPS",
+             "steps/s", "x roofline");
   for (const Json& row : json["cases"]) {
     fmt::print("{:<8}{:<27}{:<13}{:>9.0f}{:>10.0f}{:>12.2f}\n", row["scheme"].get<std::string>(),
-               row["collision"].get<std::string>() + (row["smagorinsky"].get<double>() > 0 ? " + Smagorinsky" : ""),
+               row["collision"].get<std::string>() +
+                   (row["smagorinsky"].get<double>() > 0 ? " + Smagorinsky" : ""),
                row["diagnostics"].get<bool>() ? "on" : "off", row["mlups"].get<double>(),
                row["steps_per_second"].get<double>(), row["times_roofline"].get<double>());
   }
   fmt::print("\nsum of {} floats\n", json["sum"]["floats"].get<std::size_t>());
   for (const char* name : {"eddyline", "cub"}) {
     if (const Json& sum = json["sum"][name]; !sum.is_null()) {
-      fmt::print("{:<10}{:>8.1f} GB/s, relative error {:.1e}\n", name, sum["gb_per_second"].get<double>(), sum["error"].get<double>());
+      fmt::print("{:<10}{:>8.1f} GB/s, relative error {:.1e}\n", name,
+                 sum["gb_per_second"].get<double>(), sum["error"].get<double>());
     }
   }
 }
@@ -146,19 +156,24 @@ int bench_command(const Options& options) {
                                    {Scheme::tiled, Collision::regularized, 0, true},
                                    {Scheme::tiled, Collision::regularized, 0, false},
                                    {Scheme::tiled, Collision::regularized, 0.14, true}}};
-  Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()},
-            {"cells", {scene.domain.nx, scene.domain.ny}}, {"precision", name_of(scene.lattice.precision)}};
+  Json json{{"backend", name_of(machine->kind())},
+            {"device", machine->name()},
+            {"cells", {scene.domain.nx, scene.domain.ny}},
+            {"precision", name_of(scene.lattice.precision)}};
   {
     ProgressBar bar("measuring");
     require_room(scene, machine->free_bytes(), machine->name());
     // As large as one set of populations, so that the copy sees the caches as the lattice does.
     constexpr int kRepeats = 8;
     const double cells = double(scene.domain.nx) * scene.domain.ny;
-    const auto bytes = static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
-    const double bandwidth = 2.0 * kRepeats * double(bytes) * rate_of(machine->copy_workload(bytes, kRepeats), options.seconds);
+    const auto bytes =
+        static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
+    const double bandwidth = 2.0 * kRepeats * double(bytes) *
+                             rate_of(machine->copy_workload(bytes, kRepeats), options.seconds);
     const double roofline = bandwidth / bytes_per_update(scene.lattice.precision) / 1e6;
     json.update({{"copy_gb_per_second", bandwidth / 1e9}, {"roofline_mlups", roofline}});
-    json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)), options.seconds);
+    json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)),
+                           options.seconds);
 
     Simulation simulation(scene, machine);
     for (const Case& which : cases) {

@@ -25,14 +25,16 @@ Json describe(const Machine& machine) {
 
 /// Sends a real picture down the path, since only trying shows whether interop works.
 Json try_display(const std::shared_ptr<Machine>& machine) {
-  Json json{{"window", secure_getenv("DISPLAY") != nullptr || secure_getenv("WAYLAND_DISPLAY") != nullptr}};
+  Json json{{"window",
+             secure_getenv("DISPLAY") != nullptr || secure_getenv("WAYLAND_DISPLAY") != nullptr}};
   try {
     const HeadlessContext context;
     Scene scene;
     scene.domain = {{1, 1}, 16, 16};
     DisplayPath path;
     FieldTexture(path).update(Simulation(scene, machine), Camera().frame(scene, {16, 16}));
-    json.update({{"opengl", gl::renderer_name()}, {"path", path.name(*machine)}, {"problem", path.notice}});
+    json.update(
+        {{"opengl", gl::renderer_name()}, {"path", path.name(*machine)}, {"problem", path.notice}});
   } catch (const std::runtime_error& error) {
     json.update({{"opengl", nullptr}, {"path", nullptr}, {"problem", error.what()}});
   }
@@ -44,9 +46,13 @@ void print_device(std::string_view label, const Json& device) {
     fmt::print("{:<10}not available: {}\n", label, device["problem"].get<std::string>());
     return;
   }
-  const auto side = [&](const char* precision) { return device["largest_grid"][precision][0].get<int>(); };
-  fmt::print("{0:<10}{1}\n{2:<10}{3} free; the largest square grid is {4}x{4} in FP32 and {5}x{5} in FP64\n", label,
-             device["name"].get<std::string>(), "", format_bytes(device["free_bytes"].get<double>()), side("fp32"), side("fp64"));
+  const auto side = [&](const char* precision) {
+    return device["largest_grid"][precision][0].get<int>();
+  };
+  fmt::print("{0:<10}{1}\n{2:<10}{3} free; the largest square grid is {4}x{4} in FP32 and {5}x{5} "
+             "in FP64\n",
+             label, device["name"].get<std::string>(), "",
+             format_bytes(device["free_bytes"].get<double>()), side("fp32"), side("fp64"));
 }
 
 } // namespace
@@ -70,9 +76,11 @@ int info_command(const Options& options) {
   fmt::print("Eddyline {}, back end {}\n", EDDYLINE_VERSION, name_of(machine->kind()));
   print_device("CUDA", json["cuda"]);
   print_device("CPU", json["cpu"]);
-  fmt::print("{:<10}{}\n", "Window", display["window"].get<bool>() ? "a display is set" : "no display; use `eddyline run`");
+  fmt::print("{:<10}{}\n", "Window",
+             display["window"].get<bool>() ? "a display is set" : "no display; use `eddyline run`");
   if (!display["opengl"].is_null()) {
-    fmt::print("{:<10}{}; display path: {}\n", "OpenGL", display["opengl"].get<std::string>(), display["path"].get<std::string>());
+    fmt::print("{:<10}{}; display path: {}\n", "OpenGL", display["opengl"].get<std::string>(),
+               display["path"].get<std::string>());
   }
   if (const auto problem = display["problem"].get<std::string>(); !problem.empty()) {
     fmt::print("{:<10}{}\n", "", problem);

@@ -1,6 +1,8 @@
 #include "app/commands/outputs.hpp"
 
 #include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/exports.hpp"
 #include "sim/io/files.hpp"
 
 #include <fmt/ranges.h>
@@ -11,8 +13,8 @@
 namespace eddyline {
 namespace {
 
-enum class Ending : std::uint8_t { mp4, png };
-constexpr auto kEndings = words(".mp4", ".png");
+enum class Ending : std::uint8_t { mp4, png, vti, csv, ckpt };
+constexpr auto kEndings = words(".mp4", ".png", ".vti", ".csv", ".ckpt");
 
 Ending ending_of(const std::filesystem::path& file) {
   for (std::size_t i = 0; i < kEndings.size(); ++i) {
@@ -20,13 +22,16 @@ Ending ending_of(const std::filesystem::path& file) {
       return static_cast<Ending>(i);
     }
   }
-  throw InputError(fmt::format("cannot save {}: the ending must be one of {}", file.string(), fmt::join(kEndings, " ")));
+  throw InputError(fmt::format("cannot save {}: the ending must be one of {}", file.string(),
+                               fmt::join(kEndings, " ")));
 }
 
 /// The domain's shape, 1280 pixels along its longer side.
 glm::ivec2 usual_size(const Scene& scene) {
   const double scale = 1280.0 / std::max(scene.domain.nx, scene.domain.ny);
-  const auto even = [&](int cells) { return std::max(2 * static_cast<int>(std::lround(cells * scale / 2)), 16); };
+  const auto even = [&](int cells) {
+    return std::max(2 * static_cast<int>(std::lround(cells * scale / 2)), 16);
+  };
   return {even(scene.domain.nx), even(scene.domain.ny)};
 }
 
@@ -42,11 +47,11 @@ void Outputs::check(const Options& options) {
   }
 }
 
-Outputs::Outputs(const Options& options, const Simulation& simulation)
+Outputs::Outputs(const Options& options, Simulation& simulation)
     : path_{!options.no_interop, {}}, size_(options.size.value_or(usual_size(simulation.scene()))) {
   const auto start = [&](const std::string& file, VideoFormat format) {
-    recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}}, path_,
-                            simulation.time(), simulation.scene().pace());
+    recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}},
+                            path_, simulation.time(), simulation.scene().pace());
   };
   const auto drawn = [](const std::string& file) { return ending_of(file) <= Ending::png; };
   if (!options.frames.empty() || std::ranges::any_of(options.saves, drawn)) {
@@ -57,6 +62,9 @@ Outputs::Outputs(const Options& options, const Simulation& simulation)
       start(file, VideoFormat::mp4);
     } else {
       final_files_.emplace_back(file);
+    }
+    if (ending_of(file) == Ending::ckpt) {
+      simulation.keep_last_good_state();
     }
   }
   if (!options.frames.empty()) {
@@ -100,9 +108,35 @@ void Outputs::finish(const Monitor& monitor) {
 }
 
 void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
-  const Target target(size_);
-  FlowRenderer(path_).render(monitor.simulation(), {}, target);
-  save_png(target.read(), file);
+  const Simulation& simulation = monitor.simulation();
+  const Ending ending = ending_of(file);
+  if (ending == Ending::png) {
+    const Target target(size_);
+    FlowRenderer(path_).render(simulation, {}, target);
+    save_png(target.read(), file);
+  } else if (ending == Ending::vti) {
+    save_vti(monitor, file);
+  } else if (ending == Ending::csv) {
+    save_history_csv(monitor, file);
+  } else if (!simulation.divergence()) {
+    save_checkpoint(monitor, file);
+  }
+}
+
+void Outputs::salvage(Simulation& simulation, Monitor& monitor) {
+  simulation.rewind();
+  monitor.follow();
+  for (const std::filesystem::path& file : final_files_) {
+    if (ending_of(file) != Ending::ckpt) {
+      continue;
+    }
+    if (exists(file) || simulation.divergence()) {
+      say(fmt::format("{} is left as it was", file.string()));
+    } else if (attempt([&] { save_checkpoint(monitor, file); })) {
+      say(fmt::format("{} holds the last good state, at step {}", file.string(),
+                      simulation.steps()));
+    }
+  }
 }
 
 } // namespace eddyline

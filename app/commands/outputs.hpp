@@ -15,12 +15,15 @@ public:
   /// Throws InputError for an unknown ending or a path that cannot be written.
   static void check(const Options& options);
 
-  Outputs(const Options& options, const Simulation& simulation);
+  Outputs(const Options& options, Simulation& simulation);
 
   /// Takes the video frames that are due, and returns the steps until the next.
   std::int64_t record(const Simulation& simulation);
   /// Writes what shows the final state, and closes the videos.
   void finish(const Monitor& monitor);
+
+  /// After a blow-up: a checkpoint that exists is kept, and a new one gets the last good state.
+  void salvage(Simulation& simulation, Monitor& monitor);
 
   /// Each has also been printed.
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }

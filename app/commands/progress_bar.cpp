@@ -25,10 +25,11 @@ void ProgressBar::show(double share) {
   }
   next_ = elapsed + (terminal_ ? 0.1 : std::clamp(elapsed, 2.0, 60.0));
   share = std::min(share, 1.0);
-  const auto left = static_cast<long long>(std::min(std::ceil(elapsed * (1 - share) / share), 1e12));
-  fmt::print(stderr, "{}{} [{:<{}}] {:3.0f} %, {}:{:02}:{:02} left{}", terminal_ ? "\r" : "", label_,
-             std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, 100 * share, left / 3600,
-             left / 60 % 60, left % 60, terminal_ ? "\033[K" : "\n");
+  const auto left =
+      static_cast<long long>(std::min(std::ceil(elapsed * (1 - share) / share), 1e12));
+  fmt::print(stderr, "{}{} [{:<{}}] {:3.0f} %, {}:{:02}:{:02} left{}", terminal_ ? "\r" : "",
+             label_, std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
+             100 * share, left / 3600, left / 60 % 60, left % 60, terminal_ ? "\033[K" : "\n");
 }
 
 } // namespace eddyline

@@ -6,7 +6,9 @@
 namespace eddyline {
 namespace {
 
-Json to_json(const Statistics& s) { return {{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max}}; }
+Json to_json(const Statistics& s) {
+  return {{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max}};
+}
 
 /// One array for each quantity along a path.
 Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface) {
@@ -34,27 +36,34 @@ void add_measurements(Json& json, const Monitor& monitor) {
   json["lines"] = Json::object();
   for (const BodyHistory& body : monitor.bodies()) {
     const std::optional<double> strouhal = monitor.strouhal(body);
-    json["bodies"][body.name] = {{"cd", statistics(body.cd)}, {"cl", statistics(body.cl)}, {"cm", statistics(body.cm)},
+    json["bodies"][body.name] = {{"cd", statistics(body.cd)},
+                                 {"cl", statistics(body.cl)},
+                                 {"cm", statistics(body.cm)},
                                  {"strouhal", strouhal ? Json(*strouhal) : Json()}};
   }
   for (const ProbeHistory& probe : monitor.probes()) {
-    json["probes"][probe.name] = {{"ux", statistics(probe.ux)}, {"uy", statistics(probe.uy)}, {"p", statistics(probe.pressure)}};
+    json["probes"][probe.name] = {{"ux", statistics(probe.ux)},
+                                  {"uy", statistics(probe.uy)},
+                                  {"p", statistics(probe.pressure)}};
   }
   for (const LineProbe& line : simulation.scene().lines) {
     json["lines"][line.name] = to_json(simulation.scene(), sample_line(simulation, line), false);
   }
   for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
-    json["totals"][std::string(kNames<Total>[i])] = statistics(monitor.total(static_cast<Total>(i)));
+    json["totals"][std::string(kNames<Total>[i])] =
+        statistics(monitor.total(static_cast<Total>(i)));
   }
   json["average_from"] = monitor.window_start();
   json["settled"] = monitor.settling() != Settling::unsettled;
 }
 
-std::string spread(const Statistics& s) { return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max); }
+std::string spread(const Statistics& s) {
+  return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max);
+}
 
 } // namespace
 
-void print_json_report(const Monitor& monitor, const RunResult& result) {
+void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
   const Totals& totals = simulation.totals();
@@ -72,18 +81,24 @@ void print_json_report(const Monitor& monitor, const RunResult& result) {
             {"state_hash", simulation.state_hash()},
             {"cells", {scene.domain.nx, scene.domain.ny}},
             {"reynolds", scene.reynolds()},
-            {"lattice", {{"speed", scene.reference.speed / simulation.units().speed()},
-                         {"time_step", simulation.units().time()},
-                         {"tau", simulation.units().tau(scene.viscosity())},
-                         {"collision", name_of(scene.lattice.collision)},
-                         {"smagorinsky", simulation.smagorinsky()},
-                         {"precision", name_of(scene.lattice.precision)},
-                         {"bytes", simulation.backend().bytes()}}},
+            {"lattice",
+             {{"speed", scene.reference.speed / simulation.units().speed()},
+              {"time_step", simulation.units().time()},
+              {"tau", simulation.units().tau(scene.viscosity())},
+              {"collision", name_of(scene.lattice.collision)},
+              {"smagorinsky", simulation.smagorinsky()},
+              {"precision", name_of(scene.lattice.precision)},
+              {"bytes", simulation.backend().bytes()}}},
             {"solid_cells", simulation.geometry().solid_cells()},
             {"mass_drift", sound * simulation.mass_drift()},
             {"max_speed", std::sqrt(std::max(totals.peak_speed_squared, 0.0)) * speed},
             {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
   add_measurements(json, monitor);
+  for (const Body& body : scene.bodies) {
+    if (surfaces && !is_eraser(body)) {
+      json["bodies"][body.name]["surface"] = to_json(scene, sample_surface(simulation, body), true);
+    }
+  }
   json["warnings"] = result.warnings;
   print_json(json);
 }
@@ -91,22 +106,26 @@ void print_json_report(const Monitor& monitor, const RunResult& result) {
 void print_text_report(const Monitor& monitor, const RunResult& result) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
-  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {} at {:.0f} MLUPS\n", result.status,
-             simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny, scene.reynolds(),
-             name_of(simulation.machine().kind()), name_of(simulation.scheme()), result.mlups);
+  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {} at {:.0f} MLUPS\n",
+             result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
+             scene.reynolds(), name_of(simulation.machine().kind()), name_of(simulation.scheme()),
+             result.mlups);
   if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
     return;
   }
-  fmt::print("mean (least to most) from t = {:.6g} s:\n", std::min(monitor.window_start(), simulation.time()));
+  fmt::print("mean (least to most) from t = {:.6g} s:\n",
+             std::min(monitor.window_start(), simulation.time()));
   for (const BodyHistory& body : monitor.bodies()) {
     const std::optional<double> strouhal = monitor.strouhal(body);
-    fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name, spread(monitor.statistics(body.cd)),
-               spread(monitor.statistics(body.cl)), spread(monitor.statistics(body.cm)),
+    fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name,
+               spread(monitor.statistics(body.cd)), spread(monitor.statistics(body.cl)),
+               spread(monitor.statistics(body.cm)),
                strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
   }
   for (const ProbeHistory& probe : monitor.probes()) {
-    fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name, spread(monitor.statistics(probe.ux)),
-               spread(monitor.statistics(probe.uy)), spread(monitor.statistics(probe.pressure)));
+    fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name,
+               spread(monitor.statistics(probe.ux)), spread(monitor.statistics(probe.uy)),
+               spread(monitor.statistics(probe.pressure)));
   }
 }
 

@@ -11,7 +11,8 @@ struct RunResult {
   std::vector<std::string> warnings;
 };
 
-void print_json_report(const Monitor& monitor, const RunResult& result);
+/// With `surfaces`, each body also has its pressure coefficient along its outline.
+void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces);
 void print_text_report(const Monitor& monitor, const RunResult& result);
 
 } // namespace eddyline

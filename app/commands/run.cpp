@@ -2,6 +2,7 @@
 #include "app/commands/progress_bar.hpp"
 #include "app/commands/report.hpp"
 #include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
 #include "sim/measure/warnings.hpp"
 
 #include <fmt/format.h>
@@ -27,20 +28,23 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
   const auto steps_left = [&] {
-    return options.steps ? *options.steps - simulation.steps() : simulation.steps_until(scene.end_time());
+    return options.steps ? *options.steps - simulation.steps()
+                         : simulation.steps_until(scene.end_time());
   };
   const std::int64_t first = simulation.steps();
   ProgressBar bar("running");
   RunResult result{"finished", 0, {}};
   double seconds = 0;
   std::int64_t next_look = 0;
-  for (std::int64_t to_frame = outputs.record(simulation); steps_left() > 0; to_frame = outputs.record(simulation)) {
+  for (std::int64_t to_frame = outputs.record(simulation); steps_left() > 0;
+       to_frame = outputs.record(simulation)) {
     if (interrupted != 0) {
       result.status = "interrupted";
       break;
     }
     // Up to the next check at most, since a check may change the time step.
-    const std::int64_t to_check = simulation.check_interval() - (simulation.steps() % simulation.check_interval());
+    const std::int64_t to_check =
+        simulation.check_interval() - (simulation.steps() % simulation.check_interval());
     const std::int64_t count = std::min({steps_left(), to_frame, to_check});
     const Clock::time_point start = Clock::now();
     monitor.advance(count);
@@ -62,7 +66,8 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
   if (simulation.divergence()) {
     result.status = "diverged";
   }
-  const double updates = static_cast<double>(simulation.geometry().grid().cells()) * static_cast<double>(simulation.steps() - first);
+  const double updates = static_cast<double>(simulation.geometry().grid().cells()) *
+                         static_cast<double>(simulation.steps() - first);
   result.mlups = seconds > 0 ? updates / seconds / 1e6 : 0;
   return result;
 }
@@ -70,14 +75,23 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
 } // namespace
 
 int run_command(const Options& options) {
-  if (options.scene.empty()) {
+  if (options.scene.empty() && options.resume.empty()) {
     throw InputError("run needs a scene: a file, or a built-in scene's name (see eddyline --help)");
   }
-  Scene scene = load_scene(options.scene, options.overrides).scene;
+  std::optional<Checkpoint> checkpoint;
+  if (!options.resume.empty()) {
+    checkpoint.emplace(options.resume);
+  }
+  Scene scene = checkpoint && options.scene.empty()
+                    ? checkpoint->scene(options.overrides)
+                    : load_scene(options.scene, options.overrides).scene;
   Outputs::check(options);
-  Simulation simulation(std::move(scene), open_machine(options.backend));
+  Simulation simulation(checkpoint ? checkpoint->scene() : scene, open_machine(options.backend));
   simulation.set_scheme(options.scheme);
   Monitor monitor(simulation);
+  if (checkpoint) {
+    checkpoint->restore(simulation, monitor, std::move(scene));
+  }
   Outputs outputs(options, simulation);
 
   std::vector<std::string> warnings;
@@ -101,8 +115,13 @@ int run_command(const Options& options) {
   }
   result.warnings = std::move(warnings);
   std::ranges::copy(outputs.failures(), std::back_inserter(result.warnings));
-  (options.json ? print_json_report : print_text_report)(monitor, result);
-  return simulation.divergence() || interrupted != 0 || !outputs.failures().empty() ? kFailed : kDone;
+  options.json ? print_json_report(monitor, result, options.surface)
+               : print_text_report(monitor, result);
+  if (simulation.divergence()) {
+    outputs.salvage(simulation, monitor);
+    return kFailed;
+  }
+  return interrupted != 0 || !outputs.failures().empty() ? kFailed : kDone;
 }
 
 } // namespace eddyline

@@ -31,9 +31,11 @@ void draw_bodies_panel(Ui& ui) {
   if (chosen != bodies.end() && !is_eraser(*chosen)) {
     // At the slider's ends, the surface moves at three times the reference speed.
     const Vec2 size = bounds_of(outline_of(chosen->shape)).size();
-    const double limit = 6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-    if (const auto spin = slider("Spin", chosen->spin, -limit, limit, Scale::linear, "{:.3g} rad/s",
-                                 "Counter-clockwise. The surface moves and the shape stays, which suits a round body")) {
+    const double limit =
+        6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
+    if (const auto spin = slider(
+            "Spin", chosen->spin, -limit, limit, Scale::linear, "{:.3g} rad/s",
+            "Counter-clockwise. The surface moves and the shape stays, which suits a round body")) {
       ui.edit([index, spin = *spin](Scene& next) { next.bodies[index].spin = spin; });
     }
   }
@@ -43,7 +45,8 @@ void draw_bodies_panel(Ui& ui) {
   ImGui::SameLine();
   if (button("Clear strokes", "Remove all that was painted or erased")) {
     ui.edit([](Scene& next) {
-      std::erase_if(next.bodies, [](const Body& body) { return std::holds_alternative<Stroke>(body.shape); });
+      std::erase_if(next.bodies,
+                    [](const Body& body) { return std::holds_alternative<Stroke>(body.shape); });
     });
   }
 }

@@ -6,7 +6,9 @@ namespace {
 
 using namespace widgets;
 
-void tick(const char* name, bool& setting, const char* help) { setting = check(name, setting, help).value_or(setting); }
+void tick(const char* name, bool& setting, const char* help) {
+  setting = check(name, setting, help).value_or(setting);
+}
 
 void row(std::string_view name, std::initializer_list<std::string> cells, bool heading = false) {
   ImGui::TableNextColumn();
@@ -20,7 +22,9 @@ void row(std::string_view name, std::initializer_list<std::string> cells, bool h
 void draw_forces(const Readout& readout, const Readout::Forces& forces) {
   if (ImGui::BeginTable("forces", 4)) {
     const auto statistics = [](std::string_view name, const Statistics& s) {
-      const auto fixed = [](double v) { return std::abs(v) < 100 ? fmt::format("{:.3f}", v) : figure(v); };
+      const auto fixed = [](double v) {
+        return std::abs(v) < 100 ? fmt::format("{:.3f}", v) : figure(v);
+      };
       row(name, {fixed(s.mean), fixed(s.min), fixed(s.max)});
     };
     row(forces.body, {"mean", "least", "most"}, true);
@@ -32,8 +36,8 @@ void draw_forces(const Readout& readout, const Readout::Forces& forces) {
   }
   tip("Coefficients, on the reference length and speed. Choose the body under Bodies");
   const bool settled = readout.settling != Settling::unsettled;
-  wrapped(fmt::format("From {:.3g} s to {:.3g} s: {}", std::min(readout.window_start, readout.time), readout.time,
-                      settled ? name_of(readout.settling) : "averages not settled"),
+  wrapped(fmt::format("From {:.3g} s to {:.3g} s: {}", std::min(readout.window_start, readout.time),
+                      readout.time, settled ? name_of(readout.settling) : "averages not settled"),
           settled ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : kCaution);
 }
 
@@ -47,7 +51,8 @@ void draw_probes(Ui& ui) {
     }
     ImGui::EndTable();
   }
-  if ((!scene.probes.empty() || !scene.lines.empty()) && button("Remove probes", "Remove every probe and line")) {
+  if ((!scene.probes.empty() || !scene.lines.empty()) &&
+      button("Remove probes", "Remove every probe and line")) {
     ui.edit([](Scene& next) {
       next.probes.clear();
       next.lines.clear();
@@ -72,7 +77,8 @@ void draw_totals(Ui& ui) {
   }
   text("Mass drift");
   show(fmt::format("{:.2e}", ui.readout.mass_drift));
-  tick("Compare a plain FP32 sum", watch.plain_sum, "Add up the mass one cell after another in single precision, to see the rounding error");
+  tick("Compare a plain FP32 sum", watch.plain_sum,
+       "Add up the mass one cell after another in single precision, to see the rounding error");
   if (watch.plain_sum) {
     text("Mass by that sum");
     show(fmt::format("{:.7g}", ui.readout.plain_mass));
@@ -97,10 +103,12 @@ void draw_diagnostics_panel(Ui& ui) {
     cell("Plot forces", watch.forces, "Drag, lift and moment against time");
     cell("Lift spectrum", watch.spectrum, "Its peak is the Strouhal number");
     cell("Surface pressure", watch.surface, "The pressure coefficient round the body");
-    cell("Plot probes", watch.probes, "The last probe against time, and the last line along its length");
+    cell("Plot probes", watch.probes,
+         "The last probe against time, and the last line along its length");
     cell("Sampling", watch.sampling, "Measure forces and probes as the flow runs");
     ImGui::TableNextColumn();
-    if (const auto on = check("Average fields", ui.scene.run.average_fields, "Keep the mean and RMS of every cell, for 16 bytes each")) {
+    if (const auto on = check("Average fields", ui.scene.run.average_fields,
+                              "Keep the mean and RMS of every cell, for 16 bytes each")) {
       ui.edit([on = *on](Scene& next) {
         next.run.average_fields = on;
         if (!on && next.view.field > Quantity::pressure) {

@@ -20,13 +20,16 @@ void FileDialog::enter(const fs::path& folder) {
   folder_ = fs::weakly_canonical(folder, error);
   to_replace_.clear();
   entries_ = {"../"};
-  for (fs::directory_iterator each(folder_, error); each != fs::directory_iterator(); each.increment(error)) {
+  for (fs::directory_iterator each(folder_, error); each != fs::directory_iterator();
+       each.increment(error)) {
     const std::string name = each->path().filename().string();
-    if (const bool is_folder = each->is_directory(error); !name.starts_with('.') && (is_folder || name.ends_with(".toml"))) {
+    if (const bool is_folder = each->is_directory(error);
+        !name.starts_with('.') && (is_folder || name.ends_with(".toml"))) {
       entries_.push_back(is_folder ? name + "/" : name);
     }
   }
-  std::ranges::sort(entries_, {}, [](const std::string& name) { return std::pair{!name.ends_with('/'), name}; });
+  std::ranges::sort(entries_, {},
+                    [](const std::string& name) { return std::pair{!name.ends_with('/'), name}; });
 }
 
 void FileDialog::choose(Ui& ui) {
@@ -55,7 +58,8 @@ void FileDialog::draw(Ui& ui) {
     ImGui::OpenPopup(title);
   }
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
+  if (!ImGui::BeginPopupModal(title, nullptr,
+                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
     return;
   }
   wrapped(folder_.string(), ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
@@ -69,12 +73,15 @@ void FileDialog::draw(Ui& ui) {
     }
     ImGui::EndListBox();
   }
-  if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
+  if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+      !ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
     ImGui::SetKeyboardFocusHere();
   }
   ImGui::SetNextItemWidth(em(30));
   chosen = ImGui::InputTextWithHint("##name", "a name, or a whole path", &name_,
-                                    ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) || chosen;
+                                    ImGuiInputTextFlags_EnterReturnsTrue |
+                                        ImGuiInputTextFlags_AutoSelectAll) ||
+           chosen;
   if (!to_replace_.empty()) {
     wrapped(to_replace_.filename().string() + " exists. Save again to replace it.", kCaution);
   }

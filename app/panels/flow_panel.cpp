@@ -41,20 +41,22 @@ void draw_edge(Ui& ui, int side) {
     ui.edit([side, type = *type](Scene& next) { set_edge_type(next, side, type); });
   }
   if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
-    if (const auto value = slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
-                                  Scale::linear, "{:.3g} m/s",
-                                  "An inlet's mean speed inwards, or a wall's speed along itself")) {
+    if (const auto value =
+            slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
+                   Scale::linear, "{:.3g} m/s",
+                   "An inlet's mean speed inwards, or a wall's speed along itself")) {
       set(&Edge::speed, *value);
     }
   }
   if (edge.type == EdgeType::inlet) {
-    if (const auto profile = choice("  profile", edge.profile, "How the speed varies across the inlet")) {
+    if (const auto profile =
+            choice("  profile", edge.profile, "How the speed varies across the inlet")) {
       set(&Edge::profile, *profile);
     }
   } else if (edge.type == EdgeType::pressure) {
     const double range = 2 * ui.scene.fluid.density * speed * speed;
-    if (const auto value = slider("  pressure", edge.pressure, -range, range, Scale::linear, "{:.3g} Pa",
-                                  "The gauge pressure held along this edge")) {
+    if (const auto value = slider("  pressure", edge.pressure, -range, range, Scale::linear,
+                                  "{:.3g} Pa", "The gauge pressure held along this edge")) {
       set(&Edge::pressure, *value);
     }
   }
@@ -72,8 +74,11 @@ void draw_grid(Ui& ui) {
   label("Grid");
   if (ImGui::BeginCombo("##grid", fmt::format("{} × {}", domain.nx, domain.ny).c_str())) {
     for (const double factor : {0.25, 0.5, 2 / 3.0, 1.0, 1.5, 2.0, 4.0}) {
-      const auto scaled = [&](int cells) { return std::max(static_cast<int>(std::lround(cells * factor)), 1); };
-      if (entry(fmt::format("{} × {}", scaled(domain.nx), scaled(domain.ny)), factor == 1) && factor != 1) {
+      const auto scaled = [&](int cells) {
+        return std::max(static_cast<int>(std::lround(cells * factor)), 1);
+      };
+      if (entry(fmt::format("{} × {}", scaled(domain.nx), scaled(domain.ny)), factor == 1) &&
+          factor != 1) {
         resize(scaled(domain.nx));
       }
     }
@@ -89,32 +94,41 @@ void draw_grid(Ui& ui) {
 void draw_lattice(Ui& ui) {
   const Scene::Lattice& lattice = ui.scene.lattice;
   const Readout& readout = ui.readout;
-  if (const auto collision = choice("Collision", lattice.collision, "Regularized is the most stable, and BGK the fastest")) {
+  if (const auto collision = choice("Collision", lattice.collision,
+                                    "Regularized is the most stable, and BGK the fastest")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, *collision);
   }
-  if (const auto scheme = choice("Scheme", ui.controls.scheme, "All three give the same bits. Tiled is the fast one")) {
+  if (const auto scheme = choice("Scheme", ui.controls.scheme,
+                                 "All three give the same bits. Tiled is the fast one")) {
     ui.controls.scheme = *scheme;
   }
-  if (const auto precision = choice("Precision", lattice.precision, "Changing it starts the flow again")) {
+  if (const auto precision =
+          choice("Precision", lattice.precision, "Changing it starts the flow again")) {
     ui.set(&Scene::lattice, &Scene::Lattice::precision, *precision);
   }
-  const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field, double now) {
+  const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field,
+                             double now) {
     if (lattice.*field && button(name, "Let the program choose again")) {
       ui.set(&Scene::lattice, field, std::optional<double>());
     }
     return (lattice.*field).value_or(now);
   };
-  if (const auto speed = slider("Cells a step", automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed),
-                                0.002, 0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
-                                "The reference speed on the lattice. Lower is more exact, and slower")) {
+  if (const auto speed =
+          slider("Cells a step",
+                 automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
+                 0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
+                 "The reference speed on the lattice. Lower is more exact, and slower")) {
     ui.set(&Scene::lattice, &Scene::Lattice::speed, speed);
   }
-  if (const auto constant = slider("Smagorinsky", automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
-                                   0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
-                                   "An eddy viscosity that keeps a flow stable where the grid cannot resolve it")) {
+  if (const auto constant =
+          slider("Smagorinsky",
+                 automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
+                 0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
+                 "An eddy viscosity that keeps a flow stable where the grid cannot resolve it")) {
     ui.set(&Scene::lattice, &Scene::Lattice::smagorinsky, constant);
   }
-  value("Tau", fmt::format("{:.5f}", readout.tau), "The relaxation time. Near 0.5 the grid is coarse for the flow");
+  value("Tau", fmt::format("{:.5f}", readout.tau),
+        "The relaxation time. Near 0.5 the grid is coarse for the flow");
   value("Time step", figure(readout.time_step) + " s", "The simulated time of one step");
   value("Memory", format_bytes(readout.bytes), "On the device, with the last good state");
 }
@@ -123,17 +137,23 @@ void draw_lattice(Ui& ui) {
 
 void draw_flow_panel(Ui& ui) {
   const Scene& scene = ui.scene;
-  if (const auto reynolds = slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic, "{:.6g}",
-                                   "Speed times length over viscosity. Ctrl+click any slider to type a value")) {
-    ui.edit([reynolds = *reynolds](Scene& next) { next.fluid = {{}, reynolds, next.fluid.density, next.fluid.acceleration}; });
+  if (const auto reynolds =
+          slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic, "{:.6g}",
+                 "Speed times length over viscosity. Ctrl+click any slider to type a value")) {
+    ui.edit([reynolds = *reynolds](Scene& next) {
+      next.fluid = {{}, reynolds, next.fluid.density, next.fluid.acceleration};
+    });
   }
   const double product = scene.reference.speed * scene.reference.length;
-  if (const auto viscosity = slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1, Scale::logarithmic,
-                                    "{:.3g} m²/s", "Kinematic: 1.5e-5 for air, 1e-6 for water")) {
+  if (const auto viscosity =
+          slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1, Scale::logarithmic,
+                 "{:.3g} m²/s", "Kinematic: 1.5e-5 for air, 1e-6 for water")) {
     ui.set(&Scene::fluid, &Scene::Fluid::viscosity, viscosity);
   }
-  if (const auto speed = slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic, "{:.3g} m/s",
-                                "The reference speed, and inlets and sliding walls with it. The Reynolds number follows")) {
+  if (const auto speed =
+          slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic, "{:.3g} m/s",
+                 "The reference speed, and inlets and sliding walls with it. The Reynolds number "
+                 "follows")) {
     ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });
   }
   draw_grid(ui);

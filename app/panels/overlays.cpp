@@ -16,12 +16,16 @@ void draw_color_bar(ImDrawList& draw, const Scene& scene, const Canvas& canvas) 
   const std::vector<Rgba> colors = palette(diverging);
   const Vec2 size{em(14), em(0.6F)};
   const Vec2 corner = canvas.corner + Vec2{em(1.4F), canvas.size.y - em(2.9F)};
-  draw.AddRectFilled(to_im(corner - Vec2{em(0.7F), em(1.6F)}), to_im(corner + size + Vec2{em(0.7F), em(1.6F)}), kBackdrop, em(0.3F));
-  const auto packed = [&](std::size_t i) { return IM_COL32(colors[i][0], colors[i][1], colors[i][2], 255); };
+  draw.AddRectFilled(to_im(corner - Vec2{em(0.7F), em(1.6F)}),
+                     to_im(corner + size + Vec2{em(0.7F), em(1.6F)}), kBackdrop, em(0.3F));
+  const auto packed = [&](std::size_t i) {
+    return IM_COL32(colors[i][0], colors[i][1], colors[i][2], 255);
+  };
   const double step = size.x / static_cast<double>(colors.size() - 1);
   for (std::size_t i = 0; i + 1 < colors.size(); ++i) {
     const Vec2 from = corner + Vec2{step * double(i), 0};
-    draw.AddRectFilledMultiColor(to_im(from), to_im(from + Vec2{step, size.y}), packed(i), packed(i + 1), packed(i + 1), packed(i));
+    draw.AddRectFilledMultiColor(to_im(from), to_im(from + Vec2{step, size.y}), packed(i),
+                                 packed(i + 1), packed(i + 1), packed(i));
   }
   const auto write = [&](double along, double down, const std::string& words) {
     const double x = along * (size.x - ImGui::CalcTextSize(words.c_str()).x);
@@ -29,7 +33,8 @@ void draw_color_bar(ImDrawList& draw, const Scene& scene, const Canvas& canvas) 
   };
   write(0, -em(1.3F), fmt::format("{}, {}", name_of(scene.view.field), unit_of(scene.view.field)));
   for (const double along : {0.0, 0.5, 1.0}) {
-    write(along, em(0.85F), fmt::format("{:.3g}", color_range(scene) * (diverging ? (2 * along) - 1 : along)));
+    write(along, em(0.85F),
+          fmt::format("{:.3g}", color_range(scene) * (diverging ? (2 * along) - 1 : along)));
   }
 }
 
@@ -49,43 +54,57 @@ void draw_probes(ImDrawList& draw, const Scene& scene, const Canvas& canvas) {
     mark(probe.at, probe.name);
   }
   for (const LineProbe& line : scene.lines) {
-    draw.AddLine(to_im(canvas.to_window(line.from)), to_im(canvas.to_window(line.to)), kInk, em(0.09F));
+    draw.AddLine(to_im(canvas.to_window(line.from)), to_im(canvas.to_window(line.to)), kInk,
+                 em(0.09F));
     mark(line.from, line.name);
   }
 }
 
-/// A box of wrapped text. `anchor` is the place, from (0, 0) to (1, 1), that it takes in the canvas.
-float draw_message(ImDrawList& draw, const Canvas& canvas, Vec2 anchor, float offset, const std::string& words, ImVec4 color) {
-  const float wrap = std::min(em(46), static_cast<float>(canvas.size.x) - em(anchor.x > 0 ? 20 : 3));
+/// A box of wrapped text. `anchor` is the place, from (0, 0) to (1, 1), that it takes in the
+/// canvas.
+float draw_message(ImDrawList& draw, const Canvas& canvas, Vec2 anchor, float offset,
+                   const std::string& words, ImVec4 color) {
+  const float wrap =
+      std::min(em(46), static_cast<float>(canvas.size.x) - em(anchor.x > 0 ? 20 : 3));
   const ImVec2 text = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
   const Vec2 padding{em(0.5F), em(0.25F)};
   const Vec2 size = Vec2{text.x, text.y} + (padding * 2);
   const Vec2 room = canvas.size - size - Vec2{em(1.4F), em(1.4F)};
-  const Vec2 corner = canvas.corner + Vec2{em(0.7F) + (anchor.x * room.x), em(0.7F) + (anchor.y * room.y) + offset};
+  const Vec2 corner =
+      canvas.corner + Vec2{em(0.7F) + (anchor.x * room.x), em(0.7F) + (anchor.y * room.y) + offset};
   draw.AddRectFilled(to_im(corner), to_im(corner + size), kBackdrop, em(0.3F));
-  draw.AddText(nullptr, 0, to_im(corner + padding), ImGui::GetColorU32(color), words.c_str(), nullptr, wrap);
+  draw.AddText(nullptr, 0, to_im(corner + padding), ImGui::GetColorU32(color), words.c_str(),
+               nullptr, wrap);
   return static_cast<float>(size.y) + em(0.25F);
 }
 
 void draw_divergence(Ui& ui, const Canvas& canvas, Vec2 where) {
   // On the side of the canvas away from the mark.
   const bool low = canvas.to_window(where).y < canvas.corner.y + (canvas.size.y / 2);
-  ImGui::SetNextWindowPos(to_im(canvas.corner + Vec2{canvas.size.x / 2, canvas.size.y * (low ? 0.72 : 0.28)}), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowPos(
+      to_im(canvas.corner + Vec2{canvas.size.x / 2, canvas.size.y * (low ? 0.72 : 0.28)}),
+      ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({em(32), 0});
-  ImGui::Begin("The flow blew up", nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoCollapse);
+  ImGui::Begin("The flow blew up", nullptr,
+               ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoCollapse);
   wrapped(ui.readout.divergence_cause, ImGui::GetStyleColorVec4(ImGuiCol_Text));
   const std::optional<double> good = ui.readout.last_good_time;
   if (good) {
-    if (button(fmt::format("Go back to {:.3g} s", *good).c_str(), "Return to the last good state, paused. The drawing stays")) {
+    if (button(fmt::format("Go back to {:.3g} s", *good).c_str(),
+               "Return to the last good state, paused. The drawing stays")) {
       ui.commands.push_back(Command::rewind);
     }
     ImGui::SameLine();
   } else {
     wrapped("There was no room on the device to keep a last good state.", kCaution);
   }
-  if (ui.scene.lattice != Scene::Lattice{.speed = {}, .smagorinsky = {}, .precision = ui.scene.lattice.precision}) {
-    if (button("Go on with stable settings", "The regularized collision, with automatic speed and Smagorinsky constant")) {
-      ui.edit([](Scene& next) { next.lattice = {.speed = {}, .smagorinsky = {}, .precision = next.lattice.precision}; });
+  if (ui.scene.lattice !=
+      Scene::Lattice{.speed = {}, .smagorinsky = {}, .precision = ui.scene.lattice.precision}) {
+    if (button("Go on with stable settings",
+               "The regularized collision, with automatic speed and Smagorinsky constant")) {
+      ui.edit([](Scene& next) {
+        next.lattice = {.speed = {}, .smagorinsky = {}, .precision = next.lattice.precision};
+      });
       ui.commands.push_back(good ? Command::rewind : Command::reset);
       ui.controls.paused = false;
     }
@@ -109,14 +128,17 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
     offset += draw_message(draw, canvas, {0, 0}, offset, warning, kCaution);
   }
   if (!notice.text.empty() && seconds_since(notice.since) < (notice.failure ? 15 : 6)) {
-    draw_message(draw, canvas, {1, 1}, 0, notice.text, notice.failure ? kAlarm : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    draw_message(draw, canvas, {1, 1}, 0, notice.text,
+                 notice.failure ? kAlarm : ImGui::GetStyleColorVec4(ImGuiCol_Text));
   } else if (!ui.session.can_undo() && !ui.session.can_redo()) {
-    draw_message(draw, canvas, {1, 1}, 0, "Drag to paint, right-drag to erase, scroll to zoom.", ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+    draw_message(draw, canvas, {1, 1}, 0, "Drag to paint, right-drag to erase, scroll to zoom.",
+                 ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   }
 
   const ImVec2 mouse = ImGui::GetMousePos();
   if (pointer_free && ui.controls.tool <= Tool::erase && canvas.contains({mouse.x, mouse.y})) {
-    draw_ring(draw, mouse, static_cast<float>(brush_radius(ui.controls, ui.scene) / canvas.scale()), kInk);
+    draw_ring(draw, mouse, static_cast<float>(brush_radius(ui.controls, ui.scene) / canvas.scale()),
+              kInk);
   }
   const std::optional<Divergence>& divergence = ui.readout.divergence;
   if (divergence) {

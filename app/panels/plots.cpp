@@ -7,14 +7,18 @@ namespace eddyline {
 
 void draw_plots(const Ui& ui) {
   const std::vector<Plot>& plots = ui.readout.plots;
-  const float width = (ImGui::GetContentRegionAvail().x / static_cast<float>(plots.size())) - ImGui::GetStyle().ItemSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x / static_cast<float>(plots.size())) -
+                      ImGui::GetStyle().ItemSpacing.x;
   for (const Plot& plot : plots) {
     const ImPlotFlags legend = plot.traces.size() > 1 ? 0 : ImPlotFlags_NoLegend;
-    if (ImPlot::BeginPlot(plot.title.c_str(), {width, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | legend)) {
-      ImPlot::SetupAxes(plot.x_label.c_str(), nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+    if (ImPlot::BeginPlot(plot.title.c_str(), {width, -1},
+                          ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | legend)) {
+      ImPlot::SetupAxes(plot.x_label.c_str(), nullptr, ImPlotAxisFlags_AutoFit,
+                        ImPlotAxisFlags_AutoFit);
       ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
       for (const Trace& trace : plot.traces) {
-        ImPlot::PlotLine(trace.label.c_str(), trace.x.data(), trace.y.data(), static_cast<int>(trace.x.size()));
+        ImPlot::PlotLine(trace.label.c_str(), trace.x.data(), trace.y.data(),
+                         static_cast<int>(trace.x.size()));
       }
       ImPlot::EndPlot();
     }

@@ -9,18 +9,23 @@ void draw_record_panel(Ui& ui) {
   constexpr auto kFormats = words("MP4 video", "numbered PNGs");
   Controls& controls = ui.controls;
   ImGui::BeginDisabled(ui.recorded_seconds.has_value());
-  if (const auto format = choice("Format", static_cast<std::size_t>(controls.video_format), kFormats, "MP4 needs ffmpeg")) {
+  if (const auto format = choice("Format", static_cast<std::size_t>(controls.video_format),
+                                 kFormats, "MP4 needs ffmpeg")) {
     controls.video_format = static_cast<VideoFormat>(*format);
   }
   const auto number = [](const char* name, int& setting, int least, int most, const char* help) {
     setting = std::clamp(whole(name, setting, help).value_or(setting), least, most);
   };
-  number("Width", controls.video_size.x, 16, kLargestPicture, "In pixels, whatever the window's size. For screenshots too");
-  number("Height", controls.video_size.y, 16, kLargestPicture, "In pixels, whatever the window's size. For screenshots too");
+  number("Width", controls.video_size.x, 16, kLargestPicture,
+         "In pixels, whatever the window's size. For screenshots too");
+  number("Height", controls.video_size.y, 16, kLargestPicture,
+         "In pixels, whatever the window's size. For screenshots too");
   number("Frame rate", controls.frame_rate, 1, 240, "Frames for each second of video");
   ImGui::EndDisabled();
   label("");
-  controls.with_panels = check("With the panels", controls.with_panels, "Record the whole window, not only the flow").value_or(controls.with_panels);
+  controls.with_panels =
+      check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
+          .value_or(controls.with_panels);
 }
 
 } // namespace eddyline

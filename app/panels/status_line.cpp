@@ -11,19 +11,25 @@ void draw_status_line(const Ui& ui) {
     ImGui::SameLine(em(start));
     text(words);
   };
-  text(fmt::format("t = {:.{}f} s", readout.time, std::clamp(2 - static_cast<int>(std::floor(std::log10(ui.scene.pace()))), 0, 7)));
+  text(
+      fmt::format("t = {:.{}f} s", readout.time,
+                  std::clamp(2 - static_cast<int>(std::floor(std::log10(ui.scene.pace()))), 0, 7)));
   column(7, fmt::format("step {}", readout.steps));
   column(14, fmt::format("Re {:.6g}", ui.scene.reynolds()));
   column(19.5F, fmt::format("{:.0f} fps", ImGui::GetIO().Framerate));
-  column(23.5F, ui.controls.paused ? "paused" : fmt::format("{:.0f} MLUPS, {:.2g} × real time", mlups, readout.pace));
+  column(23.5F, ui.controls.paused
+                    ? "paused"
+                    : fmt::format("{:.0f} MLUPS, {:.2g} × real time", mlups, readout.pace));
 
   // The values under the pointer take the device's place while there are any.
   const PointFlow& flow = readout.under_pointer;
   const bool over_flow = !std::isnan(flow.ux);
-  const std::string right = over_flow ? fmt::format("at ({:.3g}, {:.3g}) m:  ux {:.3g},  uy {:.3g} m/s,  p {:.3g} Pa",
-                                                    readout.pointer.x, readout.pointer.y, flow.ux, flow.uy, flow.pressure)
-                                      : fmt::format("{}, {}", readout.device, readout.display_path);
-  ImGui::SameLine(std::max(ImGui::GetWindowWidth() - ImGui::CalcTextSize(right.c_str()).x - em(0.7F), em(39)));
+  const std::string right =
+      over_flow ? fmt::format("at ({:.3g}, {:.3g}) m:  ux {:.3g},  uy {:.3g} m/s,  p {:.3g} Pa",
+                              readout.pointer.x, readout.pointer.y, flow.ux, flow.uy, flow.pressure)
+                : fmt::format("{}, {}", readout.device, readout.display_path);
+  ImGui::SameLine(
+      std::max(ImGui::GetWindowWidth() - ImGui::CalcTextSize(right.c_str()).x - em(0.7F), em(39)));
   (over_flow ? text : faint)(right);
 }
 

@@ -54,10 +54,12 @@ void tools(Ui& ui) {
     }
     ImGui::SameLine();
   }
-  const double cells = 2 * brush_radius(ui.controls, ui.scene) / ui.scene.cell_size() / ui.controls.brush;
+  const double cells =
+      2 * brush_radius(ui.controls, ui.scene) / ui.scene.cell_size() / ui.controls.brush;
   ImGui::SetNextItemWidth(em(9));
-  if (const auto width = slider("##brush", ui.controls.brush * cells, kFinestBrush * cells, kWidestBrush * cells,
-                                Scale::logarithmic, "brush {:.3g} cells", "The brush's width ([ and ])")) {
+  if (const auto width =
+          slider("##brush", ui.controls.brush * cells, kFinestBrush * cells, kWidestBrush * cells,
+                 Scale::logarithmic, "brush {:.3g} cells", "The brush's width ([ and ])")) {
     ui.controls.brush = std::clamp(*width / cells, kFinestBrush, kWidestBrush);
   }
 }
@@ -80,8 +82,11 @@ void draw_toolbar(Ui& ui) {
   command(ui, Command::redo, "Redo", "Make it again (Ctrl+Shift+Z)", ui.session.can_redo());
   gap();
   command(ui, Command::screenshot, "Screenshot", "Save a PNG in the working folder (F12)");
-  const std::string name = ui.recorded_seconds ? fmt::format("Stop  {:.1f} s###record", *ui.recorded_seconds) : "Record###record";
-  if (toggle(name.c_str(), ui.recorded_seconds.has_value(), "Start or stop a video in the working folder (R)", kAlarm)) {
+  const std::string name = ui.recorded_seconds
+                               ? fmt::format("Stop  {:.1f} s###record", *ui.recorded_seconds)
+                               : "Record###record";
+  if (toggle(name.c_str(), ui.recorded_seconds.has_value(),
+             "Start or stop a video in the working folder (R)", kAlarm)) {
     ui.commands.push_back(Command::record);
   }
 }

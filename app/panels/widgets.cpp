@@ -30,7 +30,9 @@ void label(std::string_view name) {
   ImGui::SetNextItemWidth(-1);
 }
 
-void text(std::string_view words) { ImGui::TextUnformatted(words.data(), words.data() + words.size()); }
+void text(std::string_view words) {
+  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+}
 
 void faint(std::string_view words) {
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
@@ -64,7 +66,8 @@ bool button(const char* name, const char* help, bool enabled) {
 bool toggle(const char* name, bool on, const char* help, ImVec4 color) {
   color.w = 0.45F;
   ImGui::PushStyleColor(ImGuiCol_Button, on ? color : ImGui::GetStyleColorVec4(ImGuiCol_Button));
-  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? color : ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        on ? color : ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
   const bool pressed = ImGui::Button(name);
   ImGui::PopStyleColor(2);
   tip(help);
@@ -84,7 +87,8 @@ bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
   const bool clicked = ImGui::Selectable("##entry", selected, flags);
   ImGui::PopStyleColor();
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), name.data(), name.data() + name.size());
+  ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), name.data(),
+                                      name.data() + name.size());
   return clicked;
 }
 
@@ -98,13 +102,14 @@ std::optional<double> slider(const char* name, double now, double low, double hi
   // ImGui's logarithmic scale goes no nearer to zero than the format's decimals, so it slides
   // over the logarithm instead, and is handed the true value as finished text.
   const bool logarithmic = scale == Scale::logarithmic;
-  const bool was_typing = storage.GetBool(typing) || (ImGui::GetIO().KeyCtrl && !ImGui::IsAnyItemActive());
+  const bool was_typing =
+      storage.GetBool(typing) || (ImGui::GetIO().KeyCtrl && !ImGui::IsAnyItemActive());
   double shown = logarithmic && !was_typing ? std::log(now) : now;
   const double from = logarithmic && !was_typing ? std::log(low) : low;
   const double to = logarithmic && !was_typing ? std::log(high) : high;
   const std::string words = was_typing ? "%.6g" : fmt::format(fmt::runtime(format), now);
-  const bool changed = ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &shown, &from, &to, words.c_str(),
-                                           ImGuiSliderFlags_NoRoundToFormat);
+  const bool changed = ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &shown, &from, &to,
+                                           words.c_str(), ImGuiSliderFlags_NoRoundToFormat);
   const bool typed = storage.GetBool(typing);
   const bool active = ImGui::IsItemActive();
   const bool ended = ImGui::IsItemDeactivatedAfterEdit();
@@ -114,10 +119,13 @@ std::optional<double> slider(const char* name, double now, double low, double hi
     if (changed) {
       storage.SetFloat(draft, static_cast<float>(shown));
     }
-    return typed && ended ? std::optional(std::stod(fmt::format("{}", storage.GetFloat(draft)))) : std::nullopt;
+    return typed && ended ? std::optional(std::stod(fmt::format("{}", storage.GetFloat(draft))))
+                          : std::nullopt;
   }
   // Three figures are finer than the hand, and read well in a saved scene.
-  return changed ? std::optional(std::stod(fmt::format("{:.3g}", logarithmic ? std::exp(shown) : shown))) : std::nullopt;
+  return changed ? std::optional(
+                       std::stod(fmt::format("{:.3g}", logarithmic ? std::exp(shown) : shown)))
+                 : std::nullopt;
 }
 
 std::optional<int> whole(const char* name, int now, const char* help) {
@@ -126,14 +134,17 @@ std::optional<int> whole(const char* name, int now, const char* help) {
   if (ImGui::InputInt(id.c_str(), &now, 0)) {
     draft = now;
   }
-  const std::optional<int> result = ImGui::IsItemDeactivatedAfterEdit() ? std::optional(draft) : std::nullopt;
+  const std::optional<int> result =
+      ImGui::IsItemDeactivatedAfterEdit() ? std::optional(draft) : std::nullopt;
   tip(help);
   return result;
 }
 
-std::optional<std::size_t> choice(const char* name, std::size_t now, std::span<const std::string_view> names, const char* help) {
+std::optional<std::size_t> choice(const char* name, std::size_t now,
+                                  std::span<const std::string_view> names, const char* help) {
   std::optional<std::size_t> chosen;
-  if (ImGui::BeginCombo(labelled(name).c_str(), std::string(names[now]).c_str(), ImGuiComboFlags_HeightLarge)) {
+  if (ImGui::BeginCombo(labelled(name).c_str(), std::string(names[now]).c_str(),
+                        ImGuiComboFlags_HeightLarge)) {
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (entry(names[i], i == now) && i != now) {
         chosen = i;
@@ -145,6 +156,8 @@ std::optional<std::size_t> choice(const char* name, std::size_t now, std::span<c
   return chosen;
 }
 
-std::string figure(double number) { return std::isnan(number) ? "–" : fmt::format("{:.4g}", number); }
+std::string figure(double number) {
+  return std::isnan(number) ? "–" : fmt::format("{:.4g}", number);
+}
 
 } // namespace eddyline::widgets

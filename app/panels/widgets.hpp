@@ -33,7 +33,8 @@ std::optional<double> slider(const char* name, double now, double low, double hi
 /// Takes effect when the typing ends.
 std::optional<int> whole(const char* name, int now, const char* help);
 
-std::optional<std::size_t> choice(const char* name, std::size_t now, std::span<const std::string_view> names, const char* help);
+std::optional<std::size_t> choice(const char* name, std::size_t now,
+                                  std::span<const std::string_view> names, const char* help);
 template <class Enum> std::optional<Enum> choice(const char* name, Enum now, const char* help) {
   const auto index = choice(name, static_cast<std::size_t>(now), kNames<Enum>, help);
   return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;

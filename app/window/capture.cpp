@@ -25,7 +25,9 @@ double pace_shown(const Runner::State& state) {
 Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
 
 void Capture::start(const std::string& scene_name, const Controls& controls) {
-  VideoSettings settings{{}, controls.video_format, controls.video_size.x, controls.video_size.y, controls.frame_rate, {}};
+  VideoSettings settings{
+      {}, controls.video_format, controls.video_size.x, controls.video_size.y, controls.frame_rate,
+      {}};
   if (settings.format == VideoFormat::mp4) {
     settings.file = unused_file(scene_name, ".mp4");
   } else {
@@ -37,11 +39,14 @@ void Capture::start(const std::string& scene_name, const Controls& controls) {
   asked_pace_ = state->simulation.scene().pace();
   last_time_ = state->simulation.time();
   recorder_ = std::make_unique<Recorder>(settings, *path_, last_time_, pace_shown(*state));
-  state->steps_allowed = [this, &simulation = state->simulation] { return recorder_->steps_to_frame(simulation); };
+  state->steps_allowed = [this, &simulation = state->simulation] {
+    return recorder_->steps_to_frame(simulation);
+  };
 }
 
 const Target& Capture::picture_of(glm::ivec2 window, const PaintWindow& paint) {
-  const Target& picture = picture_ && picture_->size() == window ? *picture_ : picture_.emplace(window);
+  const Target& picture =
+      picture_ && picture_->size() == window ? *picture_ : picture_.emplace(window);
   picture.begin();
   paint();
   return picture;
@@ -90,19 +95,21 @@ void Capture::stop() {
 }
 
 std::optional<std::string> Capture::finished(bool wait) {
-  if (closing_.empty() || (!wait && closing_.front().done.wait_for(std::chrono::seconds(0)) != std::future_status::ready)) {
+  if (closing_.empty() || (!wait && closing_.front().done.wait_for(std::chrono::seconds(0)) !=
+                                        std::future_status::ready)) {
     return std::nullopt;
   }
   Closing closed = std::move(closing_.front());
   closing_.pop_front();
   closed.done.get();
   const VideoSettings& settings = closed.recorder->settings();
-  return fmt::format("Saved {} frames to {}", closed.recorder->frames(),
-                     (settings.format == VideoFormat::mp4 ? settings.file : settings.file.parent_path()).string());
+  return fmt::format(
+      "Saved {} frames to {}", closed.recorder->frames(),
+      (settings.format == VideoFormat::mp4 ? settings.file : settings.file.parent_path()).string());
 }
 
-std::string Capture::screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window,
-                                const PaintWindow& paint) {
+std::string Capture::screenshot(const std::string& scene_name, const Controls& controls,
+                                glm::ivec2 window, const PaintWindow& paint) {
   const std::filesystem::path file = unused_file(scene_name, ".png");
   if (controls.with_panels) {
     save_png(picture_of(window, paint).read(), file);
@@ -115,7 +122,8 @@ std::string Capture::screenshot(const std::string& scene_name, const Controls& c
 }
 
 std::optional<double> Capture::recorded_seconds() const {
-  return recorder_ ? std::optional(double(recorder_->frames()) / recorder_->settings().frame_rate) : std::nullopt;
+  return recorder_ ? std::optional(double(recorder_->frames()) / recorder_->settings().frame_rate)
+                   : std::nullopt;
 }
 
 } // namespace eddyline

@@ -23,7 +23,8 @@ public:
 
   /// Both write to the working folder, under a new name that starts with the scene's.
   void start(const std::string& scene_name, const Controls& controls);
-  std::string screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
+  std::string screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window,
+                         const PaintWindow& paint);
 
   /// Adds the frames that are due. If the encoder has failed, the recording ends and this throws.
   void update(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);

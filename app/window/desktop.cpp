@@ -19,8 +19,9 @@ namespace {
 [[noreturn]] void fail(const std::string& what) {
   const char* reason = nullptr;
   glfwGetError(&reason);
-  throw std::runtime_error(what + (reason != nullptr ? " (" + std::string(reason) + ")" : "") +
-                           ". `eddyline run SCENE` works without a window, and can save pictures and video");
+  throw std::runtime_error(
+      what + (reason != nullptr ? " (" + std::string(reason) + ")" : "") +
+      ". `eddyline run SCENE` works without a window, and can save pictures and video");
 }
 
 int in_layout(int key, int scancode) {
@@ -60,7 +61,8 @@ Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
     fail("this display cannot open a window with OpenGL 3.3");
   }
   glfwMakeContextCurrent(window_);
-  gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  gladLoadGLLoader(
+      [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
   listen(); // Before ImGui, which passes each event on to the callback that it finds.
 

@@ -18,12 +18,14 @@ Vec2 tidy_point(const Canvas& canvas, Vec2 at) {
 }
 
 Vec2 within(const Scene& scene, Vec2 point) {
-  return {std::clamp(point.x, 0.0, scene.domain.size.x), std::clamp(point.y, 0.0, scene.domain.size.y)};
+  return {std::clamp(point.x, 0.0, scene.domain.size.x),
+          std::clamp(point.y, 0.0, scene.domain.size.y)};
 }
 
 } // namespace
 
-Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls, bool free) {
+Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene& scene,
+                     Controls& controls, bool free) {
   using Kind = InputEvent::Kind;
   if (drag_) {
     if (event.kind == Kind::move) {
@@ -43,7 +45,8 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
   return {};
 }
 
-Edit Pointer::press(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls) {
+Edit Pointer::press(const InputEvent& event, const Canvas& canvas, const Scene& scene,
+                    Controls& controls) {
   Tool tool = event.code == GLFW_MOUSE_BUTTON_RIGHT ? Tool::erase : controls.tool;
   if (event.code == GLFW_MOUSE_BUTTON_MIDDLE || event.shift) {
     tool = Tool::pan;
@@ -62,13 +65,18 @@ Edit Pointer::press(const InputEvent& event, const Canvas& canvas, const Scene& 
   controls.watch.probes = true;
   if (tool == Tool::probe) {
     drag.name = unused_name(scene.probes, "probe");
-    return [probe = Probe{drag.name, within(scene, point)}](Scene& next) { next.probes.push_back(probe); };
+    return [probe = Probe{drag.name, within(scene, point)}](Scene& next) {
+      next.probes.push_back(probe);
+    };
   }
   drag.name = unused_name(scene.lines, "line");
-  return [line = LineProbe{drag.name, within(scene, point), within(scene, point)}](Scene& next) { next.lines.push_back(line); };
+  return [line = LineProbe{drag.name, within(scene, point), within(scene, point)}](Scene& next) {
+    next.lines.push_back(line);
+  };
 }
 
-Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene, Controls& controls) {
+Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene,
+                   Controls& controls) {
   const Vec2 from = std::exchange(drag.last, at);
   if (drag.tool == Tool::pan) {
     controls.camera.pan(scene, canvas.to_world(from) - canvas.to_world(at));
@@ -77,12 +85,16 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
     return {};
   }
   return [tool = drag.tool, name = drag.name, point = tidy_point(canvas, at)](Scene& next) {
-    const auto last_is_ours = [&](const auto& list) { return !list.empty() && list.back().name == name; };
+    const auto last_is_ours = [&](const auto& list) {
+      return !list.empty() && list.back().name == name;
+    };
     if (tool == Tool::probe && last_is_ours(next.probes)) {
       next.probes.back().at = within(next, point);
     } else if (tool == Tool::line && last_is_ours(next.lines)) {
       next.lines.back().to = within(next, point);
-    } else if (auto* stroke = last_is_ours(next.bodies) ? std::get_if<Stroke>(&next.bodies.back().shape) : nullptr) {
+    } else if (auto* stroke = last_is_ours(next.bodies)
+                                  ? std::get_if<Stroke>(&next.bodies.back().shape)
+                                  : nullptr) {
       stroke->points.push_back(point);
     }
   };
@@ -120,8 +132,10 @@ void handle_key(const InputEvent& event, Ui& ui) {
     controls.paused = !controls.paused;
   } else if (pressed(GLFW_KEY_F)) {
     controls.camera = {};
-  } else if (pressed(GLFW_KEY_LEFT_BRACKET, false, true) || pressed(GLFW_KEY_RIGHT_BRACKET, false, true)) {
-    controls.brush = std::clamp(controls.brush * (event.code == GLFW_KEY_LEFT_BRACKET ? 0.8 : 1.25), kFinestBrush, kWidestBrush);
+  } else if (pressed(GLFW_KEY_LEFT_BRACKET, false, true) ||
+             pressed(GLFW_KEY_RIGHT_BRACKET, false, true)) {
+    controls.brush = std::clamp(controls.brush * (event.code == GLFW_KEY_LEFT_BRACKET ? 0.8 : 1.25),
+                                kFinestBrush, kWidestBrush);
   }
 }
 

@@ -9,7 +9,8 @@ namespace eddyline {
 class Pointer {
 public:
   /// `free` is false while a menu or a dialog has the mouse. Returns the edit to make, if any.
-  Edit handle(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls, bool free);
+  Edit handle(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls,
+              bool free);
 
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   /// Lets go, for when the scene under the drag has been replaced.
@@ -24,7 +25,8 @@ private:
   };
 
   Edit press(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls);
-  static Edit move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene, Controls& controls);
+  static Edit move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene,
+                   Controls& controls);
 
   std::optional<Drag> drag_;
 };

@@ -8,7 +8,8 @@ namespace {
 
 /// The last 40 convective times of a series.
 Trace recent(std::string label, const Series& series, const Simulation& simulation) {
-  const Samples samples = series.between(simulation.time() - (40 * simulation.scene().convective_time()));
+  const Samples samples =
+      series.between(simulation.time() - (40 * simulation.scene().convective_time()));
   Trace trace{std::move(label), {}, {}};
   for (std::size_t i = 0; i < samples.times.size(); i += 1 + (samples.times.size() / 2000)) {
     trace.x.push_back(samples.times[i]);
@@ -31,7 +32,8 @@ Plot lift_spectrum(const Monitor& monitor, const BodyHistory& body) {
 Plot surface_pressure(const Simulation& simulation, const std::string& name) {
   const Scene& scene = simulation.scene();
   Trace trace{"cp", {}, {}};
-  for (const PathSample& sample : sample_surface(simulation, *std::ranges::find(scene.bodies, name, &Body::name))) {
+  for (const PathSample& sample :
+       sample_surface(simulation, *std::ranges::find(scene.bodies, name, &Body::name))) {
     trace.x.push_back(sample.at.x);
     trace.y.push_back(pressure_coefficient(scene, sample.flow.pressure));
   }
@@ -43,12 +45,16 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
   const Simulation& simulation = monitor.simulation();
   if (!monitor.probes().empty()) {
     const ProbeHistory& probe = monitor.probes().back();
-    plots.push_back({"At " + probe.name, "time, s",
-                     {recent("ux, m/s", probe.ux, simulation), recent("uy, m/s", probe.uy, simulation),
-                      recent("p, Pa", probe.pressure, simulation)}});
+    plots.push_back(
+        {"At " + probe.name,
+         "time, s",
+         {recent("ux, m/s", probe.ux, simulation), recent("uy, m/s", probe.uy, simulation),
+          recent("p, Pa", probe.pressure, simulation)}});
   }
   if (const std::vector<LineProbe>& lines = simulation.scene().lines; !lines.empty()) {
-    Plot plot{"Along " + lines.back().name, "distance, m", {{"ux, m/s", {}, {}}, {"uy, m/s", {}, {}}, {"p, Pa", {}, {}}}};
+    Plot plot{"Along " + lines.back().name,
+              "distance, m",
+              {{"ux, m/s", {}, {}}, {"uy, m/s", {}, {}}, {"p, Pa", {}, {}}}};
     for (const PathSample& sample : sample_line(simulation, lines.back())) {
       const std::array values{sample.flow.ux, sample.flow.uy, sample.flow.pressure};
       for (std::size_t i = 0; i < values.size(); ++i) {
@@ -63,10 +69,11 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
 } // namespace
 
 std::string_view label_of(Total total) {
-  constexpr auto kLabels = words("Mass, kg/m", "Momentum x, kg/s", "Momentum y, kg/s", "Kinetic energy, J/m",
-                                 "Enstrophy, m²/s²", "Top speed, m/s", "Least density, kg/m³", "Most density, kg/m³",
-                                 "Out at left, kg/(m s)", "Out at right, kg/(m s)", "Out at bottom, kg/(m s)",
-                                 "Out at top, kg/(m s)", "Change since last sample", "Non-finite cells");
+  constexpr auto kLabels =
+      words("Mass, kg/m", "Momentum x, kg/s", "Momentum y, kg/s", "Kinetic energy, J/m",
+            "Enstrophy, m²/s²", "Top speed, m/s", "Least density, kg/m³", "Most density, kg/m³",
+            "Out at left, kg/(m s)", "Out at right, kg/(m s)", "Out at bottom, kg/(m s)",
+            "Out at top, kg/(m s)", "Change since last sample", "Non-finite cells");
   static_assert(kLabels.size() == kNames<Total>.size());
   return kLabels[static_cast<std::size_t>(total)];
 }
@@ -82,7 +89,8 @@ void Readout::read_clock(const Runner::State& state) {
   last_good_time = simulation.last_good_time();
 }
 
-void Readout::read_measurements(const Monitor& monitor, const Watch& watch, const std::string& selected) {
+void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
+                                const std::string& selected) {
   const Simulation& simulation = monitor.simulation();
   const Units units = simulation.units();
   lattice_speed = simulation.scene().reference.speed / units.speed();
@@ -109,14 +117,17 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch, cons
 
   forces.reset();
   plots.clear();
-  if (const std::vector<BodyHistory>& bodies = monitor.bodies(); !bodies.empty() && watch.sampling) {
+  if (const std::vector<BodyHistory>& bodies = monitor.bodies();
+      !bodies.empty() && watch.sampling) {
     const auto found = std::ranges::find(bodies, selected, &BodyHistory::name);
     const BodyHistory& body = found != bodies.end() ? *found : bodies.front();
-    forces = {body.name, monitor.statistics(body.cd), monitor.statistics(body.cl), monitor.statistics(body.cm),
-              monitor.strouhal(body)};
+    forces = {body.name, monitor.statistics(body.cd), monitor.statistics(body.cl),
+              monitor.statistics(body.cm), monitor.strouhal(body)};
     if (watch.forces) {
-      plots.push_back({"Forces on " + body.name, "time, s",
-                       {recent("cd", body.cd, simulation), recent("cl", body.cl, simulation), recent("cm", body.cm, simulation)}});
+      plots.push_back({"Forces on " + body.name,
+                       "time, s",
+                       {recent("cd", body.cd, simulation), recent("cl", body.cl, simulation),
+                        recent("cm", body.cm, simulation)}});
     }
     if (watch.spectrum) {
       plots.push_back(lift_spectrum(monitor, body));
@@ -129,7 +140,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch, cons
     add_probe_plots(monitor, plots);
   }
   if (watch.totals) {
-    plots.push_back({std::string(label_of(watch.total)), "time, s", {recent("##total", monitor.total(watch.total), simulation)}});
+    plots.push_back({std::string(label_of(watch.total)),
+                     "time, s",
+                     {recent("##total", monitor.total(watch.total), simulation)}});
   }
 }
 

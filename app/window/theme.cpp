@@ -12,7 +12,8 @@ std::span<const EmbeddedFile> font_files();
 
 void apply_theme(float scale) {
   const std::string_view font = font_files().front().bytes;
-  void* copy = std::memcpy(ImGui::MemAlloc(font.size()), font.data(), font.size()); // ImGui frees it.
+  void* copy =
+      std::memcpy(ImGui::MemAlloc(font.size()), font.data(), font.size()); // ImGui frees it.
   ImGui::GetIO().Fonts->AddFontFromMemoryTTF(copy, static_cast<int>(font.size()), 15);
 
   ImGuiStyle& style = ImGui::GetStyle();

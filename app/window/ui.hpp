@@ -12,7 +12,17 @@ namespace eddyline {
 enum class Tool : std::uint8_t { paint, erase, pan, probe, line };
 
 enum class Command : std::uint8_t {
-  step, reset, rewind, undo, redo, open, save, save_as, record, screenshot, quit
+  step,
+  reset,
+  rewind,
+  undo,
+  redo,
+  open,
+  save,
+  save_as,
+  record,
+  screenshot,
+  quit
 };
 
 /// Settings of the window itself, which no scene file holds.
@@ -37,7 +47,8 @@ struct Canvas {
   Framing framing;
 
   [[nodiscard]] bool contains(Vec2 at) const {
-    return at.x >= corner.x && at.y >= corner.y && at.x < corner.x + size.x && at.y < corner.y + size.y;
+    return at.x >= corner.x && at.y >= corner.y && at.x < corner.x + size.x &&
+           at.y < corner.y + size.y;
   }
   [[nodiscard]] Vec2 to_world(Vec2 at) const {
     return framing.to_world({(at.x - corner.x) / size.x, 1 - ((at.y - corner.y) / size.y)});
@@ -63,7 +74,8 @@ struct Ui {
 
   void edit(Edit change) { edits.push_back(std::move(change)); }
   /// Emits an edit that assigns one field of one part of the scene.
-  template <class Part, class Field, class Value> void set(Part Scene::* part, Field Part::* field, Value value) {
+  template <class Part, class Field, class Value>
+  void set(Part Scene::* part, Field Part::* field, Value value) {
     edit([=](Scene& next) { next.*part.*field = value; });
   }
 };

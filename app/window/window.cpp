@@ -26,9 +26,11 @@ NamedScene suited_to(const Machine& machine, NamedScene document) {
 
 class Window {
 public:
-  Window(const Options& options, const NamedScene& document, const std::shared_ptr<Machine>& machine)
+  Window(const Options& options, const NamedScene& document,
+         const std::shared_ptr<Machine>& machine)
       : machine_(machine), desktop_(options.size, options.scale), path_{!options.no_interop, {}},
-        runner_(Simulation(document.scene, machine)), session_(document, [this](const Scene& scene) { accept(scene); }) {
+        runner_(Simulation(document.scene, machine)),
+        session_(document, [this](const Scene& scene) { accept(scene); }) {
     controls_.scheme = options.scheme;
     controls_.flat_out = options.flat_out;
     readout_.device = machine->name();
@@ -42,10 +44,11 @@ public:
       const Clock::time_point began = Clock::now();
       frame();
       // Some displays do not wait for their refresh, and a minimised window has none.
-      std::this_thread::sleep_until(began + std::chrono::microseconds(machine_->kind() == BackendKind::cuda ? 12000 : 16000));
+      std::this_thread::sleep_until(
+          began + std::chrono::microseconds(machine_->kind() == BackendKind::cuda ? 12000 : 16000));
     }
-    say(fmt::format("closed after {} steps and {} frames in {:.1f} s; display path: {}", readout_.steps, frames,
-                    seconds_since(start), path_.name(*machine_)));
+    say(fmt::format("closed after {} steps and {} frames in {:.1f} s; display path: {}",
+                    readout_.steps, frames, seconds_since(start), path_.name(*machine_)));
     capture_.stop();
     while (const auto news = capture_.finished(true)) {
       say(*news);
@@ -99,7 +102,9 @@ private:
     if (pixels.x > 0) {
       renderer_.outline(session_.scene());
       if (std::exchange(wants_screenshot_, false)) {
-        guarded([&] { tell(capture_.screenshot(session_.document().name, controls_, pixels, paint_window)); });
+        guarded([&] {
+          tell(capture_.screenshot(session_.document().name, controls_, pixels, paint_window));
+        });
       }
     }
     guarded([&] { capture_.update(controls_, pixels, paint_window); });
@@ -216,7 +221,8 @@ private:
       if (command == Command::save && !document.file.empty()) {
         save(std::filesystem::path(document.file));
       } else {
-        dialog_.ask_to_save(document.file.empty() ? std::filesystem::path(document.name + ".toml") : document.file);
+        dialog_.ask_to_save(document.file.empty() ? std::filesystem::path(document.name + ".toml")
+                                                  : document.file);
       }
       return;
     case Command::record:
@@ -266,7 +272,8 @@ private:
     readout_.read_measurements(monitor, controls_.watch, controls_.selected);
     const Vec2 pointer{ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y};
     readout_.pointer = canvas_.to_world(pointer);
-    readout_.under_pointer = canvas_.contains(pointer) ? flow_at(monitor.simulation(), readout_.pointer) : PointFlow{};
+    readout_.under_pointer =
+        canvas_.contains(pointer) ? flow_at(monitor.simulation(), readout_.pointer) : PointFlow{};
     // However costly the measurements, they take no more than a twentieth of the time.
     measured_ = Clock::now() + (20 * (Clock::now() - start));
   }
@@ -275,7 +282,8 @@ private:
     const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
     const glm::ivec2 size = canvas_.framing.pixels;
     glViewport(static_cast<int>(std::lround(canvas_.corner.x * scale.x)),
-               pixels.y - size.y - static_cast<int>(std::lround(canvas_.corner.y * scale.y)), size.x, size.y);
+               pixels.y - size.y - static_cast<int>(std::lround(canvas_.corner.y * scale.y)),
+               size.x, size.y);
     renderer_.draw();
     Desktop::draw_panels();
   }

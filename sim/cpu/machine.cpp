@@ -13,7 +13,8 @@ namespace {
 std::string processor_name() {
   std::ifstream cpuinfo("/proc/cpuinfo");
   for (std::string line; std::getline(cpuinfo, line);) {
-    if (const auto colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos) {
+    if (const auto colon = line.find(": ");
+        line.starts_with("model name") && colon != std::string::npos) {
       return line.substr(colon + 2);
     }
   }

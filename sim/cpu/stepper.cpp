@@ -106,7 +106,8 @@ private:
     for (int side = 0; side < kSides; ++side) {
       const bool upright = is_upright(side);
       const int end = upright ? range.y1 : range.x1;
-      for (int i = upright ? range.y0 : range.x0; b.edges[side].type == EdgeType::outlet && i < end; ++i) {
+      for (int i = upright ? range.y0 : range.x0; b.edges[side].type == EdgeType::outlet && i < end;
+           ++i) {
         const auto [x, y] = edge_cell(b.nx, b.ny, side, i);
         if (range.contains(x, y)) {
           visit(outflow(side, x, y), edge_index(b.nx, b.ny, side, wrap(x, b.nx), wrap(y, b.ny)));
@@ -159,7 +160,8 @@ private:
     for_runs(halo_.x0 + level, halo_.x1 - level, [&](int x0, int x1, int shift) {
       const auto redo = [&](int x) {
         const int i = x + shift - first;
-        Neighbours around{{row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
+        Neighbours around{
+            {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
         Populations<Real> f = arrive(around, x, stored_y, geometry.wall_at(x, stored_y), b, blend);
         collide(f, lattice.relaxation);
         target.store(i, 0, f);
@@ -186,7 +188,8 @@ std::vector<CellRange> blocks_of(const Grid& grid, int widest, int threads) {
     ++rows;
   }
   const auto x_at = [&](int i) {
-    return std::min(static_cast<int>(std::int64_t{grid.tiles_x()} * i / columns) * kTileSide, grid.nx);
+    return std::min(static_cast<int>(std::int64_t{grid.tiles_x()} * i / columns) * kTileSide,
+                    grid.nx);
   };
   const auto y_at = [&](int j) { return static_cast<int>(std::int64_t{grid.ny} * j / rows); };
   std::vector<CellRange> blocks;
@@ -211,7 +214,10 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
 #pragma omp for schedule(static)
     for (int y = 0; y < ny; ++y) {
       step_row<Real>({{field.row(wrap(y - 1, ny)), field.row(y), field.row(wrap(y + 1, ny))},
-                      field.pitch, pass.target.row(y), field.pitch, field.pitch},
+                      field.pitch,
+                      pass.target.row(y),
+                      field.pitch,
+                      field.pitch},
                      lattice.relaxation);
       const auto redo = [&](int x) {
         Populations<Real> f = stream_into(lattice, x, y, blend, lattice.outflow);

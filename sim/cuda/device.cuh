@@ -117,8 +117,8 @@ struct Device {
   /// How many cell updates one launch may hold. A GPU that also drives a desktop is reset if a
   /// kernel runs for long; this keeps each under about 30 ms on the slowest supported card.
   static std::int64_t updates_per_launch(std::size_t real_bytes) {
-    static const std::int64_t single =
-        std::int64_t{attribute(cudaDevAttrMultiProcessorCount)} << 24;
+    static const std::int64_t single = std::int64_t{attribute(cudaDevAttrMultiProcessorCount)}
+                                       << 24;
     static const int ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
     return real_bytes == sizeof(float) ? single : single / ratio;
   }

@@ -56,8 +56,8 @@ __device__ void for_outlet_cell(Region<Real>& region, const Boundaries<Real>& b,
 
 template <class Real>
 __global__ void __launch_bounds__(kBlock, sizeof(Real) == 4 ? 3 : 2)
-    general_tiles(const __grid_constant__ Pass<Real> pass, const __grid_constant__ Blends<Real> blends,
-                  const CellRange* ranges) {
+    general_tiles(const __grid_constant__ Pass<Real> pass,
+                  const __grid_constant__ Blends<Real> blends, const CellRange* ranges) {
   using R = Region<Real>;
   __shared__ R region;
   extern __shared__ double dynamic[];
@@ -103,7 +103,8 @@ __global__ void __launch_bounds__(kBlock, sizeof(Real) == 4 ? 3 : 2)
       }
     }
   }
-  for_outlet_cell(region, b, halo, whole, [&](double& kept, int index) { kept = lattice.outflow[index]; });
+  for_outlet_cell(region, b, halo, whole,
+                  [&](double& kept, int index) { kept = lattice.outflow[index]; });
   __syncthreads();
 
 #pragma unroll 1
@@ -116,8 +117,8 @@ __global__ void __launch_bounds__(kBlock, sizeof(Real) == 4 ? 3 : 2)
         const int x = region.stored_x[column];
         const int y = region.stored_y[row];
         SharedNeighbours<Real> around{&now.at(0, column, row), &region, column, row};
-        Populations<Real> f = arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
-                                     b, blends[level - 1]);
+        Populations<Real> f = arrive(
+            around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y), b, blends[level - 1]);
         collide(f, lattice.relaxation);
         next.store(column, row, f);
       }
@@ -129,7 +130,8 @@ __global__ void __launch_bounds__(kBlock, sizeof(Real) == 4 ? 3 : 2)
         const int column = i % R::kSide;
         const int row = i / R::kSide;
         if (plain_until[k] >= level) {
-          Populations<Real> f = pull<Real>(SharedNeighbours<Real>{&now.at(0, column, row), nullptr, 0, 0});
+          Populations<Real> f =
+              pull<Real>(SharedNeighbours<Real>{&now.at(0, column, row), nullptr, 0, 0});
           collide(model, f, lattice.relaxation);
           next.store(column, row, f);
         }
@@ -147,13 +149,15 @@ __global__ void __launch_bounds__(kBlock, sizeof(Real) == 4 ? 3 : 2)
   if (inner.contains(column, row)) {
     pass.target.store(halo.x0 + column, halo.y0 + row, now.load(column, row));
   }
-  for_outlet_cell(region, b, halo, inner, [&](double& kept, int index) { pass.target_outflow[index] = kept; });
+  for_outlet_cell(region, b, halo, inner,
+                  [&](double& kept, int index) { pass.target_outflow[index] = kept; });
 }
 
 } // namespace
 
 template <class Real> GeneralTileShape prepare_general_tiles() {
-  const std::size_t limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - sizeof(Region<Real>);
+  const std::size_t limit =
+      attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - sizeof(Region<Real>);
   const int rows = Region<Real>::dynamic_bytes(kTileSide) <= limit ? kTileSide : kTileSide / 2;
   const std::size_t bytes = Region<Real>::dynamic_bytes(rows);
   check(cudaFuncSetAttribute(general_tiles<Real>, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -166,15 +170,17 @@ template <class Real> GeneralTileShape prepare_general_tiles() {
 }
 
 template <class Real>
-void launch_general_tiles(const Pass<Real>& pass, const Blends<Real>& blends, const CellRange* ranges,
-                          int count, int rows, cudaStream_t stream) {
+void launch_general_tiles(const Pass<Real>& pass, const Blends<Real>& blends,
+                          const CellRange* ranges, int count, int rows, cudaStream_t stream) {
   general_tiles<<<count, kBlock, Region<Real>::dynamic_bytes(rows), stream>>>(pass, blends, ranges);
   check(cudaGetLastError(), "starting the tile kernel");
 }
 
 template GeneralTileShape prepare_general_tiles<float>();
 template GeneralTileShape prepare_general_tiles<double>();
-template void launch_general_tiles(const Pass<float>&, const Blends<float>&, const CellRange*, int, int, cudaStream_t);
-template void launch_general_tiles(const Pass<double>&, const Blends<double>&, const CellRange*, int, int, cudaStream_t);
+template void launch_general_tiles(const Pass<float>&, const Blends<float>&, const CellRange*, int,
+                                   int, cudaStream_t);
+template void launch_general_tiles(const Pass<double>&, const Blends<double>&, const CellRange*,
+                                   int, int, cudaStream_t);
 
 } // namespace eddyline::cuda

@@ -16,7 +16,7 @@ template <class Real> GeneralTileShape prepare_general_tiles();
 
 /// Each range is at most a tile wide and `rows` high.
 template <class Real>
-void launch_general_tiles(const Pass<Real>& pass, const Blends<Real>& blends, const CellRange* ranges,
-                          int count, int rows, cudaStream_t stream);
+void launch_general_tiles(const Pass<Real>& pass, const Blends<Real>& blends,
+                          const CellRange* ranges, int count, int rows, cudaStream_t stream);
 
 } // namespace eddyline::cuda

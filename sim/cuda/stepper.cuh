@@ -30,7 +30,8 @@ public:
     int least = 0;
     int greatest = 0;
     check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
-    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, greatest), "making a stream");
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, greatest),
+          "making a stream");
     check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "making an event");
   }
   SideStream(const SideStream&) = delete;
@@ -77,7 +78,8 @@ public:
     const cudaStream_t stream = strip_count_ > 0 ? side_.fork() : nullptr;
     for (int first = 0; first < general_count_; first += general_per_launch_) {
       launch_general_tiles(pass, blends, general_.data() + first,
-                           std::min(general_per_launch_, general_count_ - first), shape_.rows, stream);
+                           std::min(general_per_launch_, general_count_ - first), shape_.rows,
+                           stream);
     }
     for (int first = 0; first < strip_count_; first += strips_per_launch_) {
       launch_wavefront(pass, strips_.data() + first,

@@ -64,11 +64,13 @@ __global__ void __launch_bounds__(32 * kWarpsPerBlock)
   }
   const CellRange strip = strips[index];
   // Lanes past the halo of a narrow strip repeat its last columns, to no effect.
-  const int x = min(strip.x0 - kMargin + (2 * static_cast<int>(threadIdx.x % 32)), strip.x1 + kDepth - 2);
+  const int x =
+      min(strip.x0 - kMargin + (2 * static_cast<int>(threadIdx.x % 32)), strip.x1 + kDepth - 2);
   const bool owner = x >= strip.x0 && x < strip.x1;
   const int pairs = pitch / 2;
   const std::ptrdiff_t row_pairs = std::ptrdiff_t{kDirections} * pairs;
-  const auto* from = reinterpret_cast<const Pair<Real>*>(source + x) + ((strip.y0 - kDepth) * row_pairs);
+  const auto* from =
+      reinterpret_cast<const Pair<Real>*>(source + x) + ((strip.y0 - kDepth) * row_pairs);
   auto* to = reinterpret_cast<Pair<Real>*>(target + x) + ((strip.y0 - (2 * kDepth)) * row_pairs);
 
   Level<Real> levels[kDepth];
@@ -117,16 +119,19 @@ template <class Real> auto kernel_for(const Relaxation<Real>& relaxation) {
 } // namespace
 
 template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count, cudaStream_t stream) {
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
+                      cudaStream_t stream) {
   const Lattice<Real>& lattice = pass.lattice;
-  kernel_for(lattice.relaxation)<<<divide_up(count, kWarpsPerBlock), 32 * kWarpsPerBlock, 0, stream>>>(
+  kernel_for(
+      lattice.relaxation)<<<divide_up(count, kWarpsPerBlock), 32 * kWarpsPerBlock, 0, stream>>>(
       lattice.field.data, pass.target.data, lattice.field.pitch, lattice.relaxation, strips, count);
   check(cudaGetLastError(), "starting the wavefront");
 }
 
 template <class Real> int resident_wavefront_warps(const Relaxation<Real>& relaxation) {
   int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_for(relaxation), 32 * kWarpsPerBlock, 0),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_for(relaxation),
+                                                      32 * kWarpsPerBlock, 0),
         "sizing the wavefront");
   return blocks * kWarpsPerBlock * attribute(cudaDevAttrMultiProcessorCount);
 }

@@ -12,7 +12,8 @@ namespace eddyline::cuda {
 template <class Real> inline constexpr int kPassDepth = 32 / sizeof(Real);
 
 template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count, cudaStream_t stream);
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
+                      cudaStream_t stream);
 
 /// How many warps of it the device holds at once.
 template <class Real> int resident_wavefront_warps(const Relaxation<Real>& relaxation);

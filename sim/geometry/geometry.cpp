@@ -237,8 +237,9 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   std::vector<int> changed;
   for (std::size_t i = 0; i < dirty.size(); ++i) {
     std::unique_ptr<Tile>& tile = tiles_[dirty[i]];
-    const bool same = tile && drawn[i] ? tile->codes == drawn[i]->codes && tile->walls == drawn[i]->walls
-                                       : tile == drawn[i];
+    const bool same = tile && drawn[i]
+                          ? tile->codes == drawn[i]->codes && tile->walls == drawn[i]->walls
+                          : tile == drawn[i];
     if (!same) {
       count(tile.get(), -1);
       tile = std::move(drawn[i]);

@@ -132,9 +132,9 @@ void LineScan::trace(const std::vector<Vec2>& polygon, Vec2 shift, Lines& inside
 SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
   const bool rising = cy(q_) != 0;
   const double low = along(shift) - 0.5;
-  SolidSpan span{std::max(low, (rising ? range_.y0 : range_.x0) - 2.0),
-                 std::min(low + (rising ? grid.ny : grid.nx), (rising ? range_.y1 : range_.x1) + 1.0),
-                 0};
+  SolidSpan span{
+      std::max(low, (rising ? range_.y0 : range_.x0) - 2.0),
+      std::min(low + (rising ? grid.ny : grid.nx), (rising ? range_.y1 : range_.x1) + 1.0), 0};
   const double s = line + first_line_;
   const double side_low = (rising ? shift.x : shift.y) - 0.5;
   const double side_high = side_low + (rising ? grid.nx : grid.ny);

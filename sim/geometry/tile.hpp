@@ -13,7 +13,8 @@ namespace eddyline {
 inline constexpr int kTileSide = 16;
 inline constexpr int kTileCells = kTileSide * kTileSide;
 
-/// What a cell is: plain fluid, solid, or kFirstWallCell plus its place among its tile's wall cells.
+/// What a cell is: plain fluid, solid, or kFirstWallCell plus its place among its tile's wall
+/// cells.
 using CellCode = std::uint16_t;
 inline constexpr CellCode kPlainCell = 0, kSolidCell = 1, kFirstWallCell = 2;
 
@@ -61,7 +62,9 @@ struct Grid {
   bool operator==(const Grid&) const = default;
 };
 
-constexpr int place_in_tile(int x, int y) { return ((y % kTileSide) * kTileSide) + (x % kTileSide); }
+constexpr int place_in_tile(int x, int y) {
+  return ((y % kTileSide) * kTileSide) + (x % kTileSide);
+}
 
 /// A tile that holds anything but plain fluid.
 struct Tile {

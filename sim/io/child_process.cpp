@@ -79,13 +79,15 @@ bool ChildProcess::pump(int milliseconds) {
   return true;
 }
 
-ChildProcess::Outcome ChildProcess::write(std::span<const std::uint8_t> bytes, const GiveUp& give_up) {
+ChildProcess::Outcome ChildProcess::write(std::span<const std::uint8_t> bytes,
+                                          const GiveUp& give_up) {
   while (!bytes.empty()) {
     if (give_up()) {
       return Outcome::gave_up;
     }
     pump(100);
-    const ssize_t sent = send(input_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    const ssize_t sent =
+        send(input_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0) {
       bytes = bytes.subspan(sent);
     } else if (errno != EAGAIN && errno != EINTR) {

@@ -33,7 +33,8 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
       throw InputError(fmt::format("cannot read {}: {}", path.string(), last_error()));
     }
     if (text.size() > limit) {
-      throw InputError(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
+      throw InputError(
+          fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
     }
   }
   return text;
@@ -54,7 +55,8 @@ AtomicFile::AtomicFile(const std::filesystem::path& target) : target_(target) {
     file_.reset(std::fopen(target.c_str(), "wbe"));
   } else if (!exists(status) || access(target.c_str(), W_OK) == 0) {
     target_ = exists(status) ? canonical(target) : target; // A link keeps pointing at the file.
-    draft_ = target_.parent_path() / fmt::format(".eddyline-{}-{:x}.part", getpid(), hash_value(target_));
+    draft_ = target_.parent_path() /
+             fmt::format(".eddyline-{}-{:x}.part", getpid(), hash_value(target_));
     file_.reset(std::fopen(draft_.c_str(), "wbe"));
   }
   if (!file_) {
@@ -84,7 +86,8 @@ void AtomicFile::commit() {
   if (std::fflush(file_.get()) != 0) {
     fail();
   }
-  if (!draft_.empty() && (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0)) {
+  if (!draft_.empty() &&
+      (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0)) {
     fail();
   }
 }

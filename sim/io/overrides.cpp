@@ -12,7 +12,9 @@ namespace {
 
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+  return first == std::string_view::npos
+             ? ""
+             : text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
 /// A table with the one key `v`. What is not TOML is a number as people type it (.5), or a word.
@@ -30,8 +32,9 @@ toml::table parse_value(std::string_view text, const std::string& origin) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const bool code = text.find('.') == std::string_view::npos; // naca=0012
   std::ostringstream line;
-  line << (error == std::errc{} && end == text.end() && !code ? toml::table{{"v", number}}
-                                                              : toml::table{{"v", std::string(text)}});
+  line << (error == std::errc{} && end == text.end() && !code
+               ? toml::table{{"v", number}}
+               : toml::table{{"v", std::string(text)}});
   return toml::parse(line.str(), origin);
 }
 
@@ -49,8 +52,8 @@ toml::table& named_entry(toml::table& root, std::string_view list, std::string_v
     }
   }
   throw InputError(names.empty() ? fmt::format("{}: the scene has no {}", origin, list)
-                                 : fmt::format("{}: no {} is named \"{}\"; the scene has {}", origin,
-                                               list, name, fmt::join(names, ", ")));
+                                 : fmt::format("{}: no {} is named \"{}\"; the scene has {}",
+                                               origin, list, name, fmt::join(names, ", ")));
 }
 
 /// The table under a key, made if need be. `left = "inlet"` is short for a table with that type.
@@ -66,7 +69,8 @@ toml::table& subtable(toml::table& parent, std::string_view key, const std::stri
 }
 
 /// Drops what the file says that the new value contradicts.
-void drop_rivals(toml::table& table, std::string_view path, std::string_view key, const toml::node& value) {
+void drop_rivals(toml::table& table, std::string_view path, std::string_view key,
+                 const toml::node& value) {
   if (path == "fluid" && (key == "reynolds" || key == "viscosity")) {
     table.erase(key == "reynolds" ? "viscosity" : "reynolds");
   }
@@ -91,11 +95,13 @@ void apply_override(toml::table& root, const std::string& assignment) {
   if (equals == std::string::npos || full_key.empty()) {
     throw InputError(origin + ": write KEY=VALUE, such as fluid.reynolds=200");
   }
-  toml::table holder = parse_value(trimmed(std::string_view(assignment).substr(equals + 1)), origin);
+  toml::table holder =
+      parse_value(trimmed(std::string_view(assignment).substr(equals + 1)), origin);
 
   const std::size_t last_dot = full_key.rfind('.');
   const std::string_view key = full_key.substr(last_dot + 1);
-  const std::string_view path = last_dot == std::string_view::npos ? "" : full_key.substr(0, last_dot);
+  const std::string_view path =
+      last_dot == std::string_view::npos ? "" : full_key.substr(0, last_dot);
   toml::table* table = &root;
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view head = rest.substr(0, rest.find('.'));

@@ -28,7 +28,8 @@ NamedScene load_built_in(std::string_view name, std::span<const std::string> ove
     }
     names.push_back(scene.name);
   }
-  throw InputError(fmt::format("{}: no such file, and no such built-in scene ({})", name, fmt::join(names, ", ")));
+  throw InputError(fmt::format("{}: no such file, and no such built-in scene ({})", name,
+                               fmt::join(names, ", ")));
 }
 
 NamedScene load_scene(const std::string& source, std::span<const std::string> overrides) {
@@ -39,7 +40,8 @@ NamedScene load_scene(const std::string& source, std::span<const std::string> ov
   if (status.type() == std::filesystem::file_type::not_found || is_directory(status)) {
     return load_built_in(source, overrides);
   }
-  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides), file.stem().string(), file};
+  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides), file.stem().string(),
+          file};
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& file) {

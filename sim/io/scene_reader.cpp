@@ -30,7 +30,8 @@ void read_domain(const TableReader& table, Scene& scene) {
   domain.nx = static_cast<int>(cells->x);
   domain.ny = static_cast<int>(cells->y);
   // Cells are square. A grid of another shape given by itself keeps the domain's height.
-  const bool alone = !size || (is_override(table.find("cells")) && !is_override(table.find("size")));
+  const bool alone =
+      !size || (is_override(table.find("cells")) && !is_override(table.find("size")));
   if (alone && std::abs((domain.size.y / scene.cell_size()) - domain.ny) > 0.5) {
     domain.size.x = domain.size.y * domain.nx / domain.ny;
   }
@@ -51,8 +52,9 @@ Scene::Fluid read_fluid(const TableReader& table) {
 
 Scene::Lattice read_lattice(const TableReader& table) {
   table.allow({"speed", "collision", "smagorinsky", "precision"});
-  return {table.number("speed"), table.choice<Collision>("collision").value_or(Collision::regularized),
-          table.number("smagorinsky"), table.choice<Precision>("precision").value_or(Precision::fp32)};
+  return {
+      table.number("speed"), table.choice<Collision>("collision").value_or(Collision::regularized),
+      table.number("smagorinsky"), table.choice<Precision>("precision").value_or(Precision::fp32)};
 }
 
 void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
@@ -98,7 +100,8 @@ Shape read_shape(const TableReader& table) {
 
   const auto index = table.choice("shape", kShapeNames);
   if (!index) { // The key may be there, misspelt.
-    allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge", "attack"});
+    allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge",
+           "attack"});
   }
   const std::string_view shape = kShapeNames[table.required(index, "shape")];
   if (shape == "circle") {
@@ -128,22 +131,26 @@ void read_lists(const TableReader& root, Scene& scene) {
   };
   for (const TableReader& table : root.tables("body")) {
     scene.bodies.push_back({name(table, "body", scene.bodies.size()), read_shape(table),
-                            table.number("spin").value_or(0), table.flag("inverted").value_or(false)});
+                            table.number("spin").value_or(0),
+                            table.flag("inverted").value_or(false)});
   }
   for (const TableReader& table : root.tables("probe")) {
     table.allow({"name", "at"});
-    scene.probes.push_back({name(table, "probe", scene.probes.size()), table.required(table.pair("at"), "at")});
+    scene.probes.push_back(
+        {name(table, "probe", scene.probes.size()), table.required(table.pair("at"), "at")});
   }
   for (const TableReader& table : root.tables("line")) {
     table.allow({"name", "from", "to", "samples"});
-    scene.lines.push_back({name(table, "line", scene.lines.size()), table.required(table.pair("from"), "from"),
+    scene.lines.push_back({name(table, "line", scene.lines.size()),
+                           table.required(table.pair("from"), "from"),
                            table.required(table.pair("to"), "to"),
                            table.whole("samples").value_or(LineProbe{}.samples)});
   }
 }
 
 Scene::Run read_run(const TableReader& table) {
-  table.allow({"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
+  table.allow(
+      {"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
   return {table.number("until"),
           table.number("average_from"),
           table.choice<Start>("start"),
@@ -164,7 +171,8 @@ double natural_length(const Scene& scene) {
       return natural_length(body.shape);
     }
   }
-  const bool upright_stream = scene.edges[kBottom].type == EdgeType::inlet || scene.edges[kTop].type == EdgeType::inlet;
+  const bool upright_stream =
+      scene.edges[kBottom].type == EdgeType::inlet || scene.edges[kTop].type == EdgeType::inlet;
   return upright_stream ? scene.domain.size.x : scene.domain.size.y;
 }
 
@@ -185,16 +193,18 @@ double natural_speed(const Scene& scene) {
   const Vec2 push = scene.fluid.acceleration + (drop / scene.fluid.density);
   const double width = std::abs(push.x) >= std::abs(push.y) ? size.y : size.x;
   const double nu = scene.fluid.viscosity.value_or(0);
-  return length(push) > 0 && nu > 0
-             ? std::min(length(push) * width * width / (8 * nu), std::sqrt(200 * length(push) * width))
-             : 1;
+  return length(push) > 0 && nu > 0 ? std::min(length(push) * width * width / (8 * nu),
+                                               std::sqrt(200 * length(push) * width))
+                                    : 1;
 }
 
 Scene read_scene(const TableReader& root) {
   if (const int format = root.whole("format").value_or(kSceneFormat); format != kSceneFormat) {
-    root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format, kSceneFormat));
+    root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
+                                    kSceneFormat));
   }
-  root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line", "run", "view"});
+  root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
+              "run", "view"});
   const TableReader reference = root.table("reference");
   reference.allow({"length", "speed"});
 
@@ -215,7 +225,8 @@ Scene read_scene(const TableReader& root) {
 
 /// Where a key is written or, if it was left out, its table.
 std::string locate(const toml::table& root, std::string_view key, const std::string& origin) {
-  for (; !key.empty(); key = key.substr(0, key.rfind('.') == std::string_view::npos ? 0 : key.rfind('.'))) {
+  for (; !key.empty();
+       key = key.substr(0, key.rfind('.') == std::string_view::npos ? 0 : key.rfind('.'))) {
     if (const toml::node* node = root.at_path(key).node()) {
       return origin_of(*node);
     }
@@ -225,7 +236,8 @@ std::string locate(const toml::table& root, std::string_view key, const std::str
 
 } // namespace
 
-Scene parse_scene(std::string_view text, const std::string& origin, std::span<const std::string> overrides) {
+Scene parse_scene(std::string_view text, const std::string& origin,
+                  std::span<const std::string> overrides) {
   toml::table root;
   try {
     root = toml::parse(text, origin);
@@ -235,10 +247,12 @@ Scene parse_scene(std::string_view text, const std::string& origin, std::span<co
       line.remove_prefix(std::min(line.find('\n'), line.size() - 1) + 1);
     }
     line = line.substr(0, std::min<std::size_t>(line.find_first_of("\r\n"), 100));
-    throw InputError(fmt::format("{}:{}: not valid TOML in {:?}: {}", origin, error.source().begin.line,
-                                 line, error.description()));
+    throw InputError(fmt::format("{}:{}: not valid TOML in {:?}: {}", origin,
+                                 error.source().begin.line, line, error.description()));
   }
-  root.insert("edges", toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
+  root.insert(
+      "edges",
+      toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
   for (const std::string& assignment : overrides) {
     apply_override(root, assignment);
   }

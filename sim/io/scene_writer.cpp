@@ -20,7 +20,8 @@ std::string spell(Vec2 value) { return fmt::format("[{}, {}]", spell(value.x), s
 
 std::string spell(std::string_view text) {
   std::ostringstream quoted;
-  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  quoted << toml::toml_formatter(toml::value<std::string>(text),
+                                 toml::format_flags::allow_unicode_strings);
   return quoted.str();
 }
 
@@ -53,7 +54,9 @@ std::string spell(const Edge& edge) {
 class Writer {
 public:
   void heading(std::string_view line) { text_ += fmt::format("\n{}\n", line); }
-  void line(std::string_view key, std::string_view value) { text_ += fmt::format("{} = {}\n", key, value); }
+  void line(std::string_view key, std::string_view value) {
+    text_ += fmt::format("{} = {}\n", key, value);
+  }
   template <class T> void key(std::string_view name, const T& value) { line(name, spell(value)); }
   template <class T> void key(std::string_view name, const std::optional<T>& value) {
     if (value) {
@@ -129,7 +132,8 @@ std::string format_scene(const Scene& scene) {
     out.line("cells", fmt::format("[{}, {}]", scene.domain.nx, scene.domain.ny));
   }
   out.heading("[fluid]");
-  out.key(scene.fluid.viscosity ? "viscosity" : "reynolds", scene.fluid.viscosity.value_or(scene.fluid.reynolds));
+  out.key(scene.fluid.viscosity ? "viscosity" : "reynolds",
+          scene.fluid.viscosity.value_or(scene.fluid.reynolds));
   out.key("density", scene.fluid.density);
   out.key_if_set("acceleration", scene.fluid.acceleration);
   out.heading("[reference]");

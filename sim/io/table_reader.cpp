@@ -74,9 +74,8 @@ std::string lowercase(std::string text) {
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
   const std::string lower = lowercase(std::string(word));
-  return *std::ranges::min_element(candidates, {}, [&](std::string_view candidate) {
-    return edit_distance(lower, candidate);
-  });
+  return *std::ranges::min_element(
+      candidates, {}, [&](std::string_view candidate) { return edit_distance(lower, candidate); });
 }
 
 TableReader::TableReader(const toml::node* node, std::string path) : path_(std::move(path)) {
@@ -106,7 +105,8 @@ std::string TableReader::path_to(std::string_view key) const {
 
 void TableReader::fail(std::string_view key, const std::string& problem) const {
   const toml::node* node = find(key) != nullptr ? find(key) : table_;
-  throw InputError(fmt::format("{}{} {}", node != nullptr ? origin_of(*node) + ": " : "", path_to(key), problem));
+  throw InputError(fmt::format("{}{} {}", node != nullptr ? origin_of(*node) + ": " : "",
+                               path_to(key), problem));
 }
 
 const toml::node* TableReader::find(std::string_view key) const {
@@ -139,7 +139,8 @@ std::optional<int> TableReader::whole(std::string_view key) const {
 }
 
 std::optional<bool> TableReader::flag(std::string_view key) const {
-  return read(*this, key, "true or false", [](const toml::node& node) { return node.value_exact<bool>(); });
+  return read(*this, key, "true or false",
+              [](const toml::node& node) { return node.value_exact<bool>(); });
 }
 
 std::optional<std::string> TableReader::text(std::string_view key) const {

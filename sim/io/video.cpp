@@ -40,9 +40,9 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
       reason = error.code().message();
     }
   }
-  throw std::runtime_error(fmt::format(
-      "cannot start ffmpeg ({}: {}). Install it, name it in EDDYLINE_FFMPEG, or record numbered PNGs",
-      programs.front(), reason));
+  throw std::runtime_error(fmt::format("cannot start ffmpeg ({}: {}). Install it, name it in "
+                                       "EDDYLINE_FFMPEG, or record numbered PNGs",
+                                       programs.front(), reason));
 }
 
 } // namespace
@@ -131,15 +131,18 @@ void VideoWriter::encode_all() {
 void VideoWriter::encode(const Image& frame, int index) {
   if (!encoder_) {
     if (Clock::now() > deadline_.load()) {
-      throw std::runtime_error(fmt::format("the disk is too slow: only {} frames were saved", index));
+      throw std::runtime_error(
+          fmt::format("the disk is too slow: only {} frames were saved", index));
     }
     std::filesystem::path file = settings_.file;
-    save_png(frame, file.replace_filename(fmt::format("{}-{:05}.png", file.stem().string(), index)));
+    save_png(frame,
+             file.replace_filename(fmt::format("{}-{:05}.png", file.stem().string(), index)));
     return;
   }
   const ChildProcess::Outcome outcome = encoder_->write(frame.rgb, when_stuck());
   if (outcome == ChildProcess::Outcome::gave_up) {
-    throw std::runtime_error(fmt::format("ffmpeg stopped reading at frame {} of {}", index, settings_.file.string()));
+    throw std::runtime_error(
+        fmt::format("ffmpeg stopped reading at frame {} of {}", index, settings_.file.string()));
   }
   if (outcome == ChildProcess::Outcome::failed) {
     close_encoder(true);
@@ -149,10 +152,12 @@ void VideoWriter::encode(const Image& frame, int index) {
 void VideoWriter::close_encoder(bool early) {
   const ChildProcess::Outcome outcome = encoder_->finish(when_stuck());
   if (outcome == ChildProcess::Outcome::gave_up) {
-    throw std::runtime_error(fmt::format("ffmpeg did not finish {} in time", settings_.file.string()));
+    throw std::runtime_error(
+        fmt::format("ffmpeg did not finish {} in time", settings_.file.string()));
   }
   if (early || outcome == ChildProcess::Outcome::failed) {
-    throw std::runtime_error(fmt::format("ffmpeg could not write {} ({})", settings_.file.string(), encoder_->last_words()));
+    throw std::runtime_error(fmt::format("ffmpeg could not write {} ({})", settings_.file.string(),
+                                         encoder_->last_words()));
   }
 }
 

@@ -77,6 +77,7 @@ struct CellAverage {
 enum class StateArray : std::uint8_t {
   populations, ///< For each row, nine runs of nx values in the lattice's precision.
   outflow,     ///< One row: a double for each edge cell.
+  watched,     ///< One row: the velocities that `change` is measured from.
   averages,    ///< For each row, nx of CellAverage.
 };
 

@@ -15,7 +15,8 @@ template <class Device, class Stepper, class Real> class LatticeBackend final : 
 public:
   explicit LatticeBackend(const Grid& grid)
       : nx_(grid.nx), ny_(grid.ny), now_(grid), next_(grid), walls_(grid) {
-    while (std::int64_t{watched_along(nx_)} * watched_along(ny_) > std::max<std::int64_t>(grid.cells() / 12, 4096)) {
+    while (std::int64_t{watched_along(nx_)} * watched_along(ny_) >
+           std::max<std::int64_t>(grid.cells() / 12, 4096)) {
       ++watched_shift_;
     }
     watched_.reserve(static_cast<std::size_t>(watched_along(nx_)) * watched_along(ny_));
@@ -66,7 +67,8 @@ public:
   void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
     const std::int64_t end = first + count;
     for (std::int64_t step = first; step < end;) {
-      const Pass<Real> pass{lattice(), {next_.populations.data(), pitch_for(nx_)}, next_.outflow.data()};
+      const Pass<Real> pass{
+          lattice(), {next_.populations.data(), pitch_for(nx_)}, next_.outflow.data()};
       if (scheme == Scheme::split) {
         split_step<Device>(pass, Real(ramp.blend(step++)));
       } else if (scheme == Scheme::tiled && end - step >= Stepper::kDepth) {
@@ -111,16 +113,17 @@ public:
     Device::for_each(walls_.records(), 1, AddLoads<Real>{lattice(), Real(blend), loads_.data()});
     std::vector<Load> loads;
     for (const FixedLoad& fixed : loads_.download(slots_)) {
-      loads.push_back({double(fixed.fx) * FixedLoad::kForceUnit, double(fixed.fy) * FixedLoad::kForceUnit,
+      loads.push_back({double(fixed.fx) * FixedLoad::kForceUnit,
+                       double(fixed.fy) * FixedLoad::kForceUnit,
                        double(fixed.moment) * FixedLoad::kMomentUnit});
     }
     return loads;
   }
 
   Totals totals(double blend) override {
-    return reducer_.template reduce<Totals>(
-        nx_, ny_,
-        AddTotals<Real>{lattice(), Real(blend), watched_.data(), watched_shift_, watched_along(nx_)});
+    return reducer_.template reduce<Totals>(nx_, ny_,
+                                            AddTotals<Real>{lattice(), Real(blend), watched_.data(),
+                                                            watched_shift_, watched_along(nx_)});
   }
 
   EdgeFluxes edge_fluxes(double blend) override {
@@ -198,10 +201,14 @@ private:
 
   [[nodiscard]] Layout layout_of(StateArray array) const {
     if (array == StateArray::populations) {
-      return {now_.populations.data(), nx_ * sizeof(Real), pitch_for(nx_) * sizeof(Real), kDirections};
+      return {now_.populations.data(), nx_ * sizeof(Real), pitch_for(nx_) * sizeof(Real),
+              kDirections};
     }
     if (array == StateArray::outflow) {
       return {now_.outflow.data(), now_.outflow.bytes(), now_.outflow.bytes(), 1};
+    }
+    if (array == StateArray::watched) {
+      return {watched_.data(), watched_.bytes(), watched_.bytes(), 1};
     }
     return {averages_.data(), nx_ * sizeof(CellAverage), nx_ * sizeof(CellAverage), 1};
   }
@@ -215,7 +222,9 @@ private:
   }
 
   [[nodiscard]] int watched_along(int cells) const { return ((cells - 1) >> watched_shift_) + 1; }
-  void match_outflow() { Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()}); }
+  void match_outflow() {
+    Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
+  }
 
   int nx_, ny_;
   State now_, next_, snapshot_;

@@ -35,8 +35,7 @@ EDDY_INLINE Real vorticity(const Lattice<Real>& lattice, int x, int y, const Mom
         there = surface_flow(b, *wall, q, blend);
         run += wall->fraction<Real>(q);
       } else if (!b.touches((cx(q) != 0 ? kRight : kTop) - way, x, y)) {
-        there = flow_of(gather<Real>(around, cx(q), cy(q)),
-                        lattice.relaxation);
+        there = flow_of(gather<Real>(around, cx(q), cy(q)), lattice.relaxation);
         run += 1;
       }
       rise += Real(cx(q)) * there.uy - Real(cy(q)) * there.ux;
@@ -74,8 +73,9 @@ template <class Real> struct SampleView {
   EDDY_INLINE void operator()(int i, int j) const {
     const int x = std::min(window.x0 + (i * window.stride), lattice.boundaries.nx - 1);
     const int y = std::min(window.y0 + (j * window.stride), lattice.boundaries.ny - 1);
-    out[(std::ptrdiff_t{j} * window.width) + i] =
-        lattice.walls.code(x, y) == kSolidCell ? ViewSample{0, 0} : ViewSample{float(value(x, y)), 1};
+    out[(std::ptrdiff_t{j} * window.width) + i] = lattice.walls.code(x, y) == kSolidCell
+                                                      ? ViewSample{0, 0}
+                                                      : ViewSample{float(value(x, y)), 1};
   }
 };
 
@@ -146,7 +146,8 @@ template <class Real> struct AddTotals {
       totals.peak_y = y;
     }
     if (((x | y) & ((1 << watched_shift) - 1)) == 0) {
-      WatchedVelocity& last = watched[((y >> watched_shift) * watched_width) + (x >> watched_shift)];
+      WatchedVelocity& last =
+          watched[((y >> watched_shift) * watched_width) + (x >> watched_shift)];
       const float dx = float(m.ux) - last.ux;
       const float dy = float(m.uy) - last.uy;
       totals.change_squared += double((dx * dx) + (dy * dy));
@@ -177,7 +178,8 @@ template <class Real> struct AddEdgeFluxes {
     for (int q = 1; q < kDirections; ++q) {
       const int upright = cx(q) > 0 ? kLeft : kRight;
       const int level = cy(q) > 0 ? kBottom : kTop;
-      const bool crosses = is_upright(side) ? cx(q) != 0 && upright == side : cy(q) != 0 && level == side;
+      const bool crosses =
+          is_upright(side) ? cx(q) != 0 && upright == side : cy(q) != 0 && level == side;
       // A corner link counts once, for the edge that owns it.
       const int other = is_upright(side) ? level : upright;
       const EdgeType rival = b.edges[other].type;

@@ -15,8 +15,10 @@ std::vector<Work> classify(const Geometry& geometry, int depth) {
     }
     if (const Tile* tile = geometry.tile(index)) {
       const CellRange reach = tile->occupied.grown(depth - 1);
-      for (int y = std::max(reach.y0, 0) / kTileSide; y * kTileSide < std::min(reach.y1, grid.ny); ++y) {
-        for (int x = std::max(reach.x0, 0) / kTileSide; x * kTileSide < std::min(reach.x1, grid.nx); ++x) {
+      for (int y = std::max(reach.y0, 0) / kTileSide; y * kTileSide < std::min(reach.y1, grid.ny);
+           ++y) {
+        for (int x = std::max(reach.x0, 0) / kTileSide; x * kTileSide < std::min(reach.x1, grid.nx);
+             ++x) {
           work[(y * grid.tiles_x()) + x] = Work::general;
         }
       }

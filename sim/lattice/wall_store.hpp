@@ -61,7 +61,8 @@ public:
   }
 
   template <class Real>
-  void update(const Geometry& geometry, std::span<const int> changed, const Lattice<Real>& lattice) {
+  void update(const Geometry& geometry, std::span<const int> changed,
+              const Lattice<Real>& lattice) {
     std::vector<int> tiles(changed.begin(), changed.end());
     std::size_t added = 0;
     for (const int index : tiles) {
@@ -101,8 +102,9 @@ private:
     walls_.upload(walls, used_);
     used_ += walls.size();
     patches_.assign(patches);
-    Device::for_each(kTileCells, static_cast<int>(patches.size()),
-                     ApplyPatches<Real>{lattice, patches_.data(), codes_.data(), first_wall_.data()});
+    Device::for_each(
+        kTileCells, static_cast<int>(patches.size()),
+        ApplyPatches<Real>{lattice, patches_.data(), codes_.data(), first_wall_.data()});
   }
 
   int pitch_;

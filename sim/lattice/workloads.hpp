@@ -33,10 +33,14 @@ struct AddFloats {
 template <class Device> Workload make_sum_workload(std::span<const float> values) {
   // The last row is filled up with zeros.
   const std::size_t rows = (values.size() + AddFloats::kRowFloats - 1) / AddFloats::kRowFloats;
-  const auto quads = std::make_shared<Buffer<Device, AddFloats::Quad>>(rows * AddFloats::kRowFloats / 4);
+  const auto quads =
+      std::make_shared<Buffer<Device, AddFloats::Quad>>(rows * AddFloats::kRowFloats / 4);
   Device::copy(quads->data(), values.data(), values.size_bytes());
   return [quads, rows, reducer = std::make_shared<typename Device::Reducer>()] {
-    return reducer->template reduce<Sum>(AddFloats::kColumns, static_cast<int>(rows), AddFloats{quads->data()}).value;
+    return reducer
+        ->template reduce<Sum>(AddFloats::kColumns, static_cast<int>(rows),
+                               AddFloats{quads->data()})
+        .value;
   };
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 constexpr double kMostSurfacePoints = 2000;
 
-int pieces_of(double span, double spacing) { return std::max(1, static_cast<int>(std::ceil(span / spacing))); }
+int pieces_of(double span, double spacing) {
+  return std::max(1, static_cast<int>(std::ceil(span / spacing)));
+}
 
 std::vector<SamplePoint> round_polygon(const std::vector<Vec2>& corners, double cell) {
   double area = 0;
@@ -18,14 +20,16 @@ std::vector<SamplePoint> round_polygon(const std::vector<Vec2>& corners, double 
     area += cross(corners[i], corners[(i + 1) % corners.size()]);
     perimeter += length(corners[(i + 1) % corners.size()] - corners[i]);
   }
-  const double spacing = perimeter / pieces_of(perimeter, std::max(cell, perimeter / kMostSurfacePoints));
+  const double spacing =
+      perimeter / pieces_of(perimeter, std::max(cell, perimeter / kMostSurfacePoints));
   std::vector<SamplePoint> points;
   double next = spacing / 2;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec2 side = corners[(i + 1) % corners.size()] - corners[i];
     const double span = length(side);
     while (next < span) {
-      points.push_back({corners[i] + (side * (next / span)), Vec2{side.y, -side.x} * std::copysign(1 / span, area)});
+      points.push_back({corners[i] + (side * (next / span)),
+                        Vec2{side.y, -side.x} * std::copysign(1 / span, area)});
       next += spacing;
     }
     next -= span;
@@ -49,18 +53,21 @@ std::vector<Vec2> polygon_round(const std::vector<Capsule>& capsules) {
     const Vec2 in = path[i] - path[(i + path.size() - 1) % path.size()];
     const Vec2 out = path[(i + 1) % path.size()] - path[i];
     const bool end = in == out * -1;
-    const double turn = end ? std::numbers::pi * (path.size() == 1 ? 2 : 1) : std::atan2(cross(in, out), dot(in, out));
+    const double turn = end ? std::numbers::pi * (path.size() == 1 ? 2 : 1)
+                            : std::atan2(cross(in, out), dot(in, out));
     const double start = path.size() == 1 ? 0 : std::atan2(-in.x, in.y);
     const int pieces = pieces_of(std::abs(turn), 0.01);
     for (int k = 0; k <= pieces; ++k) {
       const double angle = start + (turn * k / pieces);
-      corners.push_back(path[i] + (Vec2{std::cos(angle), std::sin(angle)} * capsules.front().radius));
+      corners.push_back(path[i] +
+                        (Vec2{std::cos(angle), std::sin(angle)} * capsules.front().radius));
     }
   }
   return corners;
 }
 
-std::vector<PathSample> sample_path(const Simulation& simulation, const std::vector<SamplePoint>& points) {
+std::vector<PathSample> sample_path(const Simulation& simulation,
+                                    const std::vector<SamplePoint>& points) {
   const std::vector<PointFlow> flow = Stencils(simulation, points).read(simulation);
   std::vector<PathSample> samples;
   double distance = 0;
@@ -87,8 +94,9 @@ std::vector<PathSample> sample_line(const Simulation& simulation, const LineProb
 
 std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body) {
   const Outline outline = outline_of(body.shape);
-  std::vector<SamplePoint> points = round_polygon(
-      outline.polygon.empty() ? polygon_round(outline.capsules) : outline.polygon, simulation.scene().cell_size());
+  std::vector<SamplePoint> points =
+      round_polygon(outline.polygon.empty() ? polygon_round(outline.capsules) : outline.polygon,
+                    simulation.scene().cell_size());
   for (SamplePoint& point : points) {
     point.outward = point.outward * (body.inverted || is_eraser(body) ? -1 : 1);
   }

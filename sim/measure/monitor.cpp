@@ -8,7 +8,8 @@ namespace eddyline {
 namespace {
 
 /// Histories for the named items, in their order, keeping those that were there before.
-template <class History> void rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
+template <class History>
+void rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
   std::unordered_map<std::string, History> old;
   for (History& history : histories) {
     const std::string name = history.name;
@@ -31,13 +32,13 @@ double range_of(const Samples& samples) {
 Monitor::Monitor(Simulation& simulation) : simulation_(&simulation) { follow(); }
 
 template <class Visit> void Monitor::for_each_series(Visit visit) {
-  for (BodyHistory& body : bodies_) {
+  for (BodyHistory& body : record_.bodies) {
     std::ranges::for_each(std::array{&body.cd, &body.cl, &body.cm}, visit);
   }
-  for (ProbeHistory& probe : probes_) {
+  for (ProbeHistory& probe : record_.probes) {
     std::ranges::for_each(std::array{&probe.ux, &probe.uy, &probe.pressure}, visit);
   }
-  for (Series& series : totals_) {
+  for (Series& series : record_.totals) {
     visit(&series);
   }
 }
@@ -45,8 +46,8 @@ template <class Visit> void Monitor::for_each_series(Visit visit) {
 void Monitor::follow() {
   const Scene& scene = simulation_->scene();
   const bool changed = revision_ != simulation_->revision();
-  if (!scene.run.average_fields && field_samples_ > 0) {
-    simulation_->backend().average(field_samples_ = 0);
+  if (!scene.run.average_fields && record_.field_samples > 0) {
+    simulation_->backend().average(record_.field_samples = 0);
   }
   if (!changed && scene.probes == placed_probes_ && scene.run.average_from == average_from_) {
     return;
@@ -59,7 +60,7 @@ void Monitor::follow() {
       slots_.push_back(simulation_->geometry().slot_of(i));
     }
   }
-  rename_to(bodies_, names);
+  rename_to(record_.bodies, names);
 
   names.clear();
   std::vector<SamplePoint> points;
@@ -67,7 +68,7 @@ void Monitor::follow() {
     names.push_back(probe.name);
     points.push_back({probe.at, {}});
   }
-  rename_to(probes_, names);
+  rename_to(record_.probes, names);
   placed_probes_ = scene.probes;
   stencils_ = Stencils(*simulation_, points);
 
@@ -80,10 +81,10 @@ void Monitor::follow() {
 
 void Monitor::restart() {
   revision_ = simulation_->revision();
-  changed_at_ = simulation_->time();
-  field_samples_ = 0;
+  record_.changed_at = simulation_->time();
+  record_.field_samples = 0;
   for_each_series([&](Series* series) {
-    series->truncate(changed_at_);
+    series->truncate(record_.changed_at);
     series->restart_count();
   });
   if (simulation_->steps() == 0) {
@@ -134,9 +135,10 @@ void Monitor::sample_now() {
   record_samples();
 }
 
-void Monitor::record(Series& series, double value) {
+void Monitor::append(Series& series, double value) {
   // All histories together stay under about 100 MB.
-  const std::size_t count = (3 * (bodies_.size() + probes_.size())) + totals_.size();
+  const std::size_t count =
+      (3 * (record_.bodies.size() + record_.probes.size())) + record_.totals.size();
   const double time = simulation_->time();
   series.add(time, value, fixed_window() && time >= window_start(),
              std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
@@ -146,25 +148,27 @@ void Monitor::record_samples() {
   if (!sampling_ || simulation_->divergence()) {
     return;
   }
-  if (!bodies_.empty()) {
+  if (!record_.bodies.empty()) {
     const Scene& scene = simulation_->scene();
     const Units units = simulation_->units();
     const std::vector<Load> loads = simulation_->backend().loads(simulation_->blend());
     const double force = 2 * units.force() /
-                         (scene.fluid.density * scene.reference.speed * scene.reference.speed * scene.reference.length);
-    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+                         (scene.fluid.density * scene.reference.speed * scene.reference.speed *
+                          scene.reference.length);
+    for (std::size_t i = 0; i < record_.bodies.size(); ++i) {
       const Load& load = loads[slots_[i]];
-      record(bodies_[i].cd, load.fx * force);
-      record(bodies_[i].cl, load.fy * force);
-      record(bodies_[i].cm, (0 - load.moment) * force * units.length() / scene.reference.length);
+      append(record_.bodies[i].cd, load.fx * force);
+      append(record_.bodies[i].cl, load.fy * force);
+      append(record_.bodies[i].cm,
+             (0 - load.moment) * force * units.length() / scene.reference.length);
     }
   }
-  if (!probes_.empty()) {
+  if (!record_.probes.empty()) {
     const std::vector<PointFlow> flow = stencils_.read(*simulation_);
-    for (std::size_t i = 0; i < probes_.size(); ++i) {
-      record(probes_[i].ux, flow[i].ux);
-      record(probes_[i].uy, flow[i].uy);
-      record(probes_[i].pressure, flow[i].pressure);
+    for (std::size_t i = 0; i < record_.probes.size(); ++i) {
+      append(record_.probes[i].ux, flow[i].ux);
+      append(record_.probes[i].uy, flow[i].uy);
+      append(record_.probes[i].pressure, flow[i].pressure);
     }
   }
 }
@@ -173,7 +177,9 @@ void Monitor::record_totals() {
   const Totals& sums = simulation_->totals();
   const Units& units = simulation_->totals_units();
   const double density = simulation_->scene().fluid.density;
-  const auto put = [&](Total which, double value) { record(totals_[static_cast<std::size_t>(which)], value); };
+  const auto put = [&](Total which, double value) {
+    append(record_.totals[static_cast<std::size_t>(which)], value);
+  };
   put(Total::non_finite_cells, sums.broken);
   if (simulation_->divergence()) {
     return;
@@ -187,7 +193,8 @@ void Monitor::record_totals() {
   put(Total::max_speed, any ? std::sqrt(sums.peak_speed_squared) * units.speed() : 0);
   put(Total::min_density, (1 + (any ? sums.least_density : 0)) * density);
   put(Total::max_density, (1 + (any ? sums.most_density : 0)) * density);
-  put(Total::change, sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared) : 0);
+  put(Total::change,
+      sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared) : 0);
   const EdgeFluxes fluxes = simulation_->backend().edge_fluxes(simulation_->blend());
   for (int side = 0; side < kSides; ++side) {
     put(static_cast<Total>(static_cast<int>(Total::flux_left) + side),
@@ -196,21 +203,26 @@ void Monitor::record_totals() {
 }
 
 void Monitor::average_fields() {
+  // They are kept in lattice units, so a change of time step starts them again.
+  if (simulation_->progress().epoch_step > simulation_->steps() - sample_interval()) {
+    record_.field_samples = 0;
+  }
   if (simulation_->scene().run.average_fields && simulation_->time() >= average_from_.value_or(0) &&
       !simulation_->divergence()) {
-    simulation_->backend().average(++field_samples_);
+    simulation_->backend().average(++record_.field_samples);
   }
 }
 
-bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= changed_at_; }
+bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= record_.changed_at; }
 
 double Monitor::window_start() const {
   if (fixed_window()) {
     return average_from_.value_or(0);
   }
-  double start = (changed_at_ + simulation_->time()) / 2;
+  double start = (record_.changed_at + simulation_->time()) / 2;
   // In a very long run the window is what the histories still hold.
-  const Samples kept = bodies_.empty() ? total(Total::mass).all() : bodies_.front().cd.all();
+  const Samples kept =
+      record_.bodies.empty() ? total(Total::mass).all() : record_.bodies.front().cd.all();
   return kept.times.empty() ? start : std::max(start, kept.times.front());
 }
 
@@ -224,21 +236,23 @@ std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
   // Sound that rings between the walls moves the lift too, but by less than this.
   const double least = 0.004 * std::max(std::abs(statistics(body.cd).mean), 0.1);
   const auto frequency = lasting_frequency(body.cl.between(window_start()), least);
-  return frequency ? std::optional(*frequency * simulation_->scene().convective_time()) : std::nullopt;
+  return frequency ? std::optional(*frequency * simulation_->scene().convective_time())
+                   : std::nullopt;
 }
 
 /// Nothing has moved over the last quarter of the time since the last change. An exponential
 /// approach that is this flat has about a hundredth as far still to go.
 bool Monitor::steady() const {
-  const double from = simulation_->time() - ((simulation_->time() - changed_at_) / 4);
+  const double from = simulation_->time() - ((simulation_->time() - record_.changed_at) / 4);
   const Samples energy = total(Total::kinetic_energy).between(from);
   if (energy.times.size() < 4 || !(total(Total::change).last() < 1e-4) ||
       !(range_of(energy) <= 2e-4 * energy.values.back())) {
     return false;
   }
-  return std::ranges::all_of(bodies_, [&](const BodyHistory& body) {
+  return std::ranges::all_of(record_.bodies, [&](const BodyHistory& body) {
     const double scale = std::max(std::hypot(body.cd.last(), body.cl.last()), 0.1);
-    return !(std::max(range_of(body.cd.between(from)), range_of(body.cl.between(from))) > 2e-4 * scale);
+    return !(std::max(range_of(body.cd.between(from)), range_of(body.cl.between(from))) >
+             2e-4 * scale);
   });
 }
 
@@ -257,10 +271,10 @@ bool Monitor::averages_settled() const {
   if (simulation_->time() - from < 10 * simulation_->scene().convective_time()) {
     return false;
   }
-  if (bodies_.empty() || !sampling_) {
+  if (record_.bodies.empty() || !sampling_) {
     return alike(total(Total::kinetic_energy), total(Total::kinetic_energy).last());
   }
-  return std::ranges::all_of(bodies_, [&](const BodyHistory& body) {
+  return std::ranges::all_of(record_.bodies, [&](const BodyHistory& body) {
     const Statistics lift = statistics(body.cl);
     const double scale = std::max({std::abs(statistics(body.cd).mean), lift.max, -lift.min, 0.1});
     return alike(body.cd, scale) && alike(body.cl, scale);

@@ -16,9 +16,19 @@ struct ProbeHistory {
 
 /// Totals over the fluid, in SI units and per metre of span.
 enum class Total : std::uint8_t {
-  mass, momentum_x, momentum_y, kinetic_energy, enstrophy, max_speed, min_density, max_density,
-  flux_left, flux_right, flux_bottom, flux_top, ///< kg/(m s), positive outwards.
-  change, ///< Of the velocity field since the sample before, relative to its size.
+  mass,
+  momentum_x,
+  momentum_y,
+  kinetic_energy,
+  enstrophy,
+  max_speed,
+  min_density,
+  max_density,
+  flux_left,
+  flux_right,
+  flux_bottom,
+  flux_top, ///< kg/(m s), positive outwards.
+  change,   ///< Of the velocity field since the sample before, relative to its size.
   non_finite_cells,
 };
 
@@ -29,13 +39,27 @@ inline constexpr auto kNames<Total> =
           "change", "non_finite_cells");
 
 enum class Settling : std::uint8_t { unsettled, steady, averages_settled };
-template <> inline constexpr auto kNames<Settling> = words("unsettled", "steady", "averages settled");
+template <>
+inline constexpr auto kNames<Settling> = words("unsettled", "steady", "averages settled");
+
+/// All that a monitor has gathered.
+struct Record {
+  std::vector<BodyHistory> bodies; ///< The scene's, but for erasers.
+  std::vector<ProbeHistory> probes;
+  std::array<Series, kNames<Total>.size()> totals;
+  double changed_at = 0; ///< When the physics last changed.
+  std::int64_t field_samples = 0;
+};
 
 /// Steps a simulation and records its forces, probes and totals. Samples come at step numbers
 /// that depend neither on the scheme nor on how the steps are asked for.
 class Monitor {
 public:
   explicit Monitor(Simulation& simulation);
+
+  /// Goes on from a record that was saved with the simulation's present state.
+  void resume(Record record) { record_ = std::move(record); }
+  [[nodiscard]] const Record& record() const { return record_; }
 
   /// Stops early if the flow blows up.
   void advance(std::int64_t steps);
@@ -47,10 +71,11 @@ public:
   void set_sampling(bool on);
   [[nodiscard]] bool sampling() const { return sampling_; }
 
-  /// The scene's bodies, but for erasers.
-  [[nodiscard]] const std::vector<BodyHistory>& bodies() const { return bodies_; }
-  [[nodiscard]] const std::vector<ProbeHistory>& probes() const { return probes_; }
-  [[nodiscard]] const Series& total(Total which) const { return totals_[static_cast<std::size_t>(which)]; }
+  [[nodiscard]] const std::vector<BodyHistory>& bodies() const { return record_.bodies; }
+  [[nodiscard]] const std::vector<ProbeHistory>& probes() const { return record_.probes; }
+  [[nodiscard]] const Series& total(Total which) const {
+    return record_.totals[static_cast<std::size_t>(which)];
+  }
 
   /// Statistics cover the time from here on: `run.average_from` or, without it or once the scene
   /// has been changed past it, the later half of the time since the last change.
@@ -59,14 +84,13 @@ public:
   /// None without shedding.
   [[nodiscard]] std::optional<double> strouhal(const BodyHistory& body) const;
   [[nodiscard]] Settling settling() const;
-  [[nodiscard]] std::int64_t field_samples() const { return field_samples_; }
   [[nodiscard]] int sample_interval() const;
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
 
 private:
   template <class Visit> void for_each_series(Visit visit);
   void restart();
-  void record(Series& series, double value);
+  void append(Series& series, double value);
   void record_samples();
   void record_totals();
   void average_fields();
@@ -77,16 +101,12 @@ private:
   Simulation* simulation_;
   int revision_ = -1;
   bool sampling_ = true;
-  double changed_at_ = 0;
   std::optional<double> average_from_;
-  std::int64_t field_samples_ = 0;
 
-  std::vector<BodyHistory> bodies_;
   std::vector<int> slots_;
-  std::vector<ProbeHistory> probes_;
   std::vector<Probe> placed_probes_;
   Stencils stencils_;
-  std::array<Series, kNames<Total>.size()> totals_;
+  Record record_;
 };
 
 } // namespace eddyline

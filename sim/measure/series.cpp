@@ -64,7 +64,8 @@ void Series::truncate(double time) {
 Samples Series::between(double from, double to) const {
   const std::size_t first = std::ranges::lower_bound(times_, from) - times_.begin();
   const std::size_t end = std::ranges::upper_bound(times_, std::max(from, to)) - times_.begin();
-  return {std::span(times_).subspan(first, end - first), std::span(values_).subspan(first, end - first)};
+  return {std::span(times_).subspan(first, end - first),
+          std::span(values_).subspan(first, end - first)};
 }
 
 } // namespace eddyline

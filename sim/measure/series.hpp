@@ -34,7 +34,8 @@ public:
   /// Forgets the samples after a time.
   void truncate(double time);
 
-  [[nodiscard]] Samples between(double from, double to = std::numeric_limits<double>::infinity()) const;
+  [[nodiscard]] Samples between(double from,
+                                double to = std::numeric_limits<double>::infinity()) const;
   [[nodiscard]] Samples all() const { return {times_, values_}; }
   [[nodiscard]] double last() const { return values_.empty() ? kNoValue : values_.back(); }
   [[nodiscard]] Statistics counted() const { return count_.statistics; }
@@ -45,6 +46,11 @@ public:
     bool started = false;
     void add(double time, double value);
   };
+
+  Series() = default;
+  Series(std::vector<double> times, std::vector<double> values, const Count& count)
+      : times_(std::move(times)), values_(std::move(values)), count_(count) {}
+  [[nodiscard]] const Count& count() const { return count_; }
 
 private:
   std::vector<double> times_, values_;

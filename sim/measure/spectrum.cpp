@@ -46,9 +46,11 @@ Spectrum spectrum_of(const Samples& samples) {
     while (after + 1 < samples.times.size() && samples.times[after] < time) {
       ++after;
     }
-    const double part = (time - samples.times[after - 1]) / (samples.times[after] - samples.times[after - 1]);
+    const double part =
+        (time - samples.times[after - 1]) / (samples.times[after] - samples.times[after - 1]);
     const double taper = std::sin(std::numbers::pi * double(i) / double(count));
-    values[i] = taper * taper * (std::lerp(samples.values[after - 1], samples.values[after], part) - mean);
+    values[i] =
+        taper * taper * (std::lerp(samples.values[after - 1], samples.values[after], part) - mean);
   }
   transform(values);
   Spectrum spectrum{1 / (samples.duration() * kPadding), std::vector<double>(values.size() / 2)};
@@ -60,14 +62,15 @@ Spectrum spectrum_of(const Samples& samples) {
 
 std::optional<double> lasting_frequency(const Samples& samples, double least_amplitude) {
   const std::size_t half = samples.values.size() / 2;
-  if (half < 8 || !(swing(samples, half, half) > std::max(least_amplitude, swing(samples, 0, half) / 2))) {
+  if (half < 8 ||
+      !(swing(samples, half, half) > std::max(least_amplitude, swing(samples, 0, half) / 2))) {
     return std::nullopt;
   }
   const Spectrum spectrum = spectrum_of(samples);
   const auto peak = std::max_element(spectrum.amplitude.begin() + 1, spectrum.amplitude.end() - 1);
   const double bend = peak[-1] - (2 * peak[0]) + peak[1];
-  const double frequency =
-      spectrum.spacing * (double(peak - spectrum.amplitude.begin()) + ((peak[-1] - peak[1]) / (2 * bend)));
+  const double frequency = spectrum.spacing * (double(peak - spectrum.amplitude.begin()) +
+                                               ((peak[-1] - peak[1]) / (2 * bend)));
   if (*peak < least_amplitude || !(frequency * samples.duration() >= 2.5)) {
     return std::nullopt;
   }

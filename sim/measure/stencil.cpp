@@ -19,7 +19,8 @@ bool hidden(const WallCell* wall, Vec2 towards) {
     return false;
   }
   const double longest = std::max(std::abs(towards.x), std::abs(towards.y));
-  const int q = direction(static_cast<int>(std::lround(towards.x / longest)), static_cast<int>(std::lround(towards.y / longest)));
+  const int q = direction(static_cast<int>(std::lround(towards.x / longest)),
+                          static_cast<int>(std::lround(towards.y / longest)));
   return wall->cut(q) && wall->fraction<double>(q) < longest - 0.05;
 }
 
@@ -28,11 +29,14 @@ std::optional<Cell> nearest_fluid(const Geometry& geometry, Vec2 point) {
   std::optional<Cell> best;
   double least = 1.5 + 1;
   for (int i = 0; i < 9; ++i) {
-    const Cell cell{static_cast<int>(std::lround(point.x)) + (i % 3) - 1, static_cast<int>(std::lround(point.y)) + (i / 3) - 1};
+    const Cell cell{static_cast<int>(std::lround(point.x)) + (i % 3) - 1,
+                    static_cast<int>(std::lround(point.y)) + (i / 3) - 1};
     const auto [x, y] = stored(grid, cell);
     const Vec2 offset = offset_of(cell, point);
     if (grid.reaches(cell.x, cell.y) && !geometry.solid(x, y) && length(offset) < 1.5) {
-      if (const double cost = length(offset) + (hidden(geometry.wall_at(x, y), offset * -1) ? 1 : 0); cost < least) {
+      if (const double cost =
+              length(offset) + (hidden(geometry.wall_at(x, y), offset * -1) ? 1 : 0);
+          cost < least) {
         least = cost;
         best = cell;
       }
@@ -52,7 +56,8 @@ std::vector<Cell> reachable(const Geometry& geometry, Cell seed, Vec2 point) {
       const Cell to{from.x + cx(q), from.y + cy(q)};
       const bool onwards = cx(q) * (from.x - seed.x) >= 0 && cy(q) * (from.y - seed.y) >= 0;
       if (onwards && length(offset_of(to, point)) < kRadius && geometry.open(x, y, q) &&
-          std::ranges::none_of(cells, [&](Cell seen) { return seen.x == to.x && seen.y == to.y; })) {
+          std::ranges::none_of(cells,
+                               [&](Cell seen) { return seen.x == to.x && seen.y == to.y; })) {
         cells.push_back(to);
       }
     }
@@ -89,7 +94,8 @@ Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> po
 
 void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
   const Grid& grid = geometry.grid();
-  const bool inside = point.x > -1.5 && point.y > -1.5 && point.x < grid.nx + 0.5 && point.y < grid.ny + 0.5;
+  const bool inside =
+      point.x > -1.5 && point.y > -1.5 && point.x < grid.nx + 0.5 && point.y < grid.ny + 0.5;
   const auto seed = inside ? nearest_fluid(geometry, point + (outward * 0.7)) : std::nullopt;
   if (!seed) {
     return;
@@ -119,7 +125,8 @@ void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
   for (const Cell cell : cells) {
     const Terms terms = terms_of(cell);
     cells_.push_back(stored(grid, cell));
-    weights_.push_back(weight_of(cell) * std::inner_product(terms.begin(), terms.end(), constant.begin(), 0.0));
+    weights_.push_back(weight_of(cell) *
+                       std::inner_product(terms.begin(), terms.end(), constant.begin(), 0.0));
   }
 }
 

@@ -116,9 +116,10 @@ EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& 
     return b.edges[side].drive.at(blend);
   }
   const double mean = around.mean_outflow(side);
-  const Real excess = Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
-  const Real rate = Real(kOutletRelaxation * kSoundSpeed) /
-                    Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
+  const Real excess =
+      Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
+  const Real rate =
+      Real(kOutletRelaxation * kSoundSpeed) / Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
   around.set_mean_outflow(side, mean + double(rate * excess));
   return 3 * (Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3))) * excess;
 }
@@ -173,6 +174,14 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
       speed += edge_speed_along(side_y, q, x, y, b, blend);
     }
     return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
+  }
+
+  // With a wall right behind it, a cell has no flow to carry on outwards, and a copy of it would
+  // be unstable. It sees fluid at rest instead.
+  const bool open_x = is_open(type_x);
+  if (wall != nullptr && (open_x || is_open(type_y)) &&
+      wall->cut(open_x ? direction(cx(q), 0) : direction(0, cy(q)))) {
+    return weight<Real>(q) * b.edges[open_x ? side_x : side_y].drive.at(blend);
   }
 
   // Slip and open edges both stand a copy of the edge's row of cells just outside it.

@@ -182,9 +182,9 @@ EDDY_INLINE void regularize(Populations<Real>& f, const Moments<Real>& u,
   Real m_xyy = fma(u.ux, spread_y, u.uy * half_shear);
   Real m_xxy = fma(u.uy, spread_x, u.ux * half_shear);
   const Real m_xy = fma(Real(0.25), xy, Real(0.5) * half_shear);
-  const Real m_xxyy = fma(2 * xy, half_shear,
-                          fma(xx, fma(Real(-0.25), normal, kTwelfth),
-                              fma(yy, spread_x, u.density * (Real(1) / 36))));
+  const Real m_xxyy = fma(
+      2 * xy, half_shear,
+      fma(xx, fma(Real(-0.25), normal, kTwelfth), fma(yy, spread_x, u.density * (Real(1) / 36))));
   Real jx = u.ux;
   Real jy = u.uy;
   if constexpr (M::kForced) {

@@ -48,7 +48,8 @@ template <class Real> constexpr Real weight(int q) {
 /// Each population minus its weight. Fluid at rest is all zeros, so slow flows keep their digits.
 template <class Real> using Populations = std::array<Real, kDirections>;
 
-template <class Real, class Value> EDDY_INLINE Populations<Real> each_direction(const Value& value) {
+template <class Real, class Value>
+EDDY_INLINE Populations<Real> each_direction(const Value& value) {
   Populations<Real> f{};
   EDDY_UNROLL
   for (int q = 0; q < kDirections; ++q) {

@@ -52,7 +52,8 @@ Outline trace(const Polygon& polygon) { return {{}, polygon.points}; }
 Outline trace(const Stroke& stroke) {
   Outline outline;
   for (std::size_t i = 0; i < stroke.points.size(); ++i) {
-    outline.capsules.push_back({stroke.points[i == 0 ? 0 : i - 1], stroke.points[i], stroke.radius});
+    outline.capsules.push_back(
+        {stroke.points[i == 0 ? 0 : i - 1], stroke.points[i], stroke.radius});
   }
   return outline;
 }

@@ -31,7 +31,9 @@ private:
 };
 
 /// Lattice coordinates, in which cell (x, y) has its centre at exactly (x, y).
-inline Vec2 to_cells(Vec2 metres, double cell_size) { return (metres / cell_size) - Vec2{0.5, 0.5}; }
+inline Vec2 to_cells(Vec2 metres, double cell_size) {
+  return (metres / cell_size) - Vec2{0.5, 0.5};
+}
 inline Vec2 to_metres(Vec2 cells, double cell_size) { return (cells + Vec2{0.5, 0.5}) * cell_size; }
 
 /// The fastest that any inlet, sliding wall or spinning surface moves, in m/s.

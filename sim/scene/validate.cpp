@@ -26,8 +26,9 @@ void finite(double value, const std::string& key) {
 
 void positive(double value, const std::string& key) {
   if (!(value >= 1 / kHuge && value <= kHuge)) {
-    throw SceneError(key, value > 0 ? fmt::format("must be from {:g} to {:g}, not {}", 1 / kHuge, kHuge, value)
-                                    : fmt::format("must be greater than zero, not {}", value));
+    throw SceneError(
+        key, value > 0 ? fmt::format("must be from {:g} to {:g}, not {}", 1 / kHuge, kHuge, value)
+                       : fmt::format("must be greater than zero, not {}", value));
   }
 }
 
@@ -73,7 +74,8 @@ void check(const Stroke& stroke, const std::string& at) {
 
 void check(const Airfoil& airfoil, const std::string& at) {
   const std::string& code = airfoil.naca;
-  require(code.size() == 4 && code.find_first_not_of("0123456789") == std::string::npos && !code.ends_with("00"),
+  require(code.size() == 4 && code.find_first_not_of("0123456789") == std::string::npos &&
+              !code.ends_with("00"),
           at + "naca", "must be four digits, such as \"2412\", of which the last two are not 00");
   positive(airfoil.chord, at + "chord");
   finite(airfoil.leading_edge, at + "leading_edge");
@@ -84,12 +86,14 @@ void check_domain(const Scene& scene) {
   const Scene::Domain& domain = scene.domain;
   positive(domain.size.x, "domain.size");
   positive(domain.size.y, "domain.size");
-  require(std::min(domain.nx, domain.ny) >= 1 && std::max(domain.nx, domain.ny) <= kMostCellsPerSide,
+  require(std::min(domain.nx, domain.ny) >= 1 &&
+              std::max(domain.nx, domain.ny) <= kMostCellsPerSide,
           "domain.cells", fmt::format("must be from 1 to {} a side", kMostCellsPerSide));
   const double rows = domain.size.y / scene.cell_size();
-  require(std::abs(rows - domain.ny) <= 0.5001 || (domain.ny == 1 && rows < 1), "domain.cells",
-          fmt::format("must be square: {} columns in a domain {} m by {} m need {:.0f} rows, not {}",
-                      domain.nx, domain.size.x, domain.size.y, std::max(rows, 1.0), domain.ny));
+  require(
+      std::abs(rows - domain.ny) <= 0.5001 || (domain.ny == 1 && rows < 1), "domain.cells",
+      fmt::format("must be square: {} columns in a domain {} m by {} m need {:.0f} rows, not {}",
+                  domain.nx, domain.size.x, domain.size.y, std::max(rows, 1.0), domain.ny));
 }
 
 void check_edges(const Scene& scene) {
@@ -98,21 +102,24 @@ void check_edges(const Scene& scene) {
     const std::string key = fmt::format("edges.{}", kSideNames[side]);
     finite(edge.speed, key + ".speed");
     finite(edge.pressure, key + ".pressure");
-    require(edge.type != EdgeType::periodic || scene.edges[opposite_side(side)].type == edge.type, key,
+    require(edge.type != EdgeType::periodic || scene.edges[opposite_side(side)].type == edge.type,
+            key,
             fmt::format("is periodic, so edges.{} must be too", kSideNames[opposite_side(side)]));
   }
 }
 
 /// Checks a list's length and names, and calls `each(item, "list[i].")`.
 template <class Item, class Each>
-void check_list(const std::vector<Item>& items, const std::string& list, std::size_t most, Each each) {
+void check_list(const std::vector<Item>& items, const std::string& list, std::size_t most,
+                Each each) {
   require(items.size() <= most, list, fmt::format("may appear at most {} times", most));
   std::set<std::string_view> names;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string at = fmt::format("{}[{}].", list, i);
     if (items[i].name.empty() || !names.insert(items[i].name).second) {
-      throw SceneError(at + "name", items[i].name.empty() ? "must not be empty"
-                                                          : fmt::format("\"{}\" is used twice", items[i].name));
+      throw SceneError(at + "name", items[i].name.empty()
+                                        ? "must not be empty"
+                                        : fmt::format("\"{}\" is used twice", items[i].name));
     }
     each(items[i], at);
   }

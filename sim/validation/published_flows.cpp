@@ -13,19 +13,78 @@ struct Point {
 };
 
 // Ghia, Ghia and Shin (1982), Re 100.
-constexpr std::array<Point, 15> kGhiaU{{{0.0547, -0.03717}, {0.0625, -0.04192}, {0.0703, -0.04775}, {0.1016, -0.06434}, {0.1719, -0.10150}, {0.2813, -0.15662}, {0.4531, -0.21090}, {0.5000, -0.20581}, {0.6172, -0.13641}, {0.7344, 0.00332}, {0.8516, 0.23151}, {0.9531, 0.68717}, {0.9609, 0.73722}, {0.9688, 0.78871}, {0.9766, 0.84123}}};
-constexpr std::array<Point, 15> kGhiaV{{{0.0625, 0.09233}, {0.0703, 0.10091}, {0.0781, 0.10890}, {0.0938, 0.12317}, {0.1563, 0.16077}, {0.2266, 0.17507}, {0.2344, 0.17527}, {0.5000, 0.05454}, {0.8047, -0.24533}, {0.8594, -0.22445}, {0.9063, -0.16914}, {0.9453, -0.10313}, {0.9531, -0.08864}, {0.9609, -0.07391}, {0.9688, -0.05906}}};
+constexpr std::array<Point, 15> kGhiaU{{{0.0547, -0.03717},
+                                        {0.0625, -0.04192},
+                                        {0.0703, -0.04775},
+                                        {0.1016, -0.06434},
+                                        {0.1719, -0.10150},
+                                        {0.2813, -0.15662},
+                                        {0.4531, -0.21090},
+                                        {0.5000, -0.20581},
+                                        {0.6172, -0.13641},
+                                        {0.7344, 0.00332},
+                                        {0.8516, 0.23151},
+                                        {0.9531, 0.68717},
+                                        {0.9609, 0.73722},
+                                        {0.9688, 0.78871},
+                                        {0.9766, 0.84123}}};
+constexpr std::array<Point, 15> kGhiaV{{{0.0625, 0.09233},
+                                        {0.0703, 0.10091},
+                                        {0.0781, 0.10890},
+                                        {0.0938, 0.12317},
+                                        {0.1563, 0.16077},
+                                        {0.2266, 0.17507},
+                                        {0.2344, 0.17527},
+                                        {0.5000, 0.05454},
+                                        {0.8047, -0.24533},
+                                        {0.8594, -0.22445},
+                                        {0.9063, -0.16914},
+                                        {0.9453, -0.10313},
+                                        {0.9531, -0.08864},
+                                        {0.9609, -0.07391},
+                                        {0.9688, -0.05906}}};
 // Botella and Peyret (1998), Re 1000, mirrored so that the lid moves along +x.
-constexpr std::array<Point, 15> kBotellaU{{{0.0547, -0.1812881}, {0.0625, -0.2023300}, {0.0703, -0.2228955}, {0.1016, -0.3004561}, {0.1719, -0.3885691}, {0.2813, -0.2803696}, {0.4531, -0.1081999}, {0.5000, -0.0620561}, {0.6172, 0.0570178}, {0.7344, 0.1886747}, {0.8516, 0.3372212}, {0.9531, 0.4723329}, {0.9609, 0.5169277}, {0.9688, 0.5808359}, {0.9766, 0.6644227}}};
-constexpr std::array<Point, 15> kBotellaV{{{0.0625, 0.2807056}, {0.0703, 0.2962703}, {0.0781, 0.3099097}, {0.0938, 0.3330442}, {0.1563, 0.3769189}, {0.2266, 0.3339924}, {0.2344, 0.3253592}, {0.5000, 0.0257995}, {0.8047, -0.3202137}, {0.8594, -0.4264545}, {0.9063, -0.5264392}, {0.9453, -0.4103754}, {0.9531, -0.3553213}, {0.9609, -0.2936869}, {0.9688, -0.2279225}}};
+constexpr std::array<Point, 15> kBotellaU{{{0.0547, -0.1812881},
+                                           {0.0625, -0.2023300},
+                                           {0.0703, -0.2228955},
+                                           {0.1016, -0.3004561},
+                                           {0.1719, -0.3885691},
+                                           {0.2813, -0.2803696},
+                                           {0.4531, -0.1081999},
+                                           {0.5000, -0.0620561},
+                                           {0.6172, 0.0570178},
+                                           {0.7344, 0.1886747},
+                                           {0.8516, 0.3372212},
+                                           {0.9531, 0.4723329},
+                                           {0.9609, 0.5169277},
+                                           {0.9688, 0.5808359},
+                                           {0.9766, 0.6644227}}};
+constexpr std::array<Point, 15> kBotellaV{{{0.0625, 0.2807056},
+                                           {0.0703, 0.2962703},
+                                           {0.0781, 0.3099097},
+                                           {0.0938, 0.3330442},
+                                           {0.1563, 0.3769189},
+                                           {0.2266, 0.3339924},
+                                           {0.2344, 0.3253592},
+                                           {0.5000, 0.0257995},
+                                           {0.8047, -0.3202137},
+                                           {0.8594, -0.4264545},
+                                           {0.9063, -0.5264392},
+                                           {0.9453, -0.4103754},
+                                           {0.9531, -0.3553213},
+                                           {0.9609, -0.2936869},
+                                           {0.9688, -0.2279225}}};
 
-Comparison worst_on_line(const Simulation& simulation, std::span<const Point> table, bool upright, double limit) {
+Comparison worst_on_line(const Simulation& simulation, std::span<const Point> table, bool upright,
+                         double limit) {
   Comparison worst;
   for (const Point& point : table) {
-    const PointFlow flow = flow_at(simulation, upright ? Vec2{0.5, point.place} : Vec2{point.place, 0.5});
+    const PointFlow flow =
+        flow_at(simulation, upright ? Vec2{0.5, point.place} : Vec2{point.place, 0.5});
     const double measured = upright ? flow.ux : flow.uy;
     if (!(std::abs(measured - point.velocity) <= std::abs(worst.error))) {
-      worst = absolute(fmt::format("worst {}, at {} = {}", upright ? 'u' : 'v', upright ? 'y' : 'x', point.place),
+      worst = absolute(fmt::format("worst {}, at {} = {}", upright ? 'u' : 'v', upright ? 'y' : 'x',
+                                   point.place),
                        measured, point.velocity, limit);
     }
   }
@@ -36,7 +95,8 @@ Comparisons cavity(const Trial& trial, std::vector<std::string> settings, std::s
                    std::span<const Point> v, double limit) {
   Comparisons found;
   trial.run("cavity", std::move(settings), [&](const Monitor& monitor) {
-    found = {worst_on_line(monitor.simulation(), u, true, limit), worst_on_line(monitor.simulation(), v, false, limit)};
+    found = {worst_on_line(monitor.simulation(), u, true, limit),
+             worst_on_line(monitor.simulation(), v, false, limit)};
   });
   return found;
 }
@@ -60,29 +120,34 @@ SteadyCylinder steady_cylinder(const Trial& trial, int cells_per_diameter) {
   return found;
 }
 
-Comparisons shedding_cylinder(const Trial& trial, std::vector<std::string> settings, std::array<double, 3> limits) {
+Comparisons shedding_cylinder(const Trial& trial, std::vector<std::string> settings,
+                              std::array<double, 3> limits) {
   Comparisons found;
   trial.run("schaefer-turek-2", std::move(settings), [&](const Monitor& monitor) {
     const BodyHistory& body = monitor.bodies()[0];
-    found = {relative("peak drag", monitor.statistics(body.cd).max, 3.2274, limits[0]),
-             relative("peak lift", monitor.statistics(body.cl).max, 0.9866, limits[1]),
-             relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.30184, limits[2])};
+    found = {
+        relative("peak drag", monitor.statistics(body.cd).max, 3.2274, limits[0]),
+        relative("peak lift", monitor.statistics(body.cl).max, 0.9866, limits[1]),
+        relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.30184, limits[2])};
   });
   return found;
 }
 
 Comparison within(std::string quantity, double measured, double low, double high) {
-  return absolute(fmt::format("{}, from {} to {}", quantity, low, high), measured, (low + high) / 2, (high - low) / 2);
+  return absolute(fmt::format("{}, from {} to {}", quantity, low, high), measured, (low + high) / 2,
+                  (high - low) / 2);
 }
 
 } // namespace
 
 Comparisons cavity_100(const Trial& trial) {
-  return cavity(trial, {square(trial.coarse ? 48 : 256), "fluid.reynolds=100", "run.until=25"}, kGhiaU, kGhiaV, 0.012);
+  return cavity(trial, {square(trial.coarse ? 48 : 256), "fluid.reynolds=100", "run.until=25"},
+                kGhiaU, kGhiaV, 0.012);
 }
 
 Comparisons cavity_1000(const Trial& trial) {
-  return cavity(trial, {square(trial.coarse ? 96 : 256), "run.until=100"}, kBotellaU, kBotellaV, trial.coarse ? 0.03 : 0.01);
+  return cavity(trial, {square(trial.coarse ? 96 : 256), "run.until=100"}, kBotellaU, kBotellaV,
+                trial.coarse ? 0.03 : 0.01);
 }
 
 Comparisons schaefer_turek_1(const Trial& trial) {
@@ -101,7 +166,8 @@ Comparisons schaefer_turek_1_fine(const Trial& trial) {
 
 Comparisons schaefer_turek_2(const Trial& trial) {
   const double scale = trial.coarse ? 4 : 1;
-  return shedding_cylinder(trial, {channel(trial.coarse ? 20 : 40)}, {0.015 * scale, 0.03 * scale, 0.01 * scale});
+  return shedding_cylinder(trial, {channel(trial.coarse ? 20 : 40)},
+                           {0.015 * scale, 0.03 * scale, 0.01 * scale});
 }
 
 Comparisons schaefer_turek_2_fine(const Trial& trial) {
@@ -112,12 +178,14 @@ Comparisons open_cylinder(const Trial& trial) {
   Comparisons found;
   std::vector<std::string> settings;
   if (trial.coarse) {
-    settings = {"domain.size=[32,32]", square(320), "body.cylinder.center=[12,16]", "run.until=110", "run.average_from=70"};
+    settings = {"domain.size=[32,32]", square(320), "body.cylinder.center=[12,16]", "run.until=110",
+                "run.average_from=70"};
   }
   const double scale = trial.coarse ? 3 : 1;
   trial.run("open-cylinder", settings, [&](const Monitor& monitor) {
     const BodyHistory& body = monitor.bodies()[0];
-    found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649, 0.02 * scale),
+    found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649,
+                      0.02 * scale),
              relative("mean drag", monitor.statistics(body.cd).mean, 1.317, 0.03 * scale)};
   });
   return found;
@@ -129,13 +197,15 @@ Comparisons naca0012(const Trial& trial) {
   for (const int attack : {0, 10}) {
     std::vector<std::string> settings{fmt::format("body.wing.attack={}", attack)};
     if (trial.coarse) {
-      settings.insert(settings.end(), {"domain.size=[7,7]", square(336), "body.wing.leading_edge=[2.5,3.5]",
-                                       "run.until=16", "run.average_from=10"});
+      settings.insert(settings.end(),
+                      {"domain.size=[7,7]", square(336), "body.wing.leading_edge=[2.5,3.5]",
+                       "run.until=16", "run.average_from=10"});
     }
     trial.run("naca0012", settings, [&](const Monitor& monitor) {
       const double drag = monitor.statistics(monitor.bodies()[0].cd).mean;
       const double lift = monitor.statistics(monitor.bodies()[0].cl).mean;
-      found.push_back(relative(fmt::format("drag at {} degrees", attack), drag, attack == 0 ? 0.119 : 0.165, 0.04 * scale));
+      found.push_back(relative(fmt::format("drag at {} degrees", attack), drag,
+                               attack == 0 ? 0.119 : 0.165, 0.04 * scale));
       found.push_back(attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)
                                   : relative("lift at 10 degrees", lift, 0.418, 0.05 * scale));
     });

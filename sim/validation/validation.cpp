@@ -20,7 +20,8 @@ void Trial::run(std::string_view scene, std::vector<std::string> settings,
   Monitor monitor(simulation);
   const double end = simulation.scene().end_time();
   while (simulation.steps_until(end) > 0 && !simulation.divergence()) {
-    monitor.advance(std::min<std::int64_t>(simulation.steps_until(end), simulation.check_interval()));
+    monitor.advance(
+        std::min<std::int64_t>(simulation.steps_until(end), simulation.check_interval()));
     progress(simulation.time() / end);
   }
   monitor.sample_now();

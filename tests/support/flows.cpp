@@ -33,7 +33,8 @@ Edge edge_of(EdgeType type) { return {type, type == EdgeType::inlet ? 1.0 : 0.0}
 
 Scene tunnel(int nx, int ny, double reynolds) {
   Scene scene = box(nx, ny, reynolds);
-  scene.edges = {edge_of(EdgeType::inlet), edge_of(EdgeType::outlet), edge_of(EdgeType::slip), edge_of(EdgeType::slip)};
+  scene.edges = {edge_of(EdgeType::inlet), edge_of(EdgeType::outlet), edge_of(EdgeType::slip),
+                 edge_of(EdgeType::slip)};
   return scene;
 }
 
@@ -44,7 +45,9 @@ Scene built_in(std::string_view name, const std::vector<std::string>& overrides)
 Body Dice::body(const Scene& scene, const std::string& name) {
   const Vec2 size = scene.domain.size;
   const double reach = std::min(std::max(std::min(size.x, size.y) / 5, 2.0), 30.0);
-  const auto near = [&](Vec2 center) { return center + Vec2{between(-reach, reach), between(-reach, reach)}; };
+  const auto near = [&](Vec2 center) {
+    return center + Vec2{between(-reach, reach), between(-reach, reach)};
+  };
   const Vec2 center{between(0, size.x), between(0, size.y)};
   switch (below(5)) {
   case 0:
@@ -56,7 +59,8 @@ Body Dice::body(const Scene& scene, const std::string& name) {
   case 3:
     return {name, Airfoil{"4412", between(2, 2 * reach), center, between(-30, 30)}};
   default:
-    return {name, Stroke{{center, near(center), near(center)}, between(0.1, reach / 3), below(2) == 0}};
+    return {name,
+            Stroke{{center, near(center), near(center)}, between(0.1, reach / 3), below(2) == 0}};
   }
 }
 
@@ -65,11 +69,13 @@ void Dice::edges(Scene& scene) {
     Edge& edge = scene.edges[side];
     edge = {static_cast<EdgeType>(below(6))};
     const bool second = side % 2 == 1;
-    if (second && (edge.type == EdgeType::periodic || scene.edges[side - 1].type == EdgeType::periodic)) {
+    if (second &&
+        (edge.type == EdgeType::periodic || scene.edges[side - 1].type == EdgeType::periodic)) {
       edge = scene.edges[side - 1] = {EdgeType::periodic};
     } else if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
       edge.speed = between(0.1, 0.6);
-      edge.profile = edge.type == EdgeType::inlet && below(2) == 0 ? Profile::parabolic : Profile::uniform;
+      edge.profile =
+          edge.type == EdgeType::inlet && below(2) == 0 ? Profile::parabolic : Profile::uniform;
     } else if (edge.type == EdgeType::pressure) {
       edge.pressure = between(-0.2, 0.2);
     }
@@ -93,7 +99,8 @@ std::vector<Moments<double>> all_cells(const Simulation& simulation) {
 void set_cell(Simulation& simulation, int x, int y, const Populations<float>& f) {
   const int nx = simulation.scene().domain.nx;
   std::vector<float> row(std::size_t{kDirections} * nx);
-  simulation.backend().read_rows(StateArray::populations, y, std::as_writable_bytes(std::span(row)));
+  simulation.backend().read_rows(StateArray::populations, y,
+                                 std::as_writable_bytes(std::span(row)));
   for (int q = 0; q < kDirections; ++q) {
     row[(q * nx) + x] = f[q];
   }

@@ -41,7 +41,9 @@ Scene built_in(std::string_view name, const std::vector<std::string>& overrides 
 class Dice {
 public:
   explicit Dice(unsigned seed) : random_(seed) {}
-  double between(double low, double high) { return low + ((high - low) * double(random_()) / 0x1p32); }
+  double between(double low, double high) {
+    return low + ((high - low) * double(random_()) / 0x1p32);
+  }
   int below(int count) { return static_cast<int>(random_() % count); }
   /// Any shape, in or near the scene's domain. Some are thinner than a cell, and some erase.
   Body body(const Scene& scene, const std::string& name);
@@ -66,7 +68,9 @@ public:
   Folder& operator=(Folder&&) = delete;
   ~Folder();
 
-  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const {
+    return path_ / name;
+  }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Writes a file that can also be run, and returns its path.
   std::filesystem::path write(const std::string& name, std::string_view text) const;

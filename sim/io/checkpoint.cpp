@@ -1,0 +1,198 @@
+#include "sim/io/checkpoint.hpp"
+
+#include "sim/error.hpp"
+#include "sim/io/scene_file.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <bit>
+
+namespace eddyline {
+
+// The names of these fields are the names in the file. Renaming one needs a new version.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped<double>, from, to)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drive, edges, spins, ramp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
+                                   fastest_seen, starting_mass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
+
+void to_json(nlohmann::json& json, const Series& series) {
+  const auto copy = [](std::span<const double> values) {
+    return std::vector(values.begin(), values.end());
+  };
+  json = {{"times", copy(series.all().times)},
+          {"values", copy(series.all().values)},
+          {"count", series.count()}};
+}
+
+void from_json(const nlohmann::json& json, Series& series) {
+  series = {json.at("times").get<std::vector<double>>(),
+            json.at("values").get<std::vector<double>>(), json.at("count").get<Series::Count>()};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyHistory, name, cd, cl, cm)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeHistory, name, ux, uy, pressure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bodies, probes, totals, changed_at, field_samples)
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+struct Preamble {
+  std::array<char, 8> magic{'E', 'D', 'D', 'Y', 'C', 'K', 'P', 'T'};
+  std::uint64_t version = 1;
+  std::uint64_t header_bytes = 0;
+};
+
+template <class T> std::span<std::byte> bytes_of(T& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
+
+class Checksum {
+public:
+  Checksum() { XXH3_64bits_reset(state_.get()); }
+  void add(std::span<const std::byte> bytes) {
+    XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+  }
+  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(state_.get()); }
+
+private:
+  std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(),
+                                                                  XXH3_freeState};
+};
+
+/// Calls `visit(first row, buffer)` for each band of an array, so that no more than a band of it
+/// is ever on the host.
+template <class Visit>
+void in_bands(const Simulation& simulation, StateArray array, const Visit& visit) {
+  const bool by_rows = array == StateArray::populations || array == StateArray::averages;
+  const int rows = by_rows ? simulation.scene().domain.ny : 1;
+  const std::size_t row_bytes = simulation.backend().row_bytes(array);
+  const auto band =
+      static_cast<int>(std::clamp<std::size_t>((std::size_t{32} << 20) / row_bytes, 1, rows));
+  std::vector<std::byte> buffer(band * row_bytes);
+  for (int y = 0; y < rows; y += band) {
+    visit(y, std::span(buffer).first(std::min(band, rows - y) * row_bytes));
+  }
+}
+
+std::vector<StateArray> arrays_of(const Record& record) {
+  std::vector arrays{StateArray::populations, StateArray::outflow, StateArray::watched};
+  if (record.field_samples > 0) {
+    arrays.push_back(StateArray::averages);
+  }
+  return arrays;
+}
+
+} // namespace
+
+void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) {
+  const Simulation& simulation = monitor.simulation();
+  Scene scene = simulation.scene();
+  scene.domain.automatic = false;
+  const std::vector<std::uint8_t> header =
+      nlohmann::json::to_cbor({{"scene", format_scene(scene)},
+                               {"progress", simulation.progress()},
+                               {"record", monitor.record()}});
+  Preamble preamble;
+  preamble.header_bytes = header.size();
+
+  AtomicFile out(file);
+  Checksum checksum;
+  const auto write = [&](std::span<const std::byte> bytes) {
+    checksum.add(bytes);
+    out.write(bytes);
+  };
+  write(bytes_of(preamble));
+  write(std::as_bytes(std::span(header)));
+  for (const StateArray array : arrays_of(monitor.record())) {
+    in_bands(simulation, array, [&](int first, std::span<std::byte> rows) {
+      simulation.backend().read_rows(array, first, rows);
+      write(rows);
+    });
+  }
+  std::uint64_t sum = checksum.value();
+  out.write(bytes_of(sum));
+  out.commit();
+}
+
+void Checkpoint::refuse(const std::string& reason) const {
+  throw InputError(fmt::format("cannot resume from {}: {}", path_.string(), reason));
+}
+
+void Checkpoint::read(std::span<std::byte> bytes) {
+  if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    refuse("it is cut short, or is not a checkpoint");
+  }
+}
+
+Checkpoint::Checkpoint(std::filesystem::path file)
+    : path_(std::move(file)), file_(open_to_read(path_)) {
+  Preamble preamble;
+  read(bytes_of(preamble));
+  if (preamble.magic != Preamble{}.magic) {
+    refuse("it is not a checkpoint");
+  }
+  if (preamble.version != Preamble{}.version) {
+    refuse(fmt::format("its version is {}, and this Eddyline reads version {}", preamble.version,
+                       Preamble{}.version));
+  }
+
+  Checksum checksum;
+  checksum.add(bytes_of(preamble));
+  const std::size_t size = file_size(path_);
+  std::uint64_t expected = 0;
+  std::vector<std::byte> block(std::size_t{1} << 20);
+  for (std::size_t at = sizeof(Preamble); at + sizeof(expected) < size; at += block.size()) {
+    block.resize(std::min(block.size(), size - sizeof(expected) - at));
+    read(block);
+    checksum.add(block);
+  }
+  read(bytes_of(expected));
+  if (expected != checksum.value() || preamble.header_bytes > size ||
+      std::fseek(file_.get(), sizeof(Preamble), SEEK_SET) != 0) {
+    refuse("its checksum is wrong, so it has been cut short or altered");
+  }
+
+  std::vector<std::uint8_t> bytes(preamble.header_bytes);
+  read(std::as_writable_bytes(std::span(bytes)));
+  try {
+    const nlohmann::json header = nlohmann::json::from_cbor(bytes);
+    header.at("scene").get_to(scene_text_);
+    header.at("progress").get_to(progress_);
+    header.at("record").get_to(record_);
+  } catch (const nlohmann::json::exception& error) {
+    refuse(error.what());
+  }
+}
+
+Scene Checkpoint::scene(std::span<const std::string> overrides) const {
+  return parse_scene(scene_text_, path_.string(), overrides);
+}
+
+void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
+  if (needs_restart(simulation.scene(), next)) {
+    refuse("the domain, its cells and the precision must stay as they were saved");
+  }
+  for (const StateArray array : arrays_of(record_)) {
+    if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
+      simulation.resume(progress_);
+      monitor.follow();
+    } else if (array == StateArray::averages) {
+      simulation.backend().average(record_.field_samples);
+    }
+    in_bands(simulation, array, [&](int first, std::span<std::byte> rows) {
+      read(rows);
+      simulation.backend().write_rows(array, first, rows);
+    });
+  }
+  monitor.resume(record_);
+  simulation.apply(std::move(next));
+  monitor.follow();
+}
+
+} // namespace eddyline

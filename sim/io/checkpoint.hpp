@@ -1,0 +1,34 @@
+// A whole flow in a file. docs/files.md describes the format.
+#pragma once
+
+#include "sim/io/files.hpp"
+#include "sim/measure/monitor.hpp"
+
+namespace eddyline {
+
+/// The file is replaced whole or not at all.
+void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file);
+
+class Checkpoint {
+public:
+  /// Reads the whole file once. Throws InputError if it is cut short, altered or too new.
+  explicit Checkpoint(std::filesystem::path file);
+
+  [[nodiscard]] Scene scene(std::span<const std::string> overrides = {}) const;
+
+  /// `simulation` must have been made from `scene()`. The flow goes on under `next`, which may
+  /// differ from that scene in anything but the grid and the precision.
+  void restore(Simulation& simulation, Monitor& monitor, Scene next);
+
+private:
+  void read(std::span<std::byte> bytes);
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+  std::filesystem::path path_;
+  File file_;
+  std::string scene_text_;
+  Progress progress_;
+  Record record_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,139 @@
+#include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/exports.hpp"
+#include "sim/measure/fields.hpp"
+#include "tests/support/program.hpp"
+
+#include <cstring>
+
+namespace eddyline::test {
+namespace {
+
+EDDYLINE_ON_EACH_BACKEND(Files);
+
+struct Resumed {
+  Resumed(Checkpoint checkpoint, const std::shared_ptr<Machine>& machine)
+      : simulation(checkpoint.scene(), machine), monitor(simulation) {
+    checkpoint.restore(simulation, monitor, checkpoint.scene());
+  }
+  Simulation simulation;
+  Monitor monitor;
+};
+
+TEST_P(Files, ResumingMidRampGivesTheBitsOfAnUnbrokenRun) {
+  const Folder folder;
+  Scene scene = tunnel(70, 33);
+  scene.run = {.until = {}, .average_from = 5.0, .start = Start::rest, .average_fields = true};
+  scene.probes = {{"p", {50, 20}}};
+  Simulation simulation = start(scene);
+  Monitor monitor(simulation);
+  monitor.advance(200);
+  scene.bodies = {{"stroke", Stroke{{{20, 10}, {25, 20}}, 2}, 0.01}};
+  scene.fluid.viscosity = 4;
+  simulation.apply(scene);
+  monitor.advance(301);
+  ASSERT_LT(simulation.blend(), 1);
+  save_checkpoint(monitor, folder / "mid.ckpt");
+  Resumed resumed(Checkpoint(folder / "mid.ckpt"), machine());
+  EXPECT_EQ(Resumed(Checkpoint(folder / "mid.ckpt"), open_cpu()).simulation.state_hash(),
+            simulation.state_hash());
+  resumed.simulation.set_scheme(Scheme::split);
+  monitor.advance(499);
+  resumed.monitor.advance(499);
+  EXPECT_EQ(resumed.simulation.state_hash(), simulation.state_hash());
+  for (const auto save : {save_vti, save_history_csv}) {
+    save(monitor, folder / "unbroken");
+    save(resumed.monitor, folder / "resumed");
+    EXPECT_TRUE(contents(folder / "resumed") == contents(folder / "unbroken"));
+  }
+}
+
+TEST(Checkpoint, DamagedFilesAreRefused) {
+  const Folder folder;
+  Simulation simulation(tunnel(9, 5), open_cpu());
+  save_checkpoint(Monitor(simulation), folder / "good.ckpt");
+  const std::string good = contents(folder / "good.ckpt");
+  for (std::size_t at = 0; at < good.size(); at += 97) {
+    std::string altered = good;
+    altered[at] = static_cast<char>(altered[at] ^ 4);
+    EXPECT_THROW(Checkpoint(folder.write("altered", altered)), InputError) << at;
+    EXPECT_THROW(Checkpoint(folder.write("short", good.substr(0, at))), InputError) << at;
+  }
+}
+
+TEST(Checkpoint, Version1OpensWhole) {
+  const std::filesystem::path file = source_folder() / "tests/fixtures/version-1.ckpt";
+  if (const std::string why = lacks(exists(file), "the source tree"); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const Resumed resumed(Checkpoint(file), open_cpu());
+  EXPECT_EQ(resumed.simulation.scene(),
+            load_scene(source_folder() / "tests/fixtures/format-1.toml").scene);
+  EXPECT_EQ(resumed.simulation.steps(), 101);
+  EXPECT_EQ(resumed.simulation.state_hash(), "57c2819ad2fa4171");
+  EXPECT_GT(resumed.monitor.record().field_samples, 0);
+  EXPECT_EQ(resumed.monitor.bodies().at(0).cd.all().times.back(), resumed.simulation.time());
+}
+
+/// One array of a .vti file, by the format's own rules.
+std::vector<float> vti_array(const std::string& file, const std::string& name) {
+  const std::size_t offset =
+      std::stoul(file.substr(file.find("offset=\"", file.find("Name=\"" + name + "\"")) + 8));
+  const char* start = &file.at(file.find('_', file.find("<AppendedData")) + 1 + offset);
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, start, sizeof bytes);
+  std::vector<float> values(bytes / sizeof(float));
+  std::memcpy(values.data(), start + sizeof bytes, bytes);
+  return values;
+}
+
+TEST_P(Files, EveryOutputAgreesInSiUnitsAtAnyResolutionAndLatticeSpeed) {
+  const Folder folder;
+  std::vector<PointFlow> flows;
+  std::vector<double> drags;
+  for (const auto& [factor, speed] : {std::pair{1, 0.04}, {1, 0.08}, {3, 0.08}}) {
+    Scene scene = built_in("schaefer-turek-1", {"domain.size=[0.8,0.41]", "domain.cells=[80,41]",
+                                                "fluid.density=1000"});
+    scene.domain.nx *= factor;
+    scene.domain.ny *= factor;
+    scene.lattice.speed = speed;
+    scene.probes = {{"=p,\"q\"", {0.105, 0.125}}}; // A cell's centre on both grids.
+    Simulation simulation = start(scene);
+    Monitor monitor(simulation);
+    monitor.advance(simulation.steps_until(15));
+    monitor.sample_now();
+    save_vti(monitor, folder / "a.vti");
+    save_history_csv(monitor, folder / "a.csv");
+
+    const PointFlow flow = flows.emplace_back(flow_at(simulation, scene.probes[0].at));
+    drags.push_back(monitor.bodies()[0].cd.last());
+    EXPECT_EQ(monitor.probes()[0].pressure.last(), flow.pressure);
+    const std::size_t cell = (static_cast<std::size_t>(12.5 * factor) * scene.domain.nx) +
+                             static_cast<std::size_t>(10.5 * factor);
+    const std::string vti = contents(folder / "a.vti");
+    EXPECT_NEAR(vti_array(vti, "velocity").at(3 * cell), flow.ux, 1e-6);
+    EXPECT_NEAR(vti_array(vti, "velocity").at((3 * cell) + 1), flow.uy, 1e-6);
+    EXPECT_NEAR(vti_array(vti, "pressure").at(cell), flow.pressure, 1e-3);
+    const std::string csv = contents(folder / "a.csv");
+    EXPECT_TRUE(
+        has(csv, R"(time,body.cylinder.cd,body.cylinder.cl,body.cylinder.cm,"probe.=p,""q"".ux")"));
+    EXPECT_EQ(std::stod(csv.substr(csv.rfind(',') + 1)), flow.pressure);
+  }
+  for (std::size_t i = 0; i < 2; ++i) {
+    EXPECT_NEAR(flows[i].ux / flows[2].ux, 1, 0.01);
+    EXPECT_NEAR(flows[i].pressure / flows[2].pressure, 1, 0.02);
+    EXPECT_NEAR(drags[i] / drags[2], 1, 0.02);
+  }
+}
+
+TEST(AtomicFile, LeavesTheOldFileUntilItIsCommitted) {
+  const Folder folder;
+  folder.write("a", "old");
+  AtomicFile(folder / "a").write("new");
+  EXPECT_EQ(contents(folder / "a"), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+  EXPECT_TRUE(has(message_of([] { save_scene({}, "/dev/full"); }), "No space left"));
+}
+
+} // namespace
+} // namespace eddyline::test

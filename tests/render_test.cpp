@@ -1,0 +1,84 @@
+#include "render/flow_renderer.hpp"
+#include "render/headless_context.hpp"
+#include "render/palette.hpp"
+#include "tests/support/program.hpp"
+
+namespace eddyline::test {
+namespace {
+
+class Render : public OnEachBackend {
+protected:
+  void SetUp() override {
+    OnEachBackend::SetUp();
+    if (const std::string why = lacks_opengl(); !why.empty()) {
+      GTEST_SKIP() << why;
+    }
+    context_.emplace();
+  }
+
+  static Image picture(const Simulation& simulation, glm::ivec2 size, DisplayPath&& path = {}) {
+    const Target target(size);
+    FlowRenderer(path).render(simulation, {}, target);
+    return target.read();
+  }
+
+private:
+  std::optional<HeadlessContext> context_;
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Render, testing::Values(BackendKind::cpu, BackendKind::cuda),
+                         [](const auto& test) { return std::string(name_of(test.param)); });
+
+TEST_P(Render, BodiesAppearWhereTheLatticeHasThem) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    Dice dice(seed);
+    Scene scene = box(67, 41);
+    scene.bodies.push_back({"frame", Circle{{30, 25}, 30}, 0, true});
+    for (int i = 0; i < 12; ++i) {
+      scene.bodies.push_back(dice.body(scene, std::to_string(i)));
+    }
+    const Simulation simulation = start(scene);
+    const Image image = picture(simulation, {67 * 9, 41 * 9});
+    for (int i = 0; i < 67 * 41; ++i) {
+      const int x = i % 67;
+      const int y = i / 67;
+      if (simulation.geometry().wall_at(x, y) == nullptr && !simulation.geometry().solid(x, y)) {
+        ASSERT_FALSE(is_body_color(pixel(image, (9 * x) + 4, (9 * (40 - y)) + 4)))
+            << seed << ": " << x << ", " << y;
+      } else if (simulation.geometry().solid(x, y)) {
+        ASSERT_GT(pixel(image, (9 * x) + 4, (9 * (40 - y)) + 4)[2], 100)
+            << seed << ": " << x << ", " << y;
+      }
+    }
+  }
+}
+
+TEST_P(Render, ColoursFollowTheBarOnAGridLargerThanAnyTexture) {
+  Scene scene = tunnel(70000, 25);
+  scene.view = {Quantity::speed, 2.0, {}};
+  const std::array<int, 3> shown = pixel(picture(start(scene), {3000, 1}), 1500, 0);
+  const std::vector<Rgba> colors = palette(false);
+  for (int channel = 0; channel < 3; ++channel) {
+    EXPECT_NEAR(shown[channel], colors[colors.size() / 2][channel], 2);
+  }
+}
+
+TEST_P(Render, HostCopyGivesTheSamePicture) {
+  Simulation simulation = start(built_in("cylinder", {"domain.cells=[200,100]"}));
+  simulation.advance(400);
+  EXPECT_TRUE(picture(simulation, {321, 161}).rgb ==
+              picture(simulation, {321, 161}, {false, {}}).rgb);
+}
+
+TEST(Camera, ZoomKeepsThePointUnderThePointer) {
+  const Scene scene = box(400, 300);
+  Camera camera;
+  const Vec2 place{0.7, 0.4};
+  const Vec2 world = camera.frame(scene, {900, 500}).to_world(place);
+  camera.zoom(scene, 3, world);
+  EXPECT_LT(length(camera.frame(scene, {900, 500}).to_world(place) - world), 1e-9);
+  EXPECT_NEAR(camera.frame(scene, {900, 500}).metres_per_pixel(), 0.2, 1e-12);
+}
+
+} // namespace
+} // namespace eddyline::test

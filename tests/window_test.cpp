@@ -1,0 +1,180 @@
+// The real window on a virtual display, driven with the mouse and the keyboard.
+#include "tests/support/program.hpp"
+
+#include <endian.h>
+
+#include <cstring>
+
+namespace eddyline::test {
+namespace {
+
+constexpr std::string_view kSceneText = R"([domain]
+size = [2, 1]
+cells = [160, 80]
+[reference]
+length = 0.2
+[view]
+pace = 1.0
+)";
+
+class Window : public testing::Test {
+protected:
+  void SetUp() override {
+    if (const std::string why = lacks(on_path("Xvfb") && on_path("xdotool"), "xvfb and xdotool") +
+                                lacks_opengl() + lacks_ffmpeg();
+        !why.empty()) {
+      GTEST_SKIP() << why;
+    }
+    server_.emplace(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1000x600x24", "-fbdir", ".",
+                          "-nolisten", "tcp", "-noreset"},
+                    screen_.path());
+    ASSERT_TRUE(eventually([&] { return server_->out().ends_with('\n'); }));
+    display_ = "DISPLAY=:" + std::to_string(std::stoi(server_->out()));
+    folder.write("sketch.toml", kSceneText);
+  }
+
+  void open(const Words& options = {}, const std::string& variable = "EDDYLINE_TEST=1") {
+    Words words{"-u", "WAYLAND_DISPLAY", display_, variable, program(), "sketch.toml"};
+    words.insert(words.end(), options.begin(), options.end());
+    app_.emplace(words, folder.path());
+    ASSERT_TRUE(eventually([&] {
+      return drive("search --onlyvisible --name sketch.-.Eddyline") && shown(5, 5)[2] > 20;
+    })) << app_->err();
+    drive("mousemove 300 300");
+  }
+
+  /// Runs xdotool with these words.
+  bool drive(const std::string& script) const {
+    Words words{display_, "xdotool"};
+    std::istringstream stream(script);
+    std::copy(std::istream_iterator<std::string>(stream), {}, std::back_inserter(words));
+    return run(words).status == 0;
+  }
+
+  /// From the server's frame buffer, an XWD file.
+  [[nodiscard]] std::array<int, 3> shown(int x, int y) const {
+    const std::string file = contents(screen_ / "Xvfb_screen0");
+    const auto field = [&](std::size_t index) {
+      std::uint32_t value = 0;
+      std::memcpy(&value, &file.at(4 * index), 4);
+      return std::size_t{be32toh(value)};
+    };
+    const std::size_t at = field(0) + (12 * field(19)) + (y * field(12)) + (std::size_t{4} * x);
+    return {std::uint8_t(file.at(at + 2)), std::uint8_t(file.at(at + 1)),
+            std::uint8_t(file.at(at))};
+  }
+  [[nodiscard]] bool becomes_body(int x, int y, bool body = true) const {
+    return eventually([&] { return is_body_color(shown(x, y)) == body; });
+  }
+  [[nodiscard]] bool says(std::string_view words) const {
+    return eventually([&] { return has(app_->err(), words); });
+  }
+
+  Scene save_and_quit() {
+    drive("key ctrl+s key ctrl+q");
+    const Outcome outcome = app_->wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return load_scene(folder / "sketch.toml").scene;
+  }
+
+  Folder folder;
+
+private:
+  Folder screen_;
+  std::optional<Process> server_, app_;
+  std::string display_;
+};
+
+TEST_F(Window, PaintsIntoTheFlowAndRecordsIt) {
+  open();
+  drive("key r");
+  const auto recorded = [&] { return contents(folder / "sketch-001.mp4").size(); };
+  ASSERT_TRUE(eventually([&] { return recorded() > 1000; }));
+  drive(
+      "mousemove 200 220 mousedown 1 mousemove 200 380 mouseup 1"); // One jump: no gap is allowed.
+  ASSERT_TRUE(becomes_body(200, 300));
+  // The video's size and pace hold through a resize, down to no room for the flow at all.
+  drive("search --name Eddyline windowsize 1 1 sleep 0.3 windowsize 800 500");
+  const std::size_t before = recorded();
+  ASSERT_TRUE(eventually([&] { return recorded() > before + 20000; }));
+  drive("key r");
+  ASSERT_TRUE(says("frames to sketch-001.mp4"));
+  const Scene scene = save_and_quit();
+  ASSERT_EQ(scene.bodies.size(), 1U);
+
+  const auto& stroke = std::get<Stroke>(scene.bodies[0].shape);
+  const std::vector<Image> frames = decode(folder / "sketch-001.mp4");
+  ASSERT_GT(frames.size(), 30U);
+  ASSERT_EQ(frames.back().width, 1280);
+  ASSERT_EQ(frames.back().height, 720);
+  const auto x = static_cast<int>(stroke.points[0].x * 640);
+  EXPECT_FALSE(is_body_color(pixel(frames.front(), x, 360)));
+  for (int y = 240; y <= 480; y += 8) {
+    EXPECT_TRUE(is_body_color(pixel(frames.back(), x, y))) << y;
+  }
+  // The stroke's upper end sheds clockwise vorticity, which is blue, and its lower end orange.
+  const auto warmth = [&](Vec2 end, int outwards) {
+    const auto rgb = pixel(
+        frames.back(), x, 680 - static_cast<int>((end.y + (outwards * 1.5 * stroke.radius)) * 640));
+    return rgb[0] - rgb[2];
+  };
+  EXPECT_LT(warmth(stroke.points.front(), 1), -30);
+  EXPECT_GT(warmth(stroke.points.back(), -1), 30);
+}
+
+TEST_F(Window, ErasesUndoesAndRedoes) {
+  open();
+  drive("mousemove 200 250 mousedown 1 mousemove 400 250 mouseup 1");
+  ASSERT_TRUE(becomes_body(300, 250));
+  drive("mousemove 300 200 mousedown 3 mousemove 300 300 mouseup 3");
+  EXPECT_TRUE(becomes_body(300, 250, false));
+  drive("key ctrl+z");
+  EXPECT_TRUE(becomes_body(300, 250));
+  drive("key ctrl+z");
+  EXPECT_TRUE(becomes_body(220, 250, false));
+  drive("key ctrl+shift+z key space key F12");
+  EXPECT_TRUE(says("Saved sketch-001.png"));
+  EXPECT_EQ(save_and_quit().bodies.size(), 1U);
+}
+
+TEST_F(Window, DraggingASliderSetsReynoldsAndPaintsNothing) {
+  open();
+  drive("mousemove 900 84 sleep 0.3 mousedown 1 sleep 0.3 mousemove 300 300 sleep 0.5 mouseup 1 "
+        "sleep 0.5");
+  const Scene scene = save_and_quit();
+  EXPECT_TRUE(scene.bodies.empty());
+  EXPECT_EQ(scene.reynolds(), 0.1);
+}
+
+TEST_F(Window, PaintsUnderThePointerAtAnyScaleZoomAndPan) {
+  for (const char* scale : {"1", "1.5", "2"}) {
+    folder.write("sketch.toml", kSceneText);
+    open({"--scale", scale, "--size", "1000x600"});
+    drive("mousemove 250 280 click 4 click 4 click 4 mousedown 2 mousemove 210 300 mouseup 2 "
+          "mousemove 303 311 click 1 mousemove 30 150");
+    ASSERT_TRUE(becomes_body(303, 311)) << scale;
+    const auto reach = [&](int dx, int dy) {
+      int pixels = 0;
+      while (is_body_color(shown(303 + (pixels * dx), 311 + (pixels * dy)))) {
+        ++pixels;
+      }
+      return pixels;
+    };
+    EXPECT_NEAR(reach(1, 0), reach(-1, 0), 1) << scale;
+    EXPECT_NEAR(reach(0, 1), reach(0, -1), 1) << scale;
+    EXPECT_EQ(save_and_quit().bodies.size(), 1U);
+  }
+}
+
+TEST_F(Window, KeepsTheDrawingWhenAFileIsBadOrFfmpegIsMissing) {
+  folder.write("bad.toml", "[fluid]\nreynolds = -1\n");
+  open({}, "EDDYLINE_FFMPEG=/nowhere/ffmpeg");
+  drive("click 1 key r");
+  EXPECT_TRUE(says("cannot start ffmpeg"));
+  drive("key ctrl+o sleep 1 type --args 1 bad.toml key Return");
+  EXPECT_TRUE(says("bad.toml:2: fluid.reynolds"));
+  EXPECT_EQ(save_and_quit().bodies.size(), 1U);
+}
+
+} // namespace
+} // namespace eddyline::test
