@@ -91,8 +91,8 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
   glEnableVertexAttribArray(1);
   glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), nullptr);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-  glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule),
-                        reinterpret_cast<void*>(sizeof(glm::vec4)));
+  const auto* radius_at = reinterpret_cast<const void*>(offsetof(PixelCapsule, radius));
+  glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(PixelCapsule), radius_at);
   glVertexAttribDivisor(1, 1);
   glBlendEquation(erase ? GL_MIN : GL_MAX);
 

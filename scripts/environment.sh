@@ -53,7 +53,7 @@ environment() {
 gpu_architecture() {
   local found
   found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .) || true
-  [[ $found =~ ^[0-9]+$ && $found -ge 75 ]] || found=75
+  [[ $found =~ ^[0-9]+$ && $found -ge 75 ]] || found=90 # With no GPU to use, any will do.
   echo "${EDDYLINE_CUDA_ARCH:-$found}"
 }
 
@@ -66,20 +66,22 @@ in_environment() {
 # build TARGET: sets $prefix, and brings the target in build/ up to date. Prints only to stderr.
 build() {
   prefix=$(environment "$root/environment.yml") || exit 1
-  local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$root/build/.configured-for
-  if [[ $(cat "$stamp" 2>/dev/null) != "$prefix $root" ]]; then
+  local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$root/build/.configured-for architecture
+  architecture=$(gpu_architecture)
+  if [[ $(cat "$stamp" 2>/dev/null) != "$prefix $root $architecture" ]]; then
     say "configuring"
     in_environment cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
       -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_WERROR=ON \
       -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++" \
       -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++" \
-      -DCMAKE_CUDA_ARCHITECTURES="$(gpu_architecture)" \
+      -DCMAKE_CUDA_ARCHITECTURES="$architecture" \
       -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 ||
       die "could not configure the build"
-    echo "$prefix $root" >"$stamp"
+    echo "$prefix $root $architecture" >"$stamp"
   fi
-  # Ninja's progress lines say what is being built; nothing is said when nothing is.
-  in_environment NINJA_STATUS="eddyline: building %f/%t: " ninja -k ${KEEP:-1} -C "$root/build" -j "$(nproc)" "$1" </dev/null |
+  # Ninja's progress lines say what is being built; nothing is said when nothing is. The lock lets
+  # two copies start at once.
+  in_environment NINJA_STATUS="eddyline: building %f/%t: " flock "$root/build" ninja -C "$root/build" -j "$(nproc)" "$1" </dev/null |
     sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
   [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
 }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -141,6 +142,11 @@ void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
   if (!tiles.empty() || edges_changed) {
     backend_->update_walls(*geometry_, tiles);
     sealed_inlets_ = find_sealed_inlets(*geometry_, scene.edges);
+    const auto shut = [](const Edge& edge) {
+      return !is_open(edge.type) && edge.type != EdgeType::inlet;
+    };
+    returns_seepage_ = geometry_->wall_cells() > 0 && std::ranges::all_of(scene.edges, shut) &&
+                       Regions(*geometry_).count() == 1;
   }
 }
 
@@ -160,9 +166,11 @@ void Simulation::configure() {
 }
 
 int Simulation::check_interval() const {
-  // A check costs about as much as five steps. A blow-up spreads by at most a cell a step.
-  const auto side = static_cast<int>(std::sqrt(static_cast<double>(geometry_->grid().cells())));
-  return std::clamp(side / 256 * 64, 128, 512);
+  // A check costs as much as five steps on a GPU and forty on a CPU. A blow-up spreads by at most
+  // a cell a step, so it is still a patch when it is found.
+  const auto side =
+      static_cast<unsigned>(std::sqrt(static_cast<double>(geometry_->grid().cells())));
+  return static_cast<int>(std::clamp(std::bit_ceil(side / 4), 128U, 1024U));
 }
 
 void Simulation::advance(std::int64_t steps) {
@@ -176,6 +184,9 @@ void Simulation::advance(std::int64_t steps) {
     if (progress_.steps % interval == 0) {
       check();
       if (!divergence_) {
+        if (returns_seepage_) {
+          backend_->add_density(-mass_drift() * progress_.starting_mass);
+        }
         govern();
         if (progress_.steps / interval % kChecksPerSnapshot == 0 &&
             peak_speed(totals_) < 2 * kTooFast) {

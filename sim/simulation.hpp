@@ -117,6 +117,9 @@ private:
   std::unique_ptr<Geometry> geometry_;
   std::unique_ptr<Backend> backend_;
   std::vector<std::uint8_t> sealed_inlets_;
+  /// Interpolation at a body's wall gains or loses a trace of mass. In one closed vessel that would
+  /// make the pressure creep, so each check gives it back evenly.
+  bool returns_seepage_ = false;
   Scheme scheme_ = Scheme::tiled;
   Progress progress_;
   int revision_ = 0;

@@ -92,12 +92,12 @@ TEST_P(Files, EveryOutputAgreesInSiUnitsAtAnyResolutionAndLatticeSpeed) {
   std::vector<PointFlow> flows;
   std::vector<double> drags;
   for (const auto& [factor, speed] : {std::pair{1, 0.04}, {1, 0.08}, {3, 0.08}}) {
-    Scene scene = built_in("schaefer-turek-1", {"domain.size=[0.8,0.41]", "domain.cells=[80,41]",
-                                                "fluid.density=1000"});
+    Scene scene = built_in("schaefer-turek-1",
+                           {"domain.size=[0.6,0.4]", "domain.cells=[90,60]", "fluid.density=1000"});
     scene.domain.nx *= factor;
     scene.domain.ny *= factor;
     scene.lattice.speed = speed;
-    scene.probes = {{"=p,\"q\"", {0.105, 0.125}}}; // A cell's centre on both grids.
+    scene.probes = {{"=p,\"q\"", {0.11, 0.11}}}; // A cell's centre on both grids.
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
     monitor.advance(simulation.steps_until(15));
@@ -108,8 +108,8 @@ TEST_P(Files, EveryOutputAgreesInSiUnitsAtAnyResolutionAndLatticeSpeed) {
     const PointFlow flow = flows.emplace_back(flow_at(simulation, scene.probes[0].at));
     drags.push_back(monitor.bodies()[0].cd.last());
     EXPECT_EQ(monitor.probes()[0].pressure.last(), flow.pressure);
-    const std::size_t cell = (static_cast<std::size_t>(12.5 * factor) * scene.domain.nx) +
-                             static_cast<std::size_t>(10.5 * factor);
+    const std::size_t cell = (static_cast<std::size_t>(16.5 * factor) * scene.domain.nx) +
+                             static_cast<std::size_t>(16.5 * factor);
     const std::string vti = contents(folder / "a.vti");
     EXPECT_NEAR(vti_array(vti, "velocity").at(3 * cell), flow.ux, 1e-6);
     EXPECT_NEAR(vti_array(vti, "velocity").at((3 * cell) + 1), flow.uy, 1e-6);

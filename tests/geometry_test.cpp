@@ -123,7 +123,8 @@ TEST(Geometry, GrowingAStrokeTouchesOnlyItsTip) {
 TEST(Geometry, OnlyInletCellsThatLeadNowhereAreSealed) {
   Scene scene = tunnel(60, 40);
   scene.bodies = {{"cup", Stroke{{{-1, 10}, {12, 15}, {-1, 20}}, 0.1}}};
-  EXPECT_EQ(std::ranges::count(find_sealed_inlets(drawn(scene), scene.edges), 1), 10);
+  EXPECT_EQ(std::ranges::count(find_sealed_inlets(drawn(scene), scene.edges), 1),
+            8); // Rows 11 to 18.
   scene.bodies.clear();
   scene.edges[kRight] = {EdgeType::inlet, -1};
   EXPECT_EQ(std::ranges::count(find_sealed_inlets(drawn(scene), scene.edges), 1), 0);

@@ -159,6 +159,24 @@ TEST_P(Hazards, AwkwardBodiesLeaveItFinite) {
   }
 }
 
+TEST_P(Hazards, NearlyClosingAFineTunnelLeavesItFinite) {
+  // Checks are further apart on a fine grid, and a jet forms just as quickly.
+  const bool large = GetParam() == BackendKind::cuda;
+  for (const std::string reynolds : {"150", "3000", "1e6"}) {
+    for (const double gap : {0.005, 0.03, 0.2}) {
+      Scene scene =
+          built_in("cylinder", {large ? "domain.cells=[3072,1536]" : "domain.cells=[256,128]",
+                                "fluid.reynolds=" + reynolds});
+      Simulation simulation = start(scene);
+      simulation.advance(1);
+      scene.bodies.push_back({"gate", Stroke{{{1.2, -1}, {1.0, 1.08 - gap}}, 0.02}});
+      simulation.apply(scene);
+      EXPECT_TRUE(stays_finite(simulation, large ? 30000 : 4000))
+          << "Re " << reynolds << ", gap " << gap;
+    }
+  }
+}
+
 TEST_P(Hazards, EveryMixOfEdgesLeavesItFinite) {
   for (int mix = 0; mix < 6 * 6 * 6 * 6; ++mix) {
     Scene scene = box(14, 12, 40);

@@ -164,6 +164,7 @@ TEST_P(Physics, SpinningCylinderFeelsCouettesTorque) {
   const double torque = 4 * std::numbers::pi * scene.viscosity() * strength / 50;
   EXPECT_NEAR(monitor.bodies()[1].cm.last() / torque, 1, 0.01); // Against the spin: clockwise.
   EXPECT_NEAR(monitor.bodies()[0].cm.last() / torque, -1, 0.01);
+  EXPECT_LT(std::abs(simulation.mass_drift()), 1e-4); // One check's worth of seepage.
   EXPECT_NEAR(flow_at(simulation, {35 + 22, 35}).uy,
               strength * ((1 / 22.0) - (22 / (outer * outer))), 0.004);
 }

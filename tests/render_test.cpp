@@ -70,6 +70,44 @@ TEST_P(Render, HostCopyGivesTheSamePicture) {
               picture(simulation, {321, 161}, {false, {}}).rgb);
 }
 
+/// Claims to be a GPU, so that interop is tried where it cannot work.
+class Impostor final : public Machine {
+public:
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
+  [[nodiscard]] std::string name() const override { return "impostor"; }
+  [[nodiscard]] std::size_t free_bytes() const override { return open_cpu()->free_bytes(); }
+  [[nodiscard]] std::unique_ptr<Backend> make_backend(const Grid& grid,
+                                                      Precision precision) const override {
+    return open_cpu()->make_backend(grid, precision);
+  }
+  [[nodiscard]] Workload copy_workload(std::size_t /*bytes*/, int /*repeats*/) const override {
+    return {};
+  }
+  [[nodiscard]] Workload sum_workload(std::span<const float> /*values*/) const override {
+    return {};
+  }
+  [[nodiscard]] Workload vendor_sum_workload(std::span<const float> /*values*/) const override {
+    return {};
+  }
+};
+
+TEST_P(Render, FailedInteropLeavesOneNoticeAndNoError) {
+  const Scene scene = built_in("cylinder", {"domain.cells=[64,32]"});
+  EXPECT_THROW(SharedBuffer(12345), std::runtime_error);
+  const Image expected = picture(start(scene), {64, 32});
+  if (!gpu()) {
+    const Simulation simulation(scene, std::make_shared<Impostor>());
+    const Target target({64, 32});
+    DisplayPath path;
+    FlowRenderer renderer(path);
+    renderer.render(simulation, {}, target);
+    EXPECT_TRUE(has(std::exchange(path.notice, {}), "host copy"));
+    EXPECT_TRUE(target.read().rgb == expected.rgb);
+    renderer.render(simulation, {}, target);
+    EXPECT_EQ(path.notice, "");
+  }
+}
+
 TEST(Camera, ZoomKeepsThePointUnderThePointer) {
   const Scene scene = box(400, 300);
   Camera camera;

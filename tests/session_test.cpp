@@ -2,6 +2,8 @@
 #include "sim/error.hpp"
 #include "tests/support/flows.hpp"
 
+#include <numbers>
+
 namespace eddyline::test {
 namespace {
 
@@ -53,11 +55,11 @@ TEST(Session, DrawingSurvivesAChangeOfGrid) {
   Scene scene = tunnel(100, 50);
   scene.bodies = {{"stroke", Stroke{{{20, 20}, {60, 30}}, 4}}};
   Simulation simulation(scene, open_cpu());
-  const auto coarse = static_cast<double>(simulation.geometry().solid_cells());
   scene.domain.nx = 400;
   scene.domain.ny = 200;
   simulation.apply(scene);
-  EXPECT_NEAR(static_cast<double>(simulation.geometry().solid_cells()) / coarse, 16, 0.3);
+  const double area = (8 * std::hypot(40, 10)) + (16 * std::numbers::pi);
+  EXPECT_NEAR(static_cast<double>(simulation.geometry().solid_cells()) / 16, area, 1);
 }
 
 } // namespace

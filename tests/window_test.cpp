@@ -160,10 +160,21 @@ TEST_F(Window, PaintsUnderThePointerAtAnyScaleZoomAndPan) {
       }
       return pixels;
     };
-    EXPECT_NEAR(reach(1, 0), reach(-1, 0), 1) << scale;
-    EXPECT_NEAR(reach(0, 1), reach(0, -1), 1) << scale;
+    // The brush's outline lies over the dot for a frame or two.
+    EXPECT_TRUE(eventually([&] {
+      return reach(1, 0) > 8 && std::abs(reach(1, 0) - reach(-1, 0)) <= 1 &&
+             std::abs(reach(0, 1) - reach(0, -1)) <= 1;
+    })) << scale;
     EXPECT_EQ(save_and_quit().bodies.size(), 1U);
   }
+}
+
+TEST_F(Window, ReportsABlowUpAndKeepsTheDrawing) {
+  open({"--set", "lattice.collision=bgk", "--set", "lattice.smagorinsky=0", "--set",
+        "fluid.reynolds=1e6"});
+  drive("click 1");
+  EXPECT_TRUE(says("too little viscosity for the bgk collision"));
+  EXPECT_EQ(save_and_quit().bodies.size(), 1U);
 }
 
 TEST_F(Window, KeepsTheDrawingWhenAFileIsBadOrFfmpegIsMissing) {

@@ -12,7 +12,7 @@ namespace {
 
 /// A one-step code reads and writes nine values for each cell, and reads a flag.
 double bytes_per_update(Precision precision) {
-  return (2.0 * kDirections * (precision == Precision::fp64 ? sizeof(double) : sizeof(float))) + 1;
+  return (2 * kDirections * (precision == Precision::fp64 ? 8 : 4)) + 1;
 }
 
 /// Calls per second: the median of five timings, after a call to warm up. A call that outlasts
@@ -64,8 +64,10 @@ Json time_case(Simulation& simulation, const Case& which, double seconds) {
   scene.lattice.collision = which.collision;
   scene.lattice.smagorinsky = which.smagorinsky;
   simulation.apply(scene);
-  simulation.reset();
   simulation.set_scheme(which.scheme);
+  simulation.advance(which.scheme == Scheme::tiled ? kWholePasses
+                                                   : 1); // A first launch loads its kernels.
+  simulation.reset();
   Monitor monitor(simulation);
   // Whole intervals between checks, so that each timing holds its share of the diagnostics.
   const int steps = which.diagnostics ? simulation.check_interval()

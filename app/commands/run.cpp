@@ -55,8 +55,10 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
     }
     simulation.backend().finish();
     seconds += seconds_since(start);
-    if (settled || simulation.divergence()) {
+    if (settled) {
       result.status = "converged";
+    }
+    if (settled || simulation.divergence()) {
       break;
     }
     const auto done = static_cast<double>(simulation.steps() - first);

@@ -9,7 +9,11 @@ namespace {
 /// Both are copies, so that the compiler knows that no store changes them.
 template <class M, class Real>
 EDDY_INLINE void step_cells(M model, const RowStep<Real> row, const Relaxation<Real> relaxation) {
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
 #pragma GCC ivdep
+#endif
   for (std::ptrdiff_t x = 0; x < row.count; ++x) {
     Populations<Real> f = pull<Real>([&](int q, int dx, int dy) {
       return row.source[1 + dy][(std::ptrdiff_t{q} * row.source_pitch) + x + dx];

@@ -28,6 +28,14 @@ int Regions::node(int x, int y) const {
   return first_node_[index] + (tile != nullptr ? tile->pocket[place_in_tile(x, y)] : 0);
 }
 
+int Regions::count() const {
+  int roots = 0;
+  for (int node = 0; node < std::ssize(parent_); ++node) {
+    roots += parent_[node] == node ? 1 : 0;
+  }
+  return roots;
+}
+
 int Regions::root(int node) {
   while (parent_[node] != node) {
     node = parent_[node] = parent_[parent_[node]];

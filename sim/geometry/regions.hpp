@@ -12,6 +12,7 @@ public:
 
   /// The same number for fluid cells that are joined, and different ones otherwise.
   int of(int x, int y) { return root(node(x, y)); }
+  [[nodiscard]] int count() const;
 
 private:
   [[nodiscard]] int node(int x, int y) const;

@@ -96,6 +96,7 @@ public:
   virtual void initialise(const InitialFlow& flow) = 0;
   /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
   virtual void rescale(double ratio) = 0;
+  virtual void add_density(double density) = 0;
 
   /// Takes `count` steps on from step number `first`. It may return before they are done.
   virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;

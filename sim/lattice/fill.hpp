@@ -82,6 +82,18 @@ template <class Real> struct Rescale {
   }
 };
 
+/// With the incompressible equilibrium, adding the same density everywhere changes no velocity.
+template <class Real> struct AddDensity {
+  Lattice<Real> lattice;
+  Real density;
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    const Populations<Real> f = lattice.field.load(x, y);
+    lattice.field.store(
+        x, y, each_direction<Real>([&](int q) { return f[q] + (weight<Real>(q) * density); }));
+  }
+};
+
 /// Sets each outlet cell's running mean to its present outflow, for zero pressure.
 template <class Real> struct MatchOutflow {
   Lattice<Real> lattice;

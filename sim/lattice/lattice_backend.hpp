@@ -64,6 +64,10 @@ public:
     now_.outflow.upload(outflow);
   }
 
+  void add_density(double density) override {
+    Device::for_each(nx_, ny_, AddDensity<Real>{lattice(), Real(density)});
+  }
+
   void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
     const std::int64_t end = first + count;
     for (std::int64_t step = first; step < end;) {

@@ -163,6 +163,14 @@ template <class Real> struct AddEdgeFluxes {
   Lattice<Real> lattice;
   Real blend;
 
+  /// Of two edges that share a corner link, it counts for the one with the higher claim.
+  static constexpr int claim(EdgeType type) {
+    if (type == EdgeType::inlet) {
+      return 3;
+    }
+    return is_open(type) ? 2 : static_cast<int>(type == EdgeType::periodic);
+  }
+
   EDDY_INLINE void operator()(EdgeFluxes& fluxes, int i, int side) const {
     const Boundaries<Real>& b = lattice.boundaries;
     const Cell cell = edge_cell(b.nx, b.ny, side, i);
@@ -178,16 +186,17 @@ template <class Real> struct AddEdgeFluxes {
     for (int q = 1; q < kDirections; ++q) {
       const int upright = cx(q) > 0 ? kLeft : kRight;
       const int level = cy(q) > 0 ? kBottom : kTop;
-      const bool crosses =
-          is_upright(side) ? cx(q) != 0 && upright == side : cy(q) != 0 && level == side;
-      // A corner link counts once, for the edge that owns it.
+      const int own_side = is_upright(side) ? upright : level;
+      const bool crosses = (is_upright(side) ? cx(q) : cy(q)) != 0 && own_side == side;
+      // In a corner, the links through the other edge may count here too, or there instead.
       const int other = is_upright(side) ? level : upright;
+      const bool in_corner =
+          (is_upright(side) ? cy(q) : cx(q)) != 0 && b.touches(other, cell.x, cell.y);
       const EdgeType rival = b.edges[other].type;
       const bool yields =
-          cx(q) * cy(q) != 0 && b.touches(other, cell.x, cell.y) &&
-          ((rival == EdgeType::inlet && (type != EdgeType::inlet || is_upright(other))) ||
-           (is_open(rival) && is_open(type) && is_upright(other)));
-      if (crosses && !yields) {
+          claim(rival) > claim(type) || (claim(rival) == claim(type) && is_upright(other));
+      // A sliding wall's links carry mass along it, and only all of them together carry none.
+      if (in_corner ? rival == EdgeType::wall || (crosses && !yields) : crosses) {
         net += double(leaving[opposite(q)]) - double(arriving[q]);
       }
     }

@@ -103,7 +103,7 @@ int Monitor::sample_interval() const {
   // About a hundred samples in a cycle of shedding. A power of two, so that checks fall on samples.
   const double wanted = simulation_->scene().convective_time() / simulation_->units().time() / 16;
   int interval = 2 * kWholePasses;
-  while (2 * interval <= wanted && simulation_->check_interval() % (2 * interval) == 0) {
+  while (2 * interval <= wanted && 2 * interval <= simulation_->check_interval()) {
     interval *= 2;
   }
   return interval;
