@@ -16,7 +16,10 @@ namespace {
 
 // Peak speeds in cells per step. Above kTooFast an automatic time step is shortened, to bring the
 // peak back to kComfortable; it is lengthened again below kRoomy. Past kBlownUp no flow is real.
-constexpr double kTooFast = 0.25, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 1;
+// While it is above kBrisk, or heading there, the flow is checked every kGlanceSteps.
+constexpr double kTooFast = 0.25, kBrisk = 0.2, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 1;
+
+constexpr int kGlanceSteps = 32;
 
 /// A stream that meets a new wall stops with a blow that raises the density by 1.7 times its
 /// speed, and more in a corner. At this speed that stays under 10 %.
@@ -62,6 +65,7 @@ void Simulation::reset() {
   progress_.time_step = preferred_time_step(scene_);
   progress_.drive =
       Drive::starting(scene_, start == Start::uniform && streams, progress_.time_step);
+  glance_soon();
   configure();
   InitialFlow flow = initial_flow(scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
@@ -111,6 +115,7 @@ void Simulation::apply(Scene scene) {
     rebuild(std::move(scene));
     return;
   }
+  const int revision_before = revision_;
   const bool was_dammed = dammed(scene_);
   place_bodies(scene, scene.edges != scene_.edges);
   // The time step shortens at once. It lengthens at later checks, as far as the flow allows.
@@ -130,6 +135,10 @@ void Simulation::apply(Scene scene) {
     ++revision_;
   }
   scene_ = std::move(scene);
+  if (revision_ != revision_before) {
+    progress_.last_peak = 0;
+    glance_soon();
+  }
   configure();
 }
 
@@ -174,26 +183,49 @@ int Simulation::check_interval() const {
 }
 
 void Simulation::advance(std::int64_t steps) {
-  constexpr int kChecksPerSnapshot = 8;
   const int interval = check_interval();
   while (steps > 0 && !divergence_) {
-    const auto count = static_cast<int>(std::min(steps, interval - (progress_.steps % interval)));
+    std::int64_t next_check = progress_.steps + interval - (progress_.steps % interval);
+    if (progress_.next_glance > progress_.steps) {
+      next_check = std::min(next_check, progress_.next_glance);
+    }
+    const auto count = static_cast<int>(std::min(steps, next_check - progress_.steps));
     backend_->advance(progress_.steps, count, scheme_, progress_.drive.ramp);
     progress_.steps += count;
     steps -= count;
-    if (progress_.steps % interval == 0) {
-      check();
-      if (!divergence_) {
-        if (returns_seepage_) {
-          backend_->add_density(-mass_drift() * progress_.starting_mass);
-        }
-        govern();
-        if (progress_.steps / interval % kChecksPerSnapshot == 0 &&
-            peak_speed(totals_) < 2 * kTooFast) {
-          take_snapshot();
-        }
-      }
+    if (progress_.steps == next_check) {
+      check_and_govern();
     }
+  }
+}
+
+void Simulation::check_and_govern() {
+  constexpr int kChecksPerSnapshot = 8;
+  check();
+  if (divergence_) {
+    return;
+  }
+  if (returns_seepage_) {
+    backend_->add_density(-mass_drift() * progress_.starting_mass);
+  }
+  const bool regular = progress_.steps % check_interval() == 0;
+  govern(regular);
+  const double peak = peak_speed(totals_);
+  const double rise = peak - std::exchange(progress_.last_peak, peak);
+  if (peak + (regular ? 0 : rise * check_interval() / kGlanceSteps) > kBrisk) {
+    glance_soon();
+  }
+  // A peak that is shooting up may be the start of a blow-up.
+  if (progress_.steps % (std::int64_t{kChecksPerSnapshot} * check_interval()) == 0 &&
+      rise <= peak / 6) {
+    take_snapshot();
+  }
+}
+
+/// A new wall can drive a jet through a gap within tens of steps: too soon for the next check.
+void Simulation::glance_soon() {
+  if (!scene_.lattice.speed && progress_.next_glance <= progress_.steps) {
+    progress_.next_glance = progress_.steps + kGlanceSteps - (progress_.steps % kWholePasses);
   }
 }
 
@@ -211,7 +243,7 @@ void Simulation::check() {
 }
 
 /// Keeps the time step and the eddy viscosity suited to the flow as it is now.
-void Simulation::govern() {
+void Simulation::govern(bool may_lengthen) {
   const double peak = std::max(peak_speed(totals_), 1e-9);
   const double smagorinsky_before = smagorinsky();
   progress_.fastest_seen = std::max(progress_.fastest_seen, peak * units().speed());
@@ -221,7 +253,7 @@ void Simulation::govern() {
   double next = now;
   if (!scene_.lattice.speed && peak > kTooFast) {
     next = std::max(now * kComfortable / peak, preferred / 1024);
-  } else if (now < preferred && blend() == 1 && !dammed(scene_)) {
+  } else if (may_lengthen && now < preferred && blend() == 1 && !dammed(scene_)) {
     // Pressure grows with the square of the time step, and can turn into speed at any moment.
     const double urge =
         std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));

@@ -25,8 +25,10 @@ struct Progress {
   std::int64_t epoch_step = 0;
   double epoch_time = 0, time_step = 1;
   Drive drive;
-  double fastest_seen = 0;  ///< m/s, since the scene last changed.
-  double starting_mass = 1; ///< Per fluid cell, in lattice units.
+  double fastest_seen = 0;      ///< m/s, since the scene last changed.
+  std::int64_t next_glance = 0; ///< The step of an early check, unless that has passed.
+  double last_peak = 0;         ///< Cells a step, at the last check since the scene changed.
+  double starting_mass = 1;     ///< Per fluid cell, in lattice units.
 
   [[nodiscard]] double time() const {
     return epoch_time + (static_cast<double>(steps - epoch_step) * time_step);
@@ -109,7 +111,9 @@ private:
   [[nodiscard]] bool dammed(const Scene& scene) const;
   void change_time_step(double time_step);
   void configure();
-  void govern();
+  void check_and_govern();
+  void govern(bool may_lengthen);
+  void glance_soon();
   void take_snapshot();
 
   Scene scene_;

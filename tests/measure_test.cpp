@@ -161,11 +161,12 @@ Series wave(double frequency, double decay, double until) {
 }
 
 TEST(Spectrum, FindsALastingFrequencyAndNoOther) {
-  EXPECT_NEAR(lasting_frequency(wave(0.731, 0, 6).all(), 0.01).value_or(0), 0.731, 1e-3);
+  EXPECT_NEAR(lasting_frequency(wave(0.731, 0, 6).all(), 0.01, 5).value_or(0), 0.731, 1e-3);
   EXPECT_NEAR(std::ranges::max(spectrum_of(wave(0.731, 0, 20).all()).amplitude), 1, 0.01);
-  EXPECT_FALSE(lasting_frequency(wave(0.731, 0, 2).all(), 0.01));
-  EXPECT_FALSE(lasting_frequency(wave(0.731, 0.3, 10).all(), 0.01));
-  EXPECT_FALSE(lasting_frequency(wave(0, 0, 10).all(), 0.01));
+  EXPECT_FALSE(lasting_frequency(wave(0.731, 0, 2).all(), 0.01, 5));
+  EXPECT_FALSE(lasting_frequency(wave(0.731, 0.3, 10).all(), 0.01, 5));
+  EXPECT_FALSE(lasting_frequency(wave(0.731, 0, 40).all(), 0.01, 0.5));
+  EXPECT_FALSE(lasting_frequency(wave(0, 0, 10).all(), 0.01, 5));
 }
 
 TEST(Series, KeepsItsStatisticsWhenItForgetsSamples) {

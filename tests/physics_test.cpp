@@ -149,6 +149,22 @@ TEST_P(Physics, WallsSitBetweenCellsWhereTheyAreDrawn) {
   }
 }
 
+TEST_P(Physics, SlidingLidPumpsNothingThroughItsJoints) {
+  Scene scene = box(64, 32);
+  scene.edges[kTop].speed = 1;
+  scene.bodies = {{"partition", Rectangle{{32, 16}, {0.2, 50}}}};
+  Simulation simulation = start(scene);
+  simulation.advance(10000);
+  const std::vector<Moments<double>> cells = all_cells(simulation);
+  for (const int x : {10, 50}) {
+    double flux = 0;
+    for (int y = 0; y < 32; ++y) {
+      flux += cells[(y * 64) + x].ux / 0.05;
+    }
+    EXPECT_NEAR(flux, 0, 0.01) << x; // A moving last link would make it 1/6.
+  }
+}
+
 TEST_P(Physics, SpinningCylinderFeelsCouettesTorque) {
   Scene scene = box(70, 70, 5);
   const double inner = 14.3;

@@ -40,8 +40,9 @@ Canvas draw_panels(Ui& ui) {
   const float bottom =
       std::max(window.y - std::round(ImGui::GetTextLineHeight() + padding), top + 1);
   const float side = std::max(window.x - std::round(em(20.5F)), std::ceil(window.x / 2) + 1);
-  const float plots =
-      ui.readout.plots.empty() ? bottom : bottom - std::floor(std::min(em(13), (bottom - top) / 2));
+  const float plots = ui.readout.plots.empty()
+                          ? bottom
+                          : bottom - std::floor(std::min(em(14.5F), (bottom - top) / 2));
 
   region("tool bar", {0, 0}, {window.x, top}, kFixed, [&] { draw_toolbar(ui); });
   region("inspector", {side, top}, {window.x - side, bottom - top}, 0, [&] {

@@ -15,7 +15,8 @@ void draw_plots(const Ui& ui) {
                           ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | legend)) {
       ImPlot::SetupAxes(plot.x_label.c_str(), nullptr, ImPlotAxisFlags_AutoFit,
                         ImPlotAxisFlags_AutoFit);
-      ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
+      ImPlot::SetupLegend(ImPlotLocation_North,
+                          ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside);
       for (const Trace& trace : plot.traces) {
         ImPlot::PlotLine(trace.label.c_str(), trace.x.data(), trace.y.data(),
                          static_cast<int>(trace.x.size()));

@@ -33,6 +33,11 @@ int in_layout(int key, int scancode) {
 } // namespace
 
 Desktop::Library::Library() {
+#ifdef GLFW_PLATFORM
+  if (secure_getenv("WAYLAND_DISPLAY") == nullptr) { // Merely looking for Wayland prints an error.
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  }
+#endif
   if (glfwInit() != GLFW_TRUE) {
     fail("there is no display to open a window on");
   }

@@ -6,10 +6,12 @@
 namespace eddyline {
 namespace {
 
-/// The last 40 convective times of a series.
-Trace recent(std::string label, const Series& series, const Simulation& simulation) {
-  const Samples samples =
-      series.between(simulation.time() - (40 * simulation.scene().convective_time()));
+/// Up to 40 convective times of a series. The jolt of the last edit would dwarf the rest.
+Trace recent(std::string label, const Series& series, const Monitor& monitor) {
+  const double now = monitor.simulation().time();
+  const double span = std::min(40 * monitor.simulation().scene().convective_time(),
+                               0.85 * (now - monitor.record().changed_at));
+  const Samples samples = series.between(now - span);
   Trace trace{std::move(label), {}, {}};
   for (std::size_t i = 0; i < samples.times.size(); i += 1 + (samples.times.size() / 2000)) {
     trace.x.push_back(samples.times[i]);
@@ -45,11 +47,10 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
   const Simulation& simulation = monitor.simulation();
   if (!monitor.probes().empty()) {
     const ProbeHistory& probe = monitor.probes().back();
-    plots.push_back(
-        {"At " + probe.name,
-         "time, s",
-         {recent("ux, m/s", probe.ux, simulation), recent("uy, m/s", probe.uy, simulation),
-          recent("p, Pa", probe.pressure, simulation)}});
+    plots.push_back({"At " + probe.name,
+                     "time, s",
+                     {recent("ux, m/s", probe.ux, monitor), recent("uy, m/s", probe.uy, monitor),
+                      recent("p, Pa", probe.pressure, monitor)}});
   }
   if (const std::vector<LineProbe>& lines = simulation.scene().lines; !lines.empty()) {
     Plot plot{"Along " + lines.back().name,
@@ -126,8 +127,8 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     if (watch.forces) {
       plots.push_back({"Forces on " + body.name,
                        "time, s",
-                       {recent("cd", body.cd, simulation), recent("cl", body.cl, simulation),
-                        recent("cm", body.cm, simulation)}});
+                       {recent("cd", body.cd, monitor), recent("cl", body.cl, monitor),
+                        recent("cm", body.cm, monitor)}});
     }
     if (watch.spectrum) {
       plots.push_back(lift_spectrum(monitor, body));
@@ -142,7 +143,7 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   if (watch.totals) {
     plots.push_back({std::string(label_of(watch.total)),
                      "time, s",
-                     {recent("##total", monitor.total(watch.total), simulation)}});
+                     {recent("##total", monitor.total(watch.total), monitor)}});
   }
 }
 

@@ -49,6 +49,8 @@ void apply_theme(float scale) {
   ImPlotStyle& plots = ImPlot::GetStyle();
   plots.LineWeight = 1.5F * scale;
   plots.PlotPadding = plots.LegendPadding = {6 * scale, 4 * scale};
+  plots.LegendInnerPadding = {2 * scale, 0};
+  plots.Colors[ImPlotCol_LegendBg] = plots.Colors[ImPlotCol_LegendBorder] = {0, 0, 0, 0};
   plots.FitPadding = {0, 0.2F};
   plots.PlotMinSize = {1, 1};
   plots.Colors[ImPlotCol_FrameBg] = {0, 0, 0, 0};

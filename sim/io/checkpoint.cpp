@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped<double>, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drive, edges, spins, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
-                                   fastest_seen, starting_mass)
+                                   fastest_seen, next_glance, last_peak, starting_mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
 

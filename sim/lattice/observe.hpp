@@ -188,15 +188,13 @@ template <class Real> struct AddEdgeFluxes {
       const int level = cy(q) > 0 ? kBottom : kTop;
       const int own_side = is_upright(side) ? upright : level;
       const bool crosses = (is_upright(side) ? cx(q) : cy(q)) != 0 && own_side == side;
-      // In a corner, the links through the other edge may count here too, or there instead.
       const int other = is_upright(side) ? level : upright;
       const bool in_corner =
           (is_upright(side) ? cy(q) : cx(q)) != 0 && b.touches(other, cell.x, cell.y);
       const EdgeType rival = b.edges[other].type;
       const bool yields =
           claim(rival) > claim(type) || (claim(rival) == claim(type) && is_upright(other));
-      // A sliding wall's links carry mass along it, and only all of them together carry none.
-      if (in_corner ? rival == EdgeType::wall || (crosses && !yields) : crosses) {
+      if (crosses && !(in_corner && yields)) {
         net += double(leaving[opposite(q)]) - double(arriving[q]);
       }
     }
@@ -222,7 +220,7 @@ EDDY_INLINE void add_atomically(long long& sum, double value) {
 #endif
 }
 
-/// Momentum exchange in the wall's own frame (Wen et al., 2014). The populations are stored
+/// Momentum exchange in the wall's own frame. The populations are stored
 /// without their weights, so this is the force of the gauge pressure: still fluid exerts none.
 template <class Real> struct AddLoads {
   Lattice<Real> lattice;

@@ -1,6 +1,7 @@
 #include "sim/measure/monitor.hpp"
 
 #include "sim/measure/spectrum.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <unordered_map>
 
@@ -233,9 +234,14 @@ Statistics Monitor::statistics(const Series& series) const {
 }
 
 std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
-  // Sound that rings between the walls moves the lift too, but by less than this.
+  // Sound that rings between the walls moves the lift too, but mostly by less than this, or faster
+  // than a body of this thickness could shed in the fastest part of the flow.
+  const std::vector<Body>& shapes = simulation_->scene().bodies;
+  const Vec2 size =
+      bounds_of(outline_of(std::ranges::find(shapes, body.name, &Body::name)->shape)).size();
+  const double highest = 0.3 * total(Total::max_speed).last() / std::min(size.x, size.y);
   const double least = 0.004 * std::max(std::abs(statistics(body.cd).mean), 0.1);
-  const auto frequency = lasting_frequency(body.cl.between(window_start()), least);
+  const auto frequency = lasting_frequency(body.cl.between(window_start()), least, highest);
   return frequency ? std::optional(*frequency * simulation_->scene().convective_time())
                    : std::nullopt;
 }

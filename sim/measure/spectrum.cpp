@@ -60,18 +60,22 @@ Spectrum spectrum_of(const Samples& samples) {
   return spectrum;
 }
 
-std::optional<double> lasting_frequency(const Samples& samples, double least_amplitude) {
+std::optional<double> lasting_frequency(const Samples& samples, double least_amplitude,
+                                        double highest) {
   const std::size_t half = samples.values.size() / 2;
   if (half < 8 ||
       !(swing(samples, half, half) > std::max(least_amplitude, swing(samples, 0, half) / 2))) {
     return std::nullopt;
   }
   const Spectrum spectrum = spectrum_of(samples);
-  const auto peak = std::max_element(spectrum.amplitude.begin() + 1, spectrum.amplitude.end() - 1);
+  const auto last = static_cast<std::ptrdiff_t>(
+      std::max(2.0, std::min(highest / spectrum.spacing, double(spectrum.amplitude.size() - 1))));
+  const auto peak =
+      std::max_element(spectrum.amplitude.begin() + 1, spectrum.amplitude.begin() + last);
   const double bend = peak[-1] - (2 * peak[0]) + peak[1];
   const double frequency = spectrum.spacing * (double(peak - spectrum.amplitude.begin()) +
                                                ((peak[-1] - peak[1]) / (2 * bend)));
-  if (*peak < least_amplitude || !(frequency * samples.duration() >= 2.5)) {
+  if (*peak < std::max(least_amplitude, peak[1]) || !(frequency * samples.duration() >= 2.5)) {
     return std::nullopt;
   }
   return frequency;

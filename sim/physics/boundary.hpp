@@ -135,15 +135,12 @@ EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& i
          (backflow ? Real(3 * (is_upright(side) ? cy(q) : cx(q))) * tangent : 0);
 }
 
-/// c_q . u of an inlet or a sliding wall, where link q comes through it.
+/// c_q . u of an inlet, where link q comes through it.
 template <class Real>
-EDDY_INLINE Real edge_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
-                                  Real blend) {
+EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
+                                   Real blend) {
   const EdgeRule<Real>& edge = b.edges[side];
   const int tangent = is_upright(side) ? cy(q) : cx(q);
-  if (edge.type == EdgeType::wall) {
-    return Real(tangent) * edge.drive.at(blend);
-  }
   if (b.shut_inlets[edge_index(b.nx, b.ny, side, x, y)] != 0) {
     return 0;
   }
@@ -163,17 +160,28 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
   const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
 
-  const bool inlet = type_x == EdgeType::inlet || type_y == EdgeType::inlet;
-  const EdgeType bouncing = inlet ? EdgeType::inlet : EdgeType::wall;
-  if (type_x == bouncing || type_y == bouncing) {
-    Real speed = 0;
-    if (type_x == bouncing) {
-      speed += edge_speed_along(side_x, q, x, y, b, blend);
-    }
-    if (type_y == bouncing) {
-      speed += edge_speed_along(side_y, q, x, y, b, blend);
-    }
+  // The neighbour along the edge that the link leans towards, if it crosses only one edge.
+  const int dx = across_x ? 0 : -cx(q);
+  const int dy = across_y ? 0 : -cy(q);
+  const bool neighbour_cut_off =
+      wall != nullptr && (dx != 0 || dy != 0) && wall->cut(direction(dx, dy));
+
+  const auto bounce = [&](Real speed) {
     return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
+  };
+  if (type_x == EdgeType::inlet || type_y == EdgeType::inlet) {
+    return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
+                  (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0));
+  }
+  if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
+    // A sliding wall's links hand mass on from cell to cell along it. Where it runs into another
+    // wall or a body, the last link stands still; otherwise the joint would act as a leak.
+    const bool upright = type_x == EdgeType::wall;
+    const EdgeType other = upright ? type_y : type_x;
+    const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
+    return bounce(joint ? 0
+                        : Real(upright ? cy(q) : cx(q)) *
+                              b.edges[upright ? side_x : side_y].drive.at(blend));
   }
 
   // With a wall right behind it, a cell has no flow to carry on outwards, and a copy of it would
@@ -185,10 +193,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   }
 
   // Slip and open edges both stand a copy of the edge's row of cells just outside it.
-  const int dx = across_x ? 0 : -cx(q);
-  const int dy = across_y ? 0 : -cy(q);
-  if (wall != nullptr && (dx != 0 || dy != 0) && wall->cut(direction(dx, dy))) {
-    return around(opposite(q), 0, 0);
+  if (neighbour_cut_off) {
+    return bounce(0);
   }
   const int mirrored = direction(type_x == EdgeType::slip ? -cx(q) : cx(q),
                                  type_y == EdgeType::slip ? -cy(q) : cy(q));

@@ -24,9 +24,8 @@ private:
   std::shared_ptr<Machine> machine_;
 };
 
-// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): GoogleTest's own is a macro.
 #define EDDYLINE_ON_EACH_BACKEND(Suite)                                                            \
-  class Suite : public eddyline::test::OnEachBackend {};                                           \
+  using Suite = eddyline::test::OnEachBackend;                                                     \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(BackendKind::cpu, BackendKind::cuda),        \
                            [](const auto& test) { return std::string(name_of(test.param)); })
 
