@@ -72,7 +72,8 @@ void draw_grid(Ui& ui) {
     });
   };
   label("Grid");
-  if (ImGui::BeginCombo("##grid", fmt::format("{} × {}", domain.nx, domain.ny).c_str())) {
+  if (ImGui::BeginCombo("##grid", fmt::format("{} × {}", domain.nx, domain.ny).c_str(),
+                        ImGuiComboFlags_HeightLarge)) {
     for (const double factor : {0.25, 0.5, 2 / 3.0, 1.0, 1.5, 2.0, 4.0}) {
       const auto scaled = [&](int cells) {
         return std::max(static_cast<int>(std::lround(cells * factor)), 1);

@@ -165,6 +165,14 @@ Scene::View read_view(const TableReader& table) {
           table.number("pace")};
 }
 
+/// The table belongs to the format, so a scene that leaves the solve off must open.
+void require_poisson_off(const TableReader& table) {
+  table.allow({"pressure", "method", "tolerance"});
+  if (table.flag("pressure").value_or(false)) {
+    table.fail("pressure", "must be false: this version of Eddyline has no Poisson solve");
+  }
+}
+
 double natural_length(const Scene& scene) {
   for (const Body& body : scene.bodies) {
     if (!body.inverted && !is_eraser(body) && natural_length(body.shape) > 0) {
@@ -204,7 +212,8 @@ Scene read_scene(const TableReader& root) {
                                     kSceneFormat));
   }
   root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
-              "run", "view"});
+              "poisson", "run", "view"});
+  require_poisson_off(root.table("poisson"));
   const TableReader reference = root.table("reference");
   reference.allow({"length", "speed"});
 
@@ -216,6 +225,7 @@ Scene read_scene(const TableReader& root) {
   read_lists(root, scene);
   scene.run = read_run(root.table("run"));
   scene.view = read_view(root.table("view"));
+  scene.run.average_fields = scene.run.average_fields || scene.view.field > Quantity::pressure;
   validate(scene); // The defaults below look at the shapes.
   scene.reference = {reference.number("length").value_or(natural_length(scene)),
                      reference.number("speed").value_or(natural_speed(scene))};

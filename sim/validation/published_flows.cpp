@@ -147,7 +147,7 @@ Comparisons cavity_100(const Trial& trial) {
 
 Comparisons cavity_1000(const Trial& trial) {
   return cavity(trial, {square(trial.coarse ? 96 : 256), "run.until=100"}, kBotellaU, kBotellaV,
-                trial.coarse ? 0.03 : 0.01);
+                0.01);
 }
 
 Comparisons schaefer_turek_1(const Trial& trial) {
