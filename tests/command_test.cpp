@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <csignal>
+#include <thread>
 
 namespace eddyline::test {
 namespace {
@@ -92,7 +93,9 @@ TEST(Command, RunStopsByItselfOrWhenInterrupted) {
 
   Process endless(direct(small_run({"--set", "run.until=1e9", "--json"})), ".");
   ASSERT_TRUE(eventually([&] { return has(endless.err(), " left"); }));
-  endless.signal(SIGINT);
+  endless.signal(SIGTERM);
+  std::this_thread::sleep_for(std::chrono::microseconds(200));
+  endless.signal(SIGTERM); // As `timeout` does.
   EXPECT_EQ(endless.wait().json()["status"], "interrupted");
 }
 
@@ -153,6 +156,13 @@ TEST_F(Saving, OddSizedVideoIsUprightAndHasEveryFrame) {
     EXPECT_FALSE(is_body_color(pixel(image, 116, 282)));
   }
   EXPECT_EQ(decode(folder / "b.PNG").at(0).width, 641);
+}
+
+TEST_F(Saving, EndlesslySlowVideoIsRefused) {
+  const Outcome outcome =
+      eddyline(small_run({"--set", "view.pace=1e-12", "--save", "a.mp4"}), folder.path());
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(has(outcome.err, "view.pace must be at least"));
 }
 
 TEST_F(Saving, VideoPlaysAfterTheProgramIsKilled) {

@@ -16,6 +16,8 @@ namespace {
 enum class Ending : std::uint8_t { mp4, png, vti, csv, ckpt };
 constexpr auto kEndings = words(".mp4", ".png", ".vti", ".csv", ".ckpt");
 
+constexpr int kMostFramesPerStep = 100;
+
 Ending ending_of(const std::filesystem::path& file) {
   for (std::size_t i = 0; i < kEndings.size(); ++i) {
     if (strcasecmp(file.extension().c_str(), std::string(kEndings[i]).c_str()) == 0) {
@@ -50,6 +52,12 @@ void Outputs::check(const Options& options) {
 Outputs::Outputs(const Options& options, Simulation& simulation)
     : path_{!options.no_interop, {}}, size_(options.size.value_or(usual_size(simulation.scene()))) {
   const auto start = [&](const std::string& file, VideoFormat format) {
+    const double slowest = simulation.units().time() * options.frame_rate / kMostFramesPerStep;
+    if (simulation.scene().pace() < slowest) {
+      throw InputError(fmt::format(
+          "view.pace must be at least {:.3g} to record, or each step would fill over {} frames",
+          slowest, kMostFramesPerStep));
+    }
     recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}},
                             path_, simulation.time(), simulation.scene().pace());
   };

@@ -6,19 +6,31 @@
 #include "sim/measure/warnings.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 
 namespace eddyline {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0; // A signal handler can reach nothing else.
+/// When the first signal came, in seconds since boot, or 0. A handler can reach only a global.
+volatile std::sig_atomic_t interrupted = 0;
 
-/// The first Ctrl+C ends the run in good order; a second ends the program.
+/// Ctrl+C ends the run in good order, and another a second or two later ends the program. Two
+/// signals at once count as one, since `timeout` and batch systems send them in pairs.
 void catch_interrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = [](int /*signal*/) {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const auto second = static_cast<std::sig_atomic_t>(now.tv_sec + 1);
+    if (interrupted == 0) {
+      interrupted = second;
+    } else if (second > interrupted + 1) {
+      _exit(kFailed);
+    }
+  };
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
 }
@@ -99,7 +111,10 @@ int run_command(const Options& options) {
   std::vector<std::string> warnings;
   const auto warn = [&](const std::vector<std::string>& found) {
     for (const std::string& warning : found) {
-      if (std::ranges::find(warnings, warning) == warnings.end()) {
+      // A warning that has been given is not given again for a change in its figures.
+      const std::string opening = warning.substr(0, 24);
+      if (std::ranges::none_of(
+              warnings, [&](const std::string& given) { return given.starts_with(opening); })) {
         say("warning: " + warnings.emplace_back(warning));
       }
     }

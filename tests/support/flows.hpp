@@ -24,6 +24,7 @@ private:
   std::shared_ptr<Machine> machine_;
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
 #define EDDYLINE_ON_EACH_BACKEND(Suite)                                                            \
   using Suite = eddyline::test::OnEachBackend;                                                     \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(BackendKind::cpu, BackendKind::cuda),        \
