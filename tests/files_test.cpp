@@ -9,7 +9,8 @@
 namespace eddyline::test {
 namespace {
 
-EDDYLINE_ON_EACH_BACKEND(Files);
+using Files = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Files, each_backend(), backend_name);
 
 struct Resumed {
   Resumed(Checkpoint checkpoint, const std::shared_ptr<Machine>& machine)

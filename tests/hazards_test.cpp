@@ -9,7 +9,8 @@
 namespace eddyline::test {
 namespace {
 
-EDDYLINE_ON_EACH_BACKEND(Hazards);
+using Hazards = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Hazards, each_backend(), backend_name);
 
 std::string warnings_of(const Simulation& simulation) {
   return fmt::format("{}", fmt::join(flow_warnings(simulation), "\n"));

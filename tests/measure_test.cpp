@@ -8,7 +8,8 @@
 namespace eddyline::test {
 namespace {
 
-EDDYLINE_ON_EACH_BACKEND(Measure);
+using Measure = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Measure, each_backend(), backend_name);
 
 TEST_P(Measure, SumsOfAnyLengthAreExact) {
   for (const std::size_t count : {0UL, 1UL, 255UL, 16385UL, 1000003UL, (1UL << 25U) + 1}) {

@@ -9,7 +9,8 @@
 namespace eddyline::test {
 namespace {
 
-EDDYLINE_ON_EACH_BACKEND(Physics);
+using Physics = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Physics, each_backend(), backend_name);
 
 /// Each collision as a sum over directions, with no algebra done on it.
 Populations<double> textbook(const Populations<double>& f, Collision kind, double tau,

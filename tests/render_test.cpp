@@ -26,8 +26,7 @@ private:
   std::optional<HeadlessContext> context_;
 };
 
-INSTANTIATE_TEST_SUITE_P(On, Render, testing::Values(BackendKind::cpu, BackendKind::cuda),
-                         [](const auto& test) { return std::string(name_of(test.param)); });
+INSTANTIATE_TEST_SUITE_P(On, Render, each_backend(), backend_name);
 
 TEST_P(Render, BodiesAppearWhereTheLatticeHasThem) {
   for (unsigned seed = 0; seed < 6; ++seed) {

@@ -5,7 +5,8 @@
 namespace eddyline::test {
 namespace {
 
-EDDYLINE_ON_EACH_BACKEND(Schemes);
+using Schemes = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Schemes, each_backend(), backend_name);
 
 Scene random_scene(Dice& dice, int nx, int ny) {
   Scene scene = box(nx, ny);

@@ -24,11 +24,11 @@ private:
   std::shared_ptr<Machine> machine_;
 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
-#define EDDYLINE_ON_EACH_BACKEND(Suite)                                                            \
-  using Suite = eddyline::test::OnEachBackend;                                                     \
-  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(BackendKind::cpu, BackendKind::cuda),        \
-                           [](const auto& test) { return std::string(name_of(test.param)); })
+/// The last two arguments of INSTANTIATE_TEST_SUITE_P for such a suite.
+inline auto each_backend() { return testing::Values(BackendKind::cpu, BackendKind::cuda); }
+inline std::string backend_name(const testing::TestParamInfo<BackendKind>& test) {
+  return std::string(name_of(test.param));
+}
 
 /// A box of walls whose cells are one metre, and whose reference speed is 1 m/s.
 Scene box(int nx, int ny, double reynolds = 20);
