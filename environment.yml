@@ -6,6 +6,7 @@ dependencies:
   - cuda-nvcc=13.0
   - cuda-cudart-dev=13.0
   - cuda-cudart-static=13.0
+  - libcusparse-dev # A baseline for `bench`, loaded only there.
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - cmake
@@ -28,6 +29,14 @@ dependencies:
   - fmt=12
   - nlohmann_json=3
   - libpng
+  - gdk-pixbuf
+  - librsvg
+  - cairo
+  - glib
+  - expat
+  - libxml2-devel
+  - liblzma-devel
+  - libzip
   - zlib
   - xxhash
   - ffmpeg=8

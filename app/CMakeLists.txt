@@ -12,12 +12,16 @@ add_library(eddyline_app STATIC
   recorder.cpp
   runner.cpp
   session.cpp
-  commands/bench.cpp
+  bench/bench.cpp
+  bench/lattice.cpp
+  bench/solvers.cpp
+  bench/timing.cpp
   commands/info.cpp
   commands/outputs.cpp
   commands/progress_bar.cpp
   commands/report.cpp
   commands/run.cpp
+  commands/solve.cpp
   commands/validate.cpp
   panels/bodies_panel.cpp
   panels/diagnostics_panel.cpp
@@ -26,6 +30,7 @@ add_library(eddyline_app STATIC
   panels/layout.cpp
   panels/overlays.cpp
   panels/plots.cpp
+  panels/poisson_panel.cpp
   panels/record_panel.cpp
   panels/status_line.cpp
   panels/toolbar.cpp
@@ -33,6 +38,7 @@ add_library(eddyline_app STATIC
   panels/widgets.cpp
   window/capture.cpp
   window/desktop.cpp
+  window/live_solves.cpp
   window/pointer.cpp
   window/readout.cpp
   window/theme.cpp

@@ -1,5 +1,6 @@
 #include "app/options.hpp"
 #include "sim/error.hpp"
+#include "sim/scene/validate.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -50,6 +51,34 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
                "Send pictures from CUDA to OpenGL through the host");
 }
 
+void add_solve_options(CLI::App& app, Options::Solve& solve) {
+  app.add_option("matrix", solve.matrix,
+                 "A Matrix Market coordinate file, with or without its banner")
+      ->required();
+  add_choice(app, "--method", solve.settings.method,
+             "By default symgs. Multigrid needs a grid, and is refused here");
+  add_choice(app, "--order", solve.order,
+             "Of a sweep. natural, the default, is the serial result; color is faster");
+  add_choice(app, "--precision", solve.precision, "Of the arithmetic; by default fp64");
+  app.add_option("--sweeps", solve.sweeps, "Take exactly this many sweeps or iterations")
+      ->check(CLI::Range(0, kMostIterations));
+  app.add_option("--tolerance", solve.settings.tolerance,
+                 "Stop at this relative residual; by default 1e-6")
+      ->check(CLI::Range(1e-300, 1e300).description(""));
+  app.add_option("--max-iterations", solve.settings.most_iterations,
+                 "Give up after this many; by default 20000")
+      ->check(CLI::Range(1, kMostIterations));
+  app.add_option("--omega", solve.settings.relaxation,
+                 "The relaxation factor: by default 1 for jacobi and 1.5 for sor")
+      ->check(CLI::Range(1e-6, 2.0));
+  app.add_option("--rhs", solve.rhs, "The right-hand side; by default the matrix times ones")
+      ->type_name("FILE");
+  app.add_option("--initial", solve.initial, "The first guess; by default zero")->type_name("FILE");
+  app.add_option("--save,--output", solve.output,
+                 "Write the solution: a Matrix Market array for .mtx, else one number a line")
+      ->type_name("FILE");
+}
+
 std::string scene_list() {
   std::string text = "Built-in scenes:\n";
   for (const BuiltInScene& scene : built_in_scenes()) {
@@ -98,7 +127,14 @@ int dispatch(int argc, char** argv) {
                     "Use coarse grids, with limits to match, for a quick look");
   add_json(validate, options);
 
+  CLI::App& solve = *app.add_subcommand("solve", "Solve a sparse linear system from a matrix file");
+  add_solve_options(solve, options.solve);
+  add_backend(solve, options);
+  add_json(solve, options);
+
   CLI::App& bench = *app.add_subcommand("bench", "Measure speed beside this machine's limit");
+  bench.add_option("part", options.cases, "What to measure; by default all")
+      ->check(CLI::IsMember({"lattice", "poisson", "symgs"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")
@@ -124,6 +160,9 @@ int dispatch(int argc, char** argv) {
   }
   if (validate.parsed()) {
     return validate_command(options);
+  }
+  if (solve.parsed()) {
+    return solve_command(options);
   }
   if (bench.parsed()) {
     return bench_command(options);

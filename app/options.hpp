@@ -3,6 +3,7 @@
 
 #include "sim/io/scene_file.hpp"
 #include "sim/simulation.hpp"
+#include "sim/sparse/schedule.hpp"
 
 #include <glm/vec2.hpp>
 
@@ -29,6 +30,14 @@ struct Options {
   double seconds = 1; ///< For each of a benchmark's timings.
   std::vector<std::string> cases;
   bool coarse = false;
+
+  struct Solve {
+    std::string matrix, rhs, initial, output;
+    SolveSettings settings{Method::symgs, 1e-6, kUsualMostIterations, 1, {}, {}};
+    std::optional<int> sweeps;
+    Order order = Order::natural;
+    Precision precision = Precision::fp64;
+  } solve;
 };
 
 /// Prints one line on stderr.
@@ -42,6 +51,7 @@ glm::ivec2 parse_size(const std::string& text);
 
 // Each command returns its exit status.
 int run_command(const Options& options);
+int solve_command(const Options& options);
 int bench_command(const Options& options);
 int info_command(const Options& options);
 int validate_command(const Options& options);

@@ -5,7 +5,7 @@
 namespace eddyline {
 namespace {
 
-ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
+ViewWindow visible_cells(const Scene& scene, const Framing& framing, Quantity quantity) {
   const double cell = scene.cell_size();
   const int stride = std::max(1, static_cast<int>(std::lround(framing.metres_per_pixel() / cell)));
   // Texels keep to multiples of the stride, so that panning does not make the picture shimmer.
@@ -20,13 +20,13 @@ ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
           stride,
           texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
           texel(framing.high.y, 2, scene.domain.ny) - y0 + 1,
-          scene.view.field};
+          quantity};
 }
 
 } // namespace
 
-void FieldTexture::update(const Simulation& simulation, const Framing& framing) {
-  window_ = visible_cells(simulation.scene(), framing);
+void FieldTexture::update(const Simulation& simulation, const Framing& framing, Quantity quantity) {
+  window_ = visible_cells(simulation.scene(), framing, quantity);
   if (window_.width > capacity_.x || window_.height > capacity_.y) {
     capacity_ = glm::min(glm::max(capacity_, glm::ivec2(window_.width, window_.height) + 64),
                          gl::largest_texture());
@@ -45,7 +45,7 @@ void FieldTexture::update(const Simulation& simulation, const Framing& framing) 
     }
   }
   host_.resize(static_cast<std::size_t>(window_.width) * window_.height);
-  simulation.backend().sample(window_, simulation.blend(), host_.data(), Memory::host);
+  simulation.sample(window_, host_.data(), Memory::host);
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window_.width, window_.height, GL_RG, GL_FLOAT,
                   host_.data());
 }
@@ -60,8 +60,7 @@ void FieldTexture::write_through_interop(const Simulation& simulation) {
     shared_ = std::make_unique<SharedBuffer>(buffer_.get());
   }
   shared_->write([&](void* address) {
-    simulation.backend().sample(window_, simulation.blend(), static_cast<ViewSample*>(address),
-                                Memory::device);
+    simulation.sample(window_, static_cast<ViewSample*>(address), Memory::device);
   });
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window_.width, window_.height, GL_RG, GL_FLOAT, nullptr);

@@ -26,7 +26,7 @@ class FieldTexture {
 public:
   explicit FieldTexture(DisplayPath& path) : path_(&path) {}
 
-  void update(const Simulation& simulation, const Framing& framing);
+  void update(const Simulation& simulation, const Framing& framing, Quantity quantity);
 
   [[nodiscard]] GLuint texture() const { return texture_.get(); }
   [[nodiscard]] const ViewWindow& window() const { return window_; }

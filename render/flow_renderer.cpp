@@ -15,11 +15,20 @@ glm::vec2 narrowed(Vec2 v) { return {v.x, v.y}; }
 } // namespace
 
 FlowRenderer::FlowRenderer(DisplayPath& path)
-    : field_(path), sequential_(palette_texture(false)), diverging_(palette_texture(true)) {}
+    : field_(path), stream_(path), sequential_(palette_texture(false)),
+      diverging_(palette_texture(true)) {}
 
 void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) {
-  field_.update(simulation, framing);
   const Scene& scene = simulation.scene();
+  field_.update(simulation, framing, scene.view.field);
+  to_contour_ = {};
+  if (const ValueRange range = simulation.poisson().stream_range();
+      scene.poisson.stream_function && range.most - range.least > 1e-6) {
+    constexpr double kContours = 36;
+    stream_.update(simulation, framing, Quantity::stream_function);
+    const double per_unit = kContours / (range.most - range.least);
+    to_contour_ = {per_unit / simulation.now().instant.speed, -range.least * per_unit};
+  }
   const ViewWindow& window = field_.window();
   const Vec2 corner =
       to_cells(framing.low, scene.cell_size()) - Vec2{double(window.x0), double(window.y0)};
@@ -37,6 +46,8 @@ void FlowRenderer::draw() const {
   program_.set_texture("field", 0, field_.texture());
   program_.set_texture("palette", 1, (is_signed(window.quantity) ? diverging_ : sequential_).get());
   program_.set_texture("bodies", 2, bodies_.texture());
+  program_.set_texture("stream", 3, stream_.texture());
+  program_.set("to_contour", to_contour_);
   program_.set("to_texel", to_texel_);
   program_.set("texels", glm::vec2(window.width, window.height));
   program_.set("domain", domain_);
@@ -47,6 +58,10 @@ void FlowRenderer::draw() const {
 
 void FlowRenderer::render(const Simulation& simulation, const Camera& camera,
                           const Target& target) {
+  if (const Scene& scene = simulation.scene();
+      is_solved_for(scene.view.field) || scene.poisson.stream_function) {
+    simulation.update_poisson();
+  }
   sample(simulation, camera.frame(simulation.scene(), target.size()));
   outline(simulation.scene());
   target.bind();

@@ -21,7 +21,7 @@ public:
   void render(const Simulation& simulation, const Camera& camera, const Target& target);
 
 private:
-  FieldTexture field_;
+  FieldTexture field_, stream_;
   BodyMask bodies_;
   gl::Program program_{"screen.vert", "flow.frag"};
   gl::Handle no_vertices_ = gl::make_vertex_array();
@@ -29,7 +29,7 @@ private:
 
   Framing framing_;
   glm::vec4 to_texel_{}, domain_{};
-  glm::vec2 to_palette_{};
+  glm::vec2 to_palette_{}, to_contour_{};
 };
 
 } // namespace eddyline

@@ -19,15 +19,24 @@ std::vector<Rgba> palette(bool diverging) {
 
 double usual_color_range(const Scene& scene) {
   const double speed = scene.reference.speed;
-  double usual = 1.6 * speed;
-  if (scene.view.field == Quantity::vorticity) {
-    usual = 4 / scene.convective_time();
-  } else if (scene.view.field == Quantity::pressure) {
-    usual = scene.fluid.density * speed * speed * (0.8 + (10 / scene.reynolds()));
-  } else if (scene.view.field == Quantity::rms_speed) {
-    usual = 0.8 * speed;
+  const double pressure = scene.fluid.density * speed * speed * (0.8 + (10 / scene.reynolds()));
+  switch (scene.view.field) {
+  case Quantity::vorticity:
+    return 4 / scene.convective_time();
+  case Quantity::pressure:
+  case Quantity::poisson_pressure:
+    return pressure;
+  case Quantity::pressure_difference:
+    return pressure / 4;
+  case Quantity::rms_speed:
+    return 0.8 * speed;
+  case Quantity::residual:
+    return 3;
+  case Quantity::stream_function:
+    return speed * std::min(scene.domain.size.x, scene.domain.size.y) / 2;
+  default:
+    return 1.6 * speed;
   }
-  return usual;
 }
 
 } // namespace eddyline

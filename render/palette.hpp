@@ -9,7 +9,8 @@ using Rgba = std::array<std::uint8_t, 4>;
 
 /// A signed field's colours diverge about zero.
 constexpr bool is_signed(Quantity quantity) {
-  return quantity == Quantity::vorticity || quantity == Quantity::pressure;
+  return quantity == Quantity::vorticity || quantity == Quantity::pressure ||
+         is_solved_for(quantity);
 }
 
 /// Evenly spaced colours from the low end of the scale to the high one.

@@ -10,6 +10,8 @@ uniform vec4 to_texel;     // scale and offset from `place` to the field's texel
 uniform vec2 texels;       // the part of the field texture that is in use
 uniform vec4 domain;       // its lower and upper corners, in `place`
 uniform vec2 to_palette;   // scale and offset from a value to 0..1
+uniform sampler2D stream;  // the stream function, on the same texels as the field
+uniform vec2 to_contour;   // scale and offset from it to a count of contours; zero for none
 
 const vec3 kOutside = vec3(0.055, 0.06, 0.07);
 const vec3 kBody = vec3(0.80, 0.82, 0.85);
@@ -29,18 +31,38 @@ vec2 smooth_field(vec2 at) {
          high.y * (low.x * fetch(vec2(a.x, b.y)) + high.x * fetch(b));
 }
 
+// The hardware's filter has too few bits for a clean contour.
+float stream_at(vec2 at) {
+  at = clamp(at, vec2(0.0), texels - 1.0);
+  ivec2 low = ivec2(at), high = min(low + 1, ivec2(texels) - 1);
+  vec2 t = at - vec2(low);
+  return mix(mix(texelFetch(stream, low, 0).r, texelFetch(stream, ivec2(high.x, low.y), 0).r, t.x),
+             mix(texelFetch(stream, ivec2(low.x, high.y), 0).r, texelFetch(stream, high, 0).r, t.x), t.y);
+}
+
+// How much of the pixel a contour covers. Contours that crowd together fade out.
+float contour(vec2 at) {
+  float level = stream_at(at) * to_contour.x + to_contour.y;
+  float per_pixel = max(length(vec2(dFdx(level), dFdy(level))), 1e-6);
+  float half_width = max(0.5, float(textureSize(bodies, 0).y) / 1400.0);
+  float pixels = abs(fract(level) - 0.5) / per_pixel;
+  return clamp(half_width + 0.5 - pixels, 0.0, 1.0) * (1.0 - smoothstep(0.2, 0.6, per_pixel));
+}
+
 void main() {
+  vec2 at = place * to_texel.xy + to_texel.zw;
+  float line = to_contour.x != 0.0 ? contour(at) : 0.0;
   if (any(lessThan(place, domain.xy)) || any(greaterThan(place, domain.zw))) {
     color = vec4(kOutside, 1.0);
     return;
   }
-  vec2 at = place * to_texel.xy + to_texel.zw;
   bool magnified = to_texel.x * 3.0 < float(textureSize(bodies, 0).x);
   vec2 weighted = magnified ? smooth_field(at) : fetch(at);
   float value = weighted.x / max(weighted.y, 1e-6);
   float stops = float(textureSize(palette, 0).x);
   float position = clamp(value * to_palette.x + to_palette.y, 0.0, 1.0);
   vec3 fluid = texture(palette, vec2((position * (stops - 1.0) + 0.5) / stops, 0.5)).rgb;
+  fluid = mix(fluid, dot(fluid, vec3(0.3, 0.6, 0.1)) > 0.6 ? vec3(0.1) : vec3(1.0), 0.6 * line);
   if (isnan(value) || isinf(value)) {
     fluid = kNotFinite;
   }

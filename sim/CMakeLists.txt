@@ -12,6 +12,7 @@ add_library(eddyline_sim STATIC
   cpu/device.cpp
   cpu/machine.cpp
   cpu/row.cpp
+  cpu/solvers.cpp
   cpu/stepper.cpp
   geometry/geometry.cpp
   geometry/line_scan.cpp
@@ -22,6 +23,8 @@ add_library(eddyline_sim STATIC
   io/csv.cpp
   io/files.cpp
   io/image.cpp
+  io/matrix_market.cpp
+  io/number_lines.cpp
   io/overrides.cpp
   io/scene_file.cpp
   io/scene_reader.cpp
@@ -36,9 +39,14 @@ add_library(eddyline_sim STATIC
   measure/spectrum.cpp
   measure/stencil.cpp
   measure/warnings.cpp
+  poisson/direct.cpp
+  poisson/fields.cpp
+  poisson/hierarchy.cpp
   scene/outline.cpp
   scene/units.cpp
   scene/validate.cpp
+  sparse/csr.cpp
+  sparse/schedule.cpp
   validation/exact_flows.cpp
   validation/published_flows.cpp
   validation/validation.cpp)
@@ -56,9 +64,13 @@ eddyline_embed(eddyline_sim scene_files ${scenes})
 if(EDDYLINE_CUDA)
   target_sources(eddyline_sim PRIVATE
     cuda/general_tile.cu
+    cuda/grid_solver.cu
     cuda/machine.cu
+    cuda/sparse_solver.cu
     cuda/vendor_sum.cu
+    cuda/vendor_sweep.cu
     cuda/wavefront.cu)
+  target_link_libraries(eddyline_sim PRIVATE ${CMAKE_DL_LIBS})
 else()
   target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
 endif()

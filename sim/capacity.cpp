@@ -2,6 +2,7 @@
 
 #include "sim/lattice/backend.hpp"
 #include "sim/lattice/view.hpp"
+#include "sim/poisson/fields.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ double bytes_needed(const Scene& scene) {
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
   // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
   const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;
-  return per_cell * pitch_for(scene.domain.nx) * scene.domain.ny;
+  return (per_cell * pitch_for(scene.domain.nx) * scene.domain.ny) + poisson_bytes(scene);
 }
 
 Scene largest_that_fits(Scene scene, std::size_t bytes) {
@@ -33,6 +34,9 @@ Scene largest_that_fits(Scene scene, std::size_t bytes) {
 }
 
 void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device) {
+  if (poisson_bytes(scene) > 0 && grid_of(scene).cells() > kMostPoissonCells) {
+    throw InputError(fmt::format("the Poisson solve takes at most {} cells", kMostPoissonCells));
+  }
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
     const Scene::Domain fits = largest_that_fits(scene, free_bytes).domain;
     throw InputError(

@@ -101,6 +101,12 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
   if (start == Start::uniform) {
     flow.inlet = inlet;
     flow.drift = inlet < 0 ? speed : 0;
+  } else if (start == Start::potential) {
+    const EdgeType left = scene.edges[kLeft].type;
+    const bool through =
+        left == EdgeType::periodic || (is_open(left) && is_open(scene.edges[kRight].type));
+    flow.inlet = inlet;
+    flow.drift = inlet < 0 && through ? speed : 0;
   } else if (start == Start::taylor_green) {
     flow.taylor_green = speed;
   }

@@ -25,6 +25,10 @@ constexpr int kGlanceSteps = 32;
 /// speed, and more in a corner. At this speed that stays under 10 %.
 constexpr double kHammerSpeed = 0.02;
 
+/// Of a projection. The start's is tight, so that a symmetric scene starts symmetric. A painter
+/// needs speed, and a closer solve would leave no less sound.
+constexpr double kStartTolerance = 1e-6, kEditTolerance = 1e-2;
+
 double peak_speed(const Totals& totals) {
   return std::sqrt(std::max(totals.peak_speed_squared, 0.0));
 }
@@ -45,6 +49,8 @@ Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
 
 void Simulation::build() {
   backend_.reset();
+  poisson_ = std::make_unique<PoissonFields>();
+  poisson_->follow(scene_);
   try {
     geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size());
     backend_ = machine_->make_backend(geometry_->grid(), scene_.lattice.precision);
@@ -56,20 +62,39 @@ void Simulation::build() {
   reset();
 }
 
-void Simulation::reset() {
+/// False if a potential flow was asked for and there is no room to solve for it.
+bool Simulation::start_as(Start start) {
   // A stream that starts against a sealed wall would only ring.
   const bool streams = stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
-  const Start start = scene_.run.start.value_or(streams ? Start::uniform : Start::rest);
-  ++revision_;
   progress_ = {};
   progress_.time_step = preferred_time_step(scene_);
   progress_.drive =
-      Drive::starting(scene_, start == Start::uniform && streams, progress_.time_step);
+      Drive::starting(scene_, start == Start::potential || (start == Start::uniform && streams),
+                      progress_.time_step);
   glance_soon();
   configure();
   InitialFlow flow = initial_flow(scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
   backend_->initialise(flow);
+  return start != Start::potential || project(kStartTolerance);
+}
+
+void Simulation::reset() {
+  ++revision_;
+  unprojected_ = false;
+  poisson_->flow_changed();
+  const bool streams = stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
+  const Start plain = streams ? Start::uniform : Start::rest;
+  // An empty tunnel's stream is a potential flow as it is.
+  const bool obstructed = streams && geometry_->wall_cells() > 0;
+  if (!start_as(scene_.run.start.value_or(obstructed ? Start::potential : plain))) {
+    if (scene_.run.start) {
+      throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
+                                   "start; set run.start to \"uniform\", or use fewer cells",
+                                   machine_->name()));
+    }
+    start_as(plain);
+  }
   divergence_.reset();
   snapshot_.reset();
   check();
@@ -82,6 +107,7 @@ void Simulation::reset() {
 void Simulation::resume(Progress progress) {
   ++revision_;
   progress_ = std::move(progress);
+  poisson_->flow_changed();
   configure();
   check();
   take_snapshot();
@@ -89,10 +115,11 @@ void Simulation::resume(Progress progress) {
 
 void Simulation::rebuild(Scene scene) {
   const std::size_t free = machine_->free_bytes();
-  require_room(scene, free + backend_->bytes(), machine_->name());
+  require_room(scene, free + bytes(), machine_->name());
   if (bytes_needed(scene) < 0.9 * static_cast<double>(free)) {
     Simulation next(std::move(scene), machine_);
     next.scheme_ = scheme_;
+    next.poisson_seconds_ = poisson_seconds_;
     next.revision_ = revision_ + 1;
     next.wants_snapshots_ = wants_snapshots_;
     *this = std::move(next);
@@ -109,11 +136,15 @@ void Simulation::rebuild(Scene scene) {
   }
 }
 
-void Simulation::apply(Scene scene) {
+void Simulation::take(Scene scene) {
   validate(scene);
   if (needs_restart(scene_, scene)) {
     rebuild(std::move(scene));
     return;
+  }
+  if (bytes_needed(scene) > bytes_needed(scene_)) {
+    require_room(scene, machine_->free_bytes() + static_cast<std::size_t>(bytes_needed(scene_)),
+                 machine_->name());
   }
   const int revision_before = revision_;
   const bool was_dammed = dammed(scene_);
@@ -138,8 +169,47 @@ void Simulation::apply(Scene scene) {
   if (revision_ != revision_before) {
     progress_.last_peak = 0;
     glance_soon();
+    poisson_->flow_changed();
   }
+  poisson_->follow(scene_);
   configure();
+}
+
+void Simulation::project_edits() {
+  if (std::exchange(unprojected_, false) && scene_.poisson.projection && !divergence_) {
+    project(kEditTolerance);
+  }
+}
+
+bool Simulation::project(double tolerance) {
+  const bool done = poisson_->project(now(), tolerance);
+  if (done) {
+    backend_->match_outflow();
+  }
+  return done;
+}
+
+FlowNow Simulation::now() const {
+  const double rise = progress_.drive.ramp.blend(progress_.steps + 1) - blend();
+  return {*machine_,
+          scene_,
+          *geometry_,
+          {backend_.get(), blend(), rise, scene_.reference.speed / units().speed()},
+          time()};
+}
+
+void Simulation::update_poisson() const {
+  if (!divergence_) {
+    poisson_->update(now(), poisson_seconds_);
+  }
+}
+
+void Simulation::sample(const ViewWindow& window, ViewSample* out, Memory where) const {
+  if (!is_solved_for(window.quantity) || !poisson_->sample(window, now().instant, out, where)) {
+    ViewWindow shown = window;
+    shown.quantity = is_solved_for(window.quantity) ? Quantity::pressure : window.quantity;
+    backend_->sample(shown, blend(), out, where);
+  }
 }
 
 void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
@@ -150,6 +220,8 @@ void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
   tiles.erase(std::ranges::unique(tiles).begin(), tiles.end());
   if (!tiles.empty() || edges_changed) {
     backend_->update_walls(*geometry_, tiles);
+    poisson_->walls_changed();
+    unprojected_ = unprojected_ || !tiles.empty();
     sealed_inlets_ = find_sealed_inlets(*geometry_, scene.edges);
     const auto shut = [](const Edge& edge) {
       return !is_open(edge.type) && edge.type != EdgeType::inlet;
@@ -290,6 +362,8 @@ void Simulation::rewind() {
   place_bodies(scene_, true);
   configure();
   backend_->restore_snapshot();
+  unprojected_ = false;
+  poisson_->flow_changed();
   divergence_.reset();
   apply(std::move(wanted));
   check();

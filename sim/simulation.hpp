@@ -2,6 +2,7 @@
 
 #include "sim/drive.hpp"
 #include "sim/lattice/machine.hpp"
+#include "sim/poisson/fields.hpp"
 #include "sim/scene/names.hpp"
 
 #include <memory>
@@ -46,7 +47,14 @@ public:
 
   /// The flow goes on under the new scene, or starts again if the grid or the precision changed.
   /// If this throws InputError, nothing has changed.
-  void apply(Scene scene);
+  void apply(Scene scene) {
+    take(std::move(scene));
+    project_edits();
+  }
+  /// `apply` in two halves, so that a painter can put off the second, which takes in the whole
+  /// grid.
+  void take(Scene scene);
+  void project_edits();
   void reset();
 
   /// Takes up a saved flow, once its arrays have been written to the back end.
@@ -94,6 +102,17 @@ public:
   /// Covers the fluid cells' populations and nothing else.
   [[nodiscard]] std::string state_hash() const;
 
+  /// Any quantity, in lattice units. One that is solved for is as `update_poisson` last left it.
+  void sample(const ViewWindow& window, ViewSample* out, Memory where) const;
+  /// Brings the Poisson solves that the scene asks for up to date. The flow does not change.
+  void update_poisson() const;
+  /// Seconds that one such update may take. Without a limit, each solve runs to its end.
+  void limit_poisson(std::optional<double> seconds) { poisson_seconds_ = seconds; }
+  [[nodiscard]] PoissonFields& poisson() const { return *poisson_; }
+  [[nodiscard]] FlowNow now() const;
+  /// Everything held on the device.
+  [[nodiscard]] std::size_t bytes() const { return backend_->bytes() + poisson_->bytes(); }
+
   [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] const Machine& machine() const { return *machine_; }
@@ -114,12 +133,17 @@ private:
   void check_and_govern();
   void govern(bool may_lengthen);
   void glance_soon();
+  bool start_as(Start start);
+  bool project(double tolerance);
   void take_snapshot();
 
   Scene scene_;
   std::shared_ptr<Machine> machine_;
   std::unique_ptr<Geometry> geometry_;
   std::unique_ptr<Backend> backend_;
+  std::unique_ptr<PoissonFields> poisson_;
+  std::optional<double> poisson_seconds_;
+  bool unprojected_ = false; ///< The walls have changed since the last projection.
   std::vector<std::uint8_t> sealed_inlets_;
   /// Interpolation at a body's wall gains or loses a trace of mass. In one closed vessel that would
   /// make the pressure creep, so each check gives it back evenly.

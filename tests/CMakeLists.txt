@@ -10,10 +10,12 @@ add_executable(eddyline_tests
   hazards_test.cpp
   measure_test.cpp
   physics_test.cpp
+  poisson_test.cpp
   render_test.cpp
   scene_test.cpp
   schemes_test.cpp
   session_test.cpp
+  sparse_test.cpp
   validation_test.cpp
   video_test.cpp
   window_test.cpp)

@@ -131,10 +131,10 @@ TEST_P(Measure, KnowsSteadyFromSettledFromUnsettled) {
       monitor.advance(512);
     }
     const double drag = monitor.statistics(monitor.bodies()[0].cd).mean;
-    const std::pair verdict{monitor.settling(), monitor.strouhal(monitor.bodies()[0]).has_value()};
+    const bool sheds = monitor.strouhal(monitor.bodies()[0]).has_value();
     monitor.advance(2 * simulation.steps());
     EXPECT_NEAR(drag / monitor.statistics(monitor.bodies()[0].cd).mean, 1, 0.005) << name;
-    return verdict;
+    return std::pair{monitor.settling(), sheds};
   };
   EXPECT_EQ(settle("schaefer-turek-1"), std::pair(Settling::steady, false));
   EXPECT_EQ(settle("schaefer-turek-2"), std::pair(Settling::averages_settled, true));

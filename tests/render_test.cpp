@@ -1,6 +1,7 @@
 #include "render/flow_renderer.hpp"
 #include "render/headless_context.hpp"
 #include "render/palette.hpp"
+#include "sim/cpu/machine.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {
@@ -70,24 +71,9 @@ TEST_P(Render, HostCopyGivesTheSamePicture) {
 }
 
 /// Claims to be a GPU, so that interop is tried where it cannot work.
-class Impostor final : public Machine {
+class Impostor final : public CpuMachine {
 public:
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
-  [[nodiscard]] std::string name() const override { return "impostor"; }
-  [[nodiscard]] std::size_t free_bytes() const override { return open_cpu()->free_bytes(); }
-  [[nodiscard]] std::unique_ptr<Backend> make_backend(const Grid& grid,
-                                                      Precision precision) const override {
-    return open_cpu()->make_backend(grid, precision);
-  }
-  [[nodiscard]] Workload copy_workload(std::size_t /*bytes*/, int /*repeats*/) const override {
-    return {};
-  }
-  [[nodiscard]] Workload sum_workload(std::span<const float> /*values*/) const override {
-    return {};
-  }
-  [[nodiscard]] Workload vendor_sum_workload(std::span<const float> /*values*/) const override {
-    return {};
-  }
 };
 
 TEST_P(Render, FailedInteropLeavesOneNoticeAndNoError) {

@@ -71,8 +71,8 @@ TEST(SceneFile, NamesTheFileLineAndKeyOfAFault) {
        "a.toml:9: edges.right is periodic, so edges.left must be too"},
       {"[[body]]", "[[probe]]\nat = [3, 0]\n[[body]]",
        "a.toml:10: probe[0].at must be inside the domain"},
-      {"[fluid]", "[poisson]\npressure = true\n[fluid]",
-       "a.toml:6: poisson.pressure must be false"},
+      {"[fluid]", "[poisson]\npressure = true\ntolerance = 0\n[fluid]",
+       "a.toml:7: poisson.tolerance must be greater than zero"},
       {"format = 1", "format = 2\nnew = 1", "a.toml:1: format is 2"}};
   for (const auto& fault : faults) {
     EXPECT_TRUE(has(
@@ -85,7 +85,8 @@ TEST(SceneFile, TakesOverrides) {
   EXPECT_NEAR(parsed({"fluid.reynolds=50"}).viscosity(), 0.004, 1e-15);
   EXPECT_EQ(parsed({"lattice.collision=trt"}).lattice.collision, Collision::trt);
   EXPECT_EQ(parsed({"body.my.disc.spin = .5"}).bodies[0].spin, 0.5);
-  EXPECT_EQ(parsed({"poisson.pressure=false", "poisson.method=multigrid"}), parsed());
+  EXPECT_EQ(parsed({"poisson.pressure=false", "poisson.method=any", "poisson.tolerance=0"}),
+            parsed());
   EXPECT_TRUE(parsed({"view.field=rms-speed"}).run.average_fields);
   EXPECT_EQ(parsed({"edges.left.type=wall"}).edges[kLeft], Edge{});
   EXPECT_EQ(parsed({"domain.cells=[880,164]"}).domain.size, parsed().domain.size);

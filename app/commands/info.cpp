@@ -32,7 +32,8 @@ Json try_display(const std::shared_ptr<Machine>& machine) {
     Scene scene;
     scene.domain = {{1, 1}, 16, 16};
     DisplayPath path;
-    FieldTexture(path).update(Simulation(scene, machine), Camera().frame(scene, {16, 16}));
+    FieldTexture(path).update(Simulation(scene, machine), Camera().frame(scene, {16, 16}),
+                              Quantity::speed);
     json.update(
         {{"opengl", gl::renderer_name()}, {"path", path.name(*machine)}, {"problem", path.notice}});
   } catch (const std::runtime_error& error) {

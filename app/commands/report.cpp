@@ -45,6 +45,9 @@ void add_measurements(Json& json, const Monitor& monitor) {
     json["probes"][probe.name] = {{"ux", statistics(probe.ux)},
                                   {"uy", statistics(probe.uy)},
                                   {"p", statistics(probe.pressure)}};
+    if (simulation.scene().poisson.pressure) {
+      json["probes"][probe.name]["p_poisson"] = statistics(probe.poisson_pressure);
+    }
   }
   for (const LineProbe& line : simulation.scene().lines) {
     json["lines"][line.name] = to_json(simulation.scene(), sample_line(simulation, line), false);
@@ -62,6 +65,12 @@ std::string spread(const Statistics& s) {
 }
 
 } // namespace
+
+std::string describe(const SolveReport& solve) {
+  return fmt::format("{}{} after {} iterations, at a relative residual of {:.3e}",
+                     solve.converged() ? "" : "not converged: ", name_of(solve.outcome),
+                     solve.iterations(), solve.relative_residual());
+}
 
 void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces) {
   const Simulation& simulation = monitor.simulation();
@@ -88,7 +97,7 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
               {"collision", name_of(scene.lattice.collision)},
               {"smagorinsky", simulation.smagorinsky()},
               {"precision", name_of(scene.lattice.precision)},
-              {"bytes", simulation.backend().bytes()}}},
+              {"bytes", simulation.bytes()}}},
             {"solid_cells", simulation.geometry().solid_cells()},
             {"mass_drift", sound * simulation.mass_drift()},
             {"max_speed", std::sqrt(std::max(totals.peak_speed_squared, 0.0)) * speed},
@@ -98,6 +107,15 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
     if (surfaces && !is_eraser(body)) {
       json["bodies"][body.name]["surface"] = to_json(scene, sample_surface(simulation, body), true);
     }
+  }
+  if (const auto& solve = simulation.poisson().report(); solve && !simulation.divergence()) {
+    json["poisson"] = {
+        {"iterations", solve->iterations()},
+        {"relative_residual", solve->relative_residual()},
+        {"converged", solve->converged()},
+        {"method", name_of(scene.poisson.pressure ? scene.poisson.method : Method::symgs)},
+        {"seconds", solve->seconds},
+        {"bytes", simulation.poisson().bytes()}};
   }
   json["warnings"] = result.warnings;
   print_json(json);
@@ -110,6 +128,10 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
              result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
              scene.reynolds(), name_of(simulation.machine().kind()), name_of(simulation.scheme()),
              result.mlups);
+  if (const auto& solve = simulation.poisson().report();
+      solve && scene.poisson.pressure && !simulation.divergence()) {
+    fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));
+  }
   if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
     return;
   }
@@ -126,6 +148,10 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
     fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name,
                spread(monitor.statistics(probe.ux)), spread(monitor.statistics(probe.uy)),
                spread(monitor.statistics(probe.pressure)));
+    if (scene.poisson.pressure) {
+      fmt::print("    p  {} Pa by the Poisson solve\n",
+                 spread(monitor.statistics(probe.poisson_pressure)));
+    }
   }
 }
 

@@ -15,4 +15,6 @@ struct RunResult {
 void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces);
 void print_text_report(const Monitor& monitor, const RunResult& result);
 
+std::string describe(const SolveReport& solve);
+
 } // namespace eddyline

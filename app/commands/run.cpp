@@ -130,6 +130,10 @@ int run_command(const Options& options) {
   } else if (const auto unsettled = settling_warning(monitor)) {
     warn({*unsettled});
   }
+  const std::optional<SolveReport> solve = simulation.poisson().shortfall();
+  if (solve && !simulation.divergence()) {
+    say("error: " + warnings.emplace_back("the Poisson solve has " + describe(*solve)));
+  }
   result.warnings = std::move(warnings);
   std::ranges::copy(outputs.failures(), std::back_inserter(result.warnings));
   options.json ? print_json_report(monitor, result, options.surface)
@@ -138,7 +142,7 @@ int run_command(const Options& options) {
     outputs.salvage(simulation, monitor);
     return kFailed;
   }
-  return interrupted != 0 || !outputs.failures().empty() ? kFailed : kDone;
+  return interrupted != 0 || solve || !outputs.failures().empty() ? kFailed : kDone;
 }
 
 } // namespace eddyline

@@ -48,6 +48,9 @@ void draw_probes(Ui& ui) {
     for (std::size_t i = 0; i < std::min(scene.probes.size(), ui.readout.probes.size()); ++i) {
       const PointFlow& flow = ui.readout.probes[i];
       row(scene.probes[i].name, {figure(flow.ux), figure(flow.uy), figure(flow.pressure)});
+      if (scene.poisson.pressure) {
+        row("  by Poisson", {"", "", figure(ui.readout.poisson_probes[i])});
+      }
     }
     ImGui::EndTable();
   }
@@ -111,7 +114,7 @@ void draw_diagnostics_panel(Ui& ui) {
                               "Keep the mean and RMS of every cell, for 16 bytes each")) {
       ui.edit([on = *on](Scene& next) {
         next.run.average_fields = on;
-        if (!on && next.view.field > Quantity::pressure) {
+        if (!on && is_averaged(next.view.field)) {
           show_field(next, Quantity::speed);
         }
       });

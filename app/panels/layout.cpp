@@ -50,6 +50,7 @@ Canvas draw_panels(Ui& ui) {
     section("Bodies", false, draw_bodies_panel, ui);
     section("View", true, draw_view_panel, ui);
     section("Diagnostics", true, draw_diagnostics_panel, ui);
+    section("Poisson", false, draw_poisson_panel, ui);
     section("Record", false, draw_record_panel, ui);
   });
   if (plots < bottom) {

@@ -24,6 +24,7 @@ void draw_flow_panel(Ui& ui);
 void draw_bodies_panel(Ui& ui);
 void draw_view_panel(Ui& ui);
 void draw_diagnostics_panel(Ui& ui);
+void draw_poisson_panel(Ui& ui);
 void draw_record_panel(Ui& ui);
 void draw_plots(const Ui& ui);
 void draw_status_line(const Ui& ui);

@@ -15,6 +15,9 @@ void draw_plots(const Ui& ui) {
                           ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | legend)) {
       ImPlot::SetupAxes(plot.x_label.c_str(), nullptr, ImPlotAxisFlags_AutoFit,
                         ImPlotAxisFlags_AutoFit);
+      if (plot.logarithmic) {
+        ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+      }
       ImPlot::SetupLegend(ImPlotLocation_North,
                           ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside);
       for (const Trace& trace : plot.traces) {

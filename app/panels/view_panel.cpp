@@ -7,9 +7,9 @@ namespace eddyline {
 void draw_view_panel(Ui& ui) {
   using namespace widgets;
   const Scene& scene = ui.scene;
-  if (const auto field =
-          choice("Field", scene.view.field,
-                 "What the colours show (1, 2, 3). The last two are averages over time")) {
+  if (const auto field = choice("Field", scene.view.field,
+                                "What the colours show (1, 2, 3). Averages and Poisson solves are "
+                                "switched on as they are needed")) {
     ui.edit([field = *field](Scene& next) { show_field(next, field); });
   }
   const double usual = usual_color_range(scene);

@@ -42,6 +42,15 @@ Plot surface_pressure(const Simulation& simulation, const std::string& name) {
   return {"Surface pressure", "x, m", {std::move(trace)}};
 }
 
+Plot residual_history(const SolveReport& solve) {
+  Trace trace{"##residual", {}, {}};
+  for (int i = 0; i <= solve.iterations(); i += 1 + (solve.iterations() / 2000)) {
+    trace.x.push_back(i);
+    trace.y.push_back(std::max(solve.residuals[i], 1e-18));
+  }
+  return {"Relative residual", "iteration", {std::move(trace)}, true};
+}
+
 /// The last probe placed, and the last line.
 void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
   const Simulation& simulation = monitor.simulation();
@@ -51,6 +60,9 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
                      "time, s",
                      {recent("ux, m/s", probe.ux, monitor), recent("uy, m/s", probe.uy, monitor),
                       recent("p, Pa", probe.pressure, monitor)}});
+    if (simulation.scene().poisson.pressure) {
+      plots.back().traces.push_back(recent("Poisson p, Pa", probe.poisson_pressure, monitor));
+    }
   }
   if (const std::vector<LineProbe>& lines = simulation.scene().lines; !lines.empty()) {
     Plot plot{"Along " + lines.back().name,
@@ -98,7 +110,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   tau = units.tau(simulation.scene().viscosity());
   smagorinsky = simulation.smagorinsky();
   time_step = units.time();
-  bytes = static_cast<double>(simulation.backend().bytes());
+  bytes = static_cast<double>(simulation.bytes());
+  solve = simulation.poisson().report();
+  poisson_bytes = static_cast<double>(simulation.poisson().bytes());
   warnings = flow_warnings(simulation);
   window_start = monitor.window_start();
   settling = monitor.settling();
@@ -112,8 +126,10 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     plain_mass_error = (mass.plain_fp32 / mass.fp64) - 1;
   }
   probes.clear();
+  poisson_probes.clear();
   for (const ProbeHistory& probe : monitor.probes()) {
     probes.push_back({probe.ux.last(), probe.uy.last(), probe.pressure.last()});
+    poisson_probes.push_back(probe.poisson_pressure.last());
   }
 
   forces.reset();
@@ -139,6 +155,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   }
   if (watch.probes && watch.sampling) {
     add_probe_plots(monitor, plots);
+  }
+  if (watch.residuals && solve) {
+    plots.push_back(residual_history(*solve));
   }
   if (watch.totals) {
     plots.push_back({std::string(label_of(watch.total)),

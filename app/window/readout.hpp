@@ -10,7 +10,7 @@ namespace eddyline {
 struct Watch {
   bool sampling = true; ///< Forces and probes.
   bool forces = false, spectrum = false, surface = false, probes = false, totals = false;
-  bool plain_sum = false;
+  bool plain_sum = false, residuals = false;
   Total total = Total::kinetic_energy; ///< The one to plot.
   bool operator==(const Watch&) const = default;
 };
@@ -23,6 +23,7 @@ struct Trace {
 struct Plot {
   std::string title, x_label;
   std::vector<Trace> traces;
+  bool logarithmic = false;
 };
 
 struct Readout {
@@ -46,6 +47,9 @@ struct Readout {
   };
   std::optional<Forces> forces; ///< On the selected body, or the first.
   std::vector<PointFlow> probes;
+  std::vector<double> poisson_probes;
+  std::optional<SolveReport> solve;
+  double poisson_bytes = 0;
   double window_start = 0, mass_drift = 0;
   Settling settling = Settling::unsettled;
   std::array<double, kNames<Total>.size()> totals{};

@@ -22,6 +22,7 @@ enum class Command : std::uint8_t {
   save_as,
   record,
   screenshot,
+  add_noise,
   quit
 };
 
@@ -34,6 +35,7 @@ struct Controls {
   Camera camera;
   std::string selected; ///< A body's name.
   Watch watch;
+  double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.
 
   VideoFormat video_format = VideoFormat::mp4;
   glm::ivec2 video_size{1280, 720};
@@ -80,12 +82,12 @@ struct Ui {
   }
 };
 
-/// A range belongs to its field, and the averaged fields need their averages.
+/// A range belongs to its field.
 inline void show_field(Scene& scene, Quantity field) {
   if (field != scene.view.field) {
     scene.view.field = field;
     scene.view.range.reset();
-    scene.run.average_fields = scene.run.average_fields || field > Quantity::pressure;
+    feed_view(scene);
   }
 }
 

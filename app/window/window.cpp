@@ -3,6 +3,7 @@
 #include "app/panels/file_dialog.hpp"
 #include "app/panels/panels.hpp"
 #include "app/window/capture.hpp"
+#include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
 #include "sim/capacity.hpp"
 #include "sim/measure/warnings.hpp"
@@ -59,7 +60,8 @@ public:
 private:
   void accept(const Scene& scene) {
     const Runner::Access state = runner_.access();
-    state->simulation.apply(scene);
+    state->simulation.take(scene);
+    edited_ = true;
     state->monitor.follow();
   }
 
@@ -89,7 +91,7 @@ private:
       handle(event, ui, free);
     }
     flush_strokes();
-    if (!pointer_.dragging() && !ImGui::IsAnyItemActive()) {
+    if (!editing()) {
       session_.end_gesture();
     }
     ImGui::Render();
@@ -118,7 +120,12 @@ private:
       paint_window();
       desktop_.present();
     }
+    if (std::exchange(edited_, editing())) { // After the picture, so that a stroke shows first.
+      guarded([&] { solves_.project(runner_, controls_.solve_budget, editing()); });
+    }
   }
+
+  [[nodiscard]] bool editing() const { return pointer_.dragging() || ImGui::IsAnyItemActive(); }
 
   void handle(const InputEvent& event, Ui& ui, bool free) {
     canvas_.framing = controls_.camera.frame(session_.scene(), canvas_.framing.pixels);
@@ -231,6 +238,11 @@ private:
     case Command::screenshot:
       wants_screenshot_ = true;
       return;
+    case Command::add_noise: {
+      const Runner::Access state = runner_.access();
+      state->simulation.poisson().add_noise(state->simulation.now());
+      return;
+    }
     case Command::quit:
       desktop_.close();
       return;
@@ -253,6 +265,7 @@ private:
     state->flat_out = controls_.flat_out;
     simulation.set_scheme(controls_.scheme);
     state->monitor.set_sampling(controls_.watch.sampling);
+    guarded([&] { solves_.solve(*state, controls_.solve_budget, editing()); });
     readout_.read_clock(*state);
     if (!visible) {
       return;
@@ -301,10 +314,11 @@ private:
   Clock::time_point measured_;
   Canvas canvas_;
   Pointer pointer_;
+  LiveSolves solves_;
   std::vector<Edit> strokes_;
   FileDialog dialog_;
   Notice notice_;
-  bool wants_screenshot_ = false;
+  bool wants_screenshot_ = false, edited_ = false;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
+#include "sim/cuda/solvers.hpp"
 #include "sim/cuda/stepper.cuh"
 #include "sim/cuda/vendor_sum.hpp"
+#include "sim/cuda/vendor_sweep.hpp"
 #include "sim/error.hpp"
 #include "sim/lattice/lattice_backend.hpp"
 #include "sim/lattice/workloads.hpp"
@@ -25,6 +27,17 @@ public:
     return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<float>, float>>(grid);
   }
 
+  [[nodiscard]] std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const override {
+    return cuda::make_grid_solver(grid);
+  }
+  [[nodiscard]] std::unique_ptr<SparseSolver>
+  make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const override {
+    return cuda::make_sparse_solver(matrix, order, precision);
+  }
+
+  [[nodiscard]] Workload vendor_sweep_workload(const CsrMatrix& matrix) const override {
+    return cuda::make_cusparse_sweep_workload(matrix);
+  }
   [[nodiscard]] Workload copy_workload(std::size_t bytes, int repeats) const override {
     return make_copy_workload<cuda::Device>(bytes, repeats);
   }

@@ -35,7 +35,8 @@ void from_json(const nlohmann::json& json, Series& series) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyHistory, name, cd, cl, cm)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeHistory, name, ux, uy, pressure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProbeHistory, name, ux, uy, pressure,
+                                                poisson_pressure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bodies, probes, totals, changed_at, field_samples)
 
 namespace {

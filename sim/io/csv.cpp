@@ -38,6 +38,9 @@ void save_history_csv(const Monitor& monitor, const std::filesystem::path& file)
     add("probe", probe.name, "ux", probe.ux);
     add("probe", probe.name, "uy", probe.uy);
     add("probe", probe.name, "p", probe.pressure);
+    if (!probe.poisson_pressure.all().times.empty()) {
+      add("probe", probe.name, "p_poisson", probe.poisson_pressure);
+    }
   }
 
   AtomicFile out(file);

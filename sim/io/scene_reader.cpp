@@ -165,12 +165,30 @@ Scene::View read_view(const TableReader& table) {
           table.number("pace")};
 }
 
-/// The table belongs to the format, so a scene that leaves the solve off must open.
-void require_poisson_off(const TableReader& table) {
-  table.allow({"pressure", "method", "tolerance"});
-  if (table.flag("pressure").value_or(false)) {
-    table.fail("pressure", "must be false: this version of Eddyline has no Poisson solve");
+Scene::Poisson read_poisson(const TableReader& table) {
+  table.allow({"pressure", "stream_function", "projection", "method", "tolerance", "max_iterations",
+               "sweeps", "smoothing", "interval"});
+  Scene::Poisson poisson;
+  poisson.pressure = table.flag("pressure").value_or(false);
+  poisson.stream_function = table.flag("stream_function").value_or(false);
+  poisson.projection = table.flag("projection").value_or(true);
+  poisson.max_iterations = table.whole("max_iterations").value_or(poisson.max_iterations);
+  poisson.sweeps = table.whole("sweeps").value_or(poisson.sweeps);
+  poisson.smoothing = table.whole("smoothing").value_or(0);
+  poisson.interval = table.number("interval");
+  // Format 1 lets these two hold anything while no solve is on.
+  const bool used = poisson.pressure || poisson.stream_function;
+  try {
+    poisson.method = table.choice<Method>("method").value_or(poisson.method);
+    const double tolerance = table.number("tolerance").value_or(poisson.tolerance);
+    poisson.tolerance =
+        used || (tolerance >= 1e-15 && tolerance <= 1) ? tolerance : poisson.tolerance;
+  } catch (const InputError&) {
+    if (used) {
+      throw;
+    }
   }
+  return poisson;
 }
 
 double natural_length(const Scene& scene) {
@@ -213,7 +231,6 @@ Scene read_scene(const TableReader& root) {
   }
   root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
               "poisson", "run", "view"});
-  require_poisson_off(root.table("poisson"));
   const TableReader reference = root.table("reference");
   reference.allow({"length", "speed"});
 
@@ -223,9 +240,10 @@ Scene read_scene(const TableReader& root) {
   scene.lattice = read_lattice(root.table("lattice"));
   read_edges(root.table("edges"), reference.number("speed").value_or(1), scene);
   read_lists(root, scene);
+  scene.poisson = read_poisson(root.table("poisson"));
   scene.run = read_run(root.table("run"));
   scene.view = read_view(root.table("view"));
-  scene.run.average_fields = scene.run.average_fields || scene.view.field > Quantity::pressure;
+  feed_view(scene);
   validate(scene); // The defaults below look at the shapes.
   scene.reference = {reference.number("length").value_or(natural_length(scene)),
                      reference.number("speed").value_or(natural_speed(scene))};

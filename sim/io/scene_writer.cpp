@@ -63,9 +63,9 @@ public:
       key(name, *value);
     }
   }
-  /// Leaves out a zero or a false.
-  template <class T> void key_if_set(std::string_view name, const T& value) {
-    if (value != T{}) {
+  /// Leaves out the default.
+  template <class T> void key_if_set(std::string_view name, const T& value, const T& usual = {}) {
+    if (value != usual) {
       key(name, value);
     }
   }
@@ -97,6 +97,23 @@ public:
 private:
   std::string text_;
 };
+
+void write_poisson(Writer& out, const Scene::Poisson& poisson) {
+  const Scene::Poisson usual;
+  if (poisson == usual) {
+    return;
+  }
+  out.heading("[poisson]");
+  out.key("pressure", poisson.pressure);
+  out.key_if_set("stream_function", poisson.stream_function);
+  out.key_if_set("projection", poisson.projection, usual.projection);
+  out.key("method", poisson.method);
+  out.key("tolerance", poisson.tolerance);
+  out.key_if_set("max_iterations", poisson.max_iterations, usual.max_iterations);
+  out.key_if_set("sweeps", poisson.sweeps, usual.sweeps);
+  out.key_if_set("smoothing", poisson.smoothing);
+  out.key("interval", poisson.interval);
+}
 
 void write_lists(Writer& out, const Scene& scene) {
   for (const Body& body : scene.bodies) {
@@ -148,6 +165,7 @@ std::string format_scene(const Scene& scene) {
   for (int side = 0; side < kSides; ++side) {
     out.key(kSideNames[side], scene.edges[side]);
   }
+  write_poisson(out, scene.poisson);
   if (scene.run != Scene::Run{}) {
     out.heading("[run]");
     out.key("until", scene.run.until);

@@ -65,13 +65,6 @@ std::string origin_of(const toml::node& node) {
                                             : fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
-std::string lowercase(std::string text) {
-  for (char& letter : text) {
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return text;
-}
-
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
   const std::string lower = lowercase(std::string(word));
   return *std::ranges::min_element(

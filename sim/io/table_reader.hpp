@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/scene/names.hpp"
+#include "sim/text.hpp"
 
 #include <toml++/toml.h>
 
@@ -13,7 +14,6 @@ namespace eddyline {
 std::string origin_of(const toml::node& node);
 /// The candidate that takes the fewest edits to make from `word`.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
-std::string lowercase(std::string text);
 
 class TableReader {
 public:

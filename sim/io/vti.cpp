@@ -16,8 +16,7 @@ struct Array {
 
 std::vector<ViewSample> view_row(const Simulation& simulation, int y, Quantity quantity) {
   std::vector<ViewSample> row(simulation.scene().domain.nx);
-  simulation.backend().sample({0, y, 1, static_cast<int>(row.size()), 1, quantity},
-                              simulation.blend(), row.data(), Memory::host);
+  simulation.sample({0, y, 1, static_cast<int>(row.size()), 1, quantity}, row.data(), Memory::host);
   return row;
 }
 
@@ -75,6 +74,12 @@ std::vector<Array> arrays_of(const Monitor& monitor) {
                         }
                       }});
     arrays.push_back(scalar(simulation, "rms_velocity", Quantity::rms_speed));
+  }
+  if (simulation.scene().poisson.pressure && !simulation.divergence()) {
+    arrays.push_back(scalar(simulation, "poisson_pressure", Quantity::poisson_pressure));
+  }
+  if (simulation.scene().poisson.stream_function && !simulation.divergence()) {
+    arrays.push_back(scalar(simulation, "stream_function", Quantity::stream_function));
   }
   return arrays;
 }

@@ -13,6 +13,7 @@
 namespace eddyline {
 
 class Geometry;
+struct AnyLattice;
 
 enum class Scheme : std::uint8_t { tiled, fused, split };
 
@@ -97,6 +98,11 @@ public:
   /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
   virtual void rescale(double ratio) = 0;
   virtual void add_density(double density) = 0;
+  /// Lets each outlet take its present outflow for the usual one.
+  virtual void match_outflow() = 0;
+  /// For kernels of other folders, on the same device. Valid until the next call that changes
+  /// anything.
+  [[nodiscard]] virtual AnyLattice view() const = 0;
 
   /// Takes `count` steps on from step number `first`. It may return before they are done.
   virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;

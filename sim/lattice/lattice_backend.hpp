@@ -3,6 +3,7 @@
 #include "sim/lattice/backend.hpp"
 #include "sim/lattice/fill.hpp"
 #include "sim/lattice/observe.hpp"
+#include "sim/lattice/sampler.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/wall_store.hpp"
 
@@ -68,6 +69,12 @@ public:
     Device::for_each(nx_, ny_, AddDensity<Real>{lattice(), Real(density)});
   }
 
+  void match_outflow() override {
+    Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
+  }
+
+  [[nodiscard]] AnyLattice view() const override { return {lattice()}; }
+
   void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
     const std::int64_t end = first + count;
     for (std::int64_t step = first; step < end;) {
@@ -92,15 +99,10 @@ public:
   void finish() override { Device::finish(); }
 
   void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) override {
-    const bool direct = (where == Memory::host) == Device::kIsHost;
-    const std::size_t count = static_cast<std::size_t>(window.width) * window.height;
-    samples_.reserve(direct ? 0 : count);
-    Device::for_each(window.width, window.height,
-                     SampleView<Real>{lattice(), window, Real(blend), averages_.data(),
-                                      float(average_count_), direct ? out : samples_.data()});
-    if (!direct) {
-      Device::copy(out, samples_.data(), count * sizeof(ViewSample));
-    }
+    sampler_.sample(window, nx_, ny_,
+                    SampleView<Real>{lattice(), window.quantity, Real(blend), averages_.data(),
+                                     float(average_count_)},
+                    out, where);
   }
 
   std::vector<Moments<double>> flow_at(std::span<const Cell> cells) override {
@@ -175,7 +177,7 @@ public:
 
   [[nodiscard]] std::size_t bytes() const override {
     return now_.bytes() + next_.bytes() + snapshot_.bytes() + walls_.bytes() + watched_.bytes() +
-           averages_.bytes() + samples_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
+           averages_.bytes() + sampler_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
   }
 
 private:
@@ -226,9 +228,6 @@ private:
   }
 
   [[nodiscard]] int watched_along(int cells) const { return ((cells - 1) >> watched_shift_) + 1; }
-  void match_outflow() {
-    Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
-  }
 
   int nx_, ny_;
   State now_, next_, snapshot_;
@@ -248,7 +247,7 @@ private:
   std::int64_t average_count_ = 0;
 
   // Room for results on their way to the host.
-  Buffer<Device, ViewSample> samples_;
+  Sampler<Device> sampler_;
   Buffer<Device, Cell> cells_;
   Buffer<Device, Moments<double>> gathered_;
   Buffer<Device, FixedLoad> loads_;

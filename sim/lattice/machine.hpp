@@ -8,6 +8,11 @@
 
 namespace eddyline {
 
+class GridSolver;
+class SparseSolver;
+struct CsrMatrix;
+enum class Order : std::uint8_t;
+
 enum class BackendKind : std::uint8_t { automatic, cuda, cpu };
 
 /// A piece of work with its data in place, for timing. It returns once the device has finished.
@@ -28,6 +33,10 @@ public:
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Backend> make_backend(const Grid& grid,
                                                               Precision precision) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const = 0;
+  /// Throws InputError, naming the row, for a malformed matrix or a zero on the diagonal.
+  [[nodiscard]] virtual std::unique_ptr<SparseSolver>
+  make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const = 0;
 
   /// Copies `bytes` from one array to another, `repeats` times.
   [[nodiscard]] virtual Workload copy_workload(std::size_t bytes, int repeats) const = 0;
@@ -35,6 +44,8 @@ public:
   [[nodiscard]] virtual Workload sum_workload(std::span<const float> values) const = 0;
   /// The same from the vendor's library, in FP32, as a baseline. Empty if there is none.
   [[nodiscard]] virtual Workload vendor_sum_workload(std::span<const float> values) const = 0;
+  /// The two triangular solves of a symmetric sweep by the vendor's library, or empty.
+  [[nodiscard]] virtual Workload vendor_sweep_workload(const CsrMatrix& matrix) const = 0;
 };
 
 std::shared_ptr<Machine> open_cpu();

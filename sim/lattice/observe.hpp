@@ -47,35 +47,30 @@ EDDY_INLINE Real vorticity(const Lattice<Real>& lattice, int x, int y, const Mom
 
 template <class Real> struct SampleView {
   Lattice<Real> lattice;
-  ViewWindow window;
+  Quantity quantity;
   Real blend;
   const CellAverage* averages; ///< Null while they are off.
   float average_count;
-  ViewSample* out;
 
   [[nodiscard]] EDDY_INLINE Real value(int x, int y) const {
     const Moments<Real> m = lattice.flow(x, y);
-    if (window.quantity == Quantity::pressure) {
+    if (quantity == Quantity::pressure) {
       return m.density;
     }
-    if (window.quantity == Quantity::vorticity) {
+    if (quantity == Quantity::vorticity) {
       return vorticity(lattice, x, y, m, blend);
     }
-    if (window.quantity == Quantity::speed || averages == nullptr) {
-      return window.quantity == Quantity::rms_speed ? 0 : std::sqrt((m.ux * m.ux) + (m.uy * m.uy));
+    if (quantity == Quantity::speed || averages == nullptr) {
+      return quantity == Quantity::rms_speed ? 0 : std::sqrt((m.ux * m.ux) + (m.uy * m.uy));
     }
     const CellAverage mean = averages[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
-    return std::sqrt(window.quantity == Quantity::rms_speed
-                         ? mean.squares / average_count
-                         : (mean.ux * mean.ux) + (mean.uy * mean.uy));
+    return std::sqrt(quantity == Quantity::rms_speed ? mean.squares / average_count
+                                                     : (mean.ux * mean.ux) + (mean.uy * mean.uy));
   }
 
-  EDDY_INLINE void operator()(int i, int j) const {
-    const int x = std::min(window.x0 + (i * window.stride), lattice.boundaries.nx - 1);
-    const int y = std::min(window.y0 + (j * window.stride), lattice.boundaries.ny - 1);
-    out[(std::ptrdiff_t{j} * window.width) + i] = lattice.walls.code(x, y) == kSolidCell
-                                                      ? ViewSample{0, 0}
-                                                      : ViewSample{float(value(x, y)), 1};
+  EDDY_INLINE ViewSample operator()(int x, int y) const {
+    return lattice.walls.code(x, y) == kSolidCell ? ViewSample{0, 0}
+                                                  : ViewSample{float(value(x, y)), 1};
   }
 };
 

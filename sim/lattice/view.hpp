@@ -9,6 +9,7 @@
 #include "sim/physics/collision.hpp"
 
 #include <cstddef>
+#include <variant>
 
 namespace eddyline {
 
@@ -64,6 +65,10 @@ template <class Real> struct Lattice {
   [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
     return flow_of(field.load(x, y), relaxation);
   }
+};
+
+struct AnyLattice {
+  std::variant<Lattice<float>, Lattice<double>> lattice;
 };
 
 /// One trip through memory: from `lattice` into the other pair of arrays.

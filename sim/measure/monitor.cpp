@@ -37,7 +37,8 @@ template <class Visit> void Monitor::for_each_series(Visit visit) {
     std::ranges::for_each(std::array{&body.cd, &body.cl, &body.cm}, visit);
   }
   for (ProbeHistory& probe : record_.probes) {
-    std::ranges::for_each(std::array{&probe.ux, &probe.uy, &probe.pressure}, visit);
+    std::ranges::for_each(
+        std::array{&probe.ux, &probe.uy, &probe.pressure, &probe.poisson_pressure}, visit);
   }
   for (Series& series : record_.totals) {
     visit(&series);
@@ -123,6 +124,9 @@ void Monitor::advance(std::int64_t steps) {
     if (simulation_->steps() % interval == 0) {
       record_samples();
       average_fields();
+      if (simulation_->scene().poisson.interval.value_or(0) > 0) {
+        sample_poisson();
+      }
     }
   }
 }
@@ -134,6 +138,22 @@ void Monitor::sample_now() {
     record_totals();
   }
   record_samples();
+  if (simulation_->poisson().solved_at() != simulation_->time()) {
+    simulation_->poisson().flow_changed();
+  }
+  sample_poisson();
+}
+
+void Monitor::sample_poisson() {
+  simulation_->update_poisson();
+  const PoissonFields& poisson = simulation_->poisson();
+  if (sampling_ && !record_.probes.empty() && poisson.report() &&
+      poisson.solved_at() == simulation_->time()) {
+    const std::vector<double> pressures = stencils_.read_poisson(*simulation_);
+    for (std::size_t i = 0; i < pressures.size(); ++i) {
+      append(record_.probes[i].poisson_pressure, pressures[i]);
+    }
+  }
 }
 
 void Monitor::append(Series& series, double value) {

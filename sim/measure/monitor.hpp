@@ -11,7 +11,7 @@ struct BodyHistory {
 
 struct ProbeHistory {
   std::string name;
-  Series ux, uy, pressure;
+  Series ux, uy, pressure, poisson_pressure;
 };
 
 /// Totals over the fluid, in SI units and per metre of span.
@@ -67,6 +67,8 @@ public:
   void follow();
   /// Samples everything at this step, due or not: for the end of a run.
   void sample_now();
+  /// Updates the Poisson solves, and records the pressure that they give the probes.
+  void sample_poisson();
   /// Forces and probes can be switched off. Totals cannot: they also catch a blow-up.
   void set_sampling(bool on);
   [[nodiscard]] bool sampling() const { return sampling_; }

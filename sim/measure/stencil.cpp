@@ -130,21 +130,36 @@ void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
   }
 }
 
+template <class Value> std::vector<double> Stencils::weigh(const Value& value, double unit) const {
+  std::vector<double> sums;
+  std::size_t i = 0;
+  for (const std::size_t end : ends_) {
+    double& sum = sums.emplace_back(i < end ? 0 : kNoValue);
+    for (; i < end; ++i) {
+      sum += weights_[i] * value(i) * unit;
+    }
+  }
+  return sums;
+}
+
 std::vector<PointFlow> Stencils::read(const Simulation& simulation) const {
   const std::vector<Moments<double>> flow = simulation.backend().flow_at(cells_);
   const Units units = simulation.units();
-  std::vector<PointFlow> points;
-  std::size_t i = 0;
-  for (const std::size_t end : ends_) {
-    PointFlow sum = i < end ? PointFlow{0, 0, 0} : PointFlow{};
-    for (; i < end; ++i) {
-      sum.ux += weights_[i] * flow[i].ux * units.speed();
-      sum.uy += weights_[i] * flow[i].uy * units.speed();
-      sum.pressure += weights_[i] * flow[i].density * units.pressure();
-    }
-    points.push_back(sum);
+  const auto ux = weigh([&](std::size_t i) { return flow[i].ux; }, units.speed());
+  const auto uy = weigh([&](std::size_t i) { return flow[i].uy; }, units.speed());
+  const auto pressure = weigh([&](std::size_t i) { return flow[i].density; }, units.pressure());
+  std::vector<PointFlow> points(ends_.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = {ux[i], uy[i], pressure[i]};
   }
   return points;
+}
+
+std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
+  const Scene& scene = simulation.scene();
+  const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
+  return weigh([&](std::size_t i) { return pressure[i]; },
+               scene.fluid.density * scene.reference.speed * scene.reference.speed);
 }
 
 } // namespace eddyline

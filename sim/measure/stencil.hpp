@@ -25,8 +25,11 @@ public:
 
   /// Valid until the geometry changes.
   [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
+  /// In pascals, from the last Poisson solve, which must have been made.
+  [[nodiscard]] std::vector<double> read_poisson(const Simulation& simulation) const;
 
 private:
+  template <class Value> std::vector<double> weigh(const Value& value, double unit) const;
   void add(const Geometry& geometry, Vec2 point, Vec2 outward);
 
   std::vector<Cell> cells_;

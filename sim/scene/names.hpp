@@ -22,10 +22,15 @@ template <>
 inline constexpr auto kNames<EdgeType> =
     words("wall", "slip", "periodic", "inlet", "outlet", "pressure");
 template <> inline constexpr auto kNames<Profile> = words("uniform", "parabolic");
-template <> inline constexpr auto kNames<Start> = words("rest", "uniform", "taylor-green");
+template <>
+inline constexpr auto kNames<Start> = words("rest", "uniform", "taylor-green", "potential");
 template <>
 inline constexpr auto kNames<Quantity> =
-    words("speed", "vorticity", "pressure", "mean-speed", "rms-speed");
+    words("speed", "vorticity", "pressure", "mean-speed", "rms-speed", "poisson-pressure",
+          "pressure-difference", "residual", "stream-function");
+template <>
+inline constexpr auto kNames<Method> =
+    words("jacobi", "sor", "symgs", "cg-jacobi", "cg-symgs", "multigrid");
 
 inline constexpr auto kSideNames = words("left", "right", "bottom", "top");
 /// In the order of Shape's alternatives.

@@ -79,8 +79,27 @@ struct LineProbe {
   bool operator==(const LineProbe&) const = default;
 };
 
-enum class Start : std::uint8_t { rest, uniform, taylor_green };
-enum class Quantity : std::uint8_t { speed, vorticity, pressure, mean_speed, rms_speed };
+enum class Start : std::uint8_t { rest, uniform, taylor_green, potential };
+
+enum class Quantity : std::uint8_t {
+  speed,
+  vorticity,
+  pressure,
+  mean_speed,
+  rms_speed,
+  poisson_pressure,
+  pressure_difference, ///< The lattice's pressure less the Poisson solve's.
+  residual,            ///< Of the pressure's equation.
+  stream_function,
+};
+constexpr bool is_averaged(Quantity quantity) {
+  return quantity == Quantity::mean_speed || quantity == Quantity::rms_speed;
+}
+constexpr bool is_solved_for(Quantity quantity) { return quantity >= Quantity::poisson_pressure; }
+
+/// Of solving a linear system. From `cg_jacobi` on, they are conjugate gradients.
+enum class Method : std::uint8_t { jacobi, sor, symgs, cg_jacobi, cg_symgs, multigrid };
+inline constexpr int kUsualMostIterations = 20000;
 
 struct Scene {
   struct Domain {
@@ -108,6 +127,17 @@ struct Scene {
     Precision precision = Precision::fp32;
     bool operator==(const Lattice&) const = default;
   };
+  struct Poisson {
+    bool pressure = false, stream_function = false;
+    bool projection = true; ///< After each change of the bodies.
+    Method method = Method::multigrid;
+    double tolerance = 1e-6;
+    int max_iterations = kUsualMostIterations;
+    int sweeps = 1;
+    int smoothing = 0;              ///< SYMGS sweeps on the pressure, ahead of any solve.
+    std::optional<double> interval; ///< Simulated seconds between solves.
+    bool operator==(const Poisson&) const = default;
+  };
   struct Run {
     std::optional<double> until, average_from;
     std::optional<Start> start;
@@ -131,6 +161,7 @@ struct Scene {
   std::vector<Body> bodies; ///< Later bodies cover, or erase, earlier ones.
   std::vector<Probe> probes;
   std::vector<LineProbe> lines;
+  Poisson poisson;
   Run run;
   View view;
 
@@ -148,6 +179,17 @@ struct Scene {
   [[nodiscard]] double end_time() const { return run.until.value_or(100 * convective_time()); }
   [[nodiscard]] double pace() const { return view.pace.value_or(5 * convective_time()); }
 };
+
+/// Switches on whatever the view's field is made from.
+inline void feed_view(Scene& scene) {
+  const Quantity field = scene.view.field;
+  scene.run.average_fields = scene.run.average_fields || is_averaged(field);
+  if (field == Quantity::stream_function) {
+    scene.poisson.stream_function = true;
+  } else if (is_solved_for(field) && scene.poisson.smoothing == 0) {
+    scene.poisson.pressure = true;
+  }
+}
 
 inline bool is_eraser(const Body& body) {
   const auto* stroke = std::get_if<Stroke>(&body.shape);

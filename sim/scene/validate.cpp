@@ -108,6 +108,18 @@ void check_edges(const Scene& scene) {
   }
 }
 
+void check_poisson(const Scene::Poisson& poisson) {
+  const auto from = [](int value, int least, int most, const std::string& key) {
+    require(value >= least && value <= most, key,
+            fmt::format("must be from {} to {}", least, most));
+  };
+  positive(poisson.tolerance, "poisson.tolerance");
+  from(poisson.max_iterations, 1, kMostIterations, "poisson.max_iterations");
+  from(poisson.sweeps, 1, kMostSweeps, "poisson.sweeps");
+  from(poisson.smoothing, 0, kMostSweeps, "poisson.smoothing");
+  not_negative(poisson.interval.value_or(0), "poisson.interval");
+}
+
 /// Checks a list's length and names, and calls `each(item, "list[i].")`.
 template <class Item, class Each>
 void check_list(const std::vector<Item>& items, const std::string& list, std::size_t most,
@@ -158,6 +170,7 @@ void validate(const Scene& scene) {
             fmt::format("must be from 2 to {}", kMostLineSamples));
   });
 
+  check_poisson(scene.poisson);
   not_negative(scene.run.until.value_or(0), "run.until");
   not_negative(scene.run.average_from.value_or(0), "run.average_from");
   finite(scene.run.disturbance, "run.disturbance");

@@ -9,6 +9,7 @@ inline constexpr int kMostCellsPerSide = 1 << 24;
 inline constexpr std::size_t kMostBodies = 10000;
 inline constexpr std::size_t kMostProbes = 1000;
 inline constexpr int kMostLineSamples = 10000;
+inline constexpr int kMostIterations = 100'000'000, kMostSweeps = 100;
 
 /// A value that no scene may have.
 class SceneError : public InputError {

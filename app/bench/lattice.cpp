@@ -1,55 +1,17 @@
 // Speed on a real tunnel, beside limits that are measured in the same run.
-#include "app/commands/json.hpp"
+#include "app/bench/parts.hpp"
 #include "app/commands/progress_bar.hpp"
-#include "app/options.hpp"
 #include "sim/capacity.hpp"
 #include "sim/measure/monitor.hpp"
 
 #include <random>
 
-namespace eddyline {
+namespace eddyline::bench {
 namespace {
 
 /// A one-step code reads and writes nine values for each cell, and reads a flag.
 double bytes_per_update(Precision precision) {
   return (2 * kDirections * (precision == Precision::fp64 ? 8 : 4)) + 1;
-}
-
-/// Calls per second: the median of five timings, after a call to warm up. A call that outlasts
-/// the whole allowance is its own timing.
-double rate_of(const Workload& work, double seconds) {
-  const Clock::time_point first = Clock::now();
-  work();
-  if (const double taken = seconds_since(first); taken > std::max(seconds, 1.0)) {
-    return 1 / taken;
-  }
-  std::array<double, 5> rates{};
-  for (double& rate : rates) {
-    const Clock::time_point start = Clock::now();
-    int calls = 0;
-    while (calls == 0 || seconds_since(start) < seconds / rates.size()) {
-      work();
-      ++calls;
-    }
-    rate = calls / seconds_since(start);
-  }
-  std::ranges::sort(rates);
-  return rates[rates.size() / 2];
-}
-
-/// The built-in vortex street, on the largest usual grid that this machine holds.
-Scene tunnel(const Options& options, const Machine& machine) {
-  const bool gpu = machine.kind() == BackendKind::cuda;
-  for (int nx = gpu ? 8192 : 4096;; nx /= 2) {
-    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, gpu ? nx : nx / 2)};
-    std::ranges::copy(options.overrides, std::back_inserter(overrides));
-    Scene scene = load_built_in("cylinder", overrides).scene;
-    // The same relaxation time on any grid, and one at which every collision is stable.
-    scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
-    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.free_bytes())) {
-      return scene;
-    }
-  }
 }
 
 struct Case {
@@ -121,9 +83,10 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
   return json;
 }
 
-void print_table(const Json& json) {
-  fmt::print("{}\n{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n",
-             json["device"].get<std::string>(), json["cells"][0].get<int>(),
+} // namespace
+
+void print_lattice(const Json& json) {
+  fmt::print("{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n", json["cells"][0].get<int>(),
              json["cells"][1].get<int>(), json["precision"].get<std::string>(),
              json["bytes_per_cell"].get<double>());
   fmt::print("copy {:.1f} GB/s, so the roofline of a one-step code is {:.0f} MLUPS\n\n",
@@ -146,11 +109,10 @@ void print_table(const Json& json) {
   }
 }
 
-} // namespace
-
-int bench_command(const Options& options) {
-  const std::shared_ptr<Machine> machine = open_machine(options.backend);
-  const Scene scene = tunnel(options, *machine);
+void measure_lattice(const Options& options, const SharedMachine& machine, Json& json) {
+  const bool gpu = machine->kind() == BackendKind::cuda;
+  Scene scene = tunnel(options, *machine, gpu ? 8192 : 4096, gpu ? 8192 : 2048);
+  scene.run.start = Start::uniform; // Each case starts again, and need not wait for a solve.
   const std::array<Case, 7> cases{{{Scheme::split, Collision::bgk, 0, false},
                                    {Scheme::fused, Collision::bgk, 0, false},
                                    {Scheme::tiled, Collision::bgk, 0, true},
@@ -158,36 +120,28 @@ int bench_command(const Options& options) {
                                    {Scheme::tiled, Collision::regularized, 0, true},
                                    {Scheme::tiled, Collision::regularized, 0, false},
                                    {Scheme::tiled, Collision::regularized, 0.14, true}}};
-  Json json{{"backend", name_of(machine->kind())},
-            {"device", machine->name()},
-            {"cells", {scene.domain.nx, scene.domain.ny}},
-            {"precision", name_of(scene.lattice.precision)}};
-  {
-    ProgressBar bar("measuring");
-    require_room(scene, machine->free_bytes(), machine->name());
-    // As large as one set of populations, so that the copy sees the caches as the lattice does.
-    constexpr int kRepeats = 8;
-    const double cells = double(scene.domain.nx) * scene.domain.ny;
-    const auto bytes =
-        static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
-    const double bandwidth = 2.0 * kRepeats * double(bytes) *
-                             rate_of(machine->copy_workload(bytes, kRepeats), options.seconds);
-    const double roofline = bandwidth / bytes_per_update(scene.lattice.precision) / 1e6;
-    json.update({{"copy_gb_per_second", bandwidth / 1e9}, {"roofline_mlups", roofline}});
-    json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)),
-                           options.seconds);
+  json.update({{"cells", {scene.domain.nx, scene.domain.ny}},
+               {"precision", name_of(scene.lattice.precision)}});
+  ProgressBar bar("measuring the lattice");
+  require_room(scene, machine->free_bytes(), machine->name());
+  // As large as one set of populations, so that the copy sees the caches as the lattice does.
+  const double cells = double(scene.domain.nx) * scene.domain.ny;
+  const auto bytes =
+      static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
+  const double bandwidth = copy_bandwidth(*machine, bytes, options.seconds);
+  const double roofline = bandwidth / bytes_per_update(scene.lattice.precision) / 1e6;
+  json.update({{"copy_gb_per_second", bandwidth / 1e9}, {"roofline_mlups", roofline}});
+  json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)),
+                         options.seconds);
 
-    Simulation simulation(scene, machine);
-    for (const Case& which : cases) {
-      Json row = time_case(simulation, which, options.seconds);
-      row["times_roofline"] = row["mlups"].get<double>() / roofline;
-      json["cases"].push_back(row);
-      bar.show(double(json["cases"].size()) / cases.size());
-    }
-    json["bytes_per_cell"] = double(simulation.backend().bytes()) / cells;
+  Simulation simulation(scene, machine);
+  for (const Case& which : cases) {
+    Json row = time_case(simulation, which, options.seconds);
+    row["times_roofline"] = row["mlups"].get<double>() / roofline;
+    json["cases"].push_back(row);
+    bar.show(double(json["cases"].size()) / cases.size());
   }
-  (options.json ? print_json : print_table)(json);
-  return kDone;
+  json["bytes_per_cell"] = double(simulation.backend().bytes()) / cells;
 }
 
-} // namespace eddyline
+} // namespace eddyline::bench

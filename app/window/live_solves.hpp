@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/runner.hpp"
+
+namespace eddyline {
+
+/// Fits the projection and the Poisson solves into the window's frames.
+class LiveSolves {
+public:
+  // Call each once a frame. It takes `budget` seconds a frame, on average where it cannot be cut
+  // that short. What an edit calls for is put off only while the user is still `editing`.
+  void project(Runner& runner, double budget, bool editing);
+  void solve(Runner::State& state, double budget, bool editing);
+
+private:
+  Clock::time_point next_projection_, next_solve_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "sim/lattice/machine.hpp"
+
+namespace eddyline {
+
+class CpuMachine : public Machine {
+public:
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
+  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] std::size_t free_bytes() const override;
+
+  [[nodiscard]] std::unique_ptr<Backend> make_backend(const Grid& grid,
+                                                      Precision precision) const override;
+  [[nodiscard]] std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const override;
+  [[nodiscard]] std::unique_ptr<SparseSolver>
+  make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const override;
+
+  [[nodiscard]] Workload copy_workload(std::size_t bytes, int repeats) const override;
+  [[nodiscard]] Workload sum_workload(std::span<const float> values) const override;
+  [[nodiscard]] Workload vendor_sum_workload(std::span<const float> /*values*/) const override {
+    return {};
+  }
+  [[nodiscard]] Workload vendor_sweep_workload(const CsrMatrix& /*matrix*/) const override {
+    return {};
+  }
+};
+
+} // namespace eddyline

@@ -1,0 +1,11 @@
+#include "sim/cuda/device.cuh"
+#include "sim/cuda/solvers.hpp"
+#include "sim/poisson/device_grid_solver.hpp"
+
+namespace eddyline::cuda {
+
+std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) {
+  return std::make_unique<DeviceGridSolver<Device>>(grid.nx, grid.ny);
+}
+
+} // namespace eddyline::cuda

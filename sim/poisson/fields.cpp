@@ -1,0 +1,183 @@
+#include "sim/poisson/fields.hpp"
+
+#include <new>
+#include <utility>
+
+namespace eddyline {
+namespace {
+
+/// Bytes a cell: four working vectors; and a solution, a source and the coarse levels.
+constexpr double kWorkingBytes = 20, kEquationBytes = 22;
+
+bool wants_pressure(const Scene& scene) {
+  return scene.poisson.pressure || scene.poisson.smoothing > 0;
+}
+
+/// Whether the lattice can take on a pressure at once: its density would vary by under 20 %.
+bool bearable(const ValueRange& pressure, double speed) {
+  return 3 * speed * speed * (pressure.most - pressure.least) < 0.2;
+}
+
+} // namespace
+
+double poisson_bytes(const Scene& scene) {
+  const int equations = int{wants_pressure(scene)} + int{scene.poisson.stream_function};
+  const double per_cell = equations > 0 ? kWorkingBytes + (equations * kEquationBytes) : 0;
+  return per_cell * scene.domain.nx * scene.domain.ny;
+}
+
+void PoissonFields::follow(const Scene& scene) {
+  if (!wants_pressure(scene)) {
+    pressure_.reset();
+    report_.reset();
+  }
+  if (!scene.poisson.stream_function) {
+    stream_.reset();
+    stream_range_ = {0, 0};
+  }
+  if (scene.poisson != std::exchange(settings_, scene.poisson)) {
+    flow_changed();
+  }
+}
+
+GridSolver& PoissonFields::pressure(const FlowNow& flow) {
+  if (!pressure_) {
+    pressure_ = stream_ ? stream_->sibling() : flow.machine.make_grid_solver(flow.geometry.grid());
+    walls_stale_ = true;
+  }
+  if (walls_stale_) {
+    // A solver whose tables did not fit must not be left for anyone to use.
+    std::unique_ptr<GridSolver> solver = std::move(pressure_);
+    solver->set_operator(build_hierarchy(flow.geometry, open_sides(flow.scene)));
+    pressure_ = std::move(solver);
+    walls_stale_ = false;
+  }
+  return *pressure_;
+}
+
+GridSolver& PoissonFields::stream(const FlowNow& flow) {
+  if (!stream_) {
+    const Grid plain{flow.scene.domain.nx, flow.scene.domain.ny};
+    auto solver = pressure_ ? pressure_->sibling() : flow.machine.make_grid_solver(plain);
+    solver->set_operator(build_hierarchy(Geometry(plain, 1), {}));
+    stream_ = std::move(solver);
+  }
+  return *stream_;
+}
+
+SolveReport PoissonFields::solve(GridSolver& solver, const SolveSettings& settings) {
+  SolveReport report = solver.solve(settings);
+  // The last answer may be far off the scale of this one, or not a number.
+  if (!report.converged() && !(report.residuals.front() < 1e6)) {
+    solver.clear();
+    report = solver.solve(settings);
+  }
+  unfinished_ = unfinished_ || report.outcome == SolveOutcome::out_of_time;
+  shortfall_ = report.converged() ? shortfall_ : report;
+  return report;
+}
+
+void PoissonFields::update(const FlowNow& flow, std::optional<double> seconds) {
+  const Scene::Poisson& asked = flow.scene.poisson;
+  const bool moved =
+      !solved_at_ || (walls_stale_ && pressure_) ||
+      (flow.time != *solved_at_ && std::abs(flow.time - *solved_at_) >= asked.interval.value_or(0));
+  if (!moved && !unfinished_) {
+    return;
+  }
+  unfinished_ = false;
+  shortfall_.reset();
+  if (seconds && asked.stream_function && wants_pressure(flow.scene)) {
+    *seconds /= 2;
+  }
+  const SolveSettings settings{asked.method, asked.tolerance, asked.max_iterations, asked.sweeps,
+                               {},           seconds};
+  if (asked.stream_function) {
+    if (moved) {
+      stream(flow).pose(Equation::stream_function, flow.instant);
+    }
+    solve(stream(flow), settings);
+    stream_range_ = stream_->range();
+  }
+  if (wants_pressure(flow.scene)) {
+    update_pressure(flow, settings, moved);
+  }
+  if (moved) {
+    solved_at_ = flow.time;
+  }
+}
+
+void PoissonFields::update_pressure(const FlowNow& flow, const SolveSettings& settings,
+                                    bool moved) {
+  const Scene::Poisson& asked = flow.scene.poisson;
+  GridSolver& solver = pressure(flow);
+  if (moved) {
+    solver.pose(Equation::pressure, flow.instant);
+  }
+  if (asked.smoothing > 0) {
+    const std::vector<double> earlier =
+        !moved && report_ && report_->iterations() < asked.max_iterations ? report_->residuals
+                                                                          : std::vector<double>{};
+    report_ = solver.solve({Method::symgs, 0, asked.smoothing, 1, {}, settings.seconds});
+    // While the flow stands still, the sweeps go on and their history grows.
+    if (!earlier.empty()) {
+      report_->residuals.insert(report_->residuals.begin(), earlier.begin(), earlier.end() - 1);
+    }
+    unfinished_ = unfinished_ || !asked.pressure;
+  }
+  if (asked.pressure) {
+    report_ = solve(solver, settings);
+  }
+}
+
+void PoissonFields::add_noise(const FlowNow& flow) {
+  if (wants_pressure(flow.scene)) {
+    pressure(flow).add_noise(0.5);
+    flow_changed();
+  }
+}
+
+bool PoissonFields::project(const FlowNow& flow, double tolerance) {
+  const auto cells = static_cast<double>(flow.geometry.grid().cells());
+  const double needed = 1.2 * (kWorkingBytes + kEquationBytes) * cells;
+  if (cells > kMostPoissonCells ||
+      (!pressure_ && needed > static_cast<double>(flow.machine.free_bytes()))) {
+    return false;
+  }
+  try {
+    pressure(flow);
+  } catch (const std::bad_alloc&) {
+    report_.reset();
+    return false;
+  }
+  // Each solve starts from zero with fixed settings, so the flow's bits do not depend on what the
+  // user has been looking at.
+  // Beside a wall, one correction of the velocity leaves part of the divergence; hence three.
+  for (const Equation equation :
+       {Equation::potential, Equation::potential, Equation::potential, Equation::pressure}) {
+    pressure_->pose(equation, flow.instant);
+    pressure_->clear();
+    if (pressure_->solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged() &&
+        (equation == Equation::potential || bearable(pressure_->range(), flow.instant.speed))) {
+      pressure_->impose(equation, flow.instant);
+    }
+  }
+  flow_changed();
+  follow(flow.scene);
+  return true;
+}
+
+bool PoissonFields::sample(const ViewWindow& window, const FlowInstant& flow, ViewSample* out,
+                           Memory where) {
+  GridSolver* solver = (window.quantity == Quantity::stream_function ? stream_ : pressure_).get();
+  if (solver != nullptr) {
+    solver->sample(window, flow, out, where);
+  }
+  return solver != nullptr;
+}
+
+std::size_t PoissonFields::bytes() const {
+  return (pressure_ ? pressure_->bytes() : 0) + (stream_ ? stream_->bytes() : 0);
+}
+
+} // namespace eddyline

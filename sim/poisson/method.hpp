@@ -1,0 +1,56 @@
+// What a linear solve is asked for, and what it answers.
+#pragma once
+
+#include "sim/scene/names.hpp"
+
+#include <vector>
+
+namespace eddyline {
+
+struct SolveSettings {
+  Method method = Method::multigrid;
+  /// For |b - A x| / |b|. With 0 it takes exactly `most_iterations`, even if it diverges.
+  double tolerance = 1e-6;
+  int most_iterations = kUsualMostIterations;
+  int sweeps = 1; ///< Of SYMGS, each time that it preconditions or smooths.
+  /// Jacobi's and SOR's relaxation factor. Left out, the system picks one.
+  std::optional<double> relaxation;
+  /// It stops, after one iteration at least, when another would take it past this.
+  std::optional<double> seconds;
+};
+
+enum class SolveOutcome : std::uint8_t { converged, capped, out_of_time, stalled, diverged };
+template <>
+inline constexpr auto kNames<SolveOutcome> =
+    words("converged", "reached the iteration cap", "ran out of time",
+          "stalled at the limit of the precision", "diverged");
+
+struct SolveReport {
+  SolveOutcome outcome = SolveOutcome::capped;
+  /// Relative residuals: at the start, and after each iteration.
+  std::vector<double> residuals{1};
+  double seconds = 0;
+  double source_size = 0; ///< |b|
+
+  [[nodiscard]] int iterations() const { return static_cast<int>(residuals.size()) - 1; }
+  [[nodiscard]] double relative_residual() const { return residuals.back(); }
+  [[nodiscard]] bool converged() const { return outcome == SolveOutcome::converged; }
+};
+
+/// The order in which a Gauss-Seidel sweep takes the rows.
+enum class Sweep : std::uint8_t { forward, symmetric };
+
+/// Calls `relax(colour)` for `count` sweeps. Rows of one colour do not touch each other, so taking
+/// a colour twice running would change nothing, and a symmetric sweep leaves that out.
+template <class Relax> void for_colors_in_order(int colors, Sweep sweep, int count, Relax relax) {
+  for (int done = 0; done < count; ++done) {
+    for (int color = sweep == Sweep::symmetric && done > 0 ? 1 : 0; color < colors; ++color) {
+      relax(color);
+    }
+    for (int color = colors - 2; sweep == Sweep::symmetric && color >= 0; --color) {
+      relax(color);
+    }
+  }
+}
+
+} // namespace eddyline

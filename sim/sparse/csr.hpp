@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace eddyline {
+
+/// A square matrix in compressed rows. Row i's entries run from `starts[i]` to `starts[i + 1]`.
+struct CsrMatrix {
+  std::vector<int> starts{0}, columns;
+  std::vector<double> values;
+
+  [[nodiscard]] int rows() const { return static_cast<int>(starts.size()) - 1; }
+  [[nodiscard]] std::vector<double> times(std::span<const double> vector) const;
+  /// The columns of each row must rise.
+  [[nodiscard]] bool symmetric() const;
+};
+
+struct Entry {
+  int row, column;
+  double value;
+};
+
+/// Entries may come in any order, and those for one place add up.
+CsrMatrix compress(int rows, std::span<const Entry> entries);
+
+/// Minus the five-point Laplacian of a square grid with zero all round it.
+CsrMatrix five_point_matrix(int side);
+
+} // namespace eddyline

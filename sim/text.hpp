@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace eddyline {
+
+/// Of ASCII letters only, whatever the locale.
+inline std::string lowercase(std::string text) {
+  for (char& letter : text) {
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return text;
+}
+
+} // namespace eddyline
