@@ -16,6 +16,7 @@ add_library(eddyline_app STATIC
   bench/lattice.cpp
   bench/solvers.cpp
   bench/timing.cpp
+  bench/tracers.cpp
   commands/info.cpp
   commands/outputs.cpp
   commands/progress_bar.cpp
@@ -33,14 +34,18 @@ add_library(eddyline_app STATIC
   panels/poisson_panel.cpp
   panels/record_panel.cpp
   panels/status_line.cpp
+  panels/tool_icons.cpp
   panels/toolbar.cpp
   panels/view_panel.cpp
   panels/widgets.cpp
+  window/body_edits.cpp
   window/capture.cpp
   window/desktop.cpp
+  window/keys.cpp
   window/live_solves.cpp
   window/pointer.cpp
   window/readout.cpp
+  window/stirrer.cpp
   window/theme.cpp
   window/window.cpp)
 target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSION}")

@@ -134,7 +134,7 @@ int dispatch(int argc, char** argv) {
 
   CLI::App& bench = *app.add_subcommand("bench", "Measure speed beside this machine's limit");
   bench.add_option("part", options.cases, "What to measure; by default all")
-      ->check(CLI::IsMember({"lattice", "poisson", "symgs"}));
+      ->check(CLI::IsMember({"lattice", "poisson", "symgs", "tracers"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")

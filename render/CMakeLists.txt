@@ -5,10 +5,13 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 add_library(eddyline_render STATIC
   body_mask.cpp
   camera.cpp
+  device_buffer.cpp
   field_texture.cpp
   flow_renderer.cpp
   gl.cpp
   headless_context.cpp
+  line_painter.cpp
+  marks.cpp
   palette.cpp
   target.cpp)
 target_link_libraries(eddyline_render PUBLIC eddyline_sim glad::glad glm::glm PRIVATE OpenGL::EGL)

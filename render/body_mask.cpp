@@ -14,8 +14,8 @@ struct PixelCapsule {
 bool extends(const Body& now, const Body& before) {
   const auto* a = std::get_if<Stroke>(&before.shape);
   const auto* b = std::get_if<Stroke>(&now.shape);
-  return a != nullptr && b != nullptr && !now.inverted && !before.inverted &&
-         a->radius == b->radius && a->erase == b->erase &&
+  return a != nullptr && b != nullptr && !now.inverted && !before.inverted && !is_porous(now) &&
+         !is_porous(before) && a->radius == b->radius && a->erase == b->erase &&
          std::ranges::mismatch(a->points, b->points).in1 == a->points.end();
 }
 
@@ -45,21 +45,22 @@ void BodyMask::update(const std::vector<Body>& bodies, const Framing& framing) {
 }
 
 void BodyMask::draw(const Body& body) {
-  if (!body.inverted) {
+  if (!body.inverted && (!is_porous(body) || is_eraser(body))) {
     mask_.bind();
     draw_shape(body.shape, is_eraser(body));
     return;
   }
   const Target& scratch = scratch_ ? *scratch_ : scratch_.emplace(framing_.pixels, GL_R8);
   scratch.begin();
-  if (is_eraser(body)) {
-    glClearColor(1, 1, 1, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-  }
-  draw_shape(body.shape, is_eraser(body));
+  draw_shape(body.shape, false);
   mask_.bind();
-  invert_.use();
-  invert_.set_texture("shape", 0, scratch.texture());
+  cover_.use();
+  cover_.set_texture("shape", 0, scratch.texture());
+  cover_.set("inverted", body.inverted ? 1 : 0);
+  cover_.set("grains",
+             glm::vec2(is_eraser(body) ? -1 : body.solid_fraction, 7 * mark_unit(framing_)));
+  glBlendEquation(GL_FUNC_ADD);
+  glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   glBindVertexArray(no_vertices_.get());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -71,12 +72,11 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
   };
   const Outline outline = outline_of(shape);
   std::vector<PixelCapsule> capsules;
-  capsules.reserve(outline.polygon.size() + outline.capsules.size());
-  // Thin capsules along a polygon's sides smooth its edge.
-  for (std::size_t i = 0; i < outline.polygon.size(); ++i) {
-    capsules.push_back(
-        {{pixel(outline.polygon[i]), pixel(outline.polygon[(i + 1) % outline.polygon.size()])},
-         0.5F});
+  // Thin capsules along a ring's sides smooth its edge.
+  for (const Ring& ring : outline.rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      capsules.push_back({{pixel(ring[i]), pixel(ring[(i + 1) % ring.size()])}, 0.5F});
+    }
   }
   for (const Capsule& capsule : outline.capsules) {
     capsules.push_back({{pixel(capsule.a), pixel(capsule.b)},
@@ -96,9 +96,15 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
   glVertexAttribDivisor(1, 1);
   glBlendEquation(erase ? GL_MIN : GL_MAX);
 
-  if (!outline.polygon.empty()) {
+  if (!outline.rings.empty()) {
     // A fan covers the inside an odd number of times. Mark those pixels, then fill and unmark them.
-    const auto corners = static_cast<GLsizei>(outline.polygon.size());
+    const auto draw_fans = [&] {
+      GLint first = 0;
+      for (const Ring& ring : outline.rings) {
+        glDrawArrays(GL_TRIANGLE_FAN, first, static_cast<GLsizei>(ring.size()));
+        first += static_cast<GLint>(ring.size());
+      }
+    };
     polygon_.use();
     polygon_.set("viewport", glm::vec2(framing_.pixels));
     glVertexAttribDivisor(0, 0);
@@ -106,11 +112,11 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glStencilFunc(GL_ALWAYS, 0, 1);
     glStencilOp(GL_KEEP, GL_KEEP, GL_INVERT);
-    glDrawArrays(GL_TRIANGLE_FAN, 0, corners);
+    draw_fans();
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glStencilFunc(GL_EQUAL, 1, 1);
     glStencilOp(GL_KEEP, GL_KEEP, GL_ZERO);
-    glDrawArrays(GL_TRIANGLE_FAN, 0, corners);
+    draw_fans();
     glDisable(GL_STENCIL_TEST);
   }
   capsule_.use();

@@ -26,7 +26,7 @@ private:
   gl::Handle vertices_ = gl::make_vertex_array(), no_vertices_ = gl::make_vertex_array();
   gl::Handle buffer_ = gl::make_buffer();
   gl::Program capsule_{"capsule.vert", "capsule.frag"}, polygon_{"polygon.vert", "solid.frag"};
-  gl::Program invert_{"screen.vert", "invert.frag"};
+  gl::Program cover_{"screen.vert", "cover.frag"};
 };
 
 } // namespace eddyline

@@ -22,6 +22,11 @@ struct Framing {
   bool operator==(const Framing&) const = default;
 };
 
+/// Lines and patterns keep their look at any size of picture.
+inline float mark_unit(const Framing& framing) {
+  return std::max(1.0F, std::sqrt(float(framing.pixels.x) * float(framing.pixels.y)) / 850);
+}
+
 /// Where the user looks, relative to the whole domain, so that it suits any picture's size.
 class Camera {
 public:

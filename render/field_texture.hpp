@@ -1,46 +1,33 @@
 #pragma once
 
 #include "render/camera.hpp"
-#include "render/gl.hpp"
-#include "render/interop.hpp"
+#include "render/device_buffer.hpp"
 #include "sim/simulation.hpp"
 
 namespace eddyline {
 
-/// How pictures get from the simulation to OpenGL. A program's renderers share one, so that
-/// interop is tried once and its failure is reported once.
-struct DisplayPath {
-  bool interop = true;
-  std::string notice; ///< Why interop was given up. Whoever shows it clears it.
+/// The visible cells, at about the screen's resolution or the grid's, whichever is less.
+ViewWindow visible_cells(const Scene& scene, const Framing& framing);
 
-  [[nodiscard]] bool shares_with(const Machine& machine) const {
-    return interop && machine.kind() == BackendKind::cuda;
-  }
-  [[nodiscard]] std::string_view name(const Machine& machine) const {
-    return shares_with(machine) ? "interop" : "host copy";
-  }
-};
-
-/// The visible cells' values, at about the screen's resolution or the grid's, whichever is less.
+/// Eight bytes for each cell of a window.
 class FieldTexture {
 public:
-  explicit FieldTexture(DisplayPath& path) : path_(&path) {}
+  enum class Texel : std::uint8_t { two_floats, four_shorts };
 
-  void update(const Simulation& simulation, const Framing& framing, Quantity quantity);
+  explicit FieldTexture(DisplayPath& path, Texel texel = Texel::two_floats)
+      : texel_(texel), buffer_(path) {}
+
+  void update(const Machine& machine, const ViewWindow& window, const DeviceBuffer::Fill& write);
+  /// With the window's quantity.
+  void update(const Simulation& simulation, const ViewWindow& window);
 
   [[nodiscard]] GLuint texture() const { return texture_.get(); }
-  [[nodiscard]] const ViewWindow& window() const { return window_; }
 
 private:
-  void write_through_interop(const Simulation& simulation);
-
-  DisplayPath* path_;
-  ViewWindow window_;
-  glm::ivec2 capacity_{1, 1};
-  gl::Handle texture_ = gl::make_texture(GL_RG32F, capacity_);
-  gl::Handle buffer_ = gl::make_buffer();
-  std::unique_ptr<SharedBuffer> shared_;
-  std::vector<ViewSample> host_;
+  Texel texel_;
+  glm::ivec2 capacity_{0, 0};
+  gl::Handle texture_ = gl::make_texture(GL_RG32F, {1, 1});
+  DeviceBuffer buffer_;
 };
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 
 #include "render/body_mask.hpp"
 #include "render/field_texture.hpp"
+#include "render/marks.hpp"
 
 namespace eddyline {
 
@@ -21,13 +22,19 @@ public:
   void render(const Simulation& simulation, const Camera& camera, const Target& target);
 
 private:
-  FieldTexture field_, stream_;
+  void sample_layers(const Simulation& simulation);
+
+  FieldTexture field_, stream_, velocity_, smoke_;
+  Marks marks_;
+  std::unique_ptr<Sketcher> sketcher_;
   BodyMask bodies_;
   gl::Program program_{"screen.vert", "flow.frag"};
   gl::Handle no_vertices_ = gl::make_vertex_array();
-  gl::Handle sequential_, diverging_;
+  gl::Handle sequential_, diverging_, noise_;
 
   Framing framing_;
+  ViewWindow window_;
+  bool textured_ = false, smoky_ = false;
   glm::vec4 to_texel_{}, domain_{};
   glm::vec2 to_palette_{}, to_contour_{};
 };

@@ -13,7 +13,8 @@ GLuint generate(PFNGLGENBUFFERSPROC generator) {
 
 void attach(GLuint program, GLenum stage, std::string_view file) {
   const Handle shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
-  const std::string source(embedded(render_files(), file));
+  std::string source(embedded(render_files(), file));
+  source.insert(source.find('\n') + 1, embedded(render_files(), "common.glsl"));
   const char* text = source.c_str();
   glShaderSource(shader.get(), 1, &text, nullptr);
   glCompileShader(shader.get());

@@ -12,23 +12,48 @@ uniform vec4 domain;       // its lower and upper corners, in `place`
 uniform vec2 to_palette;   // scale and offset from a value to 0..1
 uniform sampler2D stream;  // the stream function, on the same texels as the field
 uniform vec2 to_contour;   // scale and offset from it to a count of contours; zero for none
+uniform sampler2D velocity, smoke; // on the same texels too
+uniform sampler2D noise;
+uniform bool textured, smoky;
+uniform vec2 grain;        // the viewport, in grains of the texture's noise
 
 const vec3 kOutside = vec3(0.055, 0.06, 0.07);
 const vec3 kBody = vec3(0.80, 0.82, 0.85);
 const vec3 kNotFinite = vec3(1.0, 0.0, 0.8);
 
-vec2 fetch(vec2 at) {
-  return texture(field, (clamp(at, vec2(0.0), texels - 1.0) + 0.5) / vec2(textureSize(field, 0))).rg;
+vec4 fetch(sampler2D layer, vec2 at) {
+  return texture(layer, (clamp(at, vec2(0.0), texels - 1.0) + 0.5) / vec2(textureSize(layer, 0)));
 }
 
-// A cubic B-spline from four bilinear fetches: no facets, however far the view is zoomed in.
-vec2 smooth_field(vec2 at) {
+// Zoomed in, a cubic B-spline from four bilinear fetches: it has no facets.
+vec4 smooth_fetch(sampler2D layer, vec2 at) {
+  if (to_texel.x * 3.0 >= float(textureSize(bodies, 0).x)) {
+    return fetch(layer, at);
+  }
   vec2 base = floor(at), t = at - base, s = 1.0 - t;
   vec2 w0 = s * s * s / 6.0, w1 = 2.0 / 3.0 - t * t * (1.0 - t / 2.0), w3 = t * t * t / 6.0;
   vec2 low = w0 + w1, high = 1.0 - low;
   vec2 a = base - 1.0 + w1 / low, b = base + 1.0 + w3 / high;
-  return low.y * (low.x * fetch(a) + high.x * fetch(vec2(b.x, a.y))) +
-         high.y * (low.x * fetch(vec2(a.x, b.y)) + high.x * fetch(b));
+  return low.y * (low.x * fetch(layer, a) + high.x * fetch(layer, vec2(b.x, a.y))) +
+         high.y * (low.x * fetch(layer, vec2(a.x, b.y)) + high.x * fetch(layer, b));
+}
+
+// Line integral convolution (Cabral and Leedom, 1993): noise, averaged along the streamline.
+float streaks(vec2 at) {
+  const int kSteps = 10;
+  const float kStride = 1.8; // grains
+  vec2 per_grain = to_texel.xy / grain;
+  float sum = 0.0;
+  for (float way = -1.0; way < 2.0; way += 2.0) {
+    vec2 walked = vec2(0.0);
+    for (int k = 0; k < kSteps; ++k) {
+      vec2 flow = fetch(velocity, at + walked * per_grain).xy;
+      walked += flow * (way * (k == 0 ? 0.5 : 1.0) * kStride / max(length(flow), 1e-12));
+      vec2 spot = ((place - domain.xy) * grain + walked) / 1.6;
+      sum += (texture(noise, spot / vec2(textureSize(noise, 0))).r - 0.5) * (1.0 - float(k * k) / float(kSteps * kSteps));
+    }
+  }
+  return clamp(0.5 + 0.27 * sum, 0.0, 1.0);
 }
 
 // The hardware's filter has too few bits for a clean contour.
@@ -56,12 +81,19 @@ void main() {
     color = vec4(kOutside, 1.0);
     return;
   }
-  bool magnified = to_texel.x * 3.0 < float(textureSize(bodies, 0).x);
-  vec2 weighted = magnified ? smooth_field(at) : fetch(at);
+  vec2 weighted = smooth_fetch(field, at).rg;
   float value = weighted.x / max(weighted.y, 1e-6);
   float stops = float(textureSize(palette, 0).x);
   float position = clamp(value * to_palette.x + to_palette.y, 0.0, 1.0);
   vec3 fluid = texture(palette, vec2((position * (stops - 1.0) + 0.5) / stops, 0.5)).rgb;
+  if (textured) {
+    float streak = streaks(at);
+    fluid = fluid * (0.45 + 0.8 * streak) + 0.3 * streak * streak;
+  }
+  if (smoky) {
+    vec4 dye = smooth_fetch(smoke, at);
+    fluid = fluid * (1.0 - dye.a) + min(dye.rgb, dye.aaa);
+  }
   fluid = mix(fluid, dot(fluid, vec3(0.3, 0.6, 0.1)) > 0.6 ? vec3(0.1) : vec3(1.0), 0.6 * line);
   if (isnan(value) || isinf(value)) {
     fluid = kNotFinite;

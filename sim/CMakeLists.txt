@@ -3,12 +3,15 @@ find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 librsvg-2.0>=2.46)
 find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder to use when there is none on PATH")
 
 add_library(eddyline_sim STATIC
   capacity.cpp
   drive.cpp
   simulation.cpp
+  carried/cargo.cpp
+  cpu/carried.cpp
   cpu/device.cpp
   cpu/machine.cpp
   cpu/row.cpp
@@ -18,6 +21,9 @@ add_library(eddyline_sim STATIC
   geometry/line_scan.cpp
   geometry/raster.cpp
   geometry/regions.cpp
+  import/airfoil.cpp
+  import/contour.cpp
+  import/picture.cpp
   io/checkpoint.cpp
   io/child_process.cpp
   io/csv.cpp
@@ -29,6 +35,7 @@ add_library(eddyline_sim STATIC
   io/scene_file.cpp
   io/scene_reader.cpp
   io/scene_writer.cpp
+  io/shape_reader.cpp
   io/table_reader.cpp
   io/video.cpp
   io/vti.cpp
@@ -43,6 +50,7 @@ add_library(eddyline_sim STATIC
   poisson/fields.cpp
   poisson/hierarchy.cpp
   scene/outline.cpp
+  scene/placement.cpp
   scene/units.cpp
   scene/validate.cpp
   sparse/csr.cpp
@@ -53,7 +61,7 @@ add_library(eddyline_sim STATIC
 target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::xxhash PNG::PNG
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PNG::PNG
           tomlplusplus::tomlplusplus)
 set_source_files_properties(io/video.cpp PROPERTIES
   COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")
@@ -63,9 +71,11 @@ eddyline_embed(eddyline_sim scene_files ${scenes})
 
 if(EDDYLINE_CUDA)
   target_sources(eddyline_sim PRIVATE
+    cuda/carried.cu
     cuda/general_tile.cu
     cuda/grid_solver.cu
     cuda/machine.cu
+    cuda/sorter.cu
     cuda/sparse_solver.cu
     cuda/vendor_sum.cu
     cuda/vendor_sweep.cu

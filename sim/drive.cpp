@@ -78,6 +78,16 @@ LatticeSettings Drive::settings(const Scene& scene, const Geometry& geometry,
     settings.bodies[geometry.slot_of(i)] = {pivot.x, pivot.y,
                                             spin != spins.end() ? in(spin->second, 1 / units.time())
                                                                 : Ramped<double>{}};
+    if (is_porous(scene.bodies[i])) {
+      // Darcy's drag for one step. At the cap, under a thousandth of the stream gets through.
+      constexpr double kMostBounce = 0.4;
+      const double drag = scene.viscosity() * units.time() / permeability(scene, scene.bodies[i]);
+      BodyMotion<double>& bed = settings.bodies[geometry.slot_of(i)];
+      bed.bounce = std::min(drag / (2 + drag), kMostBounce);
+      // The bed acts before the collision adds the body force, so it must allow for half of that.
+      bed.ux = -settings.force.x / 2;
+      bed.uy = -settings.force.y / 2;
+    }
   }
   return settings;
 }
@@ -109,6 +119,9 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
     flow.drift = inlet < 0 && through ? speed : 0;
   } else if (start == Start::taylor_green) {
     flow.taylor_green = speed;
+  } else if (start == Start::shear_layers) {
+    flow.shear = speed;
+    flow.shear_wavelength = scene.reference.length / units.length();
   }
 
   // The eddy stands just downstream of the first body, where a wake is most sensitive.

@@ -29,6 +29,13 @@ constexpr double kHammerSpeed = 0.02;
 /// needs speed, and a closer solve would leave no less sound.
 constexpr double kStartTolerance = 1e-6, kEditTolerance = 1e-2;
 
+/// Cells a step, for a dragged body's surface or a spoon.
+constexpr double kFastestHand = 0.1;
+
+Vec2 at_most(Vec2 velocity, double speed) {
+  return velocity * (speed / std::max(length(velocity), speed));
+}
+
 double peak_speed(const Totals& totals) {
   return std::sqrt(std::max(totals.peak_speed_squared, 0.0));
 }
@@ -49,6 +56,7 @@ Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
 
 void Simulation::build() {
   backend_.reset();
+  cargo_.clear();
   poisson_ = std::make_unique<PoissonFields>();
   poisson_->follow(scene_);
   try {
@@ -95,6 +103,8 @@ void Simulation::reset() {
     }
     start_as(plain);
   }
+  cargo_.clear();
+  load_cargo();
   divergence_.reset();
   snapshot_.reset();
   check();
@@ -104,7 +114,8 @@ void Simulation::reset() {
   take_snapshot();
 }
 
-void Simulation::resume(Progress progress) {
+void Simulation::resume(Progress progress, const Cargo::State& cargo) {
+  cargo_.resume(*machine_, scene_, *backend_, cargo);
   ++revision_;
   progress_ = std::move(progress);
   poisson_->flow_changed();
@@ -173,6 +184,32 @@ void Simulation::take(Scene scene) {
   }
   poisson_->follow(scene_);
   configure();
+  load_cargo();
+}
+
+void Simulation::set_hand(Hand hand) {
+  if (hand != hand_) {
+    unprojected_ = unprojected_ || hand.velocity != hand_.velocity || hand.turn != hand_.turn;
+    hand_ = std::move(hand);
+    configure();
+    load_cargo();
+  }
+}
+
+void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
+  const Grid& grid = geometry_->grid();
+  const Vec2 center = to_cells(at, scene_.cell_size());
+  const Cell cell{int(std::clamp(std::round(center.x), 0.0, grid.nx - 1.0)),
+                  int(std::clamp(std::round(center.y), 0.0, grid.ny - 1.0))};
+  if (divergence_ || geometry_->solid(cell.x, cell.y)) {
+    return;
+  }
+  const Moments<double> now = backend_->flow_at(std::array{cell})[0];
+  const Vec2 slip = at_most(velocity / units().speed(), kFastestHand) - Vec2{now.ux, now.uy};
+  backend_->stir(center, std::max(radius / scene_.cell_size(), 3.0), slip / 2);
+  ++revision_;
+  poisson_->flow_changed();
+  glance_soon();
 }
 
 void Simulation::project_edits() {
@@ -243,6 +280,17 @@ void Simulation::configure() {
   LatticeSettings settings = progress_.drive.settings(scene_, *geometry_, units());
   settings.smagorinsky = smagorinsky();
   settings.shut_inlets = sealed_inlets_;
+  if (const auto held = std::ranges::find(scene_.bodies, hand_.body, &Body::name);
+      held != scene_.bodies.end()) {
+    BodyMotion<double>& motion = settings.bodies[geometry_->slot_of(held - scene_.bodies.begin())];
+    const double fastest_turn =
+        2 * kFastestHand * scene_.cell_size() / length(bounds_of(outline_of(held->shape)).size());
+    const double turn = std::clamp(hand_.turn * units().time(), -fastest_turn, fastest_turn);
+    settings.fresh_velocity = at_most(hand_.velocity / units().speed(), kFastestHand);
+    motion.ux += settings.fresh_velocity.x;
+    motion.uy += settings.fresh_velocity.y;
+    motion.spin = {motion.spin.from + turn, motion.spin.to + turn};
+  }
   backend_->configure(settings);
 }
 
@@ -261,10 +309,16 @@ void Simulation::advance(std::int64_t steps) {
     if (progress_.next_glance > progress_.steps) {
       next_check = std::min(next_check, progress_.next_glance);
     }
-    const auto count = static_cast<int>(std::min(steps, next_check - progress_.steps));
+    const int carry = cargo_.interval();
+    const auto count =
+        static_cast<int>(std::min({steps, next_check - progress_.steps,
+                                   carry > 0 ? carry - (progress_.steps % carry) : steps}));
     backend_->advance(progress_.steps, count, scheme_, progress_.drive.ramp);
     progress_.steps += count;
     steps -= count;
+    if (carry > 0 && progress_.steps % carry == 0) {
+      cargo_.move(scene_, *backend_, progress_.steps, progress_.time_step, blend());
+    }
     if (progress_.steps == next_check) {
       check_and_govern();
     }
@@ -365,6 +419,7 @@ void Simulation::rewind() {
   unprojected_ = false;
   poisson_->flow_changed();
   divergence_.reset();
+  cargo_.clear();
   apply(std::move(wanted));
   check();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/carried/cargo.hpp"
 #include "sim/drive.hpp"
 #include "sim/lattice/machine.hpp"
 #include "sim/poisson/fields.hpp"
@@ -36,6 +37,15 @@ struct Progress {
   }
 };
 
+/// What the user's hand is doing to the flow. No scene or checkpoint holds it.
+struct Hand {
+  std::string body{};            ///< The body that is being dragged, if any.
+  Vec2 velocity{};               ///< Its pivot's, in m/s.
+  double turn = 0;               ///< rad/s, counter-clockwise.
+  std::optional<Vec2> release{}; ///< Where tracers are being released.
+  bool operator==(const Hand&) const = default;
+};
+
 /// Whether a flow cannot go on from one scene into the other: the grid or the precision differs.
 bool needs_restart(const Scene& before, const Scene& after);
 
@@ -57,8 +67,14 @@ public:
   void project_edits();
   void reset();
 
+  /// A dragged body's surface moves with it, as fast as the lattice allows, and so pushes the
+  /// fluid.
+  void set_hand(Hand hand);
+  /// Draws the fluid within about `radius` of a point along with a spoon at this velocity.
+  void stir(Vec2 at, double radius, Vec2 velocity);
+
   /// Takes up a saved flow, once its arrays have been written to the back end.
-  void resume(Progress progress);
+  void resume(Progress progress, const Cargo::State& cargo);
 
   /// Stops early, and for good, if a check finds that the flow has blown up. Checks come at step
   /// numbers that do not depend on the scheme or on how the steps are asked for.
@@ -109,9 +125,12 @@ public:
   /// Seconds that one such update may take. Without a limit, each solve runs to its end.
   void limit_poisson(std::optional<double> seconds) { poisson_seconds_ = seconds; }
   [[nodiscard]] PoissonFields& poisson() const { return *poisson_; }
+  [[nodiscard]] const Cargo& cargo() const { return cargo_; }
   [[nodiscard]] FlowNow now() const;
   /// Everything held on the device.
-  [[nodiscard]] std::size_t bytes() const { return backend_->bytes() + poisson_->bytes(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return backend_->bytes() + poisson_->bytes() + cargo_.bytes();
+  }
 
   [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
@@ -133,6 +152,7 @@ private:
   void check_and_govern();
   void govern(bool may_lengthen);
   void glance_soon();
+  void load_cargo() { cargo_.follow(*machine_, scene_, *backend_, hand_.release); }
   bool start_as(Start start);
   bool project(double tolerance);
   void take_snapshot();
@@ -143,6 +163,8 @@ private:
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<PoissonFields> poisson_;
   std::optional<double> poisson_seconds_;
+  Cargo cargo_;
+  Hand hand_;
   bool unprojected_ = false; ///< The walls have changed since the last projection.
   std::vector<std::uint8_t> sealed_inlets_;
   /// Interpolation at a body's wall gains or loses a trace of mass. In one closed vessel that would

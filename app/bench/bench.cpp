@@ -10,7 +10,8 @@ int bench_command(const Options& options) {
   };
   constexpr std::array kParts{Part{"lattice", bench::measure_lattice, bench::print_lattice},
                               Part{"poisson", bench::measure_poisson, bench::print_poisson},
-                              Part{"symgs", bench::measure_symgs, bench::print_symgs}};
+                              Part{"symgs", bench::measure_symgs, bench::print_symgs},
+                              Part{"tracers", bench::measure_tracers, bench::print_tracers}};
   const std::shared_ptr<Machine> machine = open_machine(options.backend);
   Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()}};
   if (!options.json) {

@@ -19,7 +19,9 @@ using SharedMachine = std::shared_ptr<Machine>;
 void measure_lattice(const Options& options, const SharedMachine& machine, Json& json);
 void measure_poisson(const Options& options, const SharedMachine& machine, Json& json);
 void measure_symgs(const Options& options, const SharedMachine& machine, Json& json);
+void measure_tracers(const Options& options, const SharedMachine& machine, Json& json);
 
+void print_tracers(const Json& json);
 void print_lattice(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);

@@ -32,8 +32,7 @@ Json try_display(const std::shared_ptr<Machine>& machine) {
     Scene scene;
     scene.domain = {{1, 1}, 16, 16};
     DisplayPath path;
-    FieldTexture(path).update(Simulation(scene, machine), Camera().frame(scene, {16, 16}),
-                              Quantity::speed);
+    FieldTexture(path).update(Simulation(scene, machine), {0, 0, 1, 16, 16});
     json.update(
         {{"opengl", gl::renderer_name()}, {"path", path.name(*machine)}, {"problem", path.notice}});
   } catch (const std::runtime_error& error) {

@@ -1,17 +1,126 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "app/window/body_edits.hpp"
+#include "sim/import/import.hpp"
 #include "sim/scene/outline.hpp"
+#include "sim/scene/placement.hpp"
 
 namespace eddyline {
+namespace {
 
-void draw_bodies_panel(Ui& ui) {
-  using namespace widgets;
-  const std::vector<Body>& bodies = ui.scene.bodies;
-  if (bodies.empty()) {
-    faint("None yet. Drag on the flow to paint one.");
-    return;
+using namespace widgets;
+
+/// The numbers of each kind of shape.
+class ShapeEditor {
+public:
+  ShapeEditor(Ui& ui, const Body& body) : ui_(&ui), body_(&body) {}
+
+  void operator()(const Circle& circle) const {
+    place(circle, "Centre", &Circle::center);
+    size(circle, "Radius", &Circle::radius);
   }
-  const float rows = std::min(static_cast<float>(bodies.size()), 6.0F) + 0.25F;
+  void operator()(const Rectangle& rectangle) const {
+    place(rectangle, "Centre", &Rectangle::center);
+    place(rectangle, "Size", &Rectangle::size);
+    angle(rectangle, &Rectangle::angle);
+  }
+  void operator()(const Polygon& /*polygon*/) const { middle(); }
+  void operator()(const Stroke& stroke) const {
+    middle();
+    size(stroke, "Radius", &Stroke::radius);
+  }
+  void operator()(const Airfoil& airfoil) const {
+    if (airfoil.files.empty()) {
+      set(airfoil, &Airfoil::naca,
+          typed("NACA", airfoil.naca, "Four digits: camber, where it is greatest, and thickness"));
+    }
+    set(airfoil, &Airfoil::attack,
+        slider("Attack", airfoil.attack, -30, 30, Scale::linear, "{:.1f}°",
+               "The angle of attack, nose up"));
+    place(airfoil, "Nose", &Airfoil::leading_edge);
+    size(airfoil, "Chord", &Airfoil::chord);
+  }
+  void operator()(const Picture& picture) const {
+    place(picture, "Centre", &Picture::center);
+    size(picture, "Width", &Picture::width);
+    angle(picture, &Picture::angle);
+    const auto threshold = number("Threshold", picture.threshold,
+                                  "From 0 to 1. What is darker than this share of white is solid");
+    label("");
+    const auto invert = check("Invert", picture.invert, "Make the light parts solid instead");
+    if (threshold || invert) {
+      Picture next = picture;
+      next.threshold = std::clamp(threshold.value_or(picture.threshold), 0.0, 1.0);
+      next.invert = invert.value_or(picture.invert);
+      ui_->edit(edit_body(body_->name, [next](Body& body) mutable {
+        next.silhouette = Imported(read_silhouette(next.file, next.threshold, next.invert));
+        body.shape = next;
+      }));
+    }
+  }
+
+private:
+  void replace(const Shape& shape) const {
+    ui_->edit(edit_body(body_->name, [shape](Body& body) { body.shape = shape; }));
+  }
+  template <class Kind, class Value>
+  void set(Kind shape, Value Kind::* key, const std::optional<Value>& value) const {
+    if (value) {
+      shape.*key = *value;
+      replace(shape);
+    }
+  }
+  template <class Kind> void place(const Kind& shape, const char* name, Vec2 Kind::* key) const {
+    set(shape, key, pair(name, shape.*key, "Along x and y, in metres"));
+  }
+  template <class Kind> void size(const Kind& shape, const char* name, double Kind::* key) const {
+    set(shape, key, number(name, shape.*key, "In metres"));
+  }
+  template <class Kind> void angle(const Kind& shape, double Kind::* key) const {
+    set(shape, key,
+        slider("Angle", shape.*key, -180, 180, Scale::linear, "{:.1f}°", "Counter-clockwise"));
+  }
+  void middle() const {
+    const Vec2 now = pivot_of(body_->shape);
+    if (const auto to = pair("Centre", now, "The middle of its bounds, in metres")) {
+      replace(moved(body_->shape, {now, *to - now}));
+    }
+  }
+
+  Ui* ui_;
+  const Body* body_;
+};
+
+void draw_surface(Ui& ui, const Body& body) {
+  const auto set = [&](auto Body::* key, auto value) {
+    ui.edit(edit_body(body.name, [=](Body& next) { next.*key = value; }));
+  };
+  // At the slider's ends, the surface moves at three times the reference speed.
+  const Vec2 size = bounds_of(outline_of(body.shape)).size();
+  const double limit =
+      6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
+  if (const auto spin = slider(
+          "Spin", body.spin, -limit, limit, Scale::linear, "{:.3g} rad/s",
+          "Counter-clockwise. The surface moves and the shape stays, which suits a round body")) {
+    set(&Body::spin, *spin);
+  }
+  if (const auto fraction = slider("Solid fraction", body.solid_fraction, 0.02, 1, Scale::linear,
+                                   "{:.2f}", "Below 1 the body is porous: a bed of grains")) {
+    set(&Body::solid_fraction, *fraction);
+  }
+  if (is_porous(body)) {
+    if (const auto grain = number("Grain", body.grain.value_or(ui.scene.reference.length / 4),
+                                  "The grains' diameter, in metres")) {
+      set(&Body::grain, grain);
+    }
+    value("Permeability", figure(permeability(ui.scene, body)) + " m²",
+          "By Kozeny and Carman's law");
+  }
+}
+
+void draw_list(Ui& ui) {
+  const std::vector<Body>& bodies = ui.scene.bodies;
+  const float rows = std::min(static_cast<float>(bodies.size()), 4.0F) + 0.25F;
   if (ImGui::BeginListBox("##bodies", {-1, rows * ImGui::GetTextLineHeightWithSpacing()})) {
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(bodies.size()));
@@ -24,23 +133,46 @@ void draw_bodies_panel(Ui& ui) {
     }
     ImGui::EndListBox();
   }
-  tip("The diagnostics show the forces on the body chosen here");
+  tip("Choose a body to change it, and to see its forces");
+}
 
-  const auto chosen = std::ranges::find(bodies, ui.controls.selected, &Body::name);
-  const auto index = chosen - bodies.begin();
-  if (chosen != bodies.end() && !is_eraser(*chosen)) {
-    // At the slider's ends, the surface moves at three times the reference speed.
-    const Vec2 size = bounds_of(outline_of(chosen->shape)).size();
-    const double limit =
-        6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-    if (const auto spin = slider(
-            "Spin", chosen->spin, -limit, limit, Scale::linear, "{:.3g} rad/s",
-            "Counter-clockwise. The surface moves and the shape stays, which suits a round body")) {
-      ui.edit([index, spin = *spin](Scene& next) { next.bodies[index].spin = spin; });
-    }
+} // namespace
+
+void draw_bodies_panel(Ui& ui) {
+  if (ui.scene.bodies.empty()) {
+    faint("None yet. Drag on the flow to paint one.");
+  } else {
+    draw_list(ui);
   }
-  if (button("Delete", "Remove the chosen body", chosen != bodies.end())) {
-    ui.edit([index](Scene& next) { next.bodies.erase(next.bodies.begin() + index); });
+  if (const Body* body = selected_body(ui.scene, ui.controls)) {
+    ImGui::PushID(body->name.c_str());
+    std::visit(ShapeEditor(ui, *body), body->shape);
+    if (!is_eraser(*body)) {
+      draw_surface(ui, *body);
+    }
+    if (button("Duplicate", "Make a copy beside it (Ctrl+D)")) {
+      duplicate_selected(ui);
+    }
+    ImGui::SameLine();
+    if (button("Delete", "Remove it (Delete)")) {
+      delete_selected(ui);
+    }
+    ImGui::SameLine();
+    const double length = natural_length(body->shape);
+    if (button("As reference",
+               "Base the coefficients and the Reynolds number on its chord or height. The fluid "
+               "stays the same",
+               length != ui.scene.reference.length)) {
+      ui.edit([length](Scene& next) {
+        next.fluid.viscosity = next.viscosity();
+        next.reference.length = length;
+      });
+    }
+    ImGui::PopID();
+  }
+  if (button("Import…", "An airfoil's coordinates, a PNG, a JPEG or an SVG. Or drop one on the "
+                        "window (Ctrl+I)")) {
+    ui.commands.push_back(Command::import_body);
   }
   ImGui::SameLine();
   if (button("Clear strokes", "Remove all that was painted or erased")) {

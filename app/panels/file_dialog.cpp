@@ -1,12 +1,26 @@
 #include "app/panels/file_dialog.hpp"
 
 #include "app/panels/widgets.hpp"
+#include "sim/text.hpp"
 
 #include <imgui_stdlib.h>
 
 namespace eddyline {
 
 namespace fs = std::filesystem;
+
+void FileDialog::ask_to_open(std::string title, const fs::path& near,
+                             std::vector<std::string> endings) {
+  title_ = std::move(title);
+  endings_ = std::move(endings);
+  ask(near.parent_path() / "", false);
+}
+
+void FileDialog::ask_to_save(std::string title, const fs::path& suggestion) {
+  title_ = std::move(title);
+  endings_ = {suggestion.extension()};
+  ask(suggestion, true);
+}
 
 void FileDialog::ask(const fs::path& path, bool saving) {
   open_ = true;
@@ -24,7 +38,8 @@ void FileDialog::enter(const fs::path& folder) {
        each.increment(error)) {
     const std::string name = each->path().filename().string();
     if (const bool is_folder = each->is_directory(error);
-        !name.starts_with('.') && (is_folder || name.ends_with(".toml"))) {
+        !name.starts_with('.') &&
+        (is_folder || std::ranges::count(endings_, lowercase(each->path().extension())) > 0)) {
       entries_.push_back(is_folder ? name + "/" : name);
     }
   }
@@ -41,7 +56,7 @@ void FileDialog::choose(Ui& ui) {
     return;
   }
   if (saving_ && !file.has_extension()) {
-    file += ".toml";
+    file += endings_.front();
   }
   if (saving_ && fs::exists(file, error) && file != to_replace_) {
     to_replace_ = file;
@@ -53,7 +68,8 @@ void FileDialog::choose(Ui& ui) {
 
 void FileDialog::draw(Ui& ui) {
   using namespace widgets;
-  const char* title = saving_ ? "Save the scene###file" : "Open a scene###file";
+  const std::string heading = title_ + "###file";
+  const char* title = heading.c_str();
   if (open_ && !ImGui::IsPopupOpen(title)) {
     ImGui::OpenPopup(title);
   }

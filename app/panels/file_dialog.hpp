@@ -4,11 +4,14 @@
 
 namespace eddyline {
 
-/// Picks a scene file to open or to save as.
+/// Picks a file to open or to save as.
 class FileDialog {
 public:
-  void ask_to_open(const std::filesystem::path& near) { ask(near.parent_path() / "", false); }
-  void ask_to_save(const std::filesystem::path& suggestion) { ask(suggestion, true); }
+  /// It lists the files with these endings.
+  void ask_to_open(std::string title, const std::filesystem::path& near,
+                   std::vector<std::string> endings);
+  /// A name with no ending gets the suggestion's.
+  void ask_to_save(std::string title, const std::filesystem::path& suggestion);
   [[nodiscard]] bool is_open() const { return open_; }
 
   /// Sets `ui.to_open` or `ui.to_save` once the user has chosen.
@@ -22,7 +25,8 @@ private:
   bool open_ = false, saving_ = false;
   std::filesystem::path folder_, to_replace_;
   std::vector<std::string> entries_; ///< Folders end in a slash.
-  std::string name_;
+  std::vector<std::string> endings_;
+  std::string title_, name_;
 };
 
 } // namespace eddyline

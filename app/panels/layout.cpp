@@ -47,6 +47,9 @@ Canvas draw_panels(Ui& ui) {
   region("tool bar", {0, 0}, {window.x, top}, kFixed, [&] { draw_toolbar(ui); });
   region("inspector", {side, top}, {window.x - side, bottom - top}, 0, [&] {
     section("Flow", true, draw_flow_panel, ui);
+    if (std::exchange(ui.controls.show_bodies, false)) {
+      ImGui::SetNextItemOpen(true);
+    }
     section("Bodies", false, draw_bodies_panel, ui);
     section("View", true, draw_view_panel, ui);
     section("Diagnostics", true, draw_diagnostics_panel, ui);

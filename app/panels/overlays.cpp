@@ -1,6 +1,7 @@
 // What lies over the flow: the colour bar, probes, the brush, warnings and notices.
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "app/window/body_edits.hpp"
 #include "render/palette.hpp"
 
 namespace eddyline {
@@ -9,6 +10,7 @@ namespace {
 using namespace widgets;
 
 constexpr ImU32 kInk = IM_COL32(235, 238, 242, 255);
+constexpr ImU32 kFaintInk = IM_COL32(235, 238, 242, 120);
 constexpr ImU32 kShadow = IM_COL32(0, 0, 0, 150);
 
 void draw_color_bar(ImDrawList& draw, const Scene& scene, const Canvas& canvas) {
@@ -57,6 +59,43 @@ void draw_probes(ImDrawList& draw, const Scene& scene, const Canvas& canvas) {
     draw.AddLine(to_im(canvas.to_window(line.from)), to_im(canvas.to_window(line.to)), kInk,
                  em(0.09F));
     mark(line.from, line.name);
+  }
+  for (const Rake& rake : scene.rakes) {
+    const ImVec2 from = to_im(canvas.to_window(rake.from));
+    const ImVec2 to = to_im(canvas.to_window(rake.to));
+    draw.AddLine(from, to, kFaintInk, em(0.09F));
+    draw.AddCircleFilled(from, em(0.17F), kInk);
+    draw.AddCircleFilled(to, em(0.17F), kInk);
+  }
+}
+
+/// The brush, the polygon being drawn, and the selected body's handles.
+void draw_tool(ImDrawList& draw, const Ui& ui, const Canvas& canvas, bool pointer_free) {
+  const Controls& controls = ui.controls;
+  const ImVec2 mouse = ImGui::GetMousePos();
+  const ImU32 accent = ImGui::GetColorU32(kAccent);
+  const bool hovering = pointer_free && canvas.contains({mouse.x, mouse.y});
+  if (hovering && uses_brush(controls.tool)) {
+    draw_ring(draw, mouse, static_cast<float>(brush_radius(controls, ui.scene) / canvas.scale()),
+              kInk);
+  }
+  for (std::size_t i = 0; i < controls.corners.size(); ++i) {
+    const ImVec2 corner = to_im(canvas.to_window(controls.corners[i]));
+    const bool last = i + 1 == controls.corners.size();
+    if (!last || hovering) {
+      draw.AddLine(corner, last ? mouse : to_im(canvas.to_window(controls.corners[i + 1])), accent,
+                   em(0.1F));
+    }
+    draw.AddCircleFilled(corner, em(i == 0 ? 0.35F : 0.2F), accent);
+  }
+  if (const Body* body = selected_body(ui.scene, controls);
+      body != nullptr && controls.tool == Tool::select) {
+    const Handles handles = handles_of(*body, canvas);
+    const Vec2 half{em(0.3F), em(0.3F)};
+    draw.AddRect(to_im(handles.low), to_im(handles.high), accent, 0, 0, em(0.08F));
+    draw.AddLine(to_im(handles.turn), to_im({handles.turn.x, handles.low.y}), accent, em(0.08F));
+    draw.AddCircleFilled(to_im(handles.turn), em(0.36F), accent);
+    draw.AddRectFilled(to_im(handles.scale - half), to_im(handles.scale + half), accent);
   }
 }
 
@@ -127,19 +166,17 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
   for (const std::string& warning : ui.readout.warnings) {
     offset += draw_message(draw, canvas, {0, 0}, offset, warning, kCaution);
   }
-  if (!notice.text.empty() && seconds_since(notice.since) < (notice.failure ? 15 : 6)) {
+  if (!notice.text.empty() &&
+      seconds_since(notice.since) < (notice.failure ? 15 : 4 + (double(notice.text.size()) / 12))) {
     draw_message(draw, canvas, {1, 1}, 0, notice.text,
                  notice.failure ? kAlarm : ImGui::GetStyleColorVec4(ImGuiCol_Text));
-  } else if (!ui.session.can_undo() && !ui.session.can_redo()) {
-    draw_message(draw, canvas, {1, 1}, 0, "Drag to paint, right-drag to erase, scroll to zoom.",
+  } else if (ui.controls.tool != Tool::paint ||
+             (!ui.session.can_undo() && !ui.session.can_redo())) {
+    draw_message(draw, canvas, {1, 1}, 0,
+                 fmt::format("{}.", kTools[static_cast<int>(ui.controls.tool)].help),
                  ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   }
-
-  const ImVec2 mouse = ImGui::GetMousePos();
-  if (pointer_free && ui.controls.tool <= Tool::erase && canvas.contains({mouse.x, mouse.y})) {
-    draw_ring(draw, mouse, static_cast<float>(brush_radius(ui.controls, ui.scene) / canvas.scale()),
-              kInk);
-  }
+  draw_tool(draw, ui, canvas, pointer_free);
   const std::optional<Divergence>& divergence = ui.readout.divergence;
   if (divergence) {
     draw_ring(draw, to_im(canvas.to_window(divergence->where)), em(1.2F), kInk);

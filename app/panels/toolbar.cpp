@@ -1,4 +1,5 @@
 #include "app/panels/panels.hpp"
+#include "app/panels/tool_icons.hpp"
 #include "app/panels/widgets.hpp"
 
 namespace eddyline {
@@ -6,13 +7,19 @@ namespace {
 
 using namespace widgets;
 
-void gap() { ImGui::SameLine(0, em(1.1F)); }
+void gap() { ImGui::SameLine(0, em(0.9F)); }
 
 void command(Ui& ui, Command which, const char* name, const char* help, bool enabled = true) {
   if (button(name, help, enabled)) {
     ui.commands.push_back(which);
   }
   ImGui::SameLine();
+}
+
+bool in_gallery(std::string_view name) {
+  constexpr auto kTestCases = words("channel", "duct", "naca0012", "open-cylinder",
+                                    "schaefer-turek-1", "schaefer-turek-2", "taylor-green");
+  return std::ranges::count(kTestCases, name) == 0;
 }
 
 void scene_menu(Ui& ui) {
@@ -22,11 +29,20 @@ void scene_menu(Ui& ui) {
   if (!ImGui::BeginPopup("scene")) {
     return;
   }
-  for (const BuiltInScene& scene : built_in_scenes()) {
-    if (ImGui::MenuItem(std::string(scene.name).c_str())) {
-      ui.built_in_to_open = scene.name;
+  const auto list = [&](bool gallery) {
+    for (const BuiltInScene& scene : built_in_scenes()) {
+      if (in_gallery(scene.name) == gallery) {
+        if (ImGui::MenuItem(std::string(scene.name).c_str())) {
+          ui.built_in_to_open = scene.name;
+        }
+        tip(std::string(scene.summary).c_str());
+      }
     }
-    tip(std::string(scene.summary).c_str());
+  };
+  list(true);
+  if (ImGui::BeginMenu("Test cases")) {
+    list(false);
+    ImGui::EndMenu();
   }
   ImGui::Separator();
   const auto item = [&](const char* name, const char* keys, Command which) {
@@ -35,6 +51,7 @@ void scene_menu(Ui& ui) {
     }
   };
   item("Open…", "Ctrl+O", Command::open);
+  item("Import a body…", "Ctrl+I", Command::import_body);
   item("Save", "Ctrl+S", Command::save);
   item("Save as…", "Ctrl+Shift+S", Command::save_as);
   item("Quit", "Ctrl+Q", Command::quit);
@@ -42,21 +59,33 @@ void scene_menu(Ui& ui) {
 }
 
 void tools(Ui& ui) {
-  constexpr std::array<std::array<const char*, 2>, 5> kTools{
-      {{"Paint", "Drag to paint an obstacle (B)"},
-       {"Erase", "Drag to erase (E). The right button always erases"},
-       {"Pan", "Drag to move the view (H). So does the middle button, or Shift. The wheel zooms"},
-       {"Probe", "Click to measure the flow at a point (P)"},
-       {"Line", "Drag to measure the flow along a line (L)"}}};
+  Controls& controls = ui.controls;
   for (std::size_t i = 0; i < kTools.size(); ++i) {
-    if (toggle(kTools[i][0], ui.controls.tool == static_cast<Tool>(i), kTools[i][1])) {
-      ui.controls.tool = static_cast<Tool>(i);
+    const auto tool = static_cast<Tool>(i);
+    const std::string help =
+        fmt::format("{} ({}). {}", kTools[i].name, kTools[i].key, kTools[i].help);
+    if (toggle(fmt::format("##{}", kTools[i].name).c_str(), controls.tool == tool, help.c_str(),
+               kAccent, {em(1.8F), 0})) {
+      controls.tool = tool;
     }
-    ImGui::SameLine();
+    draw_tool_icon(tool);
+    ImGui::SameLine(
+        0, em(tool == Tool::airfoil || tool == Tool::rake || tool == Tool::pan ? 0.6F : 0.15F));
+  }
+  if (controls.tool != Tool::polygon) {
+    controls.corners.clear();
+  }
+  ImGui::SetNextItemWidth(em(8.5F));
+  if (controls.tool == Tool::airfoil) {
+    const auto code = typed("##naca", "NACA " + controls.naca,
+                            "Four digits: camber, where it is greatest, and thickness");
+    if (code) {
+      controls.naca = code->substr(std::min(code->find_first_of("0123456789"), code->size()));
+    }
+    return;
   }
   const double cells =
       2 * brush_radius(ui.controls, ui.scene) / ui.scene.cell_size() / ui.controls.brush;
-  ImGui::SetNextItemWidth(em(9));
   if (const auto width =
           slider("##brush", ui.controls.brush * cells, kFinestBrush * cells, kWidestBrush * cells,
                  Scale::logarithmic, "brush {:.3g} cells", "The brush's width ([ and ])")) {

@@ -4,8 +4,71 @@
 
 namespace eddyline {
 
+namespace {
+
+using namespace widgets;
+using View = Scene::View;
+
+void draw_tracers(Ui& ui) {
+  const View& view = ui.scene.view;
+  if (const auto release =
+          choice("Tracers", view.tracers, "Where particles are released. Rakes release them too")) {
+    ui.set(&Scene::view, &View::tracers, *release);
+  }
+  if (view.tracers == TracerRelease::off) {
+    return;
+  }
+  if (const auto count =
+          slider("  number", std::max(ui.readout.tracers, 1), 100, 4e6, Scale::logarithmic,
+                 "{:.0f}", "Beyond 250,000 they have no trails")) {
+    ui.set(&Scene::view, &View::tracer_count, static_cast<int>(std::clamp(*count, 0.0, 2e9)));
+  }
+  if (const auto trail =
+          slider("  trails", trail_seconds(ui.scene), 0, 0.2 * crossing_time(ui.scene),
+                 Scale::linear, "{:.3g} s", "How much of its path each tracer shows")) {
+    ui.set(&Scene::view, &View::trail, trail);
+  }
+}
+
+void draw_overlay_switches(Ui& ui) {
+  const Scene& scene = ui.scene;
+  if (const auto release = choice("Smoke", scene.view.smoke,
+                                  "Streaks from the inlet, or only what is painted in (D)")) {
+    ui.set(&Scene::view, &View::smoke, *release);
+  }
+  if (ui.controls.tool == Tool::smoke) {
+    label("");
+    ui.controls.steady_smoke =
+        check("Keeps smoking", ui.controls.steady_smoke, "The next stroke is a source, not a puff")
+            .value_or(ui.controls.steady_smoke);
+  }
+  if (ImGui::BeginTable("overlays", 2)) {
+    const auto tick = [&](const char* name, bool View::* key, const char* help) {
+      ImGui::TableNextColumn();
+      if (const auto on = check(name, scene.view.*key, help)) {
+        ui.set(&Scene::view, key, *on);
+      }
+    };
+    tick("Streamlines", &View::streamlines, "Lines along the flow of this instant");
+    tick("Arrows", &View::arrows, "The velocity, on a grid");
+    tick("Texture", &View::texture,
+         "Noise that is smeared along the flow: line integral convolution");
+    tick("Forces", &View::forces,
+         "An arrow on each body. A coefficient of 1 is one reference length");
+    ImGui::EndTable();
+  }
+  if ((!scene.rakes.empty() || !scene.smoke.empty()) &&
+      button("Remove rakes and smoke", "Remove every rake and smoke stroke")) {
+    ui.edit([](Scene& next) {
+      next.rakes.clear();
+      next.smoke.clear();
+    });
+  }
+}
+
+} // namespace
+
 void draw_view_panel(Ui& ui) {
-  using namespace widgets;
   const Scene& scene = ui.scene;
   if (const auto field = choice("Field", scene.view.field,
                                 "What the colours show (1, 2, 3). Averages and Poisson solves are "
@@ -34,6 +97,8 @@ void draw_view_panel(Ui& ui) {
   if (button("Fit view", "Show the whole domain (F)")) {
     ui.controls.camera = {};
   }
+  draw_tracers(ui);
+  draw_overlay_switches(ui);
 }
 
 } // namespace eddyline

@@ -1,5 +1,9 @@
 #include "app/panels/widgets.hpp"
 
+#include "sim/io/number_lines.hpp"
+
+#include <imgui_stdlib.h>
+
 namespace eddyline::widgets {
 namespace {
 
@@ -63,12 +67,12 @@ bool button(const char* name, const char* help, bool enabled) {
   return pressed;
 }
 
-bool toggle(const char* name, bool on, const char* help, ImVec4 color) {
+bool toggle(const char* name, bool on, const char* help, ImVec4 color, ImVec2 size) {
   color.w = 0.45F;
   ImGui::PushStyleColor(ImGuiCol_Button, on ? color : ImGui::GetStyleColorVec4(ImGuiCol_Button));
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
                         on ? color : ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
-  const bool pressed = ImGui::Button(name);
+  const bool pressed = ImGui::Button(name, size);
   ImGui::PopStyleColor(2);
   tip(help);
   return pressed;
@@ -128,16 +132,36 @@ std::optional<double> slider(const char* name, double now, double low, double hi
                  : std::nullopt;
 }
 
-std::optional<int> whole(const char* name, int now, const char* help) {
+std::optional<std::string> typed(const char* name, std::string now, const char* help) {
   const std::string id = labelled(name);
-  int& draft = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID((id + "draft").c_str()), now);
-  if (ImGui::InputInt(id.c_str(), &now, 0)) {
-    draft = now;
-  }
-  const std::optional<int> result =
-      ImGui::IsItemDeactivatedAfterEdit() ? std::optional(draft) : std::nullopt;
+  // ImGui holds the text while it is typed, and hands it over once more when the typing ends.
+  ImGui::InputText(id.c_str(), &now, ImGuiInputTextFlags_AutoSelectAll);
+  const bool ended = ImGui::IsItemDeactivatedAfterEdit();
   tip(help);
-  return result;
+  return ended ? std::optional(std::move(now)) : std::nullopt;
+}
+
+std::optional<double> number(const char* name, double now, const char* help) {
+  const auto text = typed(name, fmt::format("{:.7g}", now), help);
+  return text ? parse_number(*text) : std::nullopt;
+}
+
+std::optional<int> whole(const char* name, int now, const char* help) {
+  const auto text = typed(name, std::to_string(now), help);
+  const auto value = text ? parse_number(*text) : std::nullopt;
+  return value ? std::optional(static_cast<int>(std::clamp(*value, -2e9, 2e9))) : std::nullopt;
+}
+
+std::optional<Vec2> pair(const char* name, Vec2 now, const char* help) {
+  label(name);
+  ImGui::PushID(name);
+  ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
+  const auto x = number("##x", now.x, help);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  const auto y = number("##y", now.y, help);
+  ImGui::PopID();
+  return x || y ? std::optional(Vec2{x.value_or(now.x), y.value_or(now.y)}) : std::nullopt;
 }
 
 std::optional<std::size_t> choice(const char* name, std::size_t now,

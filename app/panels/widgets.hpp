@@ -21,7 +21,7 @@ void value(std::string_view name, std::string_view words, const char* help);
 
 bool button(const char* name, const char* help, bool enabled = true);
 /// A button that stays lit while it is `on`.
-bool toggle(const char* name, bool on, const char* help, ImVec4 color = kAccent);
+bool toggle(const char* name, bool on, const char* help, ImVec4 color = kAccent, ImVec2 size = {});
 std::optional<bool> check(const char* name, bool on, const char* help);
 /// A row of a list, which shows any name as it is.
 bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags = 0);
@@ -30,8 +30,11 @@ enum class Scale : std::uint8_t { linear, logarithmic };
 /// Ctrl+click types a value, which may lie outside the slider's range.
 std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
                              const char* format, const char* help);
-/// Takes effect when the typing ends.
+// These take effect when the typing ends.
+std::optional<std::string> typed(const char* name, std::string now, const char* help);
 std::optional<int> whole(const char* name, int now, const char* help);
+std::optional<double> number(const char* name, double now, const char* help);
+std::optional<Vec2> pair(const char* name, Vec2 now, const char* help);
 
 std::optional<std::size_t> choice(const char* name, std::size_t now,
                                   std::span<const std::string_view> names, const char* help);

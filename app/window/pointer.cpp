@@ -1,5 +1,10 @@
 #include "app/window/pointer.hpp"
 
+#include "app/window/body_edits.hpp"
+#include "sim/scene/outline.hpp"
+#include "sim/scene/placement.hpp"
+#include "sim/text.hpp"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
@@ -22,7 +27,50 @@ Vec2 within(const Scene& scene, Vec2 point) {
           std::clamp(point.y, 0.0, scene.domain.size.y)};
 }
 
+double degrees_of(Vec2 way) { return std::atan2(way.y, way.x) * 180 / std::numbers::pi; }
+
+/// Adds the item, or replaces the one of its name.
+template <class Item> Edit put(std::vector<Item> Scene::* list, Item item) {
+  return [=](Scene& next) {
+    const auto found = std::ranges::find(next.*list, item.name, &Item::name);
+    (found != (next.*list).end() ? *found : (next.*list).emplace_back()) = item;
+  };
+}
+
+/// What a tool makes of a drag from one point to another.
+Shape dragged_out(Tool tool, Vec2 from, Vec2 to, double pixel, const Scene& scene,
+                  const Controls& controls) {
+  const double span = tidy(length(to - from), pixel);
+  const auto side = [&](double along) {
+    return std::max(tidy(std::abs(along), pixel), tidy(pixel, pixel));
+  };
+  switch (tool) {
+  case Tool::circle:
+    return Circle{from, span};
+  case Tool::rectangle:
+    return Rectangle{{tidy((from.x + to.x) / 2, pixel), tidy((from.y + to.y) / 2, pixel)},
+                     {side(to.x - from.x), side(to.y - from.y)}};
+  case Tool::airfoil:
+    return Airfoil{controls.naca, span, from, tidy(-degrees_of(to - from), 1)};
+  default:
+    return Stroke{{from, to}, tidy(brush_radius(controls, scene), pixel)};
+  }
+}
+
+constexpr bool drags_out(Tool tool) {
+  return tool >= Tool::wall && tool <= Tool::airfoil && tool != Tool::polygon;
+}
+
 } // namespace
+
+Edit finish_polygon(const Scene& scene, Controls& controls) {
+  std::vector<Vec2> corners = std::exchange(controls.corners, {});
+  if (corners.size() < 3) {
+    return [](Scene& /*next*/) {};
+  }
+  controls.selected = unused_name(scene.bodies, "polygon");
+  return put(&Scene::bodies, Body{controls.selected, Polygon{std::move(corners)}});
+}
 
 Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene& scene,
                      Controls& controls, bool free) {
@@ -32,11 +80,14 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
       return move(*drag_, event.at, canvas, scene, controls);
     }
     if (event.kind == Kind::release && event.code == drag_->button) {
-      drag_.reset();
+      cancel();
     }
   } else if (free && canvas.contains(event.at)) {
     if (event.kind == Kind::press && event.code <= GLFW_MOUSE_BUTTON_MIDDLE) {
-      return press(event, canvas, scene, controls);
+      Tool tool = event.code == GLFW_MOUSE_BUTTON_RIGHT ? Tool::erase : controls.tool;
+      tool = event.code == GLFW_MOUSE_BUTTON_MIDDLE || event.shift ? Tool::pan : tool;
+      return press(drag_.emplace(Drag{tool, event.code, event.at, tidy_point(canvas, event.at)}),
+                   canvas, scene, controls);
     }
     if (event.kind == Kind::scroll) {
       controls.camera.zoom(scene, std::pow(1.2, event.scroll), canvas.to_world(event.at));
@@ -45,97 +96,150 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
   return {};
 }
 
-Edit Pointer::press(const InputEvent& event, const Canvas& canvas, const Scene& scene,
-                    Controls& controls) {
-  Tool tool = event.code == GLFW_MOUSE_BUTTON_RIGHT ? Tool::erase : controls.tool;
-  if (event.code == GLFW_MOUSE_BUTTON_MIDDLE || event.shift) {
-    tool = Tool::pan;
-  }
-  Drag& drag = drag_.emplace(Drag{tool, event.code, event.at, {}});
-  const Vec2 point = tidy_point(canvas, event.at);
-  if (tool == Tool::paint || tool == Tool::erase) {
-    drag.name = unused_name(scene.bodies, tool == Tool::erase ? "eraser" : "stroke");
-    const double radius = brush_radius(controls, scene);
-    const Body body{drag.name, Stroke{{point}, tidy(radius, radius / 10), tool == Tool::erase}};
-    return [body](Scene& next) { next.bodies.push_back(body); };
-  }
-  if (tool == Tool::pan) {
+Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls) {
+  const Vec2 point = drag.start;
+  const double radius = tidy(brush_radius(controls, scene), brush_radius(controls, scene) / 10);
+  switch (drag.tool) {
+  case Tool::select:
+    pick_up(drag, canvas, scene, controls);
+    return {};
+  case Tool::paint:
+  case Tool::erase:
+    drag.name = unused_name(scene.bodies, drag.tool == Tool::erase ? "eraser" : "stroke");
+    return put(&Scene::bodies, Body{drag.name, Stroke{{point}, radius, drag.tool == Tool::erase}});
+  case Tool::polygon: {
+    const auto near = [&](Vec2 corner) { return length(corner - point) < 8 * canvas.scale(); };
+    if (!controls.corners.empty() &&
+        (near(controls.corners.front()) || near(controls.corners.back()))) {
+      return finish_polygon(scene, controls);
+    }
+    controls.corners.push_back(point);
     return {};
   }
-  controls.watch.probes = true;
-  if (tool == Tool::probe) {
-    drag.name = unused_name(scene.probes, "probe");
-    return [probe = Probe{drag.name, within(scene, point)}](Scene& next) {
-      next.probes.push_back(probe);
+  case Tool::smoke:
+    drag.name = unused_name(scene.smoke, "smoke");
+    return
+        [stroke = SmokeStroke{drag.name,
+                              {point},
+                              radius,
+                              tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1),
+                              controls.steady_smoke}](Scene& next) {
+          next.smoke.push_back(stroke);
+          next.view.smoke =
+              next.view.smoke == SmokeRelease::off ? SmokeRelease::painted : next.view.smoke;
+        };
+  case Tool::stir:
+  case Tool::tracers:
+  case Tool::rake:
+    grip_ = drag.tool != Tool::rake ? std::optional(Grip{drag.tool, {}, point}) : std::nullopt;
+    drag.name = unused_name(scene.rakes, "rake");
+    return [tool = drag.tool,
+            rake = Rake{drag.name, within(scene, point), within(scene, point)}](Scene& next) {
+      if (tool != Tool::stir && next.view.tracers == TracerRelease::off) {
+        next.view.tracers = TracerRelease::rakes;
+      }
+      if (tool == Tool::rake) {
+        next.rakes.push_back(rake);
+      }
     };
+  case Tool::probe:
+    controls.watch.probes = true;
+    drag.name = unused_name(scene.probes, "probe");
+    return put(&Scene::probes, Probe{drag.name, within(scene, point)});
+  case Tool::line:
+    controls.watch.probes = true;
+    drag.name = unused_name(scene.lines, "line");
+    return put(&Scene::lines, LineProbe{drag.name, within(scene, point), within(scene, point)});
+  default:
+    drag.name = unused_name(
+        scene.bodies,
+        drag.tool == Tool::airfoil ? "wing" : lowercase(kTools[static_cast<int>(drag.tool)].name));
+    return {};
   }
-  drag.name = unused_name(scene.lines, "line");
-  return [line = LineProbe{drag.name, within(scene, point), within(scene, point)}](Scene& next) {
-    next.lines.push_back(line);
-  };
+}
+
+void Pointer::pick_up(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls) {
+  const Body* body = selected_body(scene, controls);
+  if (body != nullptr) {
+    const Handles handles = handles_of(*body, canvas);
+    if (length(drag.last - handles.turn) < handles.reach) {
+      drag.handling = Handling::turn;
+    } else if (length(drag.last - handles.scale) < handles.reach) {
+      drag.handling = Handling::scale;
+    }
+  }
+  if (drag.handling == Handling::move) {
+    const auto hit =
+        std::find_if(scene.bodies.rbegin(), scene.bodies.rend(), [&](const Body& each) {
+          return !is_eraser(each) && covers(each, drag.start, 4 * canvas.scale());
+        });
+    body = hit != scene.bodies.rend() ? &*hit : nullptr;
+  }
+  controls.selected = drag.name = body != nullptr ? body->name : "";
+  if (body != nullptr) {
+    controls.show_bodies = true;
+    drag.held = body->shape;
+    grip_ = {Tool::select, body->name, pivot_of(body->shape)};
+  }
+}
+
+Edit Pointer::carry(const Drag& drag, Vec2 point) {
+  Motion motion{pivot_of(drag.held)};
+  const Vec2 from = drag.start - motion.pivot;
+  const Vec2 to = point - motion.pivot;
+  if (drag.handling == Handling::move) {
+    motion.shift = to - from;
+  } else if (drag.handling == Handling::turn) {
+    motion.degrees = tidy(degrees_of(to) - degrees_of(from), 1);
+  } else {
+    motion.scale = std::max(dot(to, from) / dot(from, from), 0.02);
+  }
+  grip_ = {Tool::select, drag.name, motion.pivot + motion.shift, motion.degrees};
+  return edit_body(drag.name,
+                   [held = drag.held, motion](Body& body) { body.shape = moved(held, motion); });
 }
 
 Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene,
                    Controls& controls) {
   const Vec2 from = std::exchange(drag.last, at);
-  if (drag.tool == Tool::pan) {
-    controls.camera.pan(scene, canvas.to_world(from) - canvas.to_world(at));
-  }
-  if (drag.tool == Tool::pan || from == at) {
+  const Vec2 point = tidy_point(canvas, at);
+  if (from == at) {
     return {};
   }
-  return [tool = drag.tool, name = drag.name, point = tidy_point(canvas, at)](Scene& next) {
-    const auto last_is_ours = [&](const auto& list) {
-      return !list.empty() && list.back().name == name;
+  if (drags_out(drag.tool) && length(point - drag.start) > 3 * canvas.scale()) {
+    controls.selected = drag.name;
+    return put(&Scene::bodies, Body{drag.name, dragged_out(drag.tool, drag.start, point,
+                                                           canvas.scale(), scene, controls)});
+  }
+  switch (drag.tool) {
+  case Tool::pan:
+    controls.camera.pan(scene, canvas.to_world(from) - canvas.to_world(at));
+    return {};
+  case Tool::select:
+    return drag.name.empty() ? Edit() : carry(drag, point);
+  case Tool::paint:
+  case Tool::erase:
+    return edit_body(drag.name,
+                     [point](Body& body) { std::get<Stroke>(body.shape).points.push_back(point); });
+  case Tool::smoke:
+    return [name = drag.name, point](Scene& next) {
+      if (!next.smoke.empty() && next.smoke.back().name == name) {
+        next.smoke.back().points.push_back(point);
+      }
     };
-    if (tool == Tool::probe && last_is_ours(next.probes)) {
-      next.probes.back().at = within(next, point);
-    } else if (tool == Tool::line && last_is_ours(next.lines)) {
-      next.lines.back().to = within(next, point);
-    } else if (auto* stroke = last_is_ours(next.bodies)
-                                  ? std::get_if<Stroke>(&next.bodies.back().shape)
-                                  : nullptr) {
-      stroke->points.push_back(point);
-    }
-  };
-}
-
-void handle_key(const InputEvent& event, Ui& ui) {
-  Controls& controls = ui.controls;
-  const auto pressed = [&](int key, bool control = false, bool repeats = false) {
-    return event.code == key && event.control == control && (repeats || !event.repeat);
-  };
-  const auto bind = [&](bool hit, Command command) {
-    if (hit) {
-      ui.commands.push_back(command);
-    }
-  };
-  bind(pressed(GLFW_KEY_Z, true, true), event.shift ? Command::redo : Command::undo);
-  bind(pressed(GLFW_KEY_Y, true, true), Command::redo);
-  bind(pressed(GLFW_KEY_S, true), event.shift ? Command::save_as : Command::save);
-  bind(pressed(GLFW_KEY_O, true), Command::open);
-  bind(pressed(GLFW_KEY_R), Command::record);
-  bind(pressed(GLFW_KEY_F12), Command::screenshot);
-  bind(pressed(GLFW_KEY_PERIOD, false, true), Command::step);
-  bind(pressed(GLFW_KEY_HOME), Command::reset);
-
-  const std::array kToolKeys{GLFW_KEY_B, GLFW_KEY_E, GLFW_KEY_H, GLFW_KEY_P, GLFW_KEY_L};
-  for (int i = 0; i < std::ssize(kToolKeys); ++i) {
-    controls.tool = pressed(kToolKeys[i]) ? static_cast<Tool>(i) : controls.tool;
-  }
-  for (int i = 0; i <= static_cast<int>(Quantity::pressure); ++i) {
-    if (pressed(GLFW_KEY_1 + i)) {
-      ui.edit([i](Scene& next) { show_field(next, static_cast<Quantity>(i)); });
-    }
-  }
-  if (pressed(GLFW_KEY_SPACE)) {
-    controls.paused = !controls.paused;
-  } else if (pressed(GLFW_KEY_F)) {
-    controls.camera = {};
-  } else if (pressed(GLFW_KEY_LEFT_BRACKET, false, true) ||
-             pressed(GLFW_KEY_RIGHT_BRACKET, false, true)) {
-    controls.brush = std::clamp(controls.brush * (event.code == GLFW_KEY_LEFT_BRACKET ? 0.8 : 1.25),
-                                kFinestBrush, kWidestBrush);
+  case Tool::stir:
+  case Tool::tracers:
+    grip_ = {drag.tool, {}, point};
+    return {};
+  case Tool::rake:
+    return put(&Scene::rakes, Rake{drag.name, within(scene, drag.start), within(scene, point)});
+  case Tool::probe:
+    return put(&Scene::probes, Probe{drag.name, within(scene, point)});
+  case Tool::line:
+    return put(&Scene::lines,
+               LineProbe{drag.name, within(scene, drag.start), within(scene, point)});
+  default:
+    return {};
   }
 }
 

@@ -5,7 +5,15 @@
 
 namespace eddyline {
 
-/// What the mouse does on the canvas: paint, erase, pan, zoom and place probes.
+/// What the pointer has hold of, which acts on the fluid and not only on the scene.
+struct Grip {
+  Tool tool;
+  std::string body;
+  Vec2 at;            ///< The pointer or, with a body, its pivot.
+  double degrees = 0; ///< How far the body has been turned.
+};
+
+/// What the mouse does on the canvas.
 class Pointer {
 public:
   /// `free` is false while a menu or a dialog has the mouse. Returns the edit to make, if any.
@@ -13,25 +21,35 @@ public:
               bool free);
 
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
+  [[nodiscard]] const std::optional<Grip>& grip() const { return grip_; }
   /// Lets go, for when the scene under the drag has been replaced.
-  void cancel() { drag_.reset(); }
+  void cancel() {
+    drag_.reset();
+    grip_.reset();
+  }
 
 private:
+  enum class Handling : std::uint8_t { move, turn, scale };
   struct Drag {
     Tool tool;
     int button;
-    Vec2 last;        ///< In window coordinates.
-    std::string name; ///< Of what is being drawn.
+    Vec2 last;          ///< In window coordinates.
+    Vec2 start;         ///< In the world.
+    std::string name{}; ///< Of what is being drawn, or held.
+    Shape held{};       ///< As it was when it was picked up.
+    Handling handling = Handling::move;
   };
 
-  Edit press(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls);
-  static Edit move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene,
-                   Controls& controls);
+  Edit press(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls);
+  void pick_up(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls);
+  Edit move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene, Controls& controls);
+  Edit carry(const Drag& drag, Vec2 point);
 
   std::optional<Drag> drag_;
+  std::optional<Grip> grip_;
 };
 
-/// Applies a key's shortcut, if it has one.
-void handle_key(const InputEvent& event, Ui& ui);
+/// Makes a body of the corners that have been clicked, if there are enough, and forgets them.
+Edit finish_polygon(const Scene& scene, Controls& controls);
 
 } // namespace eddyline

@@ -95,6 +95,7 @@ void Readout::read_clock(const Runner::State& state) {
   const Simulation& simulation = state.simulation;
   time = simulation.time();
   steps = simulation.steps();
+  tracers = simulation.cargo().state().tracer_count;
   steps_per_second = state.steps_per_second;
   pace = state.pace;
   divergence = simulation.divergence();

@@ -30,6 +30,7 @@ struct Readout {
   // Every frame.
   double time = 0, steps_per_second = 0, pace = 0;
   std::int64_t steps = 0;
+  int tracers = 0;
   std::optional<Divergence> divergence;
   std::optional<double> last_good_time;
 

@@ -4,12 +4,11 @@
 
 #include "app/session.hpp"
 #include "app/window/readout.hpp"
+#include "app/window/tools.hpp"
 #include "render/camera.hpp"
 #include "sim/io/video.hpp"
 
 namespace eddyline {
-
-enum class Tool : std::uint8_t { paint, erase, pan, probe, line };
 
 enum class Command : std::uint8_t {
   step,
@@ -18,6 +17,7 @@ enum class Command : std::uint8_t {
   undo,
   redo,
   open,
+  import_body,
   save,
   save_as,
   record,
@@ -33,7 +33,11 @@ struct Controls {
   bool paused = false, flat_out = false;
   Scheme scheme = Scheme::tiled;
   Camera camera;
-  std::string selected; ///< A body's name.
+  std::string selected;      ///< A body's name.
+  bool show_bodies = false;  ///< The Bodies section is to fold out, once.
+  std::string naca = "2412"; ///< Of the next airfoil drawn.
+  std::vector<Vec2> corners; ///< Of the polygon being drawn.
+  bool steady_smoke = false;
   Watch watch;
   double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.
 

@@ -2,12 +2,16 @@
 #include "app/options.hpp"
 #include "app/panels/file_dialog.hpp"
 #include "app/panels/panels.hpp"
+#include "app/window/body_edits.hpp"
 #include "app/window/capture.hpp"
+#include "app/window/keys.hpp"
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
+#include "app/window/stirrer.hpp"
 #include "sim/capacity.hpp"
 #include "sim/measure/warnings.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/text.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -36,6 +40,9 @@ public:
     controls_.flat_out = options.flat_out;
     readout_.device = machine->name();
     runner_.access()->simulation.keep_last_good_state();
+    if (!options.scene.empty()) {
+      introduce();
+    }
   }
 
   int run() {
@@ -172,14 +179,40 @@ private:
       guarded([&] { execute(command); });
     }
     if (const auto source = std::exchange(ui.to_open, {})) {
-      guarded([&] { open(load_scene(*source)); });
+      guarded([&] { take_file(*source); });
     }
     if (const auto name = std::exchange(ui.built_in_to_open, {})) {
-      guarded([&] { open(load_built_in(*name)); });
+      guarded([&] {
+        open(load_built_in(*name));
+        introduce();
+      });
     }
     if (const auto file = std::exchange(ui.to_save, {})) {
       guarded([&] { save(*file); });
     }
+  }
+
+  /// Says what to watch in a built-in scene.
+  void introduce() {
+    for (const BuiltInScene& scene : built_in_scenes()) {
+      if (scene.name == session_.document().name && session_.document().file.empty()) {
+        notice_ = {std::string(scene.summary), false, Clock::now()};
+      }
+    }
+  }
+
+  void take_file(const std::filesystem::path& file) {
+    if (lowercase(file.extension()) == ".toml") {
+      open(load_scene(file));
+      return;
+    }
+    const Body body = import_body(session_.scene(), file);
+    session_.edit([&](Scene& next) { next.bodies.push_back(body); });
+    session_.end_gesture();
+    controls_.selected = body.name;
+    controls_.tool = Tool::select;
+    controls_.show_bodies = true;
+    tell("Imported " + file.filename().string());
   }
 
   void open(NamedScene document) {
@@ -221,14 +254,19 @@ private:
       command == Command::undo ? session_.undo() : session_.redo();
       return;
     case Command::open:
-      dialog_.ask_to_open(document.file);
+      dialog_.ask_to_open("Open a scene", document.file, {".toml"});
+      return;
+    case Command::import_body:
+      dialog_.ask_to_open("Import a body", document.file,
+                          {".dat", ".csv", ".txt", ".png", ".jpg", ".jpeg", ".svg"});
       return;
     case Command::save:
     case Command::save_as:
       if (command == Command::save && !document.file.empty()) {
         save(std::filesystem::path(document.file));
       } else {
-        dialog_.ask_to_save(document.file.empty() ? std::filesystem::path(document.name + ".toml")
+        dialog_.ask_to_save("Save the scene", document.file.empty()
+                                                  ? std::filesystem::path(document.name + ".toml")
                                                   : document.file);
       }
       return;
@@ -265,6 +303,9 @@ private:
     state->flat_out = controls_.flat_out;
     simulation.set_scheme(controls_.scheme);
     state->monitor.set_sampling(controls_.watch.sampling);
+    guarded([&] {
+      stirrer_.update(simulation, pointer_.grip(), brush_radius(controls_, session_.scene()));
+    });
     guarded([&] { solves_.solve(*state, controls_.solve_budget, editing()); });
     readout_.read_clock(*state);
     if (!visible) {
@@ -315,6 +356,7 @@ private:
   Canvas canvas_;
   Pointer pointer_;
   LiveSolves solves_;
+  Stirrer stirrer_;
   std::vector<Edit> strokes_;
   FileDialog dialog_;
   Notice notice_;

@@ -38,6 +38,10 @@ std::unique_ptr<Backend> CpuMachine::make_backend(const Grid& grid, Precision pr
   return std::make_unique<LatticeBackend<cpu::Device, cpu::Stepper<float>, float>>(grid);
 }
 
+void CpuMachine::copy(void* to, const void* from, std::size_t bytes) const {
+  cpu::Device::copy(to, from, bytes);
+}
+
 Workload CpuMachine::copy_workload(std::size_t bytes, int repeats) const {
   return make_copy_workload<cpu::Device>(bytes, repeats);
 }

@@ -15,6 +15,12 @@ public:
   [[nodiscard]] std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const override;
   [[nodiscard]] std::unique_ptr<SparseSolver>
   make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const override;
+  [[nodiscard]] std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count,
+                                                      int trail_length) const override;
+  [[nodiscard]] std::unique_ptr<Smoke> make_smoke(const Grid& grid) const override;
+  [[nodiscard]] std::unique_ptr<Sketcher> make_sketcher() const override;
+
+  void copy(void* to, const void* from, std::size_t bytes) const override;
 
   [[nodiscard]] Workload copy_workload(std::size_t bytes, int repeats) const override;
   [[nodiscard]] Workload sum_workload(std::span<const float> values) const override;

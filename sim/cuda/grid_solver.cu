@@ -1,5 +1,5 @@
 #include "sim/cuda/device.cuh"
-#include "sim/cuda/solvers.hpp"
+#include "sim/cuda/factories.hpp"
 #include "sim/poisson/device_grid_solver.hpp"
 
 namespace eddyline::cuda {

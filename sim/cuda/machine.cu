@@ -1,4 +1,4 @@
-#include "sim/cuda/solvers.hpp"
+#include "sim/cuda/factories.hpp"
 #include "sim/cuda/stepper.cuh"
 #include "sim/cuda/vendor_sum.hpp"
 #include "sim/cuda/vendor_sweep.hpp"
@@ -33,6 +33,20 @@ public:
   [[nodiscard]] std::unique_ptr<SparseSolver>
   make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const override {
     return cuda::make_sparse_solver(matrix, order, precision);
+  }
+  [[nodiscard]] std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count,
+                                                      int trail_length) const override {
+    return cuda::make_tracers(grid, count, trail_length);
+  }
+  [[nodiscard]] std::unique_ptr<Smoke> make_smoke(const Grid& grid) const override {
+    return cuda::make_smoke(grid);
+  }
+  [[nodiscard]] std::unique_ptr<Sketcher> make_sketcher() const override {
+    return cuda::make_sketcher();
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) const override {
+    cuda::Device::copy(to, from, bytes);
   }
 
   [[nodiscard]] Workload vendor_sweep_workload(const CsrMatrix& matrix) const override {

@@ -6,7 +6,7 @@
 // of the levels: every row that one waits for has gone to a warp that is already running, so the
 // wait always ends.
 #include "sim/cuda/device.cuh"
-#include "sim/cuda/solvers.hpp"
+#include "sim/cuda/factories.hpp"
 #include "sim/sparse/device_sparse_solver.hpp"
 
 #include <cuda/atomic>

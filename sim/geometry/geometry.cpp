@@ -11,7 +11,7 @@ namespace {
 constexpr double kReach = 1.5;
 
 bool same_solid(const Body& a, const Body& b) {
-  return a.inverted == b.inverted && a.shape == b.shape;
+  return a.inverted == b.inverted && is_porous(a) == is_porous(b) && a.shape == b.shape;
 }
 
 /// The tiles along one axis that hold cells from `low` to `high`, counting one cell across a
@@ -79,13 +79,17 @@ PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
     capsule = {to_cells(capsule.a, cell_size_), to_cells(capsule.b, cell_size_),
                capsule.radius / cell_size_};
   }
-  for (Vec2& point : outline.polygon) {
-    point = to_cells(point, cell_size_);
+  std::vector<Box> ring_bounds;
+  for (Ring& ring : outline.rings) {
+    std::ranges::transform(ring, ring.begin(),
+                           [&](Vec2 point) { return to_cells(point, cell_size_); });
+    ring_bounds.push_back(bounds_of(ring));
   }
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
   const Box bounds = body.inverted ? everywhere : bounds_of(outline);
   const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
-  return {std::move(outline), bounds, pivot, is_eraser(body), body.inverted, slot};
+  return {std::move(outline), bounds, pivot,           is_eraser(body),
+          body.inverted,      slot,   is_porous(body), std::move(ring_bounds)};
 }
 
 std::uint16_t Geometry::take_slot() {
@@ -110,7 +114,7 @@ template <class Visit> void Geometry::for_tiles_near(const Box& box, Visit visit
 
 void Geometry::mark(const PlacedBody& body, std::size_t first_capsule,
                     std::vector<int>& dirty) const {
-  if (body.inverted || !body.outline.polygon.empty()) {
+  if (body.inverted || !body.outline.rings.empty()) {
     for_tiles_near(body.bounds, [&](int tile) { dirty.push_back(tile); });
     return;
   }
@@ -145,7 +149,8 @@ std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
         after.emplace_back(place(changed[i], i < before.size() ? before[i].slot : take_slot()));
     std::size_t kept = 0; // A stroke under the brush grows at its end and keeps the rest.
     if (i < before.size()) {
-      if (before[i].erase == now.erase && before[i].inverted == now.inverted) {
+      if (before[i].erase == now.erase && before[i].inverted == now.inverted &&
+          before[i].porous == now.porous) {
         kept = std::ranges::mismatch(now.outline.capsules, before[i].outline.capsules).in1 -
                now.outline.capsules.begin();
       }
@@ -213,7 +218,7 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
       }
       return &found->second.back();
     };
-    if (body.inverted || !body.outline.polygon.empty()) {
+    if (body.inverted || !body.outline.rings.empty()) {
       for_tiles_near(body.bounds, entry_in);
     }
     for (std::size_t i = 0; i < body.outline.capsules.size(); ++i) {
@@ -257,6 +262,9 @@ void Geometry::count(const Tile* tile, int sign) {
   solid_cells_ += std::int64_t{sign} * tile->solid_cells;
   wall_cells_ += sign * std::ssize(tile->walls);
   for (const WallCell& wall : tile->walls) {
+    if (wall.porous != 0) {
+      links_by_slot_[wall.porous - 1] += sign;
+    }
     for (int q = 1; q < kDirections; ++q) {
       links_by_slot_[wall.body[q - 1]] += wall.cut(q) ? sign : 0;
     }

@@ -21,7 +21,7 @@ public:
   /// Null for a tile of plain fluid.
   [[nodiscard]] const Tile* tile(int index) const { return tiles_[index].get(); }
   [[nodiscard]] bool solid(int x, int y) const;
-  /// Null unless the cell is fluid and has a cut link.
+  /// Null unless the cell is fluid and has a cut link, or is porous.
   [[nodiscard]] const WallCell* wall_at(int x, int y) const;
   /// Whether link q of a fluid cell leads to another fluid cell with no wall between them.
   [[nodiscard]] bool open(int x, int y, int q) const;
@@ -33,7 +33,7 @@ public:
   /// In lattice coordinates.
   [[nodiscard]] Vec2 pivot_of(std::size_t body) const { return placed_[body].pivot; }
   [[nodiscard]] int slot_count() const { return static_cast<int>(links_by_slot_.size()); }
-  /// Whether the body cuts any link at all.
+  /// Whether the body cuts any link, or holds any porous cell.
   [[nodiscard]] bool wetted(std::size_t body) const { return links_by_slot_[slot_of(body)] > 0; }
 
 private:

@@ -16,7 +16,7 @@ void remove(std::vector<SolidSpan>& spans, double from, double to) {
     }
     spans[i].to = from;
     if (span.to > to) {
-      spans.push_back({to, span.to, span.body});
+      spans.push_back({to, span.to, span.body, span.porous});
     }
   }
   std::erase_if(spans, [](const SolidSpan& span) { return span.from >= span.to; });
@@ -99,10 +99,10 @@ void LineScan::trace(const Capsule& capsule, Lines& inside) const {
   });
 }
 
-void LineScan::trace(const std::vector<Vec2>& polygon, Vec2 shift, Lines& inside) const {
-  std::vector<std::vector<double>> crossings(lines_.size());
-  Vec2 a = polygon.back() + shift;
-  for (const Vec2 point : polygon) {
+void LineScan::trace(const Ring& ring, Vec2 shift, std::vector<std::vector<double>>& crossings,
+                     Lines& inside) const {
+  Vec2 a = ring.back() + shift;
+  for (const Vec2 point : ring) {
     const Vec2 b = point + shift;
     const double s_a = across(a);
     const double s_b = across(b);
@@ -117,6 +117,17 @@ void LineScan::trace(const std::vector<Vec2>& polygon, Vec2 shift, Lines& inside
       }
     });
     a = b;
+  }
+}
+
+void LineScan::trace(const PlacedBody& body, Vec2 shift, Lines& inside) const {
+  const Box near{Vec2{range_.x0 - 3.0, range_.y0 - 3.0} - shift,
+                 Vec2{range_.x1 + 2.0, range_.y1 + 2.0} - shift};
+  std::vector<std::vector<double>> crossings(lines_.size());
+  for (std::size_t i = 0; i < body.outline.rings.size(); ++i) {
+    if (body.ring_bounds[i].overlaps(near)) { // A line crosses any other in pairs, well away.
+      trace(body.outline.rings[i], shift, crossings, inside);
+    }
   }
   for (std::size_t line = 0; line < crossings.size(); ++line) {
     std::vector<double>& at = crossings[line];
@@ -154,8 +165,8 @@ void LineScan::add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& in
     const Capsule& capsule = body.outline.capsules[index];
     trace({capsule.a + shift, capsule.b + shift, capsule.radius}, inside);
   }
-  if (!body.outline.polygon.empty()) {
-    trace(body.outline.polygon, shift, inside);
+  if (!body.outline.rings.empty()) {
+    trace(body, shift, inside);
   }
   for (std::size_t line = 0; line < lines_.size(); ++line) {
     std::vector<SolidSpan>& covered = inside[line];
@@ -176,7 +187,7 @@ void LineScan::add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& in
       if (from < to) {
         remove(lines_[line], from, to);
         if (!body.erase) {
-          lines_[line].push_back({from, to, body.slot});
+          lines_[line].push_back({from, to, body.slot, body.porous});
         }
       }
     }

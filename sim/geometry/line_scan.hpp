@@ -9,6 +9,7 @@ namespace eddyline {
 struct SolidSpan {
   double from, to;
   std::uint16_t body;
+  bool porous = false;
 };
 
 /// The lines along one direction that pass through a range of cells.
@@ -31,7 +32,9 @@ private:
   [[nodiscard]] double across(Vec2 p) const { return (cy(q_) * p.x) - (cx(q_) * p.y); }
   template <class Visit> void for_lines(double low, double high, Visit visit) const;
   void trace(const Capsule& capsule, Lines& inside) const;
-  void trace(const std::vector<Vec2>& polygon, Vec2 shift, Lines& inside) const;
+  void trace(const PlacedBody& body, Vec2 shift, Lines& inside) const;
+  void trace(const Ring& ring, Vec2 shift, std::vector<std::vector<double>>& crossings,
+             Lines& inside) const;
   [[nodiscard]] SolidSpan window(int line, const Grid& grid, Vec2 shift) const;
   void add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside);
 

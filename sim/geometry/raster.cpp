@@ -8,9 +8,9 @@ namespace eddyline {
 namespace {
 
 /// The body whose inside holds the centre of a cell.
-std::optional<std::uint16_t> owner_of(const LineScan& rows, int x, int y) {
+std::optional<std::uint16_t> owner_of(const LineScan& rows, int x, int y, bool porous = false) {
   for (const SolidSpan& span : rows.through(x, y)) {
-    if (span.from <= x && x <= span.to) {
+    if (span.porous == porous && span.from <= x && x <= span.to) {
       return span.body;
     }
   }
@@ -27,7 +27,7 @@ void cut_link(WallCell& cell, int q, const LineScan& scan, const LineScan& rows)
   for (const SolidSpan& span : scan.through(cell.x, cell.y)) {
     const double enters = forwards ? span.from - here : here - span.to;
     const double leaves = forwards ? span.to - here : here - span.from;
-    if (leaves > 0 && enters < nearest) {
+    if (!span.porous && leaves > 0 && enters < nearest) {
       nearest = enters;
       body = span.body;
     }
@@ -96,6 +96,9 @@ std::unique_ptr<Tile> rasterise(const Grid& grid, int tile_index,
           if (grid.reaches(x + cx(q), y + cy(q))) {
             cut_link(cell, q, scans[(q - 1) % 4], rows);
           }
+        }
+        if (const auto porous = owner_of(rows, x, y, true)) {
+          cell.porous = *porous + 1;
         }
         if (cell == open) {
           continue;

@@ -16,6 +16,8 @@ struct PlacedBody {
   Vec2 pivot;
   bool erase = false, inverted = false;
   std::uint16_t slot = 0; ///< Stays the same while other bodies come and go.
+  bool porous = false;
+  std::vector<Box> ring_bounds{};
 };
 
 /// The part of a body that may reach a tile.

@@ -19,6 +19,8 @@ using CellCode = std::uint16_t;
 inline constexpr CellCode kPlainCell = 0, kSolidCell = 1, kFirstWallCell = 2;
 
 constexpr int wrap(int i, int n) { return ((i % n) + n) % n; }
+/// The same for an i that is less than n outside the range.
+constexpr int wrap_once(int i, int n) { return i < 0 ? i + n : (i >= n ? i - n : i); }
 constexpr int divide_up(int n, int by) { return (n + by - 1) / by; }
 
 /// Cells x0 <= x < x1, y0 <= y < y1.

@@ -17,6 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drive, edges, spins, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
                                    fastest_seen, next_glance, last_peak, starting_mass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cargo::State, tracer_count, trail_head, trail_age)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
 
@@ -45,7 +46,7 @@ static_assert(std::endian::native == std::endian::little, "checkpoints are littl
 
 struct Preamble {
   std::array<char, 8> magic{'E', 'D', 'D', 'Y', 'C', 'K', 'P', 'T'};
-  std::uint64_t version = 1;
+  std::uint64_t version = 2;
   std::uint64_t header_bytes = 0;
 };
 
@@ -81,6 +82,17 @@ void in_bands(const Simulation& simulation, StateArray array, const Visit& visit
   }
 }
 
+/// Likewise `visit(place on the device, buffer)` for the tracers and the smoke.
+template <class Visit> void in_pieces(const Cargo& cargo, const Visit& visit) {
+  std::vector<std::byte> buffer;
+  for (const DeviceArray array : cargo.arrays()) {
+    for (std::size_t at = 0; at < array.bytes; at += buffer.size()) {
+      buffer.resize(std::min(std::size_t{32} << 20, array.bytes - at));
+      visit(array.data + at, std::span(buffer));
+    }
+  }
+}
+
 std::vector<StateArray> arrays_of(const Record& record) {
   std::vector arrays{StateArray::populations, StateArray::outflow, StateArray::watched};
   if (record.field_samples > 0) {
@@ -98,6 +110,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
                                {"progress", simulation.progress()},
+                               {"cargo", simulation.cargo().state()},
                                {"record", monitor.record()}});
   Preamble preamble;
   preamble.header_bytes = header.size();
@@ -116,6 +129,10 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
       write(rows);
     });
   }
+  in_pieces(simulation.cargo(), [&](const std::byte* held, std::span<std::byte> piece) {
+    simulation.machine().copy(piece.data(), held, piece.size());
+    write(piece);
+  });
   std::uint64_t sum = checksum.value();
   out.write(bytes_of(sum));
   out.commit();
@@ -138,9 +155,9 @@ Checkpoint::Checkpoint(std::filesystem::path file)
   if (preamble.magic != Preamble{}.magic) {
     refuse("it is not a checkpoint");
   }
-  if (preamble.version != Preamble{}.version) {
-    refuse(fmt::format("its version is {}, and this Eddyline reads version {}", preamble.version,
-                       Preamble{}.version));
+  if (preamble.version < 1 || preamble.version > Preamble{}.version) {
+    refuse(fmt::format("its version is {}, and this Eddyline reads versions 1 to {}",
+                       preamble.version, Preamble{}.version));
   }
 
   Checksum checksum;
@@ -165,6 +182,7 @@ Checkpoint::Checkpoint(std::filesystem::path file)
     const nlohmann::json header = nlohmann::json::from_cbor(bytes);
     header.at("scene").get_to(scene_text_);
     header.at("progress").get_to(progress_);
+    cargo_ = header.value("cargo", Cargo::State{}); // Version 1 has none.
     header.at("record").get_to(record_);
   } catch (const nlohmann::json::exception& error) {
     refuse(error.what());
@@ -181,7 +199,7 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   }
   for (const StateArray array : arrays_of(record_)) {
     if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
-      simulation.resume(progress_);
+      simulation.resume(progress_, cargo_);
       monitor.follow();
     } else if (array == StateArray::averages) {
       simulation.backend().average(record_.field_samples);
@@ -191,6 +209,10 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
       simulation.backend().write_rows(array, first, rows);
     });
   }
+  in_pieces(simulation.cargo(), [&](std::byte* held, std::span<std::byte> piece) {
+    read(piece);
+    simulation.machine().copy(held, piece.data(), piece.size());
+  });
   monitor.resume(record_);
   simulation.apply(std::move(next));
   monitor.follow();

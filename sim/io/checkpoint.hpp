@@ -28,6 +28,7 @@ private:
   File file_;
   std::string scene_text_;
   Progress progress_;
+  Cargo::State cargo_;
   Record record_;
 };
 

@@ -74,6 +74,11 @@ void drop_rivals(toml::table& table, std::string_view path, std::string_view key
   if (path == "fluid" && (key == "reynolds" || key == "viscosity")) {
     table.erase(key == "reynolds" ? "viscosity" : "reynolds");
   }
+  if (path.starts_with("body.") &&
+      (key == "naca" || key == "file" || key == "threshold" || key == "invert")) {
+    table.erase("outline");
+    table.erase(key == "naca" ? "file" : "naca");
+  }
   if (path.starts_with("edges.") && key == "type" &&
       table["type"].value<std::string>() != value.value<std::string>()) {
     for (auto entry = table.begin(); entry != table.end();) {
@@ -106,7 +111,8 @@ void apply_override(toml::table& root, const std::string& assignment) {
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view head = rest.substr(0, rest.find('.'));
     rest.remove_prefix(std::min(head.size() + 1, rest.size()));
-    if (table == &root && (head == "body" || head == "probe" || head == "line")) {
+    if (table == &root && (head == "body" || head == "probe" || head == "line" || head == "rake" ||
+                           head == "smoke")) {
       if (rest.empty()) {
         throw InputError(fmt::format("{}: write {}.NAME.KEY=VALUE", origin, head));
       }

@@ -40,13 +40,13 @@ NamedScene load_scene(const std::string& source, std::span<const std::string> ov
   if (status.type() == std::filesystem::file_type::not_found || is_directory(status)) {
     return load_built_in(source, overrides);
   }
-  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides), file.stem().string(),
-          file};
+  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides, file.parent_path()),
+          file.stem().string(), file};
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& file) {
   AtomicFile out(file);
-  out.write(format_scene(scene));
+  out.write(format_scene(scene, absolute(file).parent_path()));
   out.commit();
 }
 

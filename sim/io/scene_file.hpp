@@ -14,12 +14,15 @@ namespace eddyline {
 inline constexpr int kSceneFormat = 1;
 inline constexpr std::size_t kLargestSceneFile = std::size_t{32} << 20;
 
-/// `origin` names the text in messages. Each override is `KEY=VALUE`. Throws InputError.
+/// `origin` names the text in messages. Each override is `KEY=VALUE`. Files that bodies
+/// name are looked for in `folder`. Throws InputError.
 Scene parse_scene(std::string_view text, const std::string& origin,
-                  std::span<const std::string> overrides = {});
+                  std::span<const std::string> overrides = {},
+                  const std::filesystem::path& folder = {});
 
-/// Text that parses to an equal scene.
-std::string format_scene(const Scene& scene);
+/// Text that parses to an equal scene, in `folder`. With no folder, the text holds every imported
+/// outline, and needs no other file.
+std::string format_scene(const Scene& scene, const std::filesystem::path& folder = {});
 
 struct NamedScene {
   Scene scene;

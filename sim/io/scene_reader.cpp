@@ -1,6 +1,6 @@
 #include "sim/io/overrides.hpp"
 #include "sim/io/scene_file.hpp"
-#include "sim/io/table_reader.hpp"
+#include "sim/io/shape_reader.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/units.hpp"
 #include "sim/scene/validate.hpp"
@@ -89,50 +89,15 @@ void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
   }
 }
 
-Shape read_shape(const TableReader& table) {
-  const auto allow = [&](std::vector<std::string_view> keys) {
-    keys.insert(keys.end(), {"name", "shape", "spin", "inverted"});
-    table.allow(keys);
-  };
-  const auto number = [&](std::string_view key) { return table.required(table.number(key), key); };
-  const auto pair = [&](std::string_view key) { return table.required(table.pair(key), key); };
-  const auto points = [&] { return table.required(table.points("points"), "points"); };
-
-  const auto index = table.choice("shape", kShapeNames);
-  if (!index) { // The key may be there, misspelt.
-    allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge",
-           "attack"});
-  }
-  const std::string_view shape = kShapeNames[table.required(index, "shape")];
-  if (shape == "circle") {
-    allow({"center", "radius"});
-    return Circle{pair("center"), number("radius")};
-  }
-  if (shape == "rectangle") {
-    allow({"center", "size", "angle"});
-    return Rectangle{pair("center"), pair("size"), table.number("angle").value_or(0)};
-  }
-  if (shape == "polygon") {
-    allow({"points"});
-    return Polygon{points()};
-  }
-  if (shape == "stroke") {
-    allow({"points", "radius", "erase"});
-    return Stroke{points(), number("radius"), table.flag("erase").value_or(false)};
-  }
-  allow({"naca", "chord", "leading_edge", "attack"});
-  return Airfoil{table.text("naca").value_or("0012"), number("chord"), pair("leading_edge"),
-                 table.number("attack").value_or(0)};
-}
-
-void read_lists(const TableReader& root, Scene& scene) {
+void read_lists(const TableReader& root, const std::filesystem::path& folder, Scene& scene) {
   const auto name = [](const TableReader& table, std::string_view list, std::size_t earlier) {
     return table.text("name").value_or(fmt::format("{}{}", list, earlier + 1));
   };
   for (const TableReader& table : root.tables("body")) {
-    scene.bodies.push_back({name(table, "body", scene.bodies.size()), read_shape(table),
+    scene.bodies.push_back({name(table, "body", scene.bodies.size()), read_shape(table, folder),
                             table.number("spin").value_or(0),
-                            table.flag("inverted").value_or(false)});
+                            table.flag("inverted").value_or(false),
+                            table.number("solid_fraction").value_or(1), table.number("grain")});
   }
   for (const TableReader& table : root.tables("probe")) {
     table.allow({"name", "at"});
@@ -145,6 +110,19 @@ void read_lists(const TableReader& root, Scene& scene) {
                            table.required(table.pair("from"), "from"),
                            table.required(table.pair("to"), "to"),
                            table.whole("samples").value_or(LineProbe{}.samples)});
+  }
+  for (const TableReader& table : root.tables("rake")) {
+    table.allow({"name", "from", "to"});
+    const Vec2 from = table.required(table.pair("from"), "from");
+    scene.rakes.push_back(
+        {name(table, "rake", scene.rakes.size()), from, table.pair("to").value_or(from)});
+  }
+  for (const TableReader& table : root.tables("smoke")) {
+    table.allow({"name", "points", "radius", "hue", "steady"});
+    scene.smoke.push_back(
+        {name(table, "smoke", scene.smoke.size()), table.required(table.points("points"), "points"),
+         table.required(table.number("radius"), "radius"),
+         table.number("hue").value_or(SmokeStroke{}.hue), table.flag("steady").value_or(false)});
   }
 }
 
@@ -159,10 +137,26 @@ Scene::Run read_run(const TableReader& table) {
           table.flag("average_fields").value_or(false)};
 }
 
-Scene::View read_view(const TableReader& table) {
-  table.allow({"field", "range", "pace"});
-  return {table.choice<Quantity>("field").value_or(Quantity::vorticity), table.number("range"),
-          table.number("pace")};
+Scene::View read_view(const TableReader& table, const Scene& scene) {
+  table.allow({"field", "range", "pace", "tracers", "tracer_count", "trail", "smoke", "streamlines",
+               "arrows", "texture", "forces", "color_bar", "clock", "caption"});
+  const auto on = [&](std::string_view key) { return table.flag(key).value_or(false); };
+  return {table.choice<Quantity>("field").value_or(Quantity::vorticity),
+          table.number("range"),
+          table.number("pace"),
+          table.choice<TracerRelease>("tracers").value_or(
+              scene.rakes.empty() ? TracerRelease::off : TracerRelease::rakes),
+          table.whole("tracer_count"),
+          table.number("trail"),
+          table.choice<SmokeRelease>("smoke").value_or(scene.smoke.empty() ? SmokeRelease::off
+                                                                           : SmokeRelease::painted),
+          on("streamlines"),
+          on("arrows"),
+          on("texture"),
+          on("forces"),
+          on("color_bar"),
+          on("clock"),
+          table.text("caption").value_or("")};
 }
 
 Scene::Poisson read_poisson(const TableReader& table) {
@@ -224,13 +218,13 @@ double natural_speed(const Scene& scene) {
                                     : 1;
 }
 
-Scene read_scene(const TableReader& root) {
+Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   if (const int format = root.whole("format").value_or(kSceneFormat); format != kSceneFormat) {
     root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
                                     kSceneFormat));
   }
   root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
-              "poisson", "run", "view"});
+              "rake", "smoke", "poisson", "run", "view"});
   const TableReader reference = root.table("reference");
   reference.allow({"length", "speed"});
 
@@ -239,10 +233,10 @@ Scene read_scene(const TableReader& root) {
   scene.fluid = read_fluid(root.table("fluid"));
   scene.lattice = read_lattice(root.table("lattice"));
   read_edges(root.table("edges"), reference.number("speed").value_or(1), scene);
-  read_lists(root, scene);
+  read_lists(root, folder, scene);
   scene.poisson = read_poisson(root.table("poisson"));
   scene.run = read_run(root.table("run"));
-  scene.view = read_view(root.table("view"));
+  scene.view = read_view(root.table("view"), scene);
   feed_view(scene);
   validate(scene); // The defaults below look at the shapes.
   scene.reference = {reference.number("length").value_or(natural_length(scene)),
@@ -265,7 +259,7 @@ std::string locate(const toml::table& root, std::string_view key, const std::str
 } // namespace
 
 Scene parse_scene(std::string_view text, const std::string& origin,
-                  std::span<const std::string> overrides) {
+                  std::span<const std::string> overrides, const std::filesystem::path& folder) {
   toml::table root;
   try {
     root = toml::parse(text, origin);
@@ -285,7 +279,7 @@ Scene parse_scene(std::string_view text, const std::string& origin,
     apply_override(root, assignment);
   }
   try {
-    return read_scene({&root, ""});
+    return read_scene({&root, ""}, folder);
   } catch (const SceneError& error) {
     throw InputError(fmt::format("{}: {}", locate(root, error.key(), origin), error.what()));
   }

@@ -51,8 +51,18 @@ std::string spell(const Edge& edge) {
   return text + " }";
 }
 
+template <class T> std::string spell(const std::vector<T>& items) {
+  std::string text;
+  for (const T& item : items) {
+    text += (text.empty() ? "" : ", ") + spell(item);
+  }
+  return "[" + text + "]";
+}
+
 class Writer {
 public:
+  explicit Writer(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
   void heading(std::string_view line) { text_ += fmt::format("\n{}\n", line); }
   void line(std::string_view key, std::string_view value) {
     text_ += fmt::format("{} = {}\n", key, value);
@@ -86,15 +96,48 @@ public:
     key("points", stroke.points);
   }
   void shape(const Airfoil& airfoil) {
-    key("naca", airfoil.naca);
+    std::vector<std::string> files;
+    std::ranges::transform(airfoil.files, std::back_inserter(files),
+                           [&](const std::string& file) { return named(file); });
+    if (files.empty()) {
+      key("naca", airfoil.naca);
+    } else {
+      line("file", files.size() == 1 ? spell(files[0]) : spell(files));
+    }
     key("chord", airfoil.chord);
     key("leading_edge", airfoil.leading_edge);
     key("attack", airfoil.attack);
+    outline(airfoil.section, airfoil.files);
+  }
+  void shape(const Picture& picture) {
+    key("file", named(picture.file));
+    key("center", picture.center);
+    key("width", picture.width);
+    key_if_set("angle", picture.angle);
+    key_if_set("threshold", picture.threshold, Picture{}.threshold);
+    key_if_set("invert", picture.invert);
+    outline(picture.silhouette, {picture.file});
   }
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
+  [[nodiscard]] std::string named(const std::filesystem::path& file) const {
+    std::error_code ignored;
+    return folder_.empty() ? file : file.lexically_proximate(weakly_canonical(folder_, ignored));
+  }
+  /// A file that has gone since it was imported must not take the body with it.
+  void outline(const Imported& imported, const std::vector<std::string>& files) {
+    const auto gone = [](const std::string& file) {
+      std::error_code ignored;
+      return !std::filesystem::is_regular_file(file, ignored);
+    };
+    if (!imported.empty() && (folder_.empty() || std::ranges::any_of(files, gone))) {
+      key("outline", imported.rings());
+    }
+  }
+
+  std::filesystem::path folder_;
   std::string text_;
 };
 
@@ -123,6 +166,8 @@ void write_lists(Writer& out, const Scene& scene) {
     std::visit([&](const auto& shape) { out.shape(shape); }, body.shape);
     out.key_if_set("spin", body.spin);
     out.key_if_set("inverted", body.inverted);
+    out.key_if_set("solid_fraction", body.solid_fraction, 1.0);
+    out.key("grain", body.grain);
   }
   for (const Probe& probe : scene.probes) {
     out.heading("[[probe]]");
@@ -136,12 +181,46 @@ void write_lists(Writer& out, const Scene& scene) {
     out.key("to", line.to);
     out.key("samples", line.samples);
   }
+  for (const Rake& rake : scene.rakes) {
+    out.heading("[[rake]]");
+    out.key("name", rake.name);
+    out.key("from", rake.from);
+    out.key("to", rake.to);
+  }
+  for (const SmokeStroke& stroke : scene.smoke) {
+    out.heading("[[smoke]]");
+    out.key("name", stroke.name);
+    out.key("hue", stroke.hue);
+    out.key_if_set("steady", stroke.steady);
+    out.shape(Stroke{stroke.points, stroke.radius});
+  }
+}
+
+void write_view(Writer& out, const Scene& scene) {
+  const Scene::View& view = scene.view;
+  out.heading("[view]");
+  out.key("field", view.field);
+  out.key("range", view.range);
+  out.key("pace", view.pace);
+  out.key_if_set("tracers", view.tracers,
+                 scene.rakes.empty() ? TracerRelease::off : TracerRelease::rakes);
+  out.key("tracer_count", view.tracer_count);
+  out.key("trail", view.trail);
+  out.key_if_set("smoke", view.smoke,
+                 scene.smoke.empty() ? SmokeRelease::off : SmokeRelease::painted);
+  out.key_if_set("streamlines", view.streamlines);
+  out.key_if_set("arrows", view.arrows);
+  out.key_if_set("texture", view.texture);
+  out.key_if_set("forces", view.forces);
+  out.key_if_set("color_bar", view.color_bar);
+  out.key_if_set("clock", view.clock);
+  out.key_if_set("caption", view.caption);
 }
 
 } // namespace
 
-std::string format_scene(const Scene& scene) {
-  Writer out;
+std::string format_scene(const Scene& scene, const std::filesystem::path& folder) {
+  Writer out(folder);
   out.key("format", kSceneFormat);
   out.heading("[domain]");
   out.key("size", scene.domain.size);
@@ -175,10 +254,7 @@ std::string format_scene(const Scene& scene) {
     out.key_if_set("stop_when_settled", scene.run.stop_when_settled);
     out.key_if_set("average_fields", scene.run.average_fields);
   }
-  out.heading("[view]");
-  out.key("field", scene.view.field);
-  out.key("range", scene.view.range);
-  out.key("pace", scene.view.pace);
+  write_view(out, scene);
   write_lists(out, scene);
   return out.text();
 }

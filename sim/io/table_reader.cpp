@@ -54,6 +54,26 @@ auto read(const TableReader& table, std::string_view key, const char* expected, 
   return value;
 }
 
+template <class AsItem> auto as_list(const toml::node& node, const AsItem& as_item) {
+  using List = std::vector<typename decltype(as_item(node))::value_type>;
+  List list;
+  if (!node.is_array()) {
+    return std::optional<List>();
+  }
+  for (const toml::node& each : *node.as_array()) {
+    auto item = as_item(each);
+    if (!item) {
+      return std::optional<List>();
+    }
+    list.push_back(*std::move(item));
+  }
+  return std::optional(std::move(list));
+}
+
+std::optional<std::vector<Vec2>> as_points(const toml::node& node) {
+  return as_list(node, as_pair);
+}
+
 } // namespace
 
 std::string origin_of(const toml::node& node) {
@@ -148,22 +168,22 @@ std::optional<Vec2> TableReader::pair(std::string_view key) const {
 }
 
 std::optional<std::vector<Vec2>> TableReader::points(std::string_view key) const {
-  using Points = std::vector<Vec2>;
-  return read(*this, key, "a list of points, such as [[0, 0], [1, 0.5]]",
-              [](const toml::node& node) -> std::optional<Points> {
-                if (!node.is_array()) {
-                  return std::nullopt;
-                }
-                Points points;
-                for (const toml::node& item : *node.as_array()) {
-                  const auto point = as_pair(item);
-                  if (!point) {
-                    return std::nullopt;
-                  }
-                  points.push_back(*point);
-                }
-                return points;
-              });
+  return read(*this, key, "a list of points, such as [[0, 0], [1, 0.5]]", as_points);
+}
+
+std::optional<Rings> TableReader::rings(std::string_view key) const {
+  return read(*this, key, "a list of lists of points",
+              [](const toml::node& node) { return as_list(node, as_points); });
+}
+
+std::vector<std::string> TableReader::texts(std::string_view key) const {
+  using Texts = std::vector<std::string>;
+  const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
+  return read(*this, key, "text in quotes, or a list of texts",
+              [&](const toml::node& node) {
+                return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
+              })
+      .value_or(Texts{});
 }
 
 std::optional<std::size_t> TableReader::choice(std::string_view key,

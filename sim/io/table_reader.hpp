@@ -34,6 +34,9 @@ public:
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::optional<Vec2> pair(std::string_view key) const;
   [[nodiscard]] std::optional<std::vector<Vec2>> points(std::string_view key) const;
+  /// A text or a list of them; none if the key is left out.
+  [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+  [[nodiscard]] std::optional<Rings> rings(std::string_view key) const;
   /// The index of the key's value among `names`, in any letter case.
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view key,
                                                   std::span<const std::string_view> names) const;

@@ -28,6 +28,7 @@ struct LatticeSettings {
   std::array<EdgeRule<double>, kSides> edges{};
   std::vector<BodyMotion<double>> bodies; ///< By slot.
   std::vector<std::uint8_t> shut_inlets;  ///< By edge_index.
+  Vec2 fresh_velocity;                    ///< Of cells that stop being solid.
 };
 
 /// How far each ramped value has come, as a function of the step number alone.
@@ -47,6 +48,7 @@ struct InitialFlow {
   int inlet = -1;          ///< The side whose stream fills the domain, if any.
   double drift = 0;        ///< A uniform speed along x.
   double taylor_green = 0; ///< Peak speed of one period of Taylor and Green's vortices.
+  double shear = 0, shear_wavelength = 1; ///< The speed each side of two wavy shear layers.
   Vec2 eddy_center;
   double eddy_radius = 1, eddy_speed = 0;
 };
@@ -92,12 +94,14 @@ public:
   virtual ~Backend() = default;
 
   virtual void configure(const LatticeSettings& settings) = 0;
-  /// Cells that stop being solid start at rest. `geometry` must outlive the back end.
+  /// `geometry` must outlive the back end.
   virtual void update_walls(const Geometry& geometry, std::span<const int> tiles) = 0;
   virtual void initialise(const InitialFlow& flow) = 0;
   /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
   virtual void rescale(double ratio) = 0;
   virtual void add_density(double density) = 0;
+  /// Changes the velocity at a place, by a pair of eddies with no divergence.
+  virtual void stir(Vec2 center, double radius, Vec2 change) = 0;
   /// Lets each outlet take its present outflow for the usual one.
   virtual void match_outflow() = 0;
   /// For kernels of other folders, on the same device. Valid until the next call that changes

@@ -31,6 +31,17 @@ template <class Real> struct Initialise {
       m.uy += v * std::sin(phase_x) * std::cos(phase_y);
       m.density = -0.75 * ((u * u * std::cos(2 * phase_x)) + (v * v * std::cos(2 * phase_y)));
     }
+    if (start.shear != 0) {
+      const double from_layer = (b.ny / 4.0) - std::abs(y + 0.5 - (b.ny / 2.0));
+      const double layers = from_layer / (start.shear_wavelength / 28);
+      const double phase = 2 * std::numbers::pi * (x + 0.5) / start.shear_wavelength;
+      // A slight wave, with no divergence, and a fainter one twice as long that pairs the billows.
+      const double swell = 0.04 * start.shear * std::exp(-layers * layers / 20);
+      const double lean = (y + 0.5 > b.ny / 2.0 ? -1 : 1) * layers * 28 / (20 * std::numbers::pi);
+      m.ux += (start.shear * std::tanh(layers)) -
+              (swell * lean * (std::cos(phase) + (0.2 * std::cos(phase / 2))));
+      m.uy += swell * (std::sin(phase) + (0.1 * std::sin(phase / 2)));
+    }
     const double dx = (x - start.eddy_center.x) / start.eddy_radius;
     const double dy = (y - start.eddy_center.y) / start.eddy_radius;
     if (const double squared = (dx * dx) + (dy * dy); start.eddy_speed != 0 && squared < 40) {
@@ -91,6 +102,26 @@ template <class Real> struct AddDensity {
     const Populations<Real> f = lattice.field.load(x, y);
     lattice.field.store(
         x, y, each_direction<Real>([&](int q) { return f[q] + (weight<Real>(q) * density); }));
+  }
+};
+
+template <class Real> struct Stir {
+  Lattice<Real> lattice;
+  Cell corner; ///< Of the cells that the launch covers.
+  Vec2 center;
+  double radius;
+  Vec2 change;
+
+  /// The curl of (change x r) exp(-r^2).
+  EDDY_INLINE void operator()(int i, int j) const {
+    const int x = corner.x + i;
+    const int y = corner.y + j;
+    const Vec2 r = (Vec2{double(x), double(y)} - center) / radius;
+    const Vec2 push = (change + (Vec2{-r.y, r.x} * (2 * cross(change, r)))) * std::exp(-dot(r, r));
+    const Populations<Real> f = lattice.field.load(x, y);
+    const Moments<Real> m = moments(f);
+    lattice.field.store(x, y,
+                        with_moments(f, {m.density, m.ux + Real(push.x), m.uy + Real(push.y)}));
   }
 };
 

@@ -3,8 +3,8 @@
 #include "sim/lattice/backend.hpp"
 #include "sim/lattice/fill.hpp"
 #include "sim/lattice/observe.hpp"
-#include "sim/lattice/sampler.hpp"
 #include "sim/lattice/split.hpp"
+#include "sim/lattice/staging.hpp"
 #include "sim/lattice/wall_store.hpp"
 
 #include <new>
@@ -36,8 +36,11 @@ public:
     std::vector<BodyMotion<Real>> bodies;
     bodies.reserve(settings.bodies.size());
     for (const BodyMotion<double>& body : settings.bodies) {
-      bodies.push_back({Real(body.center_x), Real(body.center_y), narrowed(body.spin)});
+      bodies.push_back({Real(body.center_x), Real(body.center_y), narrowed(body.spin),
+                        Real(body.ux), Real(body.uy), Real(body.bounce)});
     }
+    any_porous_ = std::ranges::any_of(bodies, [](const auto& body) { return body.bounce > 0; });
+    fresh_ = {0, Real(settings.fresh_velocity.x), Real(settings.fresh_velocity.y)};
     bodies_.assign(bodies);
     slots_ = bodies.size();
     shut_inlets_.assign(settings.shut_inlets);
@@ -47,7 +50,7 @@ public:
   }
 
   void update_walls(const Geometry& geometry, std::span<const int> tiles) override {
-    walls_.update(geometry, tiles, lattice());
+    walls_.update(geometry, tiles, lattice(), fresh_);
     stepper_.set_geometry(geometry);
   }
 
@@ -67,6 +70,17 @@ public:
 
   void add_density(double density) override {
     Device::for_each(nx_, ny_, AddDensity<Real>{lattice(), Real(density)});
+  }
+
+  void stir(Vec2 center, double radius, Vec2 change) override {
+    const auto within = [&](double at, int cells) {
+      return int(std::clamp(at, 0.0, double(cells)));
+    };
+    const double reach = 3.5 * radius;
+    const CellRange near{within(center.x - reach, nx_), within(center.y - reach, ny_),
+                         within(center.x + reach + 1, nx_), within(center.y + reach + 1, ny_)};
+    Device::for_each(near.width(), near.height(),
+                     Stir<Real>{lattice(), {near.x0, near.y0}, center, radius, change});
   }
 
   void match_outflow() override {
@@ -99,7 +113,7 @@ public:
   void finish() override { Device::finish(); }
 
   void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) override {
-    sampler_.sample(window, nx_, ny_,
+    staging_.sample(window, nx_, ny_,
                     SampleView<Real>{lattice(), window.quantity, Real(blend), averages_.data(),
                                      float(average_count_)},
                     out, where);
@@ -177,7 +191,7 @@ public:
 
   [[nodiscard]] std::size_t bytes() const override {
     return now_.bytes() + next_.bytes() + snapshot_.bytes() + walls_.bytes() + watched_.bytes() +
-           averages_.bytes() + sampler_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
+           averages_.bytes() + staging_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
   }
 
 private:
@@ -223,7 +237,7 @@ private:
     return {{now_.populations.data(), pitch_for(nx_)},
             now_.outflow.data(),
             walls_.map(),
-            {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data()},
+            {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data(), any_porous_},
             relaxation_};
   }
 
@@ -239,6 +253,8 @@ private:
   std::array<EdgeRule<Real>, kSides> edges_{};
   Buffer<Device, BodyMotion<Real>> bodies_;
   std::size_t slots_ = 0;
+  bool any_porous_ = false;
+  Moments<Real> fresh_{};
   Buffer<Device, std::uint8_t> shut_inlets_;
 
   Buffer<Device, WatchedVelocity> watched_;
@@ -247,7 +263,7 @@ private:
   std::int64_t average_count_ = 0;
 
   // Room for results on their way to the host.
-  Sampler<Device> sampler_;
+  Staging<Device> staging_;
   Buffer<Device, Cell> cells_;
   Buffer<Device, Moments<double>> gathered_;
   Buffer<Device, FixedLoad> loads_;

@@ -9,7 +9,10 @@
 namespace eddyline {
 
 class GridSolver;
+class Sketcher;
+class Smoke;
 class SparseSolver;
+class Tracers;
 struct CsrMatrix;
 enum class Order : std::uint8_t;
 
@@ -37,6 +40,13 @@ public:
   /// Throws InputError, naming the row, for a malformed matrix or a zero on the diagonal.
   [[nodiscard]] virtual std::unique_ptr<SparseSolver>
   make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count,
+                                                              int trail_length) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Smoke> make_smoke(const Grid& grid) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Sketcher> make_sketcher() const = 0;
+
+  /// Between the host's memory and the device's, either way.
+  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
 
   /// Copies `bytes` from one array to another, `repeats` times.
   [[nodiscard]] virtual Workload copy_workload(std::size_t bytes, int repeats) const = 0;

@@ -10,11 +10,9 @@ namespace eddyline {
 template <class Real>
 EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
                                        Real blend) {
-  const BodyMotion<Real>& body = b.bodies[wall.body[q - 1]];
-  const Real spin = body.spin.at(blend);
   const Real reach = wall.fraction<Real>(q);
-  return {0, -spin * (Real(wall.y) - body.center_y + (reach * Real(cy(q)))),
-          spin * (Real(wall.x) - body.center_x + (reach * Real(cx(q))))};
+  return b.bodies[wall.body[q - 1]].flow_at(Real(wall.x) + (reach * Real(cx(q))),
+                                            Real(wall.y) + (reach * Real(cy(q))), blend);
 }
 
 /// Central differences that stop at a body's surface, and are one-sided at the domain's edge.
@@ -228,7 +226,11 @@ template <class Real> struct AddLoads {
       return; // An edit has replaced this record.
     }
     const Populations<Real> leaving = lattice.field.load(wall.x, wall.y);
-    const Populations<Real> arriving = stream_into(lattice, wall.x, wall.y, blend, nullptr);
+    WallCell without_bed = wall;
+    without_bed.porous = 0;
+    StoredNeighbours<Real> around(lattice, wall.x, wall.y, nullptr);
+    const Populations<Real> arriving =
+        arrive(around, wall.x, wall.y, &without_bed, lattice.boundaries, blend);
     Load load;
     int slot = -1;
     const auto flush = [&] {
@@ -237,6 +239,16 @@ template <class Real> struct AddLoads {
       add_atomically(loads[slot].moment, load.moment / FixedLoad::kMomentUnit);
       load = {};
     };
+    if (wall.porous != 0) {
+      slot = wall.porous - 1;
+      const BodyMotion<Real>& bed = lattice.boundaries.bodies[slot];
+      const Moments<Real> own = bed.flow_at(Real(wall.x), Real(wall.y), blend);
+      const Moments<Real> m = moments(arriving);
+      load.fx = double(2 * bed.bounce * (m.ux - own.ux));
+      load.fy = double(2 * bed.bounce * (m.uy - own.uy));
+      load.moment =
+          cross({wall.x - double(bed.center_x), wall.y - double(bed.center_y)}, {load.fx, load.fy});
+    }
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
       if (!wall.cut(q)) {

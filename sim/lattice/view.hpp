@@ -62,8 +62,22 @@ template <class Real> struct Lattice {
   Boundaries<Real> boundaries;
   Relaxation<Real> relaxation;
 
+  /// The porous body that holds a cell, or null.
+  [[nodiscard]] EDDY_INLINE const BodyMotion<Real>* bed_at(int x, int y) const {
+    const WallCell* cell = boundaries.any_porous ? walls.wall(walls.code(x, y), x, y) : nullptr;
+    return cell != nullptr && cell->porous != 0 ? boundaries.bodies + cell->porous - 1 : nullptr;
+  }
+
+  /// The velocity is the mean of those before and after the step's forces, a bed's drag among them.
   [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
-    return flow_of(field.load(x, y), relaxation);
+    Moments<Real> m = flow_of(field.load(x, y), relaxation);
+    if (const BodyMotion<Real>* bed = bed_at(x, y)) {
+      const Moments<Real> own = bed->flow_at(Real(x), Real(y), 1);
+      const Real half_lost = bed->bounce / (1 - (2 * bed->bounce));
+      m.ux += half_lost * (m.ux - relaxation.half_force_x - own.ux);
+      m.uy += half_lost * (m.uy - relaxation.half_force_y - own.uy);
+    }
+    return m;
   }
 };
 

@@ -14,6 +14,7 @@ struct TilePatch {
 
 template <class Real> struct ApplyPatches {
   Lattice<Real> lattice;
+  Moments<Real> fresh;
   const TilePatch* patches;
   CellCode* codes;
   std::uint32_t* first_wall;
@@ -32,7 +33,7 @@ template <class Real> struct ApplyPatches {
     }
     CellCode& code = codes[(std::ptrdiff_t{y} * lattice.walls.pitch) + x];
     if (code == kSolidCell) { // What a solid cell holds depends on the scheme.
-      lattice.field.store(x, y, {});
+      lattice.field.store(x, y, equilibrium(fresh));
       for (int side = 0; side < kSides; ++side) {
         if (b.touches(side, x, y)) {
           lattice.outflow[edge_index(b.nx, b.ny, side, x, y)] = 0;
@@ -61,8 +62,8 @@ public:
   }
 
   template <class Real>
-  void update(const Geometry& geometry, std::span<const int> changed,
-              const Lattice<Real>& lattice) {
+  void update(const Geometry& geometry, std::span<const int> changed, const Lattice<Real>& lattice,
+              const Moments<Real>& fresh) {
     std::vector<int> tiles(changed.begin(), changed.end());
     std::size_t added = 0;
     for (const int index : tiles) {
@@ -83,13 +84,14 @@ public:
     const std::size_t batch = std::max(geometry.grid().tiles() / 16, 16);
     for (std::size_t first = 0; first < tiles.size(); first += batch) {
       upload(geometry, std::span(tiles).subspan(first, std::min(batch, tiles.size() - first)),
-             lattice);
+             lattice, fresh);
     }
   }
 
 private:
   template <class Real>
-  void upload(const Geometry& geometry, std::span<const int> tiles, const Lattice<Real>& lattice) {
+  void upload(const Geometry& geometry, std::span<const int> tiles, const Lattice<Real>& lattice,
+              const Moments<Real>& fresh) {
     std::vector<TilePatch> patches;
     std::vector<WallCell> walls;
     for (const int index : tiles) {
@@ -104,7 +106,7 @@ private:
     patches_.assign(patches);
     Device::for_each(
         kTileCells, static_cast<int>(patches.size()),
-        ApplyPatches<Real>{lattice, patches_.data(), codes_.data(), first_wall_.data()});
+        ApplyPatches<Real>{lattice, fresh, patches_.data(), codes_.data(), first_wall_.data()});
   }
 
   int pitch_;

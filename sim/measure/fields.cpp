@@ -13,11 +13,10 @@ int pieces_of(double span, double spacing) {
   return std::max(1, static_cast<int>(std::ceil(span / spacing)));
 }
 
-std::vector<SamplePoint> round_polygon(const std::vector<Vec2>& corners, double cell) {
-  double area = 0;
+std::vector<SamplePoint> round_polygon(const Ring& corners, double cell) {
+  const double area = area_of(corners);
   double perimeter = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
-    area += cross(corners[i], corners[(i + 1) % corners.size()]);
     perimeter += length(corners[(i + 1) % corners.size()] - corners[i]);
   }
   const double spacing =
@@ -94,11 +93,21 @@ std::vector<PathSample> sample_line(const Simulation& simulation, const LineProb
 
 std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body) {
   const Outline outline = outline_of(body.shape);
-  std::vector<SamplePoint> points =
-      round_polygon(outline.polygon.empty() ? polygon_round(outline.capsules) : outline.polygon,
-                    simulation.scene().cell_size());
-  for (SamplePoint& point : points) {
-    point.outward = point.outward * (body.inverted || is_eraser(body) ? -1 : 1);
+  const Rings rings =
+      outline.rings.empty() ? Rings{polygon_round(outline.capsules)} : outline.rings;
+  const double cell = simulation.scene().cell_size();
+  std::vector<SamplePoint> points;
+  for (const Ring& ring : rings) {
+    const std::vector<SamplePoint> own = round_polygon(ring, cell);
+    const bool hole = rings.size() > 1 && !own.empty() &&
+                      encloses(rings, own[0].at + (own[0].outward * (1e-6 * cell)));
+    for (const SamplePoint& point : own) {
+      points.push_back(
+          {point.at, point.outward * (hole != (body.inverted || is_eraser(body)) ? -1 : 1)});
+    }
+    if (double(points.size()) > 10 * kMostSurfacePoints) {
+      break;
+    }
   }
   std::vector<PathSample> samples = sample_path(simulation, points);
   std::erase_if(samples, [](const PathSample& sample) { return std::isnan(sample.flow.pressure); });

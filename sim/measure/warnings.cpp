@@ -89,11 +89,15 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
   const Body* widest = nullptr;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
-    if (!body.inverted && simulation.geometry().wetted(i)) {
+    if (!body.inverted && !is_porous(body) && simulation.geometry().wetted(i)) {
       const Box box = bounds_of(outline_of(body.shape));
       const double share =
           (std::min(across(box.high), width) - std::max(across(box.low), 0.0)) / width;
-      if (share > worst) {
+      // One that reaches the inlet is part of the duct.
+      const auto along = [&](Vec2 v) { return is_upright(inlet) ? v.x : v.y; };
+      const bool duct = inward_sign(inlet) > 0 ? along(box.low) <= 0
+                                               : along(box.high) >= along(scene.domain.size);
+      if (share > worst && !duct) {
         worst = share;
         widest = &body;
       }

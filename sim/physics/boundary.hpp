@@ -28,6 +28,12 @@ template <class Real> struct EdgeRule {
 template <class Real> struct BodyMotion {
   Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
   Ramped<Real> spin;
+  Real ux = 0, uy = 0; ///< Of the centre, while the user drags it.
+  Real bounce = 0;     ///< A porous body turns this share of each population round, every step.
+
+  [[nodiscard]] EDDY_INLINE Moments<Real> flow_at(Real x, Real y, Real blend) const {
+    return {0, ux - (spin.at(blend) * (y - center_y)), uy + (spin.at(blend) * (x - center_x))};
+  }
 };
 
 template <class Real> struct Boundaries {
@@ -35,6 +41,7 @@ template <class Real> struct Boundaries {
   std::array<EdgeRule<Real>, kSides> edges;
   const BodyMotion<Real>* bodies;  ///< By slot.
   const std::uint8_t* shut_inlets; ///< By edge_index: inlet cells that lead nowhere.
+  bool any_porous = false;
 
   [[nodiscard]] constexpr bool periodic_x() const {
     return edges[kLeft].type == EdgeType::periodic;
@@ -82,8 +89,8 @@ template <class Real> EDDY_INLINE Real profile_shape(Profile profile, Real along
 /// the link.
 template <class Real>
 EDDY_INLINE Real wall_speed_along(const BodyMotion<Real>& body, int x, int y, int q, Real blend) {
-  return body.spin.at(blend) *
-         ((Real(cy(q)) * (Real(x) - body.center_x)) - (Real(cx(q)) * (Real(y) - body.center_y)));
+  const Moments<Real> m = body.flow_at(Real(x), Real(y), blend);
+  return (Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy);
 }
 
 /// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
@@ -231,6 +238,21 @@ EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const WallCell& wall, c
   }
 }
 
+/// Partial bounce-back, after streaming (Zhu and Ma, 2013). It is a drag of 2 n / (1 - n) times
+/// the velocity through the body, for a share n.
+template <class Real>
+EDDY_INLINE void seep(Populations<Real>& f, const WallCell& cell, const BodyMotion<Real>& body,
+                      Real blend) {
+  EDDY_UNROLL
+  for (int q = 1; q <= kNW; ++q) {
+    const Real turned =
+        body.bounce * ((f[q] - f[opposite(q)]) -
+                       (6 * weight<Real>(q) * wall_speed_along(body, cell.x, cell.y, q, blend)));
+    f[q] -= turned;
+    f[opposite(q)] += turned;
+  }
+}
+
 } // namespace detail
 
 /// The populations that reach any fluid cell (x, y) in one step. `wall` is null where no link is
@@ -260,6 +282,9 @@ EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCel
   }
   if (wall != nullptr) {
     detail::bounce_off_bodies(f, *wall, around, b, blend);
+    if (wall->porous != 0) {
+      detail::seep(f, *wall, b.bodies[wall->porous - 1], blend);
+    }
   }
   return f;
 }

@@ -6,7 +6,7 @@
 
 namespace eddyline {
 
-/// A fluid cell with at least one link that a body cuts.
+/// A fluid cell with at least one link that a body cuts, or inside a porous body.
 struct WallCell {
   static constexpr int kWholeLink = 1 << 15;
 
@@ -15,6 +15,8 @@ struct WallCell {
   std::array<std::uint16_t, 8> distance;
   /// The slot of the body that link q meets, at index q - 1.
   std::array<std::uint16_t, 8> body;
+  /// One more than the slot of the porous body that holds the cell, or 0.
+  std::uint16_t porous = 0;
 
   [[nodiscard]] constexpr bool cut(int q) const { return distance[q - 1] != 0; }
   template <class Real> [[nodiscard]] constexpr Real fraction(int q) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/lattice/sampler.hpp"
+#include "sim/lattice/staging.hpp"
 #include "sim/poisson/flow_terms.hpp"
 #include "sim/poisson/multigrid.hpp"
 #include "sim/random.hpp"
@@ -137,7 +137,7 @@ public:
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return solution_.bytes() + source_.bytes() + multigrid_.bytes() + sampler_.bytes() +
+    return solution_.bytes() + source_.bytes() + multigrid_.bytes() + staging_.bytes() +
            (vectors_->bytes() / vectors_.use_count());
   }
 
@@ -172,7 +172,7 @@ private:
   template <class Real>
   void show(const ViewWindow& window, const Lattice<Real>& lattice, double scale, ViewSample* out,
             Memory where) {
-    sampler_.sample(window, nx_, ny_,
+    staging_.sample(window, nx_, ny_,
                     grid_solver::Show<Real>{lattice, window.quantity, multigrid_.rows(),
                                             solution_.data(), source_.data(), scale},
                     out, where);
@@ -186,7 +186,7 @@ private:
   std::uint32_t noises_ = 0;
 
   typename Device::Reducer reducer_;
-  Sampler<Device> sampler_;
+  Staging<Device> staging_;
   Buffer<Device, Cell> cells_;
   Buffer<Device, double> gathered_;
 };

@@ -26,8 +26,7 @@ template <class Real> struct Reach {
   }
   [[nodiscard]] EDDY_INLINE bool open(int q) const { return !cut(q) && !at_edge(q); }
   [[nodiscard]] EDDY_INLINE Cell next(int q) const {
-    const auto wrapped = [](int i, int n) { return i < 0 ? n - 1 : (i == n ? 0 : i); };
-    return {wrapped(x + cx(q), b.nx), wrapped(y + cy(q), b.ny)};
+    return {wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
   }
   [[nodiscard]] EDDY_INLINE int index(Cell cell) const { return (cell.y * b.nx) + cell.x; }
   [[nodiscard]] EDDY_INLINE int index() const { return index({x, y}); }
@@ -36,7 +35,7 @@ template <class Real> struct Reach {
 /// The axes' four directions, in opposite pairs: 0 and 1 along x, 2 and 3 along y.
 constexpr int axis_direction(int k) { return k < 2 ? (k == 0 ? kE : kW) : (k == 2 ? kN : kS); }
 
-/// Each cell's vorticity, and its acceleration by advection and the body force.
+/// Each cell's vorticity, and its acceleration by advection, the body force and a bed's drag.
 template <class Real> struct Kinematics {
   Lattice<Real> lattice;
   Real blend, per_speed;
@@ -127,8 +126,16 @@ template <class Real> struct Kinematics {
     const Relaxation<Real>& r = lattice.relaxation;
     const Real scale = per_speed * per_speed;
     vorticity[cell.index()] = float((dx.uy - dy.ux) * per_speed);
-    along_x[cell.index()] = float(((2 * r.half_force_x) - (m.ux * dx.ux) - (m.uy * dy.ux)) * scale);
-    along_y[cell.index()] = float(((2 * r.half_force_y) - (m.ux * dx.uy) - (m.uy * dy.uy)) * scale);
+    Real push_x = 2 * r.half_force_x;
+    Real push_y = 2 * r.half_force_y;
+    if (const BodyMotion<Real>* bed = lattice.bed_at(x, y)) {
+      const Moments<Real> own = bed->flow_at(Real(x), Real(y), blend);
+      const Real drag = 2 * bed->bounce / (1 - bed->bounce);
+      push_x -= drag * (m.ux - r.half_force_x - own.ux);
+      push_y -= drag * (m.uy - r.half_force_y - own.uy);
+    }
+    along_x[cell.index()] = float((push_x - (m.ux * dx.ux) - (m.uy * dy.ux)) * scale);
+    along_y[cell.index()] = float((push_y - (m.ux * dx.uy) - (m.uy * dy.uy)) * scale);
   }
 };
 
@@ -233,7 +240,6 @@ template <class Real> struct PotentialSource {
   }
 };
 
-/// Moves each cell's equilibrium, and keeps its departure from it.
 template <class Real> struct Impose {
   Lattice<Real> lattice;
   Equation equation;
@@ -264,7 +270,6 @@ template <class Real> struct Impose {
     const Reach<Real> cell(lattice, {x, y});
     const Populations<Real> f = lattice.field.load(x, y);
     Moments<Real> m = moments(f);
-    const Populations<Real> before = equilibrium(m);
     if (equation == Equation::potential) {
       // A jet through a new gap, or round a sharp tip, may be more than the lattice can carry at
       // this time step. The rest of it builds up by itself, while the time step follows.
@@ -277,9 +282,7 @@ template <class Real> struct Impose {
     } else {
       m.density = 3 * speed * speed * Real(solution[cell.index()]);
     }
-    const Populations<Real> after = equilibrium(m);
-    lattice.field.store(x, y,
-                        each_direction<Real>([&](int q) { return f[q] + (after[q] - before[q]); }));
+    lattice.field.store(x, y, with_moments(f, m));
   }
 };
 

@@ -43,11 +43,7 @@ void add_row(Level& level, int x, int y, int node, std::span<const SideLink> lin
 
 /// Across an edge of the domain, it is the cell on the other side.
 Cell beside(const Grid& grid, int x, int y, int side) {
-  const int way = -inward_sign(side);
-  const auto step = [&](int at, int cells) {
-    return at + way < 0 ? cells - 1 : (at + way == cells ? 0 : at + way);
-  };
-  return is_upright(side) ? Cell{step(x, grid.nx), y} : Cell{x, step(y, grid.ny)};
+  return {wrap_once(x + cx(kTowards[side]), grid.nx), wrap_once(y + cy(kTowards[side]), grid.ny)};
 }
 
 int cell_beside(const Grid& grid, int x, int y, int side) {

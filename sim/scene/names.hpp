@@ -23,7 +23,11 @@ inline constexpr auto kNames<EdgeType> =
     words("wall", "slip", "periodic", "inlet", "outlet", "pressure");
 template <> inline constexpr auto kNames<Profile> = words("uniform", "parabolic");
 template <>
-inline constexpr auto kNames<Start> = words("rest", "uniform", "taylor-green", "potential");
+inline constexpr auto kNames<Start> =
+    words("rest", "uniform", "taylor-green", "potential", "shear-layers");
+template <>
+inline constexpr auto kNames<TracerRelease> = words("off", "inlet", "everywhere", "rakes");
+template <> inline constexpr auto kNames<SmokeRelease> = words("off", "inlet", "painted");
 template <>
 inline constexpr auto kNames<Quantity> =
     words("speed", "vorticity", "pressure", "mean-speed", "rms-speed", "poisson-pressure",
@@ -34,7 +38,8 @@ inline constexpr auto kNames<Method> =
 
 inline constexpr auto kSideNames = words("left", "right", "bottom", "top");
 /// In the order of Shape's alternatives.
-inline constexpr auto kShapeNames = words("circle", "rectangle", "polygon", "stroke", "airfoil");
+inline constexpr auto kShapeNames =
+    words("circle", "rectangle", "polygon", "stroke", "airfoil", "image");
 
 template <class Enum> constexpr std::string_view name_of(Enum value) {
   return kNames<Enum>[static_cast<std::size_t>(value)];

@@ -5,12 +5,6 @@
 namespace eddyline {
 namespace {
 
-Vec2 rotated(Vec2 v, double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
-  return {(v.x * std::cos(angle)) - (v.y * std::sin(angle)),
-          (v.x * std::sin(angle)) + (v.y * std::cos(angle))};
-}
-
 /// A NACA four-digit section of unit chord with a closed trailing edge, from the trailing edge
 /// over the top and back underneath.
 std::vector<Vec2> naca_section(const std::string& code) {
@@ -39,15 +33,15 @@ Outline trace(const Circle& circle) {
 }
 
 Outline trace(const Rectangle& rectangle) {
-  Outline outline;
+  Outline outline{{}, Rings(1)};
   const Vec2 half = rectangle.size / 2;
   for (const Vec2 corner : {half, Vec2{-half.x, half.y}, half * -1, Vec2{half.x, -half.y}}) {
-    outline.polygon.push_back(rectangle.center + rotated(corner, rectangle.angle));
+    outline.rings[0].push_back(rectangle.center + rotated(corner, rectangle.angle));
   }
   return outline;
 }
 
-Outline trace(const Polygon& polygon) { return {{}, polygon.points}; }
+Outline trace(const Polygon& polygon) { return {{}, {polygon.points}}; }
 
 Outline trace(const Stroke& stroke) {
   Outline outline;
@@ -58,14 +52,28 @@ Outline trace(const Stroke& stroke) {
   return outline;
 }
 
-Outline trace(const Airfoil& airfoil) {
-  Outline outline{{}, naca_section(airfoil.naca)};
-  const Box box = bounds_of(outline);
-  for (Vec2& point : outline.polygon) {
-    const Vec2 scaled = (point - Vec2{box.low.x, 0}) * (airfoil.chord / box.size().x);
-    point = airfoil.leading_edge + rotated(scaled, -airfoil.attack);
+template <class Place> Outline placed(Rings rings, const Place& place) {
+  for (Ring& ring : rings) {
+    std::ranges::transform(ring, ring.begin(), place);
   }
-  return outline;
+  return {{}, std::move(rings)};
+}
+
+Outline trace(const Airfoil& airfoil) {
+  const Outline section{
+      {}, airfoil.section.empty() ? Rings{naca_section(airfoil.naca)} : airfoil.section.rings()};
+  const Box box = bounds_of(section);
+  return placed(section.rings, [&](Vec2 point) {
+    const Vec2 scaled = (point - Vec2{box.low.x, 0}) * (airfoil.chord / box.size().x);
+    return airfoil.leading_edge + rotated(scaled, -airfoil.attack);
+  });
+}
+
+Outline trace(const Picture& picture) {
+  const Vec2 across = rotated({picture.width, 0}, picture.angle);
+  return placed(picture.silhouette.rings(), [&](Vec2 point) {
+    return picture.center + (across * point.x) + (Vec2{-across.y, across.x} * point.y);
+  });
 }
 
 } // namespace
@@ -87,10 +95,40 @@ Box bounds_of(const Outline& outline) {
     box.include(capsule.a, capsule.radius);
     box.include(capsule.b, capsule.radius);
   }
-  for (const Vec2 point : outline.polygon) {
+  for (const Ring& ring : outline.rings) {
+    const Box own = bounds_of(ring);
+    box.include(own.low);
+    box.include(own.high);
+  }
+  return box;
+}
+
+Box bounds_of(const Ring& ring) {
+  Box box;
+  for (const Vec2 point : ring) {
     box.include(point);
   }
   return box;
+}
+
+double area_of(const Ring& ring) {
+  double twice = 0;
+  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
+    twice += cross(ring[i] - ring[0], ring[i + 1] - ring[0]);
+  }
+  return twice / 2;
+}
+
+bool encloses(const Rings& rings, Vec2 point) {
+  bool inside = false;
+  for (const Ring& ring : rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      const Vec2 a = ring[i] - point;
+      const Vec2 b = ring[(i + 1) % ring.size()] - point;
+      inside = inside != ((a.y < 0) != (b.y < 0) && (cross(a, b) > 0) == (a.y < 0));
+    }
+  }
+  return inside;
 }
 
 double distance_to_segment(Vec2 point, Vec2 a, Vec2 b) {
@@ -103,6 +141,9 @@ double distance_to_segment(Vec2 point, Vec2 a, Vec2 b) {
 Vec2 pivot_of(const Shape& shape) {
   if (const auto* airfoil = std::get_if<Airfoil>(&shape)) {
     return airfoil->leading_edge + rotated({airfoil->chord / 4, 0}, -airfoil->attack);
+  }
+  if (const auto* picture = std::get_if<Picture>(&shape)) {
+    return picture->center;
   }
   return bounds_of(outline_of(shape)).center();
 }

@@ -14,15 +14,20 @@ struct Capsule {
   bool operator==(const Capsule&) const = default;
 };
 
-/// The union of the capsules and of the polygon, which is filled by the even-odd rule.
+/// The union of the capsules and of what the rings enclose.
 struct Outline {
   std::vector<Capsule> capsules;
-  std::vector<Vec2> polygon;
+  Rings rings;
 };
 
 Outline outline_of(const Shape& shape);
 Box bounds_of(const Capsule& capsule);
 Box bounds_of(const Outline& outline);
+Box bounds_of(const Ring& ring);
+/// Positive if the ring runs counter-clockwise.
+double area_of(const Ring& ring);
+/// By the even-odd rule.
+bool encloses(const Rings& rings, Vec2 point);
 double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
 /// The point that a body spins about and that its moment is taken about.

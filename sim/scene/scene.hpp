@@ -7,12 +7,33 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace eddyline {
+
+/// A closed outline, and several that are filled together by the even-odd rule.
+using Ring = std::vector<Vec2>;
+using Rings = std::vector<Ring>;
+
+/// Outlines that came from a file. Copies of a scene share them.
+class Imported {
+public:
+  Imported() = default;
+  explicit Imported(Rings rings) : rings_(std::make_shared<const Rings>(std::move(rings))) {}
+
+  [[nodiscard]] bool empty() const { return !rings_ || rings_->empty(); }
+  [[nodiscard]] const Rings& rings() const { return *rings_; }
+  bool operator==(const Imported& other) const {
+    return rings_ == other.rings_ || (rings_ && other.rings_ && *rings_ == *other.rings_);
+  }
+
+private:
+  std::shared_ptr<const Rings> rings_;
+};
 
 struct Circle {
   Vec2 center;
@@ -44,16 +65,33 @@ struct Airfoil {
   double chord = 1;
   Vec2 leading_edge;
   double attack = 0; ///< Degrees, nose up, about the leading edge.
+  /// With these, `naca` is not used. The section has unit chord and its nose at the origin.
+  std::vector<std::string> files{};
+  Imported section{};
   bool operator==(const Airfoil&) const = default;
 };
 
-using Shape = std::variant<Circle, Rectangle, Polygon, Stroke, Airfoil>;
+/// The solid parts of an image or a drawing.
+struct Picture {
+  std::string file;
+  Vec2 center;
+  double width = 1;
+  double angle = 0;       ///< Degrees, counter-clockwise.
+  double threshold = 0.5; ///< What is darker than this share of white is solid.
+  bool invert = false;    ///< What is lighter is solid instead.
+  Imported silhouette{};  ///< Of unit width, about the origin.
+  bool operator==(const Picture&) const = default;
+};
+
+using Shape = std::variant<Circle, Rectangle, Polygon, Stroke, Airfoil, Picture>;
 
 struct Body {
   std::string name;
   Shape shape;
-  double spin = 0;       ///< rad/s, counter-clockwise. The surface moves; the shape stays.
-  bool inverted = false; ///< Solid outside the shape.
+  double spin = 0;               ///< rad/s, counter-clockwise. The surface moves; the shape stays.
+  bool inverted = false;         ///< Solid outside the shape.
+  double solid_fraction = 1;     ///< Below 1, the body is a bed of grains that fluid seeps through.
+  std::optional<double> grain{}; ///< Their diameter.
   bool operator==(const Body&) const = default;
 };
 
@@ -79,7 +117,27 @@ struct LineProbe {
   bool operator==(const LineProbe&) const = default;
 };
 
-enum class Start : std::uint8_t { rest, uniform, taylor_green, potential };
+/// A line that releases tracers.
+struct Rake {
+  std::string name;
+  Vec2 from, to;
+  bool operator==(const Rake&) const = default;
+};
+
+struct SmokeStroke {
+  std::string name;
+  std::vector<Vec2> points;
+  double radius = 0;
+  double hue = 0.1;    ///< Round the colour circle, from red at 0 to red at 1.
+  bool steady = false; ///< It keeps smoking. Otherwise it is laid once.
+  bool operator==(const SmokeStroke&) const = default;
+};
+
+/// Rakes and smoke strokes act with any choice but `off`.
+enum class TracerRelease : std::uint8_t { off, inlet, everywhere, rakes };
+enum class SmokeRelease : std::uint8_t { off, inlet, painted };
+
+enum class Start : std::uint8_t { rest, uniform, taylor_green, potential, shear_layers };
 
 enum class Quantity : std::uint8_t {
   speed,
@@ -150,6 +208,14 @@ struct Scene {
     Quantity field = Quantity::vorticity;
     std::optional<double> range; ///< The value at the end of the colour bar.
     std::optional<double> pace;  ///< Simulated seconds per second shown.
+    TracerRelease tracers = TracerRelease::off;
+    std::optional<int> tracer_count{};
+    std::optional<double> trail{}; ///< Seconds.
+    SmokeRelease smoke = SmokeRelease::off;
+    bool streamlines = false, arrows = false, texture = false, forces = false;
+    // Labels, in pictures and video.
+    bool color_bar = false, clock = false;
+    std::string caption{};
     bool operator==(const View&) const = default;
   };
 
@@ -161,6 +227,8 @@ struct Scene {
   std::vector<Body> bodies; ///< Later bodies cover, or erase, earlier ones.
   std::vector<Probe> probes;
   std::vector<LineProbe> lines;
+  std::vector<Rake> rakes;
+  std::vector<SmokeStroke> smoke;
   Poisson poisson;
   Run run;
   View view;
@@ -194,6 +262,15 @@ inline void feed_view(Scene& scene) {
 inline bool is_eraser(const Body& body) {
   const auto* stroke = std::get_if<Stroke>(&body.shape);
   return stroke != nullptr && stroke->erase;
+}
+
+inline bool is_porous(const Body& body) { return body.solid_fraction < 1; }
+
+/// In square metres, by Kozeny and Carman's law for a bed of grains.
+inline double permeability(const Scene& scene, const Body& body) {
+  const double grain = body.grain.value_or(scene.reference.length / 4);
+  return grain * grain * std::pow(1 - body.solid_fraction, 3) /
+         (180 * body.solid_fraction * body.solid_fraction);
 }
 
 } // namespace eddyline

@@ -1,6 +1,7 @@
 #include "sim/scene/validate.hpp"
 
 #include "sim/scene/names.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <fmt/format.h>
 
@@ -72,7 +73,34 @@ void check(const Stroke& stroke, const std::string& at) {
   positive(stroke.radius, at + "radius");
 }
 
+void share(double value, const std::string& key) {
+  require(value >= 0 && value <= 1, key, "must be from 0 to 1");
+}
+
+void check(const Imported& imported, const std::string& at) {
+  require(!imported.empty(), at + "file", "has no outline");
+  std::size_t points = 0;
+  for (const Ring& ring : imported.rings()) {
+    check_points(ring, 3, at + "outline");
+    points += ring.size();
+  }
+  require(points <= kMostOutlinePoints, at + "file",
+          fmt::format("may have at most {} points", kMostOutlinePoints));
+  require(bounds_of(Outline{{}, imported.rings()}).size().x > 1e-9, at + "outline", "has no width");
+}
+
+void check(const Picture& picture, const std::string& at) {
+  check(picture.silhouette, at);
+  finite(picture.center, at + "center");
+  positive(picture.width, at + "width");
+  finite(picture.angle, at + "angle");
+  share(picture.threshold, at + "threshold");
+}
+
 void check(const Airfoil& airfoil, const std::string& at) {
+  if (!airfoil.files.empty()) {
+    check(airfoil.section, at);
+  }
   const std::string& code = airfoil.naca;
   require(code.size() == 4 && code.find_first_not_of("0123456789") == std::string::npos &&
               !code.ends_with("00"),
@@ -152,6 +180,8 @@ void validate(const Scene& scene) {
   check_list(scene.bodies, "body", kMostBodies, [](const Body& body, const std::string& at) {
     std::visit([&](const auto& shape) { check(shape, at); }, body.shape);
     finite(body.spin, at + "spin");
+    share(body.solid_fraction, at + "solid_fraction");
+    positive(body.grain.value_or(1), at + "grain");
   });
   positive(scene.reference.length, "reference.length");
   positive(scene.reference.speed, "reference.speed");
@@ -170,12 +200,27 @@ void validate(const Scene& scene) {
             fmt::format("must be from 2 to {}", kMostLineSamples));
   });
 
+  check_list(scene.rakes, "rake", kMostProbes, [&](const Rake& rake, const std::string& at) {
+    inside(rake.from, at + "from");
+    inside(rake.to, at + "to");
+  });
+  check_list(scene.smoke, "smoke", kMostProbes,
+             [](const SmokeStroke& stroke, const std::string& at) {
+               check(Stroke{stroke.points, stroke.radius}, at);
+               share(stroke.hue, at + "hue");
+             });
+
   check_poisson(scene.poisson);
   not_negative(scene.run.until.value_or(0), "run.until");
   not_negative(scene.run.average_from.value_or(0), "run.average_from");
   finite(scene.run.disturbance, "run.disturbance");
   positive(scene.view.range.value_or(1), "view.range");
   positive(scene.view.pace.value_or(1), "view.pace");
+  const int tracers = scene.view.tracer_count.value_or(1);
+  require(tracers >= 1 && tracers <= kMostTracers, "view.tracer_count",
+          fmt::format("must be from 1 to {}", kMostTracers));
+  not_negative(scene.view.trail.value_or(0), "view.trail");
+  require(scene.view.caption.size() <= 500, "view.caption", "may have at most 500 bytes");
 }
 
 void set_columns(Scene& scene, int nx) {

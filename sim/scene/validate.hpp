@@ -8,6 +8,8 @@ namespace eddyline {
 inline constexpr int kMostCellsPerSide = 1 << 24;
 inline constexpr std::size_t kMostBodies = 10000;
 inline constexpr std::size_t kMostProbes = 1000;
+inline constexpr std::size_t kMostOutlinePoints = 200'000;
+inline constexpr int kMostTracers = 1 << 26;
 inline constexpr int kMostLineSamples = 10000;
 inline constexpr int kMostIterations = 100'000'000, kMostSweeps = 100;
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/window/tools.hpp"
+
+namespace eddyline {
+
+/// Draws a tool's picture over the last item.
+void draw_tool_icon(Tool tool);
+
+} // namespace eddyline

@@ -1,0 +1,31 @@
+#include "app/window/stirrer.hpp"
+
+namespace eddyline {
+
+void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, double brush_radius) {
+  const double seconds = simulation.time() - last_time_;
+  if (!grip || !last_ || seconds < 0) {
+    hand_ = {};
+  } else if (seconds == 0) {
+    return; // The flow is paused, or has not stepped since the last frame.
+  } else if (grip->tool == Tool::tracers) {
+    hand_.release = grip->at;
+  } else {
+    // A mouse moves by fits and starts.
+    const Vec2 velocity = (hand_.velocity + ((grip->at - last_->at) / seconds)) / 2;
+    const double turned =
+        std::remainder(grip->degrees - last_->degrees, 360) * std::numbers::pi / 180;
+    const double turn = (hand_.turn + (turned / seconds)) / 2;
+    const Scene& scene = simulation.scene();
+    hand_ = {grip->body, length(velocity) > 0.01 * scene.reference.speed ? velocity : Vec2{},
+             std::abs(turn) > 0.001 / scene.convective_time() ? turn : 0};
+    if (grip->tool == Tool::stir && grip->at != last_->at) {
+      simulation.stir(grip->at, 2 * brush_radius, hand_.velocity);
+    }
+  }
+  simulation.set_hand(grip && grip->tool == Tool::stir ? Hand{} : hand_);
+  last_ = grip;
+  last_time_ = simulation.time();
+}
+
+} // namespace eddyline

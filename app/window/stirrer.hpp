@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/window/pointer.hpp"
+
+namespace eddyline {
+
+/// Turns the pointer's grip, frame by frame, into the hand that the fluid feels.
+class Stirrer {
+public:
+  void update(Simulation& simulation, const std::optional<Grip>& grip, double brush_radius);
+
+private:
+  std::optional<Grip> last_;
+  double last_time_ = 0;
+  Hand hand_;
+};
+
+} // namespace eddyline

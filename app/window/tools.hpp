@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace eddyline {
+
+enum class Tool : std::uint8_t {
+  select,
+  paint,
+  erase,
+  wall,
+  circle,
+  rectangle,
+  polygon,
+  airfoil,
+  stir,
+  smoke,
+  tracers,
+  rake,
+  probe,
+  line,
+  pan
+};
+
+struct ToolInfo {
+  char key;
+  const char *name, *help;
+};
+
+/// In the order of the enumerators.
+inline constexpr auto kTools = std::to_array<ToolInfo>({
+    {'V', "Select",
+     "Click a body and drag it. Its round handle turns it, and its square one scales it"},
+    {'B', "Brush", "Drag to paint, right-drag to erase, scroll to zoom"},
+    {'E', "Eraser", "Drag to erase. The right button always erases"},
+    {'W', "Line", "Drag out a straight wall, as wide as the brush"},
+    {'C', "Circle", "Drag from its centre"},
+    {'X', "Rectangle", "Drag from one corner to the other"},
+    {'G', "Polygon", "Click each corner, then the first again or Enter. Escape gives up"},
+    {'A', "Airfoil", "Drag from its nose to its tail. Type its NACA code in the tool bar"},
+    {'S', "Stir", "Drag to push the fluid about"},
+    {'D', "Smoke", "Drag to paint smoke into the flow"},
+    {'T', "Tracers", "Hold the button to release tracers at the pointer"},
+    {'K', "Rake", "Drag out a line that releases tracers, or click for a point"},
+    {'P', "Probe", "Click to measure the flow at a point"},
+    {'L', "Line probe", "Drag to measure the flow along a line"},
+    {'H', "Pan", "Drag to move the view. So does the middle button, or Shift. The wheel zooms"},
+});
+
+constexpr bool uses_brush(Tool tool) {
+  return tool == Tool::paint || tool == Tool::erase || tool == Tool::wall || tool == Tool::stir ||
+         tool == Tool::smoke;
+}
+
+} // namespace eddyline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/gl.hpp"
+#include "render/interop.hpp"
+#include "sim/lattice/machine.hpp"
+
+namespace eddyline {
+
+/// How pictures get from the simulation to OpenGL. A program's renderers share one, so that
+/// interop is tried once and its failure is reported once.
+struct DisplayPath {
+  bool interop = true;
+  std::string notice; ///< Why interop was given up. Whoever shows it clears it.
+
+  [[nodiscard]] bool shares_with(const Machine& machine) const {
+    return interop && machine.kind() == BackendKind::cuda;
+  }
+  [[nodiscard]] std::string_view name(const Machine& machine) const {
+    return shares_with(machine) ? "interop" : "host copy";
+  }
+};
+
+/// An OpenGL buffer that the simulation's device fills, directly if it can.
+class DeviceBuffer {
+public:
+  using Fill = std::function<void(void* out, Memory where)>;
+
+  explicit DeviceBuffer(DisplayPath& path) : path_(&path) {}
+
+  void fill(const Machine& machine, std::size_t bytes, const Fill& write);
+  [[nodiscard]] GLuint get() const { return buffer_.get(); }
+
+private:
+  DisplayPath* path_;
+  gl::Handle buffer_ = gl::make_buffer();
+  std::size_t capacity_ = 0;
+  std::unique_ptr<SharedBuffer> shared_;
+  std::vector<std::uint64_t> host_;
+};
+
+} // namespace eddyline

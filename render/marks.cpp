@@ -1,0 +1,106 @@
+#include "render/marks.hpp"
+
+namespace eddyline {
+namespace {
+
+/// About `pixels` apart. The spacing moves in steps, so that zooming does not stir them about.
+SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double pixels) {
+  const Scene& scene = simulation.scene();
+  const double cell = scene.cell_size();
+  const double spacing =
+      std::exp2(std::round(4 * std::log2(pixels * framing.metres_per_pixel() / cell)) / 4);
+  const auto index = [&](double metres, int margin, int cells) {
+    return static_cast<int>(
+        std::clamp((metres / cell / spacing) + margin, 0.0, std::min(cells / spacing, 1e9)));
+  };
+  const int column = index(framing.low.x, -3, scene.domain.nx);
+  const int row = index(framing.low.y, -3, scene.domain.ny);
+  return {column,
+          row,
+          index(framing.high.x, 3, scene.domain.nx) - column + 1,
+          index(framing.high.y, 3, scene.domain.ny) - row + 1,
+          float(spacing),
+          float(simulation.now().instant.speed)};
+}
+
+/// From each body's pivot. A coefficient of 1 is drawn one reference length long.
+std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) {
+  const Scene& scene = simulation.scene();
+  const std::vector<Load> loads = simulation.backend().loads(simulation.blend());
+  const double scale = 2 / std::pow(simulation.now().instant.speed, 2);
+  const double longest = 0.4 * std::min(scene.domain.nx, scene.domain.ny);
+  std::vector<LineVertex> vertices;
+  const auto line = [&](std::initializer_list<Vec2> points) {
+    for (const Vec2 point : points) {
+      vertices.push_back({{float(point.x), float(point.y)}, 1, 0.14F});
+    }
+    vertices.push_back(no_vertex());
+  };
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Load& load = loads[simulation.geometry().slot_of(i)];
+    const Vec2 force = Vec2{load.fx, load.fy} * scale;
+    if (const double size = length(force); size > head / 4 && !scene.bodies[i].inverted) {
+      const Vec2 from = simulation.geometry().pivot_of(i);
+      const Vec2 tip = from + (force * std::min(longest / size, 1.0));
+      const Vec2 back = force * (-std::min(head, size / 2) / size);
+      line({from, tip});
+      line({tip + rotated(back, 25), tip, tip + rotated(back, -25)});
+    }
+  }
+  return vertices;
+}
+
+} // namespace
+
+void Marks::sample(const Simulation& simulation, const Framing& framing, Sketcher& sketcher) {
+  const Scene& scene = simulation.scene();
+  const Backend& flow = simulation.backend();
+  painter_.aim(scene, framing);
+  unit_ = mark_unit(framing);
+
+  const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
+  streamlines_.set(simulation,
+                   scene.view.streamlines ? sparse.count() * Sketcher::kStreamlineVertices : 0,
+                   [&](LineVertex* out, Memory where) {
+                     sketcher.streamlines(flow, simulation.blend(), sparse, out, where);
+                   });
+  arrows_.set(simulation, scene.view.arrows ? sparse.count() * Sketcher::kArrowVertices : 0,
+              [&](LineVertex* out, Memory where) {
+                sketcher.arrows(flow, simulation.blend(), sparse, out, where);
+              });
+
+  const Cargo& cargo = simulation.cargo();
+  const std::size_t count = cargo.tracers() != nullptr ? cargo.state().tracer_count : 0;
+  tracer_stride_ = cargo.trail_length() + 1;
+  tracers_a_pixel_ = float(double(count) * std::pow(framing.metres_per_pixel(), 2) /
+                           (scene.domain.size.x * scene.domain.size.y));
+  tracers_.set(simulation, count * tracer_stride_, [&](LineVertex* out, Memory where) {
+    cargo.tracers()->draw(cargo.state().trail_head, out, where);
+  });
+
+  const std::vector<LineVertex> arrows =
+      scene.view.forces && !simulation.divergence()
+          ? force_arrows(simulation, 11 * unit_ * framing.metres_per_pixel() / scene.cell_size())
+          : std::vector<LineVertex>{};
+  forces_.set(simulation, arrows.size(), [&](LineVertex* out, Memory /*where*/) {
+    simulation.machine().copy(out, arrows.data(), std::span(arrows).size_bytes());
+  });
+}
+
+void Marks::draw() const {
+  painter_.lines(streamlines_.get(), streamlines_.count, {0.9F * unit_});
+  painter_.lines(arrows_.get(), arrows_.count, {1.1F * unit_});
+
+  // The more that crowd into a pixel, the fainter each is.
+  const float crowding = tracers_a_pixel_ * unit_ * unit_;
+  if (tracer_stride_ > 1) {
+    painter_.lines(tracers_.get(), tracers_.count, {unit_, 0.6F / (1 + (25 * crowding))});
+  }
+  painter_.dots(tracers_.get(), tracers_.count, tracer_stride_,
+                {crowding < 0.1F ? 1.9F * unit_ : 1, 0.9F / (1 + (2 * crowding))});
+
+  painter_.lines(forces_.get(), forces_.count, {4.6F * unit_, 1, 0.1F, true});
+  painter_.lines(forces_.get(), forces_.count, {2.4F * unit_, 1, 1.15F, true});
+}
+
+} // namespace eddyline

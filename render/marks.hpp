@@ -1,0 +1,37 @@
+#pragma once
+
+#include "render/line_painter.hpp"
+#include "sim/simulation.hpp"
+
+namespace eddyline {
+
+/// The lines that lie over the flow: streamlines, arrows, tracers and forces.
+class Marks {
+public:
+  explicit Marks(DisplayPath& path)
+      : streamlines_(path), arrows_(path), tracers_(path), forces_(path) {}
+
+  void sample(const Simulation& simulation, const Framing& framing, Sketcher& sketcher);
+  void draw() const;
+
+private:
+  struct Vertices : DeviceBuffer {
+    using DeviceBuffer::DeviceBuffer;
+    std::size_t count = 0;
+    template <class Write>
+    void set(const Simulation& simulation, std::size_t vertices, const Write& write) {
+      count = 0;
+      fill(simulation.machine(), vertices * sizeof(LineVertex),
+           [&](void* out, Memory where) { write(static_cast<LineVertex*>(out), where); });
+      count = vertices;
+    }
+  };
+
+  LinePainter painter_;
+  Vertices streamlines_, arrows_, tracers_, forces_;
+  int tracer_stride_ = 1;
+  float unit_ = 1; ///< Pixels for one of a picture of the usual size.
+  float tracers_a_pixel_ = 0;
+};
+
+} // namespace eddyline

@@ -1,0 +1,263 @@
+#pragma once
+
+#include "sim/carried/each_index.hpp"
+#include "sim/carried/path.hpp"
+#include "sim/carried/tracer_arrays.hpp"
+#include "sim/lattice/staging.hpp"
+#include "sim/random.hpp"
+
+#include <bit>
+
+namespace eddyline {
+
+namespace tracers {
+
+/// A tracer's last few places. They are filed by its identity, so reordering leaves them be.
+struct Trails {
+  Point* places;
+  int length, count;
+  [[nodiscard]] EDDY_INLINE Point& at(int identity, int slot) const {
+    return places[(std::ptrdiff_t{slot} * count) + identity];
+  }
+};
+
+template <class Real> struct Life {
+  Paths<Real> paths;
+  TracerArrays all;
+  Trails trails;
+  const TracerSource* sources;
+  int source_count;
+
+  /// Leaves the tracer dead if it finds no fluid.
+  EDDY_INLINE void be_born(int i, std::uint32_t moment) const {
+    constexpr std::uint32_t kTries = 24;
+    const int identity = all.identity[i];
+    Point place{TracerArrays::kDead, 0};
+    all.source[i] = identity % std::max(source_count, 1);
+    for (std::uint32_t k = 0; k < kTries && source_count > 0 && !paths.holds(place); ++k) {
+      const TracerSource& source = sources[all.source[i]];
+      const float along = random_unit(identity, (moment * 2 * kTries) + (2 * k));
+      const float across = random_unit(identity, (moment * 2 * kTries) + (2 * k) + 1);
+      const Point trial{source.from.x + (along * (source.to.x - source.from.x)),
+                        source.from.y +
+                            ((source.fills ? across : along) * (source.to.y - source.from.y))};
+      if (paths.holds(trial) && !paths.solid(paths.spot_at(trial))) {
+        place = paths.walked(paths.spot_at(trial), {0, 0}).place();
+      }
+    }
+    all.x[i] = place.x;
+    all.y[i] = place.y;
+    for (int slot = 0; slot < trails.length; ++slot) {
+      trails.at(identity, slot) = place;
+    }
+  }
+};
+
+template <class Real> struct Scatter {
+  Life<Real> life;
+  EDDY_INLINE void operator()(int i) const {
+    const TracerArrays& all = life.all;
+    all.identity[i] = i;
+    all.age[i] = (float(i) + 0.5F) / float(life.trails.count);
+    life.be_born(i, 0);
+    if (life.source_count > 0 && !life.sources[all.source[i]].fills) {
+      all.x[i] = TracerArrays::kDead;
+    }
+  }
+};
+
+/// The midpoint rule.
+template <class Real> struct Move {
+  Life<Real> life;
+  TracerMove move;
+
+  EDDY_INLINE void operator()(int i) const {
+    const Paths<Real>& paths = life.paths;
+    const TracerArrays& all = life.all;
+    const float age = all.age[i] + move.aging;
+    all.age[i] = age - std::floor(age);
+    const Point place{all.x[i], all.y[i]};
+    const bool alive = place.x != TracerArrays::kDead;
+    const Spot start = paths.spot_at(place);
+    if (age >= 1 || (alive && paths.solid(start))) { // Its time is up, or it was painted over.
+      life.be_born(i, move.moment);
+    } else if (alive) {
+      const auto steps = float(move.steps);
+      const Spot middle = paths.walked(start, paths.velocity(start) * (steps / 2));
+      const Spot end = paths.walked(start, paths.velocity(middle) * steps);
+      all.x[i] = end.left_by < 0 ? end.place().x : TracerArrays::kDead;
+      all.y[i] = end.place().y;
+      if (life.trails.length > 0) {
+        life.trails.at(all.identity[i], move.trail_head) = end.place();
+      }
+    }
+  }
+};
+
+/// Keys count 4x4 blocks of cells, row by row: as near as a cache needs, in four bits fewer.
+struct MakeKeys {
+  TracerArrays all;
+  std::uint32_t blocks_x, dead_key;
+  std::uint32_t* keys;
+  int* indices;
+
+  EDDY_INLINE void operator()(int i) const {
+    const float x = all.x[i];
+    keys[i] = x == TracerArrays::kDead
+                  ? dead_key
+                  : (std::uint32_t(all.y[i] + 0.5F) / 4 * blocks_x) + (std::uint32_t(x + 0.5F) / 4);
+    indices[i] = i;
+  }
+};
+
+template <class T> struct Gather {
+  const int* indices;
+  const T* from;
+  T* to;
+  EDDY_INLINE void operator()(int i) const { to[i] = from[indices[i]]; }
+};
+
+struct Draw {
+  TracerArrays all;
+  Trails trails;
+  const TracerSource* sources;
+  int source_count, head;
+  Point domain;
+  LineVertex* out;
+
+  EDDY_INLINE void operator()(int i) const {
+    const bool alive = all.x[i] != TracerArrays::kDead;
+    const float hue = all.source[i] < source_count ? sources[all.source[i]].hue : -1;
+    const float opacity = std::min(20 * (1 - all.age[i]), 1.0F);
+    if (trails.length == 0) {
+      out[i] = alive ? LineVertex{{all.x[i], all.y[i]}, opacity, hue} : no_vertex();
+      return;
+    }
+    LineVertex* own = out + (std::ptrdiff_t{i} * (trails.length + 1));
+    Point last{all.x[i], all.y[i]};
+    bool joined = alive;
+    for (int k = 0; k <= trails.length; ++k) {
+      const Point at = trails.at(all.identity[i], (head + trails.length - k) % trails.length);
+      // A trail ends at a periodic edge.
+      joined = joined && k < trails.length && 2 * std::abs(at.x - last.x) < domain.x &&
+               2 * std::abs(at.y - last.y) < domain.y;
+      own[k] = {at, joined ? opacity * (1 - (float(k) / float(trails.length - 1))) : -1, hue};
+      last = at;
+    }
+  }
+};
+
+} // namespace tracers
+
+/// The Tracers of either device. A Sorter brings the device's own radix sort.
+template <class Device, class Sorter> class DeviceTracers final : public Tracers {
+public:
+  DeviceTracers(const Grid& grid, int count, int trail_length)
+      : grid_(grid), count_(count), trail_length_(trail_length),
+        trails_(std::size_t(count) * trail_length), x_(count), y_(count), age_(count),
+        spare_floats_(count), source_(count), identity_(count), spare_ints_(count), sorter_(count) {
+  }
+
+  void set_sources(std::span<const TracerSource> sources) override {
+    sources_.assign(sources);
+    source_count_ = static_cast<int>(sources.size());
+  }
+
+  void scatter(const Backend& flow) override {
+    with_paths(flow, 1, [&]<class Real>(const Paths<Real>& paths) {
+      for_each_index<Device>(count_, tracers::Scatter<Real>{life(paths)});
+    });
+  }
+
+  void move(const Backend& flow, const TracerMove& move) override {
+    with_paths(flow, move.blend, [&]<class Real>(const Paths<Real>& paths) {
+      for_each_index<Device>(count_, tracers::Move<Real>{life(paths), move});
+    });
+  }
+
+  void reorder() override {
+    const int* indices = sorter_.sort(make_keys());
+    // One array at a time, so that the cache holds as much as it can of what is being read.
+    gather(indices, x_, spare_floats_);
+    gather(indices, y_, spare_floats_);
+    gather(indices, age_, spare_floats_);
+    gather(indices, source_, spare_ints_);
+    gather(indices, identity_, spare_ints_);
+  }
+
+  bool reorder_as_tuples() override {
+    make_keys();
+    return sorter_.sort_tuples(arrays());
+  }
+
+  void draw(int trail_head, LineVertex* out, Memory where) override {
+    staging_.fill(std::size_t(count_) * (trail_length_ + 1), out, where, [&](LineVertex* to) {
+      for_each_index<Device>(count_, tracers::Draw{arrays(),
+                                                   trails(),
+                                                   sources_.data(),
+                                                   source_count_,
+                                                   trail_head,
+                                                   {float(grid_.nx), float(grid_.ny)},
+                                                   to});
+    });
+  }
+
+  [[nodiscard]] std::vector<Point> places() const override {
+    const std::vector<float> x = x_.download(count_);
+    const std::vector<float> y = y_.download(count_);
+    std::vector<Point> living;
+    for (int i = 0; i < count_; ++i) {
+      if (x[i] != TracerArrays::kDead) {
+        living.push_back({x[i], y[i]});
+      }
+    }
+    return living;
+  }
+
+  [[nodiscard]] std::vector<DeviceArray> state() const override {
+    const auto of = [](const auto& buffer) {
+      return DeviceArray{reinterpret_cast<std::byte*>(buffer.data()), buffer.bytes()};
+    };
+    return {of(x_), of(y_), of(age_), of(source_), of(identity_), of(trails_)};
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return (7 * x_.bytes()) + trails_.bytes() + sorter_.bytes() + staging_.bytes();
+  }
+
+private:
+  [[nodiscard]] TracerArrays arrays() const {
+    return {x_.data(), y_.data(), age_.data(), source_.data(), identity_.data()};
+  }
+  [[nodiscard]] tracers::Trails trails() const { return {trails_.data(), trail_length_, count_}; }
+  template <class Real> [[nodiscard]] tracers::Life<Real> life(const Paths<Real>& paths) const {
+    return {paths, arrays(), trails(), sources_.data(), source_count_};
+  }
+
+  /// Returns how many bits the keys use.
+  int make_keys() {
+    const std::uint32_t blocks_x = (grid_.nx / 4) + 1;
+    const std::uint32_t dead_key = blocks_x * ((grid_.ny / 4) + 1);
+    for_each_index<Device>(
+        count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(), sorter_.indices()});
+    return static_cast<int>(std::bit_width(dead_key));
+  }
+
+  template <class T>
+  void gather(const int* indices, Buffer<Device, T>& array, Buffer<Device, T>& spare) {
+    for_each_index<Device>(count_, tracers::Gather<T>{indices, array.data(), spare.data()});
+    std::swap(array, spare);
+  }
+
+  Grid grid_;
+  int count_, trail_length_;
+  Buffer<Device, Point> trails_;
+  Buffer<Device, float> x_, y_, age_, spare_floats_;
+  Buffer<Device, int> source_, identity_, spare_ints_;
+  Sorter sorter_;
+  Buffer<Device, TracerSource> sources_;
+  int source_count_ = 0;
+  Staging<Device> staging_;
+};
+
+} // namespace eddyline

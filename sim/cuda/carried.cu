@@ -1,0 +1,20 @@
+#include "sim/carried/device_sketcher.hpp"
+#include "sim/carried/device_smoke.hpp"
+#include "sim/carried/device_tracers.hpp"
+#include "sim/cuda/device.cuh"
+#include "sim/cuda/factories.hpp"
+#include "sim/cuda/sorter.hpp"
+
+namespace eddyline::cuda {
+
+std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count, int trail_length) {
+  return std::make_unique<DeviceTracers<Device, RadixSorter>>(grid, count, trail_length);
+}
+
+std::unique_ptr<Smoke> make_smoke(const Grid& grid) {
+  return std::make_unique<DeviceSmoke<Device>>(grid);
+}
+
+std::unique_ptr<Sketcher> make_sketcher() { return std::make_unique<DeviceSketcher<Device>>(); }
+
+} // namespace eddyline::cuda

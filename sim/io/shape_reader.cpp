@@ -1,0 +1,99 @@
+#include "sim/io/shape_reader.hpp"
+
+#include "sim/error.hpp"
+#include "sim/import/import.hpp"
+#include "sim/io/overrides.hpp"
+
+namespace eddyline {
+namespace {
+
+/// In full. One that was typed on the command line is looked for in the working folder.
+std::vector<std::string> files_of(const TableReader& table, const std::filesystem::path& folder) {
+  std::vector<std::string> files = table.texts("file");
+  for (std::string& file : files) {
+    std::error_code ignored;
+    const std::filesystem::path path =
+        is_override(table.find("file")) ? std::filesystem::path(file) : folder / file;
+    file = weakly_canonical(absolute(path, ignored), ignored);
+  }
+  return files;
+}
+
+/// The outline that the scene holds or, without one, what `read` finds in the file.
+template <class Read> Imported outline_or(const TableReader& table, const Read& read) {
+  if (auto rings = table.rings("outline")) {
+    return Imported(*std::move(rings));
+  }
+  try {
+    return Imported(read());
+  } catch (const InputError& error) {
+    table.fail("file", std::string("is of no use: ") + error.what());
+  }
+}
+
+} // namespace
+
+Shape read_shape(const TableReader& table, const std::filesystem::path& folder) {
+  const auto allow = [&](std::vector<std::string_view> keys) {
+    keys.insert(keys.end(), {"name", "shape", "spin", "inverted", "solid_fraction", "grain"});
+    table.allow(keys);
+  };
+  const auto number = [&](std::string_view key) { return table.required(table.number(key), key); };
+  const auto pair = [&](std::string_view key) { return table.required(table.pair(key), key); };
+  const auto points = [&] { return table.required(table.points("points"), "points"); };
+
+  const auto index = table.choice("shape", kShapeNames);
+  if (!index) { // The key may be there, misspelt.
+    allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge",
+           "attack", "file", "outline", "width", "threshold", "invert"});
+  }
+  const std::string_view shape = kShapeNames[table.required(index, "shape")];
+  if (shape == "circle") {
+    allow({"center", "radius"});
+    return Circle{pair("center"), number("radius")};
+  }
+  if (shape == "rectangle") {
+    allow({"center", "size", "angle"});
+    return Rectangle{pair("center"), pair("size"), table.number("angle").value_or(0)};
+  }
+  if (shape == "polygon") {
+    allow({"points"});
+    return Polygon{points()};
+  }
+  if (shape == "stroke") {
+    allow({"points", "radius", "erase"});
+    return Stroke{points(), number("radius"), table.flag("erase").value_or(false)};
+  }
+  const std::vector<std::string> files = files_of(table, folder);
+  if (shape == "image") {
+    allow({"file", "outline", "center", "width", "angle", "threshold", "invert"});
+    if (files.size() != 1) {
+      table.fail("file", "must name one PNG, JPEG or SVG file");
+    }
+    Picture picture{files[0],
+                    pair("center"),
+                    number("width"),
+                    table.number("angle").value_or(0),
+                    table.number("threshold").value_or(0.5),
+                    table.flag("invert").value_or(false)};
+    if (!(picture.threshold >= 0 && picture.threshold <= 1)) {
+      table.fail("threshold", "must be from 0 to 1");
+    }
+    picture.silhouette = outline_or(
+        table, [&] { return read_silhouette(picture.file, picture.threshold, picture.invert); });
+    return picture;
+  }
+  allow({"naca", "file", "outline", "chord", "leading_edge", "attack"});
+  if (table.find("file") != nullptr && (files.empty() || table.find("naca") != nullptr)) {
+    table.fail("file", "must name one file or more, in place of naca");
+  }
+  return Airfoil{table.text("naca").value_or("0012"),
+                 number("chord"),
+                 pair("leading_edge"),
+                 table.number("attack").value_or(0),
+                 files,
+                 files.empty() ? Imported()
+                               : outline_or(table, [&] { return read_airfoil(files); })};
+}
+
+} // namespace eddyline
