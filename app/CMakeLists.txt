@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
+pkg_check_modules(drawing REQUIRED IMPORTED_TARGET cairo-ft glib-2.0>=2.72)
 find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
   DOC "The TrueType font to build into the window"
   PATHS /usr/share/fonts
@@ -10,6 +11,7 @@ find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
 add_library(eddyline_app STATIC
   options.cpp
   recorder.cpp
+  results.cpp
   runner.cpp
   session.cpp
   bench/bench.cpp
@@ -18,12 +20,17 @@ add_library(eddyline_app STATIC
   bench/timing.cpp
   bench/tracers.cpp
   commands/info.cpp
+  commands/interrupts.cpp
   commands/outputs.cpp
   commands/progress_bar.cpp
   commands/report.cpp
   commands/run.cpp
   commands/solve.cpp
+  commands/studies.cpp
   commands/validate.cpp
+  drawing/chart.cpp
+  drawing/drawing.cpp
+  drawing/labels.cpp
   panels/bodies_panel.cpp
   panels/diagnostics_panel.cpp
   panels/file_dialog.cpp
@@ -34,24 +41,31 @@ add_library(eddyline_app STATIC
   panels/poisson_panel.cpp
   panels/record_panel.cpp
   panels/status_line.cpp
+  panels/study_panel.cpp
   panels/tool_icons.cpp
   panels/toolbar.cpp
   panels/view_panel.cpp
   panels/widgets.cpp
+  study/cases.cpp
+  study/grid_study.cpp
+  study/sweep.cpp
   window/body_edits.cpp
   window/capture.cpp
   window/desktop.cpp
+  window/documents.cpp
   window/keys.cpp
   window/live_solves.cpp
   window/pointer.cpp
   window/readout.cpp
+  window/recovery.cpp
   window/stirrer.cpp
+  window/study.cpp
   window/theme.cpp
   window/window.cpp)
 target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(eddyline_app
   PUBLIC eddyline_render fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE glfw imgui::imgui implot::implot)
+  PRIVATE PkgConfig::drawing glfw imgui::imgui implot::implot)
 eddyline_embed(eddyline_app font_files "${EDDYLINE_FONT}")
 
 add_executable(eddyline main.cpp)

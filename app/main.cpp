@@ -1,5 +1,6 @@
 #include "app/options.hpp"
 #include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <CLI/CLI.hpp>
@@ -51,6 +52,62 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
                "Send pictures from CUDA to OpenGL through the host");
 }
 
+void add_steps_and_saves(CLI::App& app, Options& options, const char* saves_help) {
+  app.add_option("--steps", options.steps, "Stop at this step, whatever run.until says")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 60).description(""));
+  app.add_option_function<std::string>(
+         "--save", [&options](const std::string& file) { options.saves.push_back(file); },
+         saves_help)
+      ->type_name("FILE")
+      ->trigger_on_parse();
+  add_json(app, options);
+}
+
+void add_run_options(CLI::App& run, Options& options) {
+  add_steps_and_saves(run, options,
+                      "Write a .mp4, .webm, .gif, .png, .vti, .npz, .csv, .lines.csv, .surface.csv "
+                      "or .ckpt file. Repeatable");
+  const auto seconds = CLI::Range(1e-15, 1e15).description("");
+  run.add_option("--every", options.every,
+                 "Save each file at this interval of simulated time too, fields as numbered series")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  run.add_option("--every-steps", options.every_steps, "The same, counted in steps")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 60).description(""))
+      ->excludes("--every");
+  run.add_option("--checkpoint-every", options.checkpoint_every,
+                 "An interval for the checkpoint alone")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  run.add_option("--resume", options.resume, "Go on from a checkpoint, which holds its own scene")
+      ->type_name("FILE");
+  run.add_option("--frames", options.frames,
+                 "Record numbered PNGs: flow.png gives flow-00000.png and on")
+      ->type_name("FILE");
+  run.add_option("--fps", options.frame_rate, "Frames per second of video; by default 30")
+      ->check(CLI::Range(1, 240));
+  run.add_flag("--color-bar", options.color_bar, "Put the colour bar in pictures and video");
+  run.add_flag("--clock", options.clock, "Put the time in pictures and video");
+  run.add_option("--caption", options.caption, "Put this text in pictures and video");
+  run.add_flag("--surface", options.surface, "Add each body's surface pressure to the JSON")
+      ->needs("--json");
+  run.add_flag("--grid-study", options.grid_study,
+               "Run on three grids, and report each figure's order, limit and uncertainty")
+      ->excludes("--save", "--resume", "--frames", "--steps");
+}
+
+void add_sweep_options(CLI::App& sweep, Options& options) {
+  sweep.add_option("scene", options.scene, "A scene file, or a built-in scene's name")->required();
+  sweep.add_option("--vary", options.vary, "A scene key and its values: a,b,c or FROM:TO:STEP")
+      ->type_name("KEY=VALUES")
+      ->required();
+  add_overrides(sweep, options);
+  add_backend(sweep, options);
+  add_choice(sweep, "--scheme", options.scheme, "How to step. All three give the same bits");
+  add_steps_and_saves(sweep, options,
+                      "A .csv table or a .png plot; by default SCENE-sweep.csv and .png");
+}
+
 void add_solve_options(CLI::App& app, Options::Solve& solve) {
   app.add_option("matrix", solve.matrix,
                  "A Matrix Market coordinate file, with or without its banner")
@@ -95,28 +152,17 @@ int dispatch(int argc, char** argv) {
   add_scene_options(app, options, "The window's size");
   app.add_option("--scale", options.scale, "The size of text and controls; by default the screen's")
       ->check(CLI::Range(0.5, 4.0));
+  app.add_option("--resume", options.resume, "Open a checkpoint")->type_name("FILE");
   app.add_flag("--flat-out", options.flat_out,
                "Step as fast as the device can, not at the scene's pace");
 
   CLI::App& run = *app.add_subcommand("run", "Run a scene without a window");
   add_scene_options(run, options, "The size of pictures and video");
-  run.add_option("--steps", options.steps, "Stop at this step, whatever run.until says")
-      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 60).description(""));
-  run.add_option_function<std::string>(
-         "--save", [&](const std::string& file) { options.saves.push_back(file); },
-         "Write a .mp4, .png, .vti, .csv or .ckpt file. Repeatable")
-      ->type_name("FILE")
-      ->trigger_on_parse();
-  run.add_option("--frames", options.frames,
-                 "Record numbered PNGs: flow.png gives flow-00000.png and on")
-      ->type_name("FILE");
-  run.add_option("--fps", options.frame_rate, "Frames per second of video; by default 30")
-      ->check(CLI::Range(1, 240));
-  run.add_option("--resume", options.resume, "Go on from a checkpoint, which holds its own scene")
-      ->type_name("FILE");
-  add_json(run, options);
-  run.add_flag("--surface", options.surface, "Add each body's surface pressure to the JSON")
-      ->needs("--json");
+  add_run_options(run, options);
+
+  CLI::App& sweep = *app.add_subcommand(
+      "sweep", "Run a scene for each value of one key, until its averages settle");
+  add_sweep_options(sweep, options);
 
   CLI::App& validate = *app.add_subcommand("validate", "Compare with published and exact results");
   validate.add_option("case", options.cases,
@@ -155,8 +201,15 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kDone : kBadInput;
   }
+  if (is_checkpoint(options.scene) && options.resume.empty() && !options.grid_study &&
+      !sweep.parsed()) {
+    std::swap(options.scene, options.resume);
+  }
   if (run.parsed()) {
-    return run_command(options);
+    return options.grid_study ? grid_study_command(options) : run_command(options);
+  }
+  if (sweep.parsed()) {
+    return sweep_command(options);
   }
   if (validate.parsed()) {
     return validate_command(options);

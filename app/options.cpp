@@ -10,6 +10,18 @@ namespace eddyline {
 
 void say(std::string_view message) { fmt::print(stderr, "eddyline: {}\n", message); }
 
+void add_new_warnings(std::vector<std::string>& given, const std::vector<std::string>& found) {
+  for (const std::string& warning : found) {
+    const std::string opening =
+        warning.substr(0, std::min<std::size_t>(warning.find_first_of("0123456789"), 24));
+    if (std::ranges::none_of(given, [&](const std::string& each) {
+          return !opening.empty() ? each.starts_with(opening) : each == warning;
+        })) {
+      say("warning: " + given.emplace_back(warning));
+    }
+  }
+}
+
 std::shared_ptr<Machine> open_machine(BackendKind kind) {
   if (kind == BackendKind::cpu) {
     return open_cpu();

@@ -24,6 +24,13 @@ struct Options {
   int frame_rate = 30;
   bool json = false, surface = false, no_interop = false;
 
+  bool color_bar = false, clock = false;
+  std::optional<std::string> caption;
+  double every = 0, checkpoint_every = 0; ///< Simulated seconds; 0 for never.
+  std::int64_t every_steps = 0;
+  bool grid_study = false;
+  std::string vary;
+
   float scale = 0; ///< The window's. 0: the screen's own.
   bool flat_out = false;
 
@@ -43,6 +50,9 @@ struct Options {
 /// Prints one line on stderr.
 void say(std::string_view message);
 
+/// Prints those that have not been given, with these figures or others, and adds them to the list.
+void add_new_warnings(std::vector<std::string>& given, const std::vector<std::string>& found);
+
 /// Opens the machine that was asked for. `auto` says which it took, and why.
 std::shared_ptr<Machine> open_machine(BackendKind kind);
 
@@ -51,6 +61,8 @@ glm::ivec2 parse_size(const std::string& text);
 
 // Each command returns its exit status.
 int run_command(const Options& options);
+int sweep_command(const Options& options);
+int grid_study_command(const Options& options);
 int solve_command(const Options& options);
 int bench_command(const Options& options);
 int info_command(const Options& options);

@@ -1,10 +1,12 @@
 #include "app/recorder.hpp"
 
+#include "app/drawing/labels.hpp"
+
 namespace eddyline {
 namespace {
 
 VideoSettings encodable(VideoSettings settings) {
-  if (settings.format == VideoFormat::mp4) { // yuv420p has one colour sample for each 2x2 pixels.
+  if (settings.format <= VideoFormat::webm) { // yuv420p has one colour sample for each 2x2 pixels.
     settings.width -= settings.width % 2;
     settings.height -= settings.height % 2;
   }
@@ -29,18 +31,25 @@ std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
 
 void Recorder::add_flow(const Simulation& simulation, const Camera& camera) {
   renderer_.render(simulation, camera, target_);
-  add_target();
+  add(labelled(target_.read(), simulation.scene(), simulation.time()));
 }
 
 void Recorder::add_picture(const Target& picture) {
   target_.show(picture);
-  add_target();
+  add(target_.read());
 }
 
-void Recorder::add_target() {
-  writer_.add(target_.read());
+void Recorder::add(Image frame) {
+  writer_.add(std::move(frame));
   next_time_ += pace_ / settings_.frame_rate;
   ++frames_;
+}
+
+void save_picture(const Simulation& simulation, const Camera& camera, glm::ivec2 size,
+                  DisplayPath& path, const std::filesystem::path& file) {
+  const Target target(size);
+  FlowRenderer(path).render(simulation, camera, target);
+  save_png(labelled(target.read(), simulation.scene(), simulation.time()), file);
 }
 
 } // namespace eddyline

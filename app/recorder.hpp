@@ -8,7 +8,8 @@ namespace eddyline {
 /// Takes frames at even steps of simulated time, whatever the wall clock does.
 class Recorder {
 public:
-  /// `pace` is simulated seconds per second of video. An MP4's odd width or height loses a pixel.
+  /// `pace` is simulated seconds per second of video. In an MP4 or a WebM, an odd width or height
+  /// loses a pixel.
   Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace);
 
   /// Steps until the next frame. At 0 it is due.
@@ -29,7 +30,7 @@ public:
   [[nodiscard]] int frames() const { return frames_; }
 
 private:
-  void add_target();
+  void add(Image frame);
 
   VideoSettings settings_;
   FlowRenderer renderer_;
@@ -38,5 +39,9 @@ private:
   double next_time_, pace_;
   int frames_ = 0;
 };
+
+/// One frame, as a PNG.
+void save_picture(const Simulation& simulation, const Camera& camera, glm::ivec2 size,
+                  DisplayPath& path, const std::filesystem::path& file);
 
 } // namespace eddyline

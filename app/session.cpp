@@ -12,6 +12,9 @@ void Session::edit(const Edit& change) {
   }
   accept_(next);
   current_.scene.view = next.view;
+  if (saved_) {
+    saved_->view = next.view;
+  }
   if (!in_gesture_ && next != current_.scene) {
     remember();
     in_gesture_ = true;
@@ -23,11 +26,13 @@ void Session::open(NamedScene document) {
   accept_(document.scene);
   remember();
   current_ = std::move(document);
+  saved_ = current_.scene;
   in_gesture_ = false;
 }
 
 void Session::save_as(const std::filesystem::path& file) {
   save_scene(current_.scene, file);
+  saved_ = current_.scene;
   // Earlier and later states of this same document follow it to its new file.
   for (std::deque<NamedScene>* history : {&past_, &future_}) {
     for (NamedScene& state : *history) {
@@ -40,6 +45,8 @@ void Session::save_as(const std::filesystem::path& file) {
   current_.name = file.stem().string();
   current_.file = file;
 }
+
+bool Session::unsaved() const { return saved_ != current_.scene; }
 
 void Session::remember() {
   past_.push_back(current_);

@@ -17,7 +17,7 @@ public:
   static constexpr std::size_t kUndoSteps = 200;
 
   Session(NamedScene document, Accept accept)
-      : current_(std::move(document)), accept_(std::move(accept)) {}
+      : current_(std::move(document)), saved_(current_.scene), accept_(std::move(accept)) {}
 
   /// All edits up to the next `end_gesture` are one undo step.
   void edit(const Edit& change);
@@ -25,6 +25,10 @@ public:
   /// Undo brings the earlier scene back, with its name and file.
   void open(NamedScene document);
   void save_as(const std::filesystem::path& file);
+
+  /// Whether more than the view has changed since the scene was opened or saved.
+  [[nodiscard]] bool unsaved() const;
+  void mark_unsaved() { saved_.reset(); }
 
   void undo() { travel(past_, future_); }
   void redo() { travel(future_, past_); }
@@ -39,6 +43,7 @@ private:
   void travel(std::deque<NamedScene>& from, std::deque<NamedScene>& to);
 
   NamedScene current_;
+  std::optional<Scene> saved_; ///< Its view follows the current one.
   Accept accept_;
   std::deque<NamedScene> past_, future_;
   bool in_gesture_ = false;

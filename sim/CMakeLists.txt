@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 librsvg-2.0>=2.46)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder to use when there is none on PATH")
 
 add_library(eddyline_sim STATIC
@@ -27,9 +28,11 @@ add_library(eddyline_sim STATIC
   io/checkpoint.cpp
   io/child_process.cpp
   io/csv.cpp
+  io/field_arrays.cpp
   io/files.cpp
   io/image.cpp
   io/matrix_market.cpp
+  io/npz.cpp
   io/number_lines.cpp
   io/overrides.cpp
   io/scene_file.cpp
@@ -61,7 +64,7 @@ add_library(eddyline_sim STATIC
 target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PNG::PNG
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PkgConfig::zip PNG::PNG
           tomlplusplus::tomlplusplus)
 set_source_files_properties(io/video.cpp PROPERTIES
   COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")

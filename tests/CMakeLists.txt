@@ -4,10 +4,12 @@ include(GoogleTest)
 add_executable(eddyline_tests
   support/flows.cpp
   support/program.cpp
+  carried_test.cpp
   command_test.cpp
   files_test.cpp
   geometry_test.cpp
   hazards_test.cpp
+  import_test.cpp
   measure_test.cpp
   physics_test.cpp
   poisson_test.cpp
@@ -16,6 +18,7 @@ add_executable(eddyline_tests
   schemes_test.cpp
   session_test.cpp
   sparse_test.cpp
+  study_test.cpp
   validation_test.cpp
   video_test.cpp
   window_test.cpp)

@@ -76,6 +76,26 @@ TEST(Checkpoint, Version1OpensWhole) {
   EXPECT_EQ(resumed.monitor.bodies().at(0).cd.all().times.back(), resumed.simulation.time());
 }
 
+TEST(Checkpoint, Version2OpensWhole) {
+  const std::filesystem::path file = source_folder() / "tests/fixtures/version-2.ckpt";
+  if (const std::string why = lacks(exists(file), "the source tree"); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const Resumed resumed(Checkpoint(file), open_cpu());
+  const Scene scene = load_scene(source_folder() / "tests/fixtures/format-1-drawing.toml").scene;
+  EXPECT_EQ(resumed.simulation.scene(), scene);
+  EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene);
+  EXPECT_EQ(resumed.simulation.state_hash(), "HASH");
+  EXPECT_EQ(resumed.monitor.probes().at(0).poisson_pressure.all().times.back(),
+            resumed.simulation.time());
+  const Cargo& cargo = resumed.simulation.cargo();
+  EXPECT_EQ(cargo.state().tracer_count, 20);
+  EXPECT_GT(cargo.state().trail_age + cargo.state().trail_head, 0);
+  Dye carried{};
+  cargo.smoke()->sample(resumed.simulation.backend(), {1, 8, 1, 1, 1}, &carried, Memory::host);
+  EXPECT_GT(carried.channels[3], 10000);
+}
+
 /// One array of a .vti file, by the format's own rules.
 std::vector<float> vti_array(const std::string& file, const std::string& name) {
   const std::size_t offset =

@@ -63,11 +63,22 @@ TEST_P(Render, ColoursFollowTheBarOnAGridLargerThanAnyTexture) {
   }
 }
 
-TEST_P(Render, HostCopyGivesTheSamePicture) {
-  Simulation simulation = start(built_in("cylinder", {"domain.cells=[200,100]"}));
-  simulation.advance(400);
-  EXPECT_TRUE(picture(simulation, {321, 161}).rgb ==
-              picture(simulation, {321, 161}, {false, {}}).rgb);
+TEST_P(Render, EachOverlayAddsToThePictureAndTheHostCopyGivesTheSame) {
+  std::vector<std::string> keys{"domain.cells=[200,100]"};
+  Image last;
+  for (const char* key :
+       {"view.field=vorticity", "view.texture=true", "view.smoke=inlet",
+        "poisson.stream_function=true", "view.streamlines=true", "view.arrows=true",
+        "view.tracers=inlet", "view.forces=true", "view.trail=0", "view.field=poisson-pressure",
+        "body.cylinder.solid_fraction=0.5"}) {
+    keys.emplace_back(key);
+    Simulation simulation = start(built_in("cylinder", keys));
+    simulation.advance(400);
+    const Image image = picture(simulation, {321, 161});
+    EXPECT_TRUE(image.rgb == picture(simulation, {321, 161}, {false, {}}).rgb) << key;
+    EXPECT_FALSE(image.rgb == std::exchange(last, image).rgb) << key;
+    EXPECT_EQ(glGetError(), GL_NO_ERROR) << key;
+  }
 }
 
 /// Claims to be a GPU, so that interop is tried where it cannot work.

@@ -2,6 +2,7 @@
 #include "tests/support/program.hpp"
 
 #include <endian.h>
+#include <nlohmann/json.hpp>
 
 #include <cstring>
 
@@ -34,7 +35,13 @@ protected:
   }
 
   void open(const Words& options = {}, const std::string& variable = "EDDYLINE_TEST=1") {
-    Words words{"-u", "WAYLAND_DISPLAY", display_, variable, program(), "sketch.toml"};
+    Words words{"-u",
+                "WAYLAND_DISPLAY",
+                display_,
+                variable,
+                "XDG_STATE_HOME=" + screen_.path().string(),
+                program(),
+                "sketch.toml"};
     words.insert(words.end(), options.begin(), options.end());
     app_.emplace(words, folder.path());
     ASSERT_TRUE(eventually([&] {
@@ -69,6 +76,16 @@ protected:
   [[nodiscard]] bool says(std::string_view words) const {
     return eventually([&] { return has(app_->err(), words); });
   }
+
+  /// Ends the program as a crash would.
+  void crash() { app_.reset(); }
+  [[nodiscard]] bool has_recovery_copy() const {
+    std::error_code missing;
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator(screen_ / "eddyline/unsaved", missing),
+        [](const auto& entry) { return entry.path().extension() == ".toml"; });
+  }
+  int exit_status() { return app_->wait().status; }
 
   Scene save_and_quit() {
     drive("key ctrl+s key ctrl+q");
@@ -185,6 +202,77 @@ TEST_F(Window, KeepsTheDrawingWhenAFileIsBadOrFfmpegIsMissing) {
   drive("key ctrl+o sleep 1 type --args 1 bad.toml key Return");
   EXPECT_TRUE(says("bad.toml:2: fluid.reynolds"));
   EXPECT_EQ(save_and_quit().bodies.size(), 1U);
+}
+
+TEST_F(Window, DrawsEachShapeAndMovesOne) {
+  open();
+  const auto drag = [&](const std::string& key, const std::string& from, const std::string& to) {
+    drive("key " + key + " mousemove " + from + " mousedown 1 mousemove " + to + " mouseup 1");
+  };
+  drag("c", "100 200", "120 200");
+  drag("x", "200 180", "260 210");
+  drag("w", "300 180", "340 220");
+  drag("a", "100 380", "200 400");
+  drive("key g mousemove 400 350 click 1 mousemove 460 350 click 1 mousemove 430 400 click 1 key "
+        "Return");
+  drag("k", "20 200", "20 400");
+  drag("d", "500 200", "520 220");
+  drag("s", "500 300", "520 330");
+  ASSERT_TRUE(becomes_body(430, 365));
+  drag("v", "100 200", "100 280");
+  EXPECT_TRUE(becomes_body(100, 280));
+  EXPECT_TRUE(becomes_body(100, 200, false));
+  drive("key ctrl+d mousemove 230 195 click 1 key Delete");
+  EXPECT_TRUE(becomes_body(230, 195, false));
+  const Scene scene = save_and_quit();
+  std::vector<std::string> names;
+  std::ranges::transform(scene.bodies, std::back_inserter(names), &Body::name);
+  ASSERT_EQ(names, (Words{"circle1", "line1", "wing1", "polygon1", "circle2"}));
+  EXPECT_NEAR(std::get<Airfoil>(scene.bodies[2].shape).attack, 11.3, 0.1);
+  EXPECT_EQ(scene.rakes.size() + scene.smoke.size(), 2U);
+}
+
+TEST_F(Window, ImportsAFileAndRefusesABadOne) {
+  folder.write("bad.png", "\x89PNG and no more");
+  folder.write("diamond.dat", "1 0\n0.5 0.2\n0 0\n0.5 -0.2\n1 0\n");
+  open();
+  drive("key ctrl+i sleep 1 type --args 1 bad.png key Return");
+  EXPECT_TRUE(says("cannot import"));
+  drive("sleep 0.5 key ctrl+i sleep 1 type --args 1 diamond.dat key Return");
+  EXPECT_TRUE(says("Imported diamond.dat"));
+  drive("sleep 0.5");
+  EXPECT_EQ(save_and_quit().bodies.size(), 1U);
+  EXPECT_TRUE(has(contents(folder / "sketch.toml"), "file = \"diamond.dat\""));
+}
+
+TEST_F(Window, AsksBeforeItLetsWorkGoAndOffersItBackAfterACrash) {
+  open();
+  drive("mousemove 200 250 click 1 key ctrl+q sleep 1 key Escape sleep 1");
+  ASSERT_TRUE(becomes_body(200, 250));
+  ASSERT_TRUE(eventually([&] { return has_recovery_copy(); }));
+  crash();
+  open();
+  ASSERT_TRUE(becomes_body(200, 250, false));
+  drive("key ctrl+r");
+  ASSERT_TRUE(becomes_body(200, 250));
+  drive("key ctrl+q sleep 1 key Return");
+  EXPECT_EQ(exit_status(), 0);
+  EXPECT_EQ(load_scene(folder / "sketch.toml").scene.bodies.size(), 1U);
+  EXPECT_FALSE(has_recovery_copy());
+}
+
+TEST_F(Window, SavesACheckpointAndOpensIt) {
+  open();
+  drive("mousemove 200 250 click 1 key ctrl+s key ctrl+k sleep 1 key Return");
+  ASSERT_TRUE(says("sketch.ckpt"));
+  drive("sleep 0.5 key ctrl+z key ctrl+s");
+  ASSERT_TRUE(becomes_body(200, 250, false));
+  drive("key ctrl+o sleep 1 type --args 1 sketch.ckpt key Return");
+  const auto steps =
+      eddyline({"run", "sketch.ckpt", "--steps=0", "--json"}, folder.path()).json()["steps"];
+  EXPECT_GT(steps, 0);
+  EXPECT_TRUE(says("Opened sketch.ckpt at step " + steps.dump() + ", paused"));
+  EXPECT_TRUE(becomes_body(200, 250));
 }
 
 } // namespace

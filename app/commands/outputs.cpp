@@ -2,31 +2,34 @@
 
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
-#include "sim/io/exports.hpp"
 #include "sim/io/files.hpp"
 
 #include <fmt/ranges.h>
-#include <strings.h>
 
 #include <set>
 
 namespace eddyline {
 namespace {
 
-enum class Ending : std::uint8_t { mp4, png, vti, csv, ckpt };
-constexpr auto kEndings = words(".mp4", ".png", ".vti", ".csv", ".ckpt");
-
 constexpr int kMostFramesPerStep = 100;
 
-Ending ending_of(const std::filesystem::path& file) {
-  for (std::size_t i = 0; i < kEndings.size(); ++i) {
-    if (strcasecmp(file.extension().c_str(), std::string(kEndings[i]).c_str()) == 0) {
-      return static_cast<Ending>(i);
-    }
-  }
-  throw InputError(fmt::format("cannot save {}: the ending must be one of {}", file.string(),
-                               fmt::join(kEndings, " ")));
+/// A blow-up is found only at the next check, and must not replace a good checkpoint before that.
+/// A check of its own would move the `change` diagnostic on, so this looks at every eighth cell.
+bool looks_sound(const Simulation& simulation) {
+  constexpr int kStride = 8;
+  const Grid& grid = simulation.geometry().grid();
+  const ViewWindow window{0,
+                          0,
+                          kStride,
+                          divide_up(grid.nx, kStride) + 1,
+                          divide_up(grid.ny, kStride) + 1,
+                          Quantity::speed};
+  std::vector<ViewSample> cells(std::size_t(window.width) * window.height);
+  simulation.sample(window, cells.data(), Memory::host);
+  return std::ranges::all_of(cells, [](ViewSample cell) { return cell.value < 0.6F; });
 }
+
+bool repeats(const Options& options) { return options.every > 0 || options.every_steps > 0; }
 
 /// The domain's shape, 1280 pixels along its longer side.
 glm::ivec2 usual_size(const Scene& scene) {
@@ -41,8 +44,21 @@ glm::ivec2 usual_size(const Scene& scene) {
 
 void Outputs::check(const Options& options) {
   for (const std::string& file : options.saves) {
-    ending_of(file);
     require_writable(file);
+    if (ending_of(file) == Ending::vti && repeats(options)) {
+      require_writable(std::filesystem::path(file).replace_extension(".pvd"));
+    }
+  }
+  const auto saves = [&](auto wanted) {
+    return std::ranges::any_of(options.saves,
+                               [&](const std::string& file) { return wanted(ending_of(file)); });
+  };
+  if (options.checkpoint_every > 0 &&
+      !saves([](Ending ending) { return ending == Ending::ckpt; })) {
+    throw InputError("--checkpoint-every needs a file: add --save NAME.ckpt");
+  }
+  if (repeats(options) && !saves([](Ending ending) { return ending >= Ending::png; })) {
+    throw InputError("--every needs a file to save, such as --save flow.vti");
   }
   if (!options.frames.empty()) {
     require_writable(options.frames);
@@ -66,13 +82,28 @@ Outputs::Outputs(const Options& options, Simulation& simulation)
     context_.emplace();
   }
   for (const std::string& file : std::set(options.saves.begin(), options.saves.end())) {
-    if (ending_of(file) == Ending::mp4) {
-      start(file, VideoFormat::mp4);
-    } else {
-      final_files_.emplace_back(file);
+    const Ending ending = ending_of(file);
+    if (ending < Ending::png) {
+      start(file, std::array{VideoFormat::mp4, VideoFormat::webm,
+                             VideoFormat::gif}[static_cast<int>(ending)]);
+      continue;
     }
-    if (ending_of(file) == Ending::ckpt) {
+    final_files_.emplace_back(file);
+    if (ending == Ending::ckpt) {
       simulation.keep_last_good_state();
+    }
+    if (ending == Ending::ckpt && options.checkpoint_every > 0) {
+      repeated_.push_back({file, {options.checkpoint_every, 0, simulation}, {}});
+    } else if (repeats(options)) {
+      repeated_.push_back({file, {options.every, options.every_steps, simulation}, {}});
+      if (ending < Ending::csv) {
+        repeated_.back().series.emplace(file, simulation.steps() > 0);
+      }
+    }
+    // The state that a run starts from is not worth an earlier checkpoint's place.
+    if (ending == Ending::ckpt && !repeated_.empty() && repeated_.back().file == file &&
+        repeated_.back().cadence.steps_to_go(simulation) == 0) {
+      repeated_.back().cadence.take(simulation);
     }
   }
   if (!options.frames.empty()) {
@@ -93,8 +124,27 @@ template <class Work> bool Outputs::attempt(Work work) {
   return true;
 }
 
-std::int64_t Outputs::record(const Simulation& simulation) {
+void Outputs::repeat(Repeated& repeated, const Monitor& monitor) {
+  const std::int64_t number = repeated.cadence.take(monitor.simulation());
+  if (repeated.series) {
+    write(repeated.series->file(number), monitor);
+    repeated.series->list(number, monitor.simulation().time());
+  } else if (ending_of(repeated.file) != Ending::ckpt || looks_sound(monitor.simulation())) {
+    write(repeated.file, monitor);
+  }
+}
+
+std::int64_t Outputs::record(const Monitor& monitor) {
+  const Simulation& simulation = monitor.simulation();
   std::int64_t steps = std::numeric_limits<std::int64_t>::max();
+  repeated_.remove_if([&](Repeated& repeated) {
+    return !attempt([&] {
+      if (repeated.cadence.steps_to_go(simulation) == 0) {
+        repeat(repeated, monitor);
+      }
+      steps = std::clamp<std::int64_t>(repeated.cadence.steps_to_go(simulation), 1, steps);
+    });
+  });
   recorders_.remove_if([&](Recorder& recorder) {
     return !attempt([&] {
       while (recorder.steps_to_frame(simulation) == 0) {
@@ -117,17 +167,10 @@ void Outputs::finish(const Monitor& monitor) {
 
 void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
-  const Ending ending = ending_of(file);
-  if (ending == Ending::png) {
-    const Target target(size_);
-    FlowRenderer(path_).render(simulation, {}, target);
-    save_png(target.read(), file);
-  } else if (ending == Ending::vti) {
-    save_vti(monitor, file);
-  } else if (ending == Ending::csv) {
-    save_history_csv(monitor, file);
-  } else if (!simulation.divergence()) {
-    save_checkpoint(monitor, file);
+  if (ending_of(file) == Ending::png) {
+    save_picture(simulation, {}, size_, path_, file);
+  } else if (ending_of(file) != Ending::ckpt || !simulation.divergence()) {
+    save_result(monitor, file);
   }
 }
 

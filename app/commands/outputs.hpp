@@ -2,8 +2,8 @@
 
 #include "app/options.hpp"
 #include "app/recorder.hpp"
+#include "app/results.hpp"
 #include "render/headless_context.hpp"
-#include "sim/measure/monitor.hpp"
 
 #include <list>
 
@@ -17,8 +17,8 @@ public:
 
   Outputs(const Options& options, Simulation& simulation);
 
-  /// Takes the video frames that are due, and returns the steps until the next.
-  std::int64_t record(const Simulation& simulation);
+  /// Writes the video frames and the files that are due, and returns the steps until the next.
+  std::int64_t record(const Monitor& monitor);
   /// Writes what shows the final state, and closes the videos.
   void finish(const Monitor& monitor);
 
@@ -29,14 +29,22 @@ public:
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
 
 private:
+  struct Repeated {
+    std::filesystem::path file;
+    Cadence cadence;
+    std::optional<FileSeries> series; ///< Without one, the same file is written again.
+  };
+
   /// False if the work failed.
   template <class Work> bool attempt(Work work);
   void write(const std::filesystem::path& file, const Monitor& monitor);
+  void repeat(Repeated& repeated, const Monitor& monitor);
 
   std::optional<HeadlessContext> context_;
   DisplayPath path_;
   glm::ivec2 size_;
   std::list<Recorder> recorders_;
+  std::list<Repeated> repeated_;
   std::vector<std::filesystem::path> final_files_;
   std::vector<std::string> failures_;
 };

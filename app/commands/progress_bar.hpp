@@ -18,6 +18,8 @@ public:
 
   /// `share` runs from 0 to 1.
   void show(double share);
+  /// Makes way for other text.
+  void clear() const;
 
 private:
   std::string label_;

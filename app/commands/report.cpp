@@ -1,6 +1,5 @@
 #include "app/commands/report.hpp"
 
-#include "app/commands/json.hpp"
 #include "sim/measure/fields.hpp"
 
 namespace eddyline {
@@ -27,6 +26,12 @@ Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool su
   }
   return json;
 }
+
+std::string spread(const Statistics& s) {
+  return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max);
+}
+
+} // namespace
 
 void add_measurements(Json& json, const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
@@ -59,12 +64,6 @@ void add_measurements(Json& json, const Monitor& monitor) {
   json["average_from"] = monitor.window_start();
   json["settled"] = monitor.settling() != Settling::unsettled;
 }
-
-std::string spread(const Statistics& s) {
-  return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max);
-}
-
-} // namespace
 
 std::string describe(const SolveReport& solve) {
   return fmt::format("{}{} after {} iterations, at a relative residual of {:.3e}",

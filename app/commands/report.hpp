@@ -1,6 +1,7 @@
 // What `run` prints at its end.
 #pragma once
 
+#include "app/commands/json.hpp"
 #include "sim/measure/monitor.hpp"
 
 namespace eddyline {
@@ -15,6 +16,8 @@ struct RunResult {
 void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces);
 void print_text_report(const Monitor& monitor, const RunResult& result);
 
+/// Adds `bodies`, `probes`, `lines`, `totals`, `average_from` and `settled`.
+void add_measurements(Json& json, const Monitor& monitor);
 std::string describe(const SolveReport& solve);
 
 } // namespace eddyline

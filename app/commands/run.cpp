@@ -1,3 +1,4 @@
+#include "app/commands/interrupts.hpp"
 #include "app/commands/outputs.hpp"
 #include "app/commands/progress_bar.hpp"
 #include "app/commands/report.hpp"
@@ -6,34 +7,9 @@
 #include "sim/measure/warnings.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <csignal>
 
 namespace eddyline {
 namespace {
-
-/// When the first signal came, in seconds since boot, or 0. A handler can reach only a global.
-volatile std::sig_atomic_t interrupted = 0;
-
-/// Ctrl+C ends the run in good order, and another a second or two later ends the program. Two
-/// signals at once count as one, since `timeout` and batch systems send them in pairs.
-void catch_interrupts() {
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) {
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const auto second = static_cast<std::sig_atomic_t>(now.tv_sec + 1);
-    if (interrupted == 0) {
-      interrupted = second;
-    } else if (second > interrupted + 1) {
-      _exit(kFailed);
-    }
-  };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
 
 /// Steps to the end of the run, and returns its status and speed.
 RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs) {
@@ -48,9 +24,9 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
   RunResult result{"finished", 0, {}};
   double seconds = 0;
   std::int64_t next_look = 0;
-  for (std::int64_t to_frame = outputs.record(simulation); steps_left() > 0;
-       to_frame = outputs.record(simulation)) {
-    if (interrupted != 0) {
+  for (std::int64_t to_frame = outputs.record(monitor); steps_left() > 0;
+       to_frame = outputs.record(monitor)) {
+    if (interrupted()) {
       result.status = "interrupted";
       break;
     }
@@ -99,6 +75,9 @@ int run_command(const Options& options) {
   Scene scene = checkpoint && options.scene.empty()
                     ? checkpoint->scene(options.overrides)
                     : load_scene(options.scene, options.overrides).scene;
+  scene.view.color_bar = scene.view.color_bar || options.color_bar;
+  scene.view.clock = scene.view.clock || options.clock;
+  scene.view.caption = options.caption.value_or(scene.view.caption);
   Outputs::check(options);
   Simulation simulation(checkpoint ? checkpoint->scene() : scene, open_machine(options.backend));
   simulation.set_scheme(options.scheme);
@@ -110,14 +89,7 @@ int run_command(const Options& options) {
 
   std::vector<std::string> warnings;
   const auto warn = [&](const std::vector<std::string>& found) {
-    for (const std::string& warning : found) {
-      // A warning that has been given is not given again for a change in its figures.
-      const std::string opening = warning.substr(0, 24);
-      if (std::ranges::none_of(
-              warnings, [&](const std::string& given) { return given.starts_with(opening); })) {
-        say("warning: " + warnings.emplace_back(warning));
-      }
-    }
+    add_new_warnings(warnings, found);
   };
   warn(flow_warnings(simulation));
   catch_interrupts();
@@ -142,7 +114,7 @@ int run_command(const Options& options) {
     outputs.salvage(simulation, monitor);
     return kFailed;
   }
-  return interrupted != 0 || solve || !outputs.failures().empty() ? kFailed : kDone;
+  return interrupted() || solve || !outputs.failures().empty() ? kFailed : kDone;
 }
 
 } // namespace eddyline

@@ -1,4 +1,3 @@
-#include "app/commands/json.hpp"
 #include "app/commands/report.hpp"
 #include "app/options.hpp"
 #include "sim/error.hpp"

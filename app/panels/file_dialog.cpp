@@ -16,10 +16,10 @@ void FileDialog::ask_to_open(std::string title, const fs::path& near,
   ask(near.parent_path() / "", false);
 }
 
-void FileDialog::ask_to_save(std::string title, const fs::path& suggestion) {
+void FileDialog::ask_to_save(std::string title, const fs::path& stem, std::string ending) {
   title_ = std::move(title);
-  endings_ = {suggestion.extension()};
-  ask(suggestion, true);
+  endings_ = {std::move(ending)};
+  ask(stem.string() + endings_.front(), true);
 }
 
 void FileDialog::ask(const fs::path& path, bool saving) {
@@ -27,6 +27,11 @@ void FileDialog::ask(const fs::path& path, bool saving) {
   saving_ = saving;
   enter(path.has_parent_path() ? path.parent_path() : ".");
   name_ = path.filename().string();
+}
+
+bool FileDialog::wanted(const std::string& name) const {
+  return std::ranges::any_of(
+      endings_, [&](const std::string& ending) { return lowercase(name).ends_with(ending); });
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -38,8 +43,7 @@ void FileDialog::enter(const fs::path& folder) {
        each.increment(error)) {
     const std::string name = each->path().filename().string();
     if (const bool is_folder = each->is_directory(error);
-        !name.starts_with('.') &&
-        (is_folder || std::ranges::count(endings_, lowercase(each->path().extension())) > 0)) {
+        !name.starts_with('.') && (is_folder || wanted(name))) {
       entries_.push_back(is_folder ? name + "/" : name);
     }
   }
@@ -55,7 +59,7 @@ void FileDialog::choose(Ui& ui) {
     name_.clear();
     return;
   }
-  if (saving_ && !file.has_extension()) {
+  if (saving_ && !wanted(file.filename())) {
     file += endings_.front();
   }
   if (saving_ && fs::exists(file, error) && file != to_replace_) {

@@ -10,8 +10,8 @@ public:
   /// It lists the files with these endings.
   void ask_to_open(std::string title, const std::filesystem::path& near,
                    std::vector<std::string> endings);
-  /// A name with no ending gets the suggestion's.
-  void ask_to_save(std::string title, const std::filesystem::path& suggestion);
+  /// A name that lacks the ending gets it.
+  void ask_to_save(std::string title, const std::filesystem::path& stem, std::string ending);
   [[nodiscard]] bool is_open() const { return open_; }
 
   /// Sets `ui.to_open` or `ui.to_save` once the user has chosen.
@@ -20,6 +20,7 @@ public:
 private:
   void ask(const std::filesystem::path& path, bool saving);
   void enter(const std::filesystem::path& folder);
+  [[nodiscard]] bool wanted(const std::string& name) const;
   void choose(Ui& ui);
 
   bool open_ = false, saving_ = false;

@@ -1,6 +1,8 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 
+#include <utility>
+
 namespace eddyline {
 namespace {
 
@@ -40,9 +42,10 @@ Canvas draw_panels(Ui& ui) {
   const float bottom =
       std::max(window.y - std::round(ImGui::GetTextLineHeight() + padding), top + 1);
   const float side = std::max(window.x - std::round(em(20.5F)), std::ceil(window.x / 2) + 1);
-  const float plots = ui.readout.plots.empty()
-                          ? bottom
-                          : bottom - std::floor(std::min(em(14.5F), (bottom - top) / 2));
+  const std::vector<Plot>& shown =
+      ui.readout.study.plots.empty() ? ui.readout.plots : ui.readout.study.plots;
+  const float plots =
+      shown.empty() ? bottom : bottom - std::floor(std::min(em(14.5F), (bottom - top) / 2));
 
   region("tool bar", {0, 0}, {window.x, top}, kFixed, [&] { draw_toolbar(ui); });
   region("inspector", {side, top}, {window.x - side, bottom - top}, 0, [&] {
@@ -54,10 +57,11 @@ Canvas draw_panels(Ui& ui) {
     section("View", true, draw_view_panel, ui);
     section("Diagnostics", true, draw_diagnostics_panel, ui);
     section("Poisson", false, draw_poisson_panel, ui);
+    section("Study", false, draw_study_panel, ui);
     section("Record", false, draw_record_panel, ui);
   });
   if (plots < bottom) {
-    region("plots", {0, plots}, {side, bottom - plots}, kFixed, [&] { draw_plots(ui); });
+    region("plots", {0, plots}, {side, bottom - plots}, kFixed, [&] { draw_plots(shown); });
   }
   region("status", {0, bottom}, {window.x, window.y - bottom}, kFixed,
          [&] { draw_status_line(ui); });

@@ -5,8 +5,7 @@
 
 namespace eddyline {
 
-void draw_plots(const Ui& ui) {
-  const std::vector<Plot>& plots = ui.readout.plots;
+void draw_plots(const std::vector<Plot>& plots) {
   const float width = (ImGui::GetContentRegionAvail().x / static_cast<float>(plots.size())) -
                       ImGui::GetStyle().ItemSpacing.x;
   for (const Plot& plot : plots) {
@@ -21,6 +20,8 @@ void draw_plots(const Ui& ui) {
       ImPlot::SetupLegend(ImPlotLocation_North,
                           ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside);
       for (const Trace& trace : plot.traces) {
+        ImPlot::SetNextMarkerStyle(plot.marked ? ImPlotMarker_Circle : ImPlotMarker_None,
+                                   em(0.22F));
         ImPlot::PlotLine(trace.label.c_str(), trace.x.data(), trace.y.data(),
                          static_cast<int>(trace.x.size()));
       }

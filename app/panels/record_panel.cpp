@@ -6,12 +6,14 @@ namespace eddyline {
 
 void draw_record_panel(Ui& ui) {
   using namespace widgets;
-  constexpr auto kFormats = words("MP4 video", "numbered PNGs");
+  constexpr auto kFormats =
+      words("MP4 video", "WebM video", "GIF", "numbered PNGs", "ParaView series", "NumPy series");
   Controls& controls = ui.controls;
   ImGui::BeginDisabled(ui.recorded_seconds.has_value());
-  if (const auto format = choice("Format", static_cast<std::size_t>(controls.video_format),
-                                 kFormats, "MP4 needs ffmpeg")) {
-    controls.video_format = static_cast<VideoFormat>(*format);
+  if (const auto format =
+          choice("Format", static_cast<std::size_t>(controls.recording), kFormats,
+                 "The first three need ffmpeg. A series holds every cell of every frame")) {
+    controls.recording = static_cast<Recording>(*format);
   }
   const auto number = [](const char* name, int& setting, int least, int most, const char* help) {
     setting = std::clamp(whole(name, setting, help).value_or(setting), least, most);
@@ -26,6 +28,19 @@ void draw_record_panel(Ui& ui) {
   controls.with_panels =
       check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
           .value_or(controls.with_panels);
+  const Scene::View& view = ui.scene.view;
+  label("");
+  if (const auto on = check("Colour bar", view.color_bar, "Put it in pictures and video")) {
+    ui.set(&Scene::view, &Scene::View::color_bar, *on);
+  }
+  ImGui::SameLine();
+  if (const auto on = check("Time", view.clock, "Put it in pictures and video")) {
+    ui.set(&Scene::view, &Scene::View::clock, *on);
+  }
+  if (const auto caption =
+          typed("Caption", view.caption, "A line of text for pictures and video")) {
+    ui.set(&Scene::view, &Scene::View::caption, *caption);
+  }
 }
 
 } // namespace eddyline

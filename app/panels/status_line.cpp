@@ -1,3 +1,4 @@
+#include "app/drawing/labels.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 
@@ -11,9 +12,7 @@ void draw_status_line(const Ui& ui) {
     ImGui::SameLine(em(start));
     text(words);
   };
-  text(
-      fmt::format("t = {:.{}f} s", readout.time,
-                  std::clamp(2 - static_cast<int>(std::floor(std::log10(ui.scene.pace()))), 0, 7)));
+  text(format_time(ui.scene, readout.time));
   column(7, fmt::format("step {}", readout.steps));
   column(14, fmt::format("Re {:.6g}", ui.scene.reynolds()));
   column(19.5F, fmt::format("{:.0f} fps", ImGui::GetIO().Framerate));

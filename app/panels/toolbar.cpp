@@ -54,6 +54,19 @@ void scene_menu(Ui& ui) {
   item("Import a body…", "Ctrl+I", Command::import_body);
   item("Save", "Ctrl+S", Command::save);
   item("Save as…", "Ctrl+Shift+S", Command::save_as);
+  item("Save a checkpoint…", "Ctrl+K", Command::save_checkpoint);
+  if (ImGui::BeginMenu("Export")) {
+    for (const auto& [name, ending] : {std::pair{"Fields for ParaView…", ".vti"},
+                                       {"Fields for NumPy…", ".npz"},
+                                       {"Force and probe histories…", ".csv"},
+                                       {"Line probes…", ".lines.csv"},
+                                       {"Surface pressure…", ".surface.csv"}}) {
+      if (ImGui::MenuItem(name, ending)) {
+        ui.to_export = ending;
+      }
+    }
+    ImGui::EndMenu();
+  }
   item("Quit", "Ctrl+Q", Command::quit);
   ImGui::EndPopup();
 }

@@ -25,17 +25,31 @@ double pace_shown(const Runner::State& state) {
 Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
 
 void Capture::start(const std::string& scene_name, const Controls& controls) {
-  VideoSettings settings{
-      {}, controls.video_format, controls.video_size.x, controls.video_size.y, controls.frame_rate,
-      {}};
-  if (settings.format == VideoFormat::mp4) {
-    settings.file = unused_file(scene_name, ".mp4");
-  } else {
-    const std::filesystem::path folder = unused_file(scene_name, "");
-    create_directory(folder);
-    settings.file = folder / "frame.png";
+  constexpr auto kEndings = words(".mp4", ".webm", ".gif", "frame.png", "flow.vti", "flow.npz");
+  const std::string_view ending = kEndings[static_cast<int>(controls.recording)];
+  std::filesystem::path file = unused_file(scene_name, ending.starts_with('.') ? ending : "");
+  if (!ending.starts_with('.')) {
+    create_directory(file);
+    file /= ending;
   }
   const Runner::Access state = runner_->access();
+  if (controls.recording >= Recording::vti_series) {
+    fields_ = {{file, false},
+               pace_shown(*state) / controls.frame_rate,
+               state->simulation.time(),
+               0,
+               controls.frame_rate};
+    state->steps_allowed = [this, &simulation = state->simulation] {
+      return simulation.steps_until(fields_->next_time);
+    };
+    return;
+  }
+  const VideoSettings settings{file,
+                               static_cast<VideoFormat>(controls.recording),
+                               controls.video_size.x,
+                               controls.video_size.y,
+                               controls.frame_rate,
+                               {}};
   asked_pace_ = state->simulation.scene().pace();
   last_time_ = state->simulation.time();
   recorder_ = std::make_unique<Recorder>(settings, *path_, last_time_, pace_shown(*state));
@@ -56,11 +70,27 @@ void Capture::update(const Controls& controls, glm::ivec2 window, const PaintWin
   try {
     if (recorder_) {
       add_frames(controls, window, paint);
+    } else if (fields_) {
+      add_fields();
     }
   } catch (const std::exception&) {
     runner_->access()->steps_allowed = nullptr;
     recorder_.reset();
+    fields_.reset();
     throw;
+  }
+}
+
+void Capture::add_fields() {
+  const Runner::Access state = runner_->access();
+  const double time = state->simulation.time();
+  // It is due, or the clock has gone back.
+  if (state->simulation.steps_until(fields_->next_time) <= 0 ||
+      fields_->next_time > time + (2 * fields_->interval) + state->simulation.units().time()) {
+    state->simulation.limit_poisson({});
+    save_result(state->monitor, fields_->files.file(fields_->count));
+    fields_->files.list(fields_->count++, time);
+    fields_->next_time = time + std::max(fields_->interval, state->simulation.units().time());
   }
 }
 
@@ -87,6 +117,10 @@ void Capture::add_frames(const Controls& controls, glm::ivec2 window, const Pain
 
 void Capture::stop() {
   runner_->access()->steps_allowed = nullptr;
+  if (const auto fields = std::exchange(fields_, {})) {
+    news_ = fmt::format("Saved {} fields to {}", fields->count,
+                        fields->files.file(0).parent_path().string());
+  }
   if (Recorder* recorder = recorder_.get()) {
     closing_.push_back({std::move(recorder_), std::async(std::launch::async, [recorder] {
                           recorder->finish(std::chrono::seconds(4));
@@ -97,7 +131,7 @@ void Capture::stop() {
 std::optional<std::string> Capture::finished(bool wait) {
   if (closing_.empty() || (!wait && closing_.front().done.wait_for(std::chrono::seconds(0)) !=
                                         std::future_status::ready)) {
-    return std::nullopt;
+    return std::exchange(news_, {});
   }
   Closing closed = std::move(closing_.front());
   closing_.pop_front();
@@ -105,7 +139,8 @@ std::optional<std::string> Capture::finished(bool wait) {
   const VideoSettings& settings = closed.recorder->settings();
   return fmt::format(
       "Saved {} frames to {}", closed.recorder->frames(),
-      (settings.format == VideoFormat::mp4 ? settings.file : settings.file.parent_path()).string());
+      (settings.format != VideoFormat::png_sequence ? settings.file : settings.file.parent_path())
+          .string());
 }
 
 std::string Capture::screenshot(const std::string& scene_name, const Controls& controls,
@@ -114,14 +149,15 @@ std::string Capture::screenshot(const std::string& scene_name, const Controls& c
   if (controls.with_panels) {
     save_png(picture_of(window, paint).read(), file);
   } else {
-    const Target target(controls.video_size);
-    FlowRenderer(*path_).render(runner_->access()->simulation, controls.camera, target);
-    save_png(target.read(), file);
+    save_picture(runner_->access()->simulation, controls.camera, controls.video_size, *path_, file);
   }
   return "Saved " + file.string();
 }
 
 std::optional<double> Capture::recorded_seconds() const {
+  if (fields_) {
+    return double(fields_->count) / fields_->frame_rate;
+  }
   return recorder_ ? std::optional(double(recorder_->frames()) / recorder_->settings().frame_rate)
                    : std::nullopt;
 }

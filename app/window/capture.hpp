@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/recorder.hpp"
+#include "app/results.hpp"
 #include "app/window/ui.hpp"
 
 #include <future>
@@ -42,11 +43,20 @@ private:
   };
 
   const Target& picture_of(glm::ivec2 window, const PaintWindow& paint);
+  void add_fields();
   void add_frames(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
 
   DisplayPath* path_;
   Runner* runner_;
   std::unique_ptr<Recorder> recorder_;
+  /// Fields in place of pictures.
+  struct Fields {
+    FileSeries files;
+    double interval, next_time;
+    int count, frame_rate;
+  };
+  std::optional<Fields> fields_;
+  std::optional<std::string> news_;
   std::list<Closing> closing_;
   std::optional<Target> picture_;
   double asked_pace_ = 0, last_time_ = 0;

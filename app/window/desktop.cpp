@@ -149,9 +149,11 @@ glm::ivec2 Desktop::pixels() const {
   return size;
 }
 
-bool Desktop::closing() const { return glfwWindowShouldClose(window_) != 0; }
-
-void Desktop::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+bool Desktop::asked_to_close() {
+  const bool asked = glfwWindowShouldClose(window_) != 0;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return asked;
+}
 
 void Desktop::set_title(const std::string& title) {
   if (title != title_) {

@@ -45,8 +45,8 @@ public:
 
   /// Zero while minimised.
   [[nodiscard]] glm::ivec2 pixels() const;
-  [[nodiscard]] bool closing() const;
-  void close();
+  /// Whether the user has asked to close the window since the last call.
+  bool asked_to_close();
   void set_title(const std::string& title);
 
 private:

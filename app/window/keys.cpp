@@ -23,6 +23,8 @@ void handle_key(const InputEvent& event, Ui& ui) {
   bind(pressed(GLFW_KEY_S, true), event.shift ? Command::save_as : Command::save);
   bind(pressed(GLFW_KEY_O, true), Command::open);
   bind(pressed(GLFW_KEY_I, true), Command::import_body);
+  bind(pressed(GLFW_KEY_R, true), Command::recover);
+  bind(pressed(GLFW_KEY_K, true), Command::save_checkpoint);
   bind(pressed(GLFW_KEY_R), Command::record);
   bind(pressed(GLFW_KEY_F12), Command::screenshot);
   bind(pressed(GLFW_KEY_PERIOD, false, true), Command::step);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/runner.hpp"
+#include "app/window/study.hpp"
 #include "sim/measure/fields.hpp"
 
 namespace eddyline {
@@ -15,22 +16,12 @@ struct Watch {
   bool operator==(const Watch&) const = default;
 };
 
-struct Trace {
-  std::string label;
-  std::vector<double> x, y;
-};
-
-struct Plot {
-  std::string title, x_label;
-  std::vector<Trace> traces;
-  bool logarithmic = false;
-};
-
 struct Readout {
   // Every frame.
   double time = 0, steps_per_second = 0, pace = 0;
   std::int64_t steps = 0;
   int tracers = 0;
+  StudyState study;
   std::optional<Divergence> divergence;
   std::optional<double> last_good_time;
 

@@ -6,7 +6,6 @@
 #include "app/window/readout.hpp"
 #include "app/window/tools.hpp"
 #include "render/camera.hpp"
-#include "sim/io/video.hpp"
 
 namespace eddyline {
 
@@ -20,11 +19,19 @@ enum class Command : std::uint8_t {
   import_body,
   save,
   save_as,
+  save_checkpoint,
   record,
   screenshot,
   add_noise,
+  check_grid,
+  stop_study,
+  discard,
+  recover,
   quit
 };
+
+/// The first four are VideoFormat's.
+enum class Recording : std::uint8_t { mp4, webm, gif, png_sequence, vti_series, npz_series };
 
 /// Settings of the window itself, which no scene file holds.
 struct Controls {
@@ -41,7 +48,9 @@ struct Controls {
   Watch watch;
   double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.
 
-  VideoFormat video_format = VideoFormat::mp4;
+  std::array<std::string, 2> sweep; ///< The key and its values, if the user has typed them.
+
+  Recording recording = Recording::mp4;
   glm::ivec2 video_size{1280, 720};
   int frame_rate = 30;
   bool with_panels = false;
@@ -77,6 +86,8 @@ struct Ui {
   std::vector<Edit> edits{};
   std::vector<Command> commands{};
   std::optional<std::string> to_open{}, built_in_to_open{}, to_save{};
+  std::optional<std::string> to_export{}; ///< A file's ending.
+  std::optional<std::string> to_sweep{};  ///< KEY=VALUES
 
   void edit(Edit change) { edits.push_back(std::move(change)); }
   /// Emits an edit that assigns one field of one part of the scene.

@@ -1,17 +1,16 @@
 // The window's loop: input, then edits and commands, then the picture.
 #include "app/options.hpp"
-#include "app/panels/file_dialog.hpp"
 #include "app/panels/panels.hpp"
-#include "app/window/body_edits.hpp"
 #include "app/window/capture.hpp"
+#include "app/window/documents.hpp"
 #include "app/window/keys.hpp"
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
 #include "app/window/stirrer.hpp"
 #include "sim/capacity.hpp"
+#include "sim/io/checkpoint.hpp"
 #include "sim/measure/warnings.hpp"
 #include "sim/scene/validate.hpp"
-#include "sim/text.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -29,6 +28,25 @@ NamedScene suited_to(const Machine& machine, NamedScene document) {
   return document;
 }
 
+/// How many frames took each number of milliseconds to make, after the first.
+class FrameTimes {
+public:
+  void add(double seconds) { counts_[static_cast<int>(1000 * seconds)] += total_++ > 0 ? 1 : 0; }
+  [[nodiscard]] int under(double share) const {
+    double wanted = share * (total_ - 1);
+    for (const auto& [milliseconds, count] : counts_) {
+      if ((wanted -= count) <= 0) {
+        return milliseconds + 1;
+      }
+    }
+    return 0;
+  }
+
+private:
+  std::map<int, int> counts_;
+  int total_ = 0;
+};
+
 class Window {
 public:
   Window(const Options& options, const NamedScene& document,
@@ -40,23 +58,29 @@ public:
     controls_.flat_out = options.flat_out;
     readout_.device = machine->name();
     runner_.access()->simulation.keep_last_good_state();
-    if (!options.scene.empty()) {
-      introduce();
+    if (!options.resume.empty()) {
+      documents_.resume(options.resume, options.overrides);
+    } else if (!options.scene.empty()) {
+      notice_ = {introduction(document), false, Clock::now()};
     }
   }
 
   int run() {
     const Clock::time_point start = Clock::now();
+    FrameTimes times;
     int frames = 0;
-    for (; !desktop_.closing(); ++frames) {
+    for (; !quitting_; ++frames) {
       const Clock::time_point began = Clock::now();
       frame();
+      times.add(seconds_since(began));
       // Some displays do not wait for their refresh, and a minimised window has none.
       std::this_thread::sleep_until(
           began + std::chrono::microseconds(machine_->kind() == BackendKind::cuda ? 12000 : 16000));
     }
-    say(fmt::format("closed after {} steps and {} frames in {:.1f} s; display path: {}",
-                    readout_.steps, frames, seconds_since(start), path_.name(*machine_)));
+    say(fmt::format("closed after {} steps and {} frames in {:.1f} s, 99 % of them under {} ms and "
+                    "all under {} ms; display path: {}",
+                    readout_.steps, frames, seconds_since(start), times.under(0.99), times.under(1),
+                    path_.name(*machine_)));
     capture_.stop();
     while (const auto news = capture_.finished(true)) {
       say(*news);
@@ -92,7 +116,10 @@ private:
     Ui ui{session_, session_.scene(), readout_, controls_, capture_.recorded_seconds()};
     canvas_ = draw_panels(ui);
     draw_overlays(ui, canvas_, notice_, free);
-    dialog_.draw(ui);
+    documents_.draw(ui, canvas_);
+    if (desktop_.asked_to_close()) {
+      ui.commands.push_back(Command::quit);
+    }
     carry_out(ui);
     for (const InputEvent& event : events) {
       handle(event, ui, free);
@@ -122,6 +149,10 @@ private:
         tell(*std::move(news));
       }
     });
+    readout_.study = study_.state();
+    if (auto news = study_.news()) {
+      tell(*std::move(news));
+    }
     if (pixels.x > 0) {
       glBindFramebuffer(GL_FRAMEBUFFER, 0);
       paint_window();
@@ -140,9 +171,9 @@ private:
       flush_strokes();
       if (event.kind == InputEvent::Kind::drop) {
         ui.to_open = event.path;
-      } else if (event.control && event.code == GLFW_KEY_Q) {
-        desktop_.close();
-      } else if (!ImGui::GetIO().WantTextInput && !dialog_.is_open()) {
+      } else if (event.control && event.code == GLFW_KEY_Q && !event.repeat) {
+        ui.commands.push_back(Command::quit);
+      } else if (!ImGui::GetIO().WantTextInput && !documents_.has_keyboard()) {
         handle_key(event, ui);
       }
       carry_out(ui);
@@ -178,53 +209,27 @@ private:
     for (const Command command : std::exchange(ui.commands, {})) {
       guarded([&] { execute(command); });
     }
-    if (const auto source = std::exchange(ui.to_open, {})) {
-      guarded([&] { take_file(*source); });
-    }
-    if (const auto name = std::exchange(ui.built_in_to_open, {})) {
-      guarded([&] {
-        open(load_built_in(*name));
-        introduce();
-      });
-    }
-    if (const auto file = std::exchange(ui.to_save, {})) {
-      guarded([&] { save(*file); });
-    }
-  }
-
-  /// Says what to watch in a built-in scene.
-  void introduce() {
-    for (const BuiltInScene& scene : built_in_scenes()) {
-      if (scene.name == session_.document().name && session_.document().file.empty()) {
-        notice_ = {std::string(scene.summary), false, Clock::now()};
+    const auto serve = [&](std::optional<std::string>& request, const auto& work) {
+      if (const auto words = std::exchange(request, {})) {
+        guarded([&] { work(*words); });
       }
-    }
-  }
-
-  void take_file(const std::filesystem::path& file) {
-    if (lowercase(file.extension()) == ".toml") {
-      open(load_scene(file));
-      return;
-    }
-    const Body body = import_body(session_.scene(), file);
-    session_.edit([&](Scene& next) { next.bodies.push_back(body); });
-    session_.end_gesture();
-    controls_.selected = body.name;
-    controls_.tool = Tool::select;
-    controls_.show_bodies = true;
-    tell("Imported " + file.filename().string());
+    };
+    serve(ui.to_open, [&](const std::string& file) { documents_.take_file(file); });
+    serve(ui.built_in_to_open, [&](const std::string& name) { documents_.open_built_in(name); });
+    serve(ui.to_save, [&](const std::string& file) { documents_.save(file); });
+    serve(ui.to_export, [&](const std::string& ending) { documents_.ask_to_export(ending); });
+    serve(ui.to_sweep, [&](const std::string& vary) {
+      study_.start_sweep(session_.scene(), session_.document().name, vary);
+      controls_.paused = true;
+    });
   }
 
   void open(NamedScene document) {
     session_.open(suited_to(*machine_, std::move(document)));
     pointer_.cancel();
     controls_.camera = {};
+    notice_ = {introduction(session_.document()), false, Clock::now()};
     execute(Command::reset);
-  }
-
-  void save(const std::filesystem::path& file) {
-    session_.save_as(file);
-    tell("Saved " + file.string());
   }
 
   void execute(Command command) {
@@ -253,22 +258,12 @@ private:
       pointer_.cancel();
       command == Command::undo ? session_.undo() : session_.redo();
       return;
-    case Command::open:
-      dialog_.ask_to_open("Open a scene", document.file, {".toml"});
+    case Command::check_grid:
+      study_.start_grid_study(document.scene);
+      controls_.paused = true;
       return;
-    case Command::import_body:
-      dialog_.ask_to_open("Import a body", document.file,
-                          {".dat", ".csv", ".txt", ".png", ".jpg", ".jpeg", ".svg"});
-      return;
-    case Command::save:
-    case Command::save_as:
-      if (command == Command::save && !document.file.empty()) {
-        save(std::filesystem::path(document.file));
-      } else {
-        dialog_.ask_to_save("Save the scene", document.file.empty()
-                                                  ? std::filesystem::path(document.name + ".toml")
-                                                  : document.file);
-      }
+    case Command::stop_study:
+      study_.stop();
       return;
     case Command::record:
       capture_.recorded_seconds() ? capture_.stop() : capture_.start(document.name, controls_);
@@ -281,9 +276,8 @@ private:
       state->simulation.poisson().add_noise(state->simulation.now());
       return;
     }
-    case Command::quit:
-      desktop_.close();
-      return;
+    default:
+      documents_.execute(command);
     }
   }
 
@@ -358,16 +352,24 @@ private:
   LiveSolves solves_;
   Stirrer stirrer_;
   std::vector<Edit> strokes_;
-  FileDialog dialog_;
+  Documents documents_{
+      {session_, runner_, controls_, [this](const std::string& text) { tell(text); },
+       [this](NamedScene document) { open(std::move(document)); }, [this] { quitting_ = true; }}};
+  Study study_{machine_};
   Notice notice_;
-  bool wants_screenshot_ = false, edited_ = false;
+  bool wants_screenshot_ = false, edited_ = false, quitting_ = false;
 };
 
 } // namespace
 
 int window_command(const Options& options) {
-  NamedScene document = options.scene.empty() ? load_built_in("cylinder", options.overrides)
-                                              : load_scene(options.scene, options.overrides);
+  NamedScene document;
+  if (!options.resume.empty()) {
+    document.scene = Checkpoint(options.resume).scene();
+  } else {
+    document = options.scene.empty() ? load_built_in("cylinder", options.overrides)
+                                     : load_scene(options.scene, options.overrides);
+  }
   const std::shared_ptr<Machine> machine = open_machine(options.backend);
   document = suited_to(*machine, std::move(document));
   require_room(document.scene, machine->free_bytes(), machine->name());

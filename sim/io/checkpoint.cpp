@@ -2,6 +2,7 @@
 
 #include "sim/error.hpp"
 #include "sim/io/scene_file.hpp"
+#include "sim/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -136,6 +137,10 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   std::uint64_t sum = checksum.value();
   out.write(bytes_of(sum));
   out.commit();
+}
+
+bool is_checkpoint(const std::filesystem::path& file) {
+  return lowercase(file.extension()) == ".ckpt";
 }
 
 void Checkpoint::refuse(const std::string& reason) const {

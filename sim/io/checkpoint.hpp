@@ -9,6 +9,9 @@ namespace eddyline {
 /// The file is replaced whole or not at all.
 void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file);
 
+/// By its ending.
+bool is_checkpoint(const std::filesystem::path& file);
+
 class Checkpoint {
 public:
   /// Reads the whole file once. Throws InputError if it is cut short, altered or too new.

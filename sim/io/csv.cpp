@@ -1,14 +1,31 @@
 #include "sim/io/exports.hpp"
 #include "sim/io/files.hpp"
+#include "sim/measure/fields.hpp"
 
 #include <fmt/format.h>
 
 namespace eddyline {
 namespace {
 
-/// A heading starts with a word of ours, so a spreadsheet takes no name for a formula.
+/// A name follows a word of ours, so a spreadsheet takes none for a formula or a number.
 std::string heading(std::string_view kind, std::string_view name, std::string_view quantity) {
-  std::string text = fmt::format("{}.{}.{}", kind, name, quantity);
+  return csv_text(fmt::format("{}.{}.{}", kind, name, quantity));
+}
+
+void write_row(AtomicFile& out, const std::string& name, std::initializer_list<double> values) {
+  std::string line = name;
+  for (const double value : values) {
+    line += std::isnan(value) ? "," : fmt::format(",{}", value);
+  }
+  out.write(line + "\n");
+}
+
+} // namespace
+
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) {
+    text.insert(0, "'");
+  }
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
     return text;
   }
@@ -19,7 +36,30 @@ std::string heading(std::string_view kind, std::string_view name, std::string_vi
   return quoted + '"';
 }
 
-} // namespace
+void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file) {
+  AtomicFile out(file);
+  out.write("line,distance,x,y,ux,uy,p\n");
+  for (const LineProbe& line : simulation.scene().lines) {
+    for (const auto& [distance, at, flow] : sample_line(simulation, line)) {
+      write_row(out, csv_text("line." + line.name),
+                {distance, at.x, at.y, flow.ux, flow.uy, flow.pressure});
+    }
+  }
+  out.commit();
+}
+
+void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file) {
+  AtomicFile out(file);
+  out.write("body,distance,x,y,p,cp\n");
+  for (const Body& body : simulation.scene().bodies) {
+    for (const auto& [distance, at, flow] : sample_surface(simulation, body)) {
+      write_row(out, csv_text("body." + body.name),
+                {distance, at.x, at.y, flow.pressure,
+                 pressure_coefficient(simulation.scene(), flow.pressure)});
+    }
+  }
+  out.commit();
+}
 
 void save_history_csv(const Monitor& monitor, const std::filesystem::path& file) {
   std::string line = "time";

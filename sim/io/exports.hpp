@@ -1,4 +1,4 @@
-// Results for other programs, in SI units. docs/files.md describes both formats.
+// Results for other programs, in SI units. docs/files.md describes the formats.
 #pragma once
 
 #include "sim/measure/monitor.hpp"
@@ -10,7 +10,17 @@ namespace eddyline {
 /// The fields as VTK image data, with the time averages if there are any.
 void save_vti(const Monitor& monitor, const std::filesystem::path& file);
 
+/// The same as an archive of NumPy arrays.
+void save_npz(const Monitor& monitor, const std::filesystem::path& file);
+
 /// The histories of forces and probes, one row for each sample.
 void save_history_csv(const Monitor& monitor, const std::filesystem::path& file);
+
+/// The flow along each line probe, and the pressure round each body, one row for each point.
+void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file);
+void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file);
+
+/// A cell that any reader takes for text, and no spreadsheet for a formula.
+std::string csv_text(std::string text);
 
 } // namespace eddyline

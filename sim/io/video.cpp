@@ -17,12 +17,25 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
   std::vector<std::string> arguments{
       "", "-hide_banner", "-loglevel", "error", "-y",
       "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
-      "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p",
-      "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-bf", "0",
-      // In fragments of a second, so that the file plays even if both programs are killed.
-      "-g", rate, "-movflags", "+frag_keyframe+empty_moov", "-flush_packets", "1",
-      // The prefix keeps any name from being taken for an option or a protocol.
-      "-f", "mp4", "file:" + settings.file.string()};
+      "-flush_packets", "1"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  if (settings.format == VideoFormat::gif) {
+    // A palette for each frame: one for them all would hold the whole video in memory.
+    add({"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5",
+         "-f", "gif"});
+  } else {
+    // In pieces of a second, so that the file plays even if both programs are killed.
+    add({"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-g", rate});
+    if (settings.format == VideoFormat::webm) {
+      add({"-c:v", "libvpx-vp9", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1", "-lag-in-frames", "0",
+           "-crf", "24", "-b:v", "0", "-cluster_time_limit", "1000", "-f", "webm"});
+    } else {
+      add({"-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-bf", "0",
+           "-movflags", "+frag_keyframe+empty_moov", "-f", "mp4"});
+    }
+  }
+  // The prefix keeps any name from being taken for an option or a protocol.
+  add({"file:" + settings.file.string()});
   // clang-format on
 
   std::vector<std::string> programs{"ffmpeg", EDDYLINE_BUILD_FFMPEG};
@@ -52,7 +65,7 @@ VideoWriter::VideoWriter(VideoSettings settings)
       // About 24 MB: enough to ride out a slow write, and little enough to drain in seconds.
       capacity_(std::clamp(8'000'000 / (settings_.width * settings_.height), 2, 32)) {
   require_writable(settings_.file);
-  if (settings_.format == VideoFormat::mp4) {
+  if (settings_.format != VideoFormat::png_sequence) {
     encoder_ = start_ffmpeg(settings_);
   }
   thread_ = std::thread([this] { encode_all(); });

@@ -12,13 +12,13 @@
 
 namespace eddyline {
 
-enum class VideoFormat : std::uint8_t { mp4, png_sequence };
+enum class VideoFormat : std::uint8_t { mp4, webm, gif, png_sequence };
 
 struct VideoSettings {
   /// For a sequence, `flow.png` becomes `flow-00000.png`, `flow-00001.png` and so on.
   std::filesystem::path file;
   VideoFormat format = VideoFormat::mp4;
-  int width = 1280, height = 720; ///< Both even, for MP4.
+  int width = 1280, height = 720; ///< Both even, for MP4 and WebM.
   int frame_rate = 30;
   /// The encoder. Empty: $EDDYLINE_FFMPEG, else ffmpeg on PATH, else the one found at build time.
   std::string ffmpeg;

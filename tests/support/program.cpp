@@ -11,11 +11,8 @@
 #include <thread>
 
 namespace eddyline::test {
-namespace {
 
 std::string tool(const std::string& name) { return std::string(EDDYLINE_TOOLS) + "/" + name; }
-
-} // namespace
 
 nlohmann::json Outcome::json() const { return nlohmann::json::parse(out); }
 

@@ -40,6 +40,8 @@ Outcome run(const Words& command, const std::filesystem::path& folder = ".");
 Outcome eddyline(Words arguments, const std::filesystem::path& folder = ".");
 std::string program();
 std::filesystem::path source_folder();
+/// The path of ffmpeg or ffprobe.
+std::string tool(const std::string& name);
 bool on_path(const std::string& tool);
 
 /// Polls for up to a minute.

@@ -1,0 +1,172 @@
+// `sweep` and `run --grid-study`.
+#include "app/commands/interrupts.hpp"
+#include "app/commands/progress_bar.hpp"
+#include "app/options.hpp"
+#include "app/study/grid_study.hpp"
+#include "app/study/sweep.hpp"
+#include "sim/error.hpp"
+#include "sim/io/files.hpp"
+#include "sim/text.hpp"
+
+#include <fmt/ranges.h>
+
+namespace eddyline {
+namespace {
+
+/// A built-in scene's end is for watching it, and is too soon for its averages.
+NamedScene scene_to_study(const Options& options, std::vector<std::string> overrides) {
+  NamedScene named = load_scene(options.scene, overrides);
+  const bool timed = std::ranges::any_of(
+      overrides, [](const std::string& each) { return each.starts_with("run.until"); });
+  if (named.file.empty() && !timed) {
+    named.scene.run.until.reset();
+  }
+  return named;
+}
+
+CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases) {
+  catch_interrupts();
+  return {open_machine(options.backend), options.scheme, options.steps,
+          [&bar, cases](std::size_t index, double share) {
+            bar.show((double(index) + share) / double(cases));
+            return !interrupted();
+          }};
+}
+
+void announce(ProgressBar& bar, std::string_view key, const Json& result) {
+  bar.clear();
+  const std::string outcome =
+      succeeded(result) ? fmt::format("{} at t = {:.4g} s",
+                                      result["settled"].get<bool>() ? "settled" : "not settled",
+                                      result["time"].get<double>())
+                        : result["error"].get<std::string>();
+  say(fmt::format("{} = {}: {}", key,
+                  result["value"].dump(-1, ' ', false, Json::error_handler_t::replace), outcome));
+}
+
+/// Each different warning of the cases, once.
+std::vector<std::string> warnings_of(const std::vector<Json>& results) {
+  std::vector<std::string> warnings;
+  for (const Json& result : results) {
+    add_new_warnings(warnings, result.value("warnings", std::vector<std::string>{}));
+    if (result["status"] == "finished") {
+      add_new_warnings(warnings,
+                       {"The averages of some cases had not settled by the end; raise run.until."});
+    }
+  }
+  return warnings;
+}
+
+std::string_view status_of(bool whole, const std::vector<Json>& results) {
+  if (!whole) {
+    return "interrupted";
+  }
+  return std::ranges::all_of(results, succeeded) ? "finished" : "failed";
+}
+
+void print_sweep(const ParameterSweep& sweep) {
+  fmt::print("{:<20}{:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status", "body", "cd",
+             "cl", "cm", "Strouhal");
+  const auto figure = [](const Json& value) {
+    return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
+  };
+  for (const Json& result : sweep.results()) {
+    const std::string start = fmt::format(
+        "{:<20}{:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
+        result["status"].get<std::string>());
+    const Json bodies = result.value("bodies", Json::object());
+    for (const auto& [name, body] : bodies.items()) {
+      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}\n", start, name, figure(body["cd"]["mean"]),
+                 figure(body["cl"]["mean"]), figure(body["cm"]["mean"]), figure(body["strouhal"]));
+    }
+    if (bodies.empty()) {
+      fmt::print("{}\n", start);
+    }
+  }
+}
+
+} // namespace
+
+int sweep_command(const Options& options) {
+  std::string name;
+  ParameterSweep sweep(options.vary, [&](const std::string& assignment) {
+    std::vector<std::string> overrides = options.overrides;
+    overrides.push_back(assignment);
+    NamedScene named = scene_to_study(options, overrides);
+    name = named.name;
+    return named.scene;
+  });
+  std::vector<std::string> files = options.saves;
+  if (files.empty()) {
+    files = {name + "-sweep.csv", name + "-sweep.png"};
+  }
+  for (const std::filesystem::path file : files) {
+    if (const std::string ending = lowercase(file.extension());
+        ending != ".csv" && ending != ".png") {
+      throw InputError(
+          fmt::format("cannot save {}: a sweep writes a .csv table or a .png plot", file.string()));
+    }
+    require_writable(file);
+  }
+  const auto save = [&] {
+    std::ranges::for_each(files, [&](const std::string& file) { sweep.save(file); });
+  };
+
+  ProgressBar bar("sweeping");
+  const bool whole = sweep.run(runner_for(options, bar, sweep.cases().size()), journal_of(files[0]),
+                               [&](const Json& result) {
+                                 announce(bar, sweep.key(), result);
+                                 save();
+                               });
+  bar.clear();
+  save();
+  const std::vector<Json> results = sweep.results();
+  const std::vector<std::string> warnings = warnings_of(results);
+  say(whole ? fmt::format("saved {}", fmt::join(files, " and "))
+            : "interrupted; the same command goes on from here");
+  if (options.json) {
+    print_json({{"status", status_of(whole, results)},
+                {"key", sweep.key()},
+                {"cases", results},
+                {"files", files},
+                {"warnings", warnings}});
+  } else {
+    print_sweep(sweep);
+  }
+  return status_of(whole, results) == "finished" ? kDone : kFailed;
+}
+
+int grid_study_command(const Options& options) {
+  if (options.scene.empty()) {
+    throw InputError("a grid study needs a scene: a file, or a built-in scene's name");
+  }
+  const std::vector<Case> cases = grid_cases(scene_to_study(options, options.overrides).scene);
+  ProgressBar bar("checking the grid");
+  const CaseRunner runner = runner_for(options, bar, cases.size());
+  std::vector<Json> results;
+  while (results.size() < cases.size() && !interrupted()) {
+    if (const std::optional<Json> result = runner.run(cases, results.size())) {
+      announce(bar, "domain.cells", results.emplace_back(*result));
+    }
+  }
+  bar.clear();
+  const std::string_view status = status_of(results.size() == cases.size(), results);
+  const Json comparison = compare_grids(results);
+  const std::vector<std::string> warnings = warnings_of(results);
+  if (options.json) {
+    print_json({{"status", status},
+                {"grid_study", comparison},
+                {"cases", results},
+                {"warnings", warnings}});
+  } else if (!comparison.empty()) {
+    constexpr std::string_view kRow = "{:<20}{:>12}{:>12}{:>12}{:>7}   {}\n";
+    fmt::print(kRow, "cells", cases[0].value, cases[1].value, cases[2].value, "order",
+               "extrapolated ± uncertainty");
+    for (const auto& row : grid_table(comparison)) {
+      fmt::print(kRow, row[0], row[1], row[2], row[3], row[4], row[5]);
+    }
+  }
+  return status == "finished" ? kDone : kFailed;
+}
+
+} // namespace eddyline

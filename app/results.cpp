@@ -1,0 +1,127 @@
+#include "app/results.hpp"
+
+#include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/exports.hpp"
+#include "sim/text.hpp"
+
+#include <fmt/ranges.h>
+#include <glib.h>
+
+#include <charconv>
+#include <fstream>
+
+namespace eddyline {
+namespace {
+
+constexpr std::string_view kEntryStart = "<DataSet timestep=\"";
+
+std::string xml_text(const std::string& words) {
+  const std::unique_ptr<char, decltype(&g_free)> text(g_markup_escape_text(words.c_str(), -1),
+                                                      g_free);
+  return text.get();
+}
+
+double time_of(const std::string& entry) {
+  double time = 0;
+  std::from_chars(entry.data() + kEntryStart.size(), entry.data() + entry.size(), time);
+  return time;
+}
+
+} // namespace
+
+Ending ending_of(const std::filesystem::path& file) {
+  const std::string name = lowercase(file.filename());
+  const auto found = std::ranges::find_if(
+      kNames<Ending>, [&](std::string_view ending) { return name.ends_with(ending); });
+  if (found == kNames<Ending>.end()) {
+    throw InputError(fmt::format("cannot save {}: the ending must be one of {}", file.string(),
+                                 fmt::join(kNames<Ending>, " ")));
+  }
+  return static_cast<Ending>(found - kNames<Ending>.begin());
+}
+
+void save_result(const Monitor& monitor, const std::filesystem::path& file) {
+  const Simulation& simulation = monitor.simulation();
+  switch (ending_of(file)) {
+  case Ending::vti:
+  case Ending::npz:
+    simulation.update_poisson();
+    return ending_of(file) == Ending::vti ? save_vti(monitor, file) : save_npz(monitor, file);
+  case Ending::lines:
+    return save_lines_csv(simulation, file);
+  case Ending::surface:
+    return save_surface_csv(simulation, file);
+  case Ending::csv:
+    return save_history_csv(monitor, file);
+  case Ending::ckpt:
+    if (simulation.divergence()) {
+      throw InputError(
+          "a flow that has blown up cannot be saved; go back to the last good state first");
+    }
+    return save_checkpoint(monitor, file);
+  default:
+    throw InputError(
+        fmt::format("cannot export {}: that is the ending of a picture", file.string()));
+  }
+}
+
+Cadence::Cadence(double seconds, std::int64_t steps, const Simulation& simulation)
+    : seconds_(seconds), steps_(steps), next_(first_from(simulation, 0)) {}
+
+std::int64_t Cadence::steps_to(std::int64_t number, const Simulation& simulation) const {
+  return steps_ > 0 ? (number * steps_) - simulation.steps()
+                    : simulation.steps_until(double(number) * seconds_);
+}
+
+std::int64_t Cadence::first_from(const Simulation& simulation, int least_steps) const {
+  const double time = simulation.time() + ((least_steps - 0.5) * simulation.units().time());
+  auto number = steps_ > 0 ? simulation.steps() / steps_
+                           : static_cast<std::int64_t>(std::clamp(time / seconds_, 0.0, 1e15));
+  for (int tries = 0; tries < 3 && steps_to(number, simulation) < least_steps; ++tries) {
+    ++number;
+  }
+  return number;
+}
+
+std::int64_t Cadence::steps_to_go(const Simulation& simulation) const {
+  return std::max<std::int64_t>(steps_to(next_, simulation), 0);
+}
+
+std::int64_t Cadence::take(const Simulation& simulation) {
+  return std::exchange(next_, first_from(simulation, 1));
+}
+
+FileSeries::FileSeries(std::filesystem::path pattern, bool resumed) : pattern_(std::move(pattern)) {
+  if (ending_of(pattern_) == Ending::vti) {
+    list_file_ = std::filesystem::path(pattern_).replace_extension(".pvd");
+  }
+  std::ifstream earlier(resumed ? list_file_ : "");
+  for (std::string line; std::getline(earlier, line);) {
+    if (line.starts_with(kEntryStart)) {
+      entries_.push_back(line);
+    }
+  }
+}
+
+std::filesystem::path FileSeries::file(std::int64_t number) const {
+  std::string name = pattern_;
+  return name.insert(name.size() - name_of(ending_of(pattern_)).size(),
+                     fmt::format("-{:05}", number));
+}
+
+void FileSeries::list(std::int64_t number, double time) {
+  if (list_file_.empty()) {
+    return;
+  }
+  std::erase_if(entries_, [&](const std::string& entry) { return time_of(entry) >= time; });
+  entries_.push_back(
+      fmt::format("{}{}\" file=\"{}\"/>", kEntryStart, time, xml_text(file(number).filename())));
+  AtomicFile out(list_file_);
+  out.write(fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
+                        "<Collection>\n{}\n</Collection>\n</VTKFile>\n",
+                        fmt::join(entries_, "\n")));
+  out.commit();
+}
+
+} // namespace eddyline

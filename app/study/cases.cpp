@@ -1,0 +1,77 @@
+#include "app/study/cases.hpp"
+
+#include "app/commands/report.hpp"
+#include "sim/measure/warnings.hpp"
+
+namespace eddyline {
+namespace {
+
+/// Convective times, for a scene with no `run.until`.
+constexpr double kPatience = 200;
+
+/// False if it was stopped.
+bool settle(Monitor& monitor, std::optional<std::int64_t> most_steps,
+            const std::function<bool(double)>& going) {
+  const Simulation& simulation = monitor.simulation();
+  const double end =
+      simulation.scene().run.until.value_or(kPatience * simulation.scene().convective_time());
+  for (std::int64_t next_look = 0; !simulation.divergence();) {
+    const std::int64_t left =
+        most_steps ? *most_steps - simulation.steps() : simulation.steps_until(end);
+    if (left <= 0) {
+      break;
+    }
+    if (!going(double(simulation.steps()) / double(simulation.steps() + left))) {
+      return false;
+    }
+    monitor.advance(std::min<std::int64_t>(left, simulation.check_interval()));
+    if (simulation.steps() >= next_look) {
+      next_look = simulation.steps() + (simulation.steps() / 50);
+      if (monitor.settling() != Settling::unsettled) {
+        break;
+      }
+    }
+  }
+  monitor.sample_now();
+  return true;
+}
+
+} // namespace
+
+std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t index) const {
+  const Case& which = cases[index];
+  const Json typed = Json::parse(which.value, nullptr, false);
+  Json result{{"value", typed.is_discarded() ? Json(which.value) : typed}, {"status", "failed"}};
+  if (!which.scene) {
+    result["error"] = which.problem;
+    return result;
+  }
+  try {
+    Scene scene = *which.scene;
+    scene.view = {}; // No one sees the tracers or the smoke.
+    result["cells"] = {scene.domain.nx, scene.domain.ny};
+    Simulation simulation(scene, machine);
+    simulation.set_scheme(scheme);
+    Monitor monitor(simulation);
+    if (!settle(monitor, most_steps, [&](double share) { return going(index, share); })) {
+      return std::nullopt;
+    }
+    result.update({{"steps", simulation.steps()},
+                   {"time", simulation.time()},
+                   {"reynolds", scene.reynolds()}});
+    if (const auto& divergence = simulation.divergence()) {
+      result.update(
+          {{"status", "diverged"}, {"error", explain_divergence(simulation, *divergence)}});
+      return result;
+    }
+    add_measurements(result, monitor);
+    result.erase("lines");
+    result["status"] = result["settled"].get<bool>() ? "converged" : "finished";
+    result["warnings"] = flow_warnings(simulation);
+  } catch (const std::exception& error) {
+    result["error"] = error.what();
+  }
+  return result;
+}
+
+} // namespace eddyline

@@ -1,0 +1,32 @@
+// Runs of one scene with something changed, each until its averages settle.
+#pragma once
+
+#include "app/commands/json.hpp"
+#include "sim/simulation.hpp"
+
+namespace eddyline {
+
+inline constexpr std::size_t kMostCases = 1000;
+
+struct Case {
+  std::string value;          ///< Of what is varied, as it would be typed.
+  std::optional<Scene> scene; ///< None if the value makes no scene.
+  std::string problem{};
+};
+
+struct CaseRunner {
+  std::shared_ptr<Machine> machine;
+  Scheme scheme = Scheme::tiled;
+  std::optional<std::int64_t> most_steps{};
+  /// Told how far a case is towards its limit of time. False stops the work.
+  std::function<bool(std::size_t index, double share)> going{};
+
+  /// An object with `value`, `status`, `cells`, `bodies` and `probes`, and `error` if it failed.
+  /// None if it was stopped.
+  [[nodiscard]] std::optional<Json> run(const std::vector<Case>& cases, std::size_t index) const;
+};
+
+/// Whether a result has figures.
+inline bool succeeded(const Json& result) { return !result.contains("error"); }
+
+} // namespace eddyline

@@ -1,0 +1,216 @@
+#include "app/window/documents.hpp"
+
+#include "app/options.hpp"
+#include "app/panels/widgets.hpp"
+#include "app/results.hpp"
+#include "app/window/body_edits.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/text.hpp"
+
+#include <utility>
+
+namespace eddyline {
+
+using namespace widgets;
+
+std::string introduction(const NamedScene& document) {
+  for (const BuiltInScene& scene : built_in_scenes()) {
+    if (scene.name == document.name && document.file.empty()) {
+      return std::string(scene.summary);
+    }
+  }
+  return {};
+}
+
+void Documents::leaving(std::function<void()> work) {
+  pending_ = std::move(work);
+  asked_to_quit_ = false;
+  asking_ = host_.session.unsaved();
+  if (!asking_) {
+    go_on();
+  }
+}
+
+void Documents::go_on() {
+  asking_ = false;
+  if (const auto work = std::exchange(pending_, {})) {
+    work();
+  }
+}
+
+void Documents::execute(Command command) {
+  const NamedScene& document = host_.session.document();
+  switch (command) {
+  case Command::open:
+    dialog_.ask_to_open("Open a scene or a checkpoint", document.file, {".toml", ".ckpt"});
+    return;
+  case Command::import_body:
+    dialog_.ask_to_open("Import a body", document.file,
+                        {".dat", ".csv", ".txt", ".png", ".jpg", ".jpeg", ".svg"});
+    return;
+  case Command::save:
+  case Command::save_as:
+    exporting_ = asking_ = false;
+    if (command == Command::save && !document.file.empty()) {
+      save(std::filesystem::path(document.file));
+    } else {
+      dialog_.ask_to_save("Save the scene", document.file.parent_path() / document.name, ".toml");
+    }
+    return;
+  case Command::save_checkpoint:
+    ask_to_export(".ckpt");
+    return;
+  case Command::discard:
+    go_on();
+    return;
+  case Command::recover:
+    if (!recovery_.offer()) {
+      return;
+    }
+    leaving([this] {
+      host_.open(recovery_.offer().value());
+      host_.session.mark_unsaved();
+      recovery_.close_offer();
+    });
+    return;
+  case Command::quit:
+    if (asking_ && asked_to_quit_) { // Asked twice, it quits, and offers the drawing next time.
+      host_.quit();
+      return;
+    }
+    leaving([this] {
+      recovery_.forget();
+      host_.quit();
+    });
+    asked_to_quit_ = true;
+    return;
+  default:
+    return;
+  }
+}
+
+void Documents::take_file(const std::filesystem::path& file) {
+  if (is_checkpoint(file)) {
+    leaving([this, file] { resume(file); });
+  } else if (lowercase(file.extension()) == ".toml") {
+    leaving([this, document = load_scene(file)] { host_.open(document); });
+  } else {
+    const Body body = import_body(host_.session.scene(), file);
+    host_.session.edit([&](Scene& next) { next.bodies.push_back(body); });
+    host_.session.end_gesture();
+    host_.controls.selected = body.name;
+    host_.controls.tool = Tool::select;
+    host_.controls.show_bodies = true;
+    host_.tell("Imported " + file.filename().string());
+  }
+}
+
+void Documents::open_built_in(const std::string& name) {
+  leaving([this, document = load_built_in(name)] { host_.open(document); });
+}
+
+void Documents::resume(const std::filesystem::path& checkpoint,
+                       std::span<const std::string> overrides) {
+  Checkpoint saved(checkpoint);
+  const Scene scene = saved.scene(overrides);
+  host_.open({saved.scene(), checkpoint.stem(), {}});
+  {
+    const Runner::Access state = host_.runner.access();
+    state->simulation.reset();
+    saved.restore(state->simulation, state->monitor, saved.scene());
+    state->paused = host_.controls.paused = true;
+    host_.tell(fmt::format("Opened {} at step {}, paused", checkpoint.filename().string(),
+                           state->simulation.steps()));
+  }
+  host_.session.edit([&](Scene& next) { next = scene; });
+}
+
+void Documents::ask_to_export(std::string_view ending) {
+  const NamedScene& document = host_.session.document();
+  exporting_ = true;
+  dialog_.ask_to_save(ending == ".ckpt" ? "Save a checkpoint" : "Export",
+                      document.file.parent_path() / document.name, std::string(ending));
+}
+
+void Documents::save(const std::filesystem::path& file) {
+  const auto next = std::exchange(pending_, {});
+  if (exporting_) {
+    const Runner::Access state = host_.runner.access();
+    state->simulation.limit_poisson({});
+    save_result(state->monitor, file);
+  } else {
+    host_.session.save_as(file);
+  }
+  host_.tell("Saved " + file.string());
+  if (next) {
+    next();
+  }
+}
+
+void Documents::draw(Ui& ui, const Canvas& canvas) {
+  recovery_.keep(host_.session.document(), host_.session.unsaved());
+  const bool was_open = dialog_.is_open();
+  dialog_.draw(ui);
+  if (was_open && !dialog_.is_open() && !ui.to_save) {
+    pending_ = {};
+  }
+  draw_question(ui);
+  if (recovery_.offer()) {
+    draw_offer(ui, canvas);
+  }
+}
+
+void Documents::draw_question(Ui& ui) {
+  constexpr const char* kTitle = "Unsaved changes";
+  if (asking_ && !ImGui::IsPopupOpen(kTitle)) {
+    ImGui::OpenPopup(kTitle);
+  }
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  if (!ImGui::BeginPopupModal(kTitle, nullptr,
+                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
+    return;
+  }
+  text(fmt::format("Save the changes to {}?", host_.session.document().name));
+  ImGui::Spacing();
+  const auto answer = [&](const char* name, const char* help, ImGuiKey key) {
+    const bool given =
+        button(name, help) || (ImGui::IsKeyPressed(key, false) && !ImGui::IsWindowAppearing());
+    ImGui::SameLine();
+    asking_ = asking_ && !given;
+    return given;
+  };
+  if (answer("Save", "Enter", ImGuiKey_Enter)) {
+    ui.commands.push_back(Command::save);
+  }
+  if (answer("Don't save", "Let the changes go (N)", ImGuiKey_N)) {
+    ui.commands.push_back(Command::discard);
+  }
+  if (answer("Cancel", "Escape", ImGuiKey_Escape)) {
+    pending_ = {};
+  }
+  if (!asking_) {
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void Documents::draw_offer(Ui& ui, const Canvas& canvas) {
+  ImGui::SetNextWindowPos(to_im(canvas.corner + Vec2{canvas.size.x - em(0.7F), em(0.7F)}),
+                          ImGuiCond_Always, {1, 0});
+  ImGui::Begin("recover", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::AlignTextToFramePadding();
+  text(fmt::format("Changes to {} were never saved.", recovery_.offer()->name));
+  ImGui::SameLine();
+  if (button("Recover", "Open that drawing (Ctrl+R)")) {
+    ui.commands.push_back(Command::recover);
+  }
+  ImGui::SameLine();
+  if (button("Discard", "Remove it for good")) {
+    recovery_.close_offer();
+  }
+  ImGui::End();
+}
+
+} // namespace eddyline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/panels/file_dialog.hpp"
+#include "app/window/recovery.hpp"
+
+namespace eddyline {
+
+/// The window's dealings with files: opening, importing, saving and exporting. It asks before
+/// unsaved work is let go.
+class Documents {
+public:
+  struct Host {
+    Session& session;
+    Runner& runner;
+    Controls& controls;
+    std::function<void(const std::string&)> tell;
+    /// Replaces the scene, and starts the flow again.
+    std::function<void(NamedScene)> open;
+    std::function<void()> quit;
+  };
+
+  explicit Documents(Host host) : host_(std::move(host)) {}
+
+  /// Draws whichever dialog is up, and keeps the recovery copy fresh.
+  void draw(Ui& ui, const Canvas& canvas);
+  [[nodiscard]] bool has_keyboard() const { return dialog_.is_open() || asking_; }
+
+  // All of these throw if the work fails, with nothing lost.
+  void execute(Command command);
+  void take_file(const std::filesystem::path& file);
+  void open_built_in(const std::string& name);
+  void ask_to_export(std::string_view ending);
+  /// To the name that the user has just given in the dialog.
+  void save(const std::filesystem::path& file);
+  void resume(const std::filesystem::path& checkpoint, std::span<const std::string> overrides = {});
+
+private:
+  /// Does the work now, or once the user has said what is to become of the changes.
+  void leaving(std::function<void()> work);
+  void go_on();
+  void draw_question(Ui& ui);
+  void draw_offer(Ui& ui, const Canvas& canvas);
+
+  Host host_;
+  FileDialog dialog_;
+  bool exporting_ = false, asking_ = false, asked_to_quit_ = false;
+  std::function<void()> pending_;
+  Recovery recovery_;
+};
+
+/// The line on what to watch in a built-in scene, or nothing.
+std::string introduction(const NamedScene& document);
+
+} // namespace eddyline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/clock.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/scene_file.hpp"
+
+#include <future>
+
+namespace eddyline {
+
+/// Keeps a copy of unsaved work in the user's state folder. A window locks its own copy, so one
+/// that no one has locked was left by a crash. Where the folder cannot be written, it does nothing.
+class Recovery {
+public:
+  Recovery();
+  Recovery(const Recovery&) = delete;
+  Recovery(Recovery&&) = delete;
+  Recovery& operator=(const Recovery&) = delete;
+  Recovery& operator=(Recovery&&) = delete;
+  ~Recovery();
+
+  /// Call it every frame. It writes in the background, twice a second at most.
+  void keep(const NamedScene& document, bool unsaved);
+  /// The user has let the work go.
+  void forget() { keep_anyway_ = false; }
+
+  /// The latest drawing that a crash left behind.
+  [[nodiscard]] const std::optional<NamedScene>& offer() const { return offer_; }
+  /// Removes it from the disk, and looks for another.
+  void close_offer();
+
+private:
+  void find_offer();
+
+  std::filesystem::path folder_, file_, offered_file_;
+  File lock_;
+  std::optional<Scene> kept_;
+  bool keep_anyway_ = true;
+  Clock::time_point written_;
+  std::future<void> writing_;
+  std::optional<NamedScene> offer_;
+};
+
+} // namespace eddyline

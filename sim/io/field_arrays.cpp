@@ -1,0 +1,80 @@
+#include "sim/io/field_arrays.hpp"
+
+namespace eddyline {
+namespace {
+
+using Row = std::vector<float>;
+
+std::vector<ViewSample> view_row(const Simulation& simulation, int y, Quantity quantity) {
+  std::vector<ViewSample> row(simulation.scene().domain.nx);
+  simulation.sample({0, y, 1, static_cast<int>(row.size()), 1, quantity}, row.data(), Memory::host);
+  return row;
+}
+
+FieldArray scalar(const Simulation& simulation, std::string_view name, Quantity quantity) {
+  return {name, 1, [&simulation, quantity](int y, Row& out) {
+            for (const ViewSample cell : view_row(simulation, y, quantity)) {
+              out.push_back(static_cast<float>(cell.value * simulation.units().of(quantity)));
+            }
+          }};
+}
+
+} // namespace
+
+std::vector<FieldArray> field_arrays(const Monitor& monitor) {
+  const Simulation& simulation = monitor.simulation();
+  const int nx = simulation.scene().domain.nx;
+  const auto append_velocity = [&simulation](Row& out, double ux, double uy) {
+    const double unit = simulation.units().speed();
+    out.insert(out.end(), {static_cast<float>(ux * unit), static_cast<float>(uy * unit)});
+  };
+  const auto velocity = [=, &simulation](int y, Row& out) {
+    std::vector<Cell> cells(nx);
+    for (int x = 0; x < nx; ++x) {
+      cells[x] = {x, y};
+    }
+    const std::vector<Moments<double>> flow = simulation.backend().flow_at(cells);
+    for (int x = 0; x < nx; ++x) {
+      const Moments<double> m = simulation.geometry().solid(x, y) ? Moments<double>{} : flow[x];
+      append_velocity(out, m.ux, m.uy);
+    }
+  };
+  const auto solid = [nx, &simulation](int y, Row& out) {
+    for (int x = 0; x < nx; ++x) {
+      out.push_back(simulation.geometry().solid(x, y) ? 1 : 0);
+    }
+  };
+  std::vector<FieldArray> arrays{{"velocity", 2, velocity},
+                                 scalar(simulation, "pressure", Quantity::pressure),
+                                 scalar(simulation, "vorticity", Quantity::vorticity),
+                                 {"solid", 1, solid}};
+  if (monitor.record().field_samples > 0) {
+    const auto means = [nx, &simulation](int y) {
+      std::vector<CellAverage> row(nx);
+      simulation.backend().read_rows(StateArray::averages, y,
+                                     std::as_writable_bytes(std::span(row)));
+      return row;
+    };
+    arrays.push_back({"mean_velocity", 2, [=](int y, Row& out) {
+                        for (const CellAverage& cell : means(y)) {
+                          append_velocity(out, cell.ux, cell.uy);
+                        }
+                      }});
+    arrays.push_back({"mean_pressure", 1, [=, &simulation](int y, Row& out) {
+                        for (const CellAverage& cell : means(y)) {
+                          out.push_back(
+                              static_cast<float>(cell.density * simulation.units().pressure()));
+                        }
+                      }});
+    arrays.push_back(scalar(simulation, "rms_velocity", Quantity::rms_speed));
+  }
+  if (simulation.scene().poisson.pressure && !simulation.divergence()) {
+    arrays.push_back(scalar(simulation, "poisson_pressure", Quantity::poisson_pressure));
+  }
+  if (simulation.scene().poisson.stream_function && !simulation.divergence()) {
+    arrays.push_back(scalar(simulation, "stream_function", Quantity::stream_function));
+  }
+  return arrays;
+}
+
+} // namespace eddyline

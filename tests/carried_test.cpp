@@ -1,0 +1,255 @@
+// Tracers, smoke, porous bodies, and what the hand does to the flow.
+#include "sim/io/checkpoint.hpp"
+#include "sim/measure/fields.hpp"
+#include "sim/scene/placement.hpp"
+#include "sim/scene/validate.hpp"
+#include "tests/support/flows.hpp"
+
+namespace eddyline::test {
+namespace {
+
+using Carried = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Carried, each_backend(), backend_name);
+
+std::vector<Vec2> tracers_of(const Simulation& simulation) {
+  std::vector<Vec2> places;
+  for (const Point point : simulation.cargo().tracers()->places()) {
+    places.push_back(to_metres({point.x, point.y}, simulation.scene().cell_size()));
+  }
+  return places;
+}
+
+/// Each cell's density, from 0 to 1.
+std::vector<double> smoke_of(const Simulation& simulation) {
+  const Grid& grid = simulation.geometry().grid();
+  std::vector<Dye> dyes(grid.cells());
+  simulation.cargo().smoke()->sample(simulation.backend(), {0, 0, 1, grid.nx, grid.ny}, dyes.data(),
+                                     Memory::host);
+  std::vector<double> densities(dyes.size());
+  std::ranges::transform(dyes, densities.begin(),
+                         [](const Dye& dye) { return dye.channels[3] / 65535.0; });
+  return densities;
+}
+
+/// A lid drives the fluid at a slanted wall, which splits the box in two.
+Scene split_box(double wall_radius) {
+  Scene scene = box(60, 40, 100);
+  scene.edges[kTop].speed = 1;
+  scene.bodies = {{"wall", Stroke{{{20, -10}, {38, 50}}, wall_radius}}};
+  return scene;
+}
+bool left_of_wall(Vec2 point) { return cross({18, 60}, point - Vec2{20, -10}) > 0; }
+
+TEST_P(Carried, TracersNeverCrossAWallAndKeepTheirNumber) {
+  for (const double radius : {0.01, 0.5}) {
+    Scene scene = split_box(radius);
+    scene.view.tracers = TracerRelease::rakes;
+    scene.view.tracer_count = 700;
+    scene.rakes = {{"rake", {3, 39}, {33, 39}}};
+    Simulation simulation = start(scene);
+    simulation.advance(2000);
+    for (int round = 0; round < 30; ++round) {
+      simulation.advance(96);
+      const std::vector<Vec2> places = tracers_of(simulation);
+      ASSERT_EQ(places.size(), 700U);
+      ASSERT_TRUE(std::ranges::all_of(places, left_of_wall));
+      ASSERT_TRUE(
+          std::ranges::none_of(places, [&](Vec2 at) { return covers(scene.bodies[0], at, 0); }));
+    }
+  }
+}
+
+TEST_P(Carried, TracersThatArePaintedOverAreBornAgain) {
+  Scene scene = split_box(0.5);
+  scene.view.tracers = TracerRelease::everywhere;
+  scene.view.tracer_count = 3000;
+  Simulation simulation = start(scene);
+  simulation.advance(160);
+  scene.bodies.push_back({"blot", Circle{{14, 20}, 11}});
+  simulation.apply(scene);
+  simulation.advance(8);
+  const std::vector<Vec2> places = tracers_of(simulation);
+  EXPECT_EQ(places.size(), 3000U);
+  EXPECT_TRUE(
+      std::ranges::none_of(places, [](Vec2 at) { return length(at - Vec2{14, 20}) < 10.95; }));
+}
+
+TEST_P(Carried, TracersRideTheStreamFromTheInletAndTheCursor) {
+  Scene scene = tunnel(100, 20);
+  scene.view.tracers = TracerRelease::inlet;
+  Simulation simulation = start(scene);
+  EXPECT_TRUE(tracers_of(simulation).empty());
+  simulation.advance(800);
+  EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 40, 0.5);
+  simulation.set_hand({.release = Vec2{70, 10}});
+  simulation.advance(200);
+  EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 80, 0.7);
+}
+
+TEST_P(Carried, ReorderingSortsByCellWithTheDeadLastAndLosesNone) {
+  Scene scene = tunnel(301, 203);
+  scene.view.tracers = TracerRelease::everywhere;
+  scene.view.tracer_count = 20011;
+  Simulation simulation = start(scene);
+  simulation.advance(200);
+  Tracers& tracers = *simulation.cargo().tracers();
+  std::vector<Point> expected = tracers.places();
+  ASSERT_LT(expected.size(), 20011U);
+  const std::size_t bytes = tracers.bytes();
+  tracers.reorder();
+  std::ranges::stable_sort(
+      expected, {}, [](Point p) { return std::pair(int(p.y + 0.5F) / 4, int(p.x + 0.5F) / 4); });
+  std::vector<float> x(20011);
+  machine()->copy(x.data(), tracers.state()[0].data, tracers.state()[0].bytes);
+  EXPECT_TRUE(std::ranges::equal(std::span(x).first(expected.size()), expected, {}, {}, &Point::x));
+  EXPECT_TRUE(std::ranges::equal(tracers.places(), expected, {}, &Point::y, &Point::y));
+  EXPECT_EQ(tracers.bytes(), bytes);
+}
+
+TEST_P(Carried, SmokeDoesNotLeakThroughAThinWall) {
+  Scene scene = split_box(0.01);
+  scene.view.smoke = SmokeRelease::painted;
+  scene.smoke = {{"source", {{10, 38}}, 3, 0.1, true}};
+  Simulation simulation = start(scene);
+  simulation.advance(8000);
+  const std::vector<double> smoke = smoke_of(simulation);
+  std::array<double, 2> sums{};
+  for (int y = 0; y < 40; ++y) {
+    for (int x = 0; x < 60; ++x) {
+      sums[left_of_wall({x + 0.5, y + 0.5}) ? 0 : 1] += smoke[(y * 60) + x];
+    }
+  }
+  EXPECT_GT(sums[0], 100);
+  EXPECT_EQ(sums[1], 0);
+}
+
+TEST_P(Carried, SmokeStaysCrispOverTwoLaps) {
+  Scene scene = box(100, 30);
+  scene.edges.fill({EdgeType::periodic});
+  scene.run.start = Start::uniform;
+  scene.view.smoke = SmokeRelease::painted;
+  scene.smoke = {{"puff", {{50, 15}}, 10}};
+  Simulation simulation = start(scene);
+  simulation.advance(4000);
+  const std::vector<double> smoke = smoke_of(simulation);
+  const auto row = std::span(smoke).subspan(1500, 100);
+  EXPECT_GT(row[50], 0.98);
+  EXPECT_NEAR((row[39] + row[40]) / 2, 0.5, 0.1);
+  // Linear interpolation would spread each edge over 14 cells.
+  EXPECT_LE(std::ranges::count_if(row, [](double d) { return d > 0.1 && d < 0.9; }), 2 * 5);
+}
+
+TEST_P(Carried, CargoResumesExactlyAndLeavesTheFlowAlone) {
+  const Folder folder;
+  Scene scene = tunnel(70, 33);
+  scene.bodies = {{"disc", Circle{{20, 15}, 4}}};
+  Simulation plain = start(scene);
+  scene.view.tracers = TracerRelease::inlet;
+  scene.view.smoke = SmokeRelease::inlet;
+  Simulation simulation = start(scene);
+  simulation.advance(501);
+  save_checkpoint(Monitor(simulation), folder / "a.ckpt");
+  for (const auto& other : {machine(), open_cpu()}) {
+    Checkpoint checkpoint(folder / "a.ckpt");
+    Simulation resumed(checkpoint.scene(), other);
+    Monitor monitor(resumed);
+    checkpoint.restore(resumed, monitor, checkpoint.scene());
+    Simulation unbroken = start(scene);
+    resumed.set_scheme(Scheme::fused);
+    resumed.advance(other == machine() ? 499 : 0);
+    unbroken.advance(resumed.steps());
+    EXPECT_TRUE(tracers_of(resumed) == tracers_of(unbroken));
+    EXPECT_TRUE(smoke_of(resumed) == smoke_of(unbroken));
+  }
+  plain.advance(501);
+  EXPECT_EQ(plain.state_hash(), simulation.state_hash());
+  scene.view = {};
+  simulation.apply(scene);
+  EXPECT_EQ(simulation.cargo().bytes(), 0U);
+}
+
+TEST_P(Carried, APorousBedObeysDarcysLawOnAnyGrid) {
+  for (const auto& [columns, fraction] : {std::pair{60, 0.3}, {120, 0.3}, {60, 0.55}}) {
+    Scene scene = tunnel(60, 4, 2);
+    scene.fluid.density = 2;
+    scene.lattice.speed = 0.005;
+    scene.bodies = {{"bed", Rectangle{{30, 2}, {20, 10}}, 0, false, fraction, 40.0}};
+    scene.probes = {{"before", {10, 2}}, {"inside", {30, 2}}, {"after", {50, 2}}};
+    scene.poisson.pressure = true;
+    set_columns(scene, columns);
+    Simulation simulation = start(scene);
+    Monitor monitor(simulation);
+    monitor.advance(simulation.steps_until(80));
+    monitor.sample_now();
+    const double drop = 2 * scene.viscosity() * 20 / permeability(scene, scene.bodies[0]);
+    const std::vector<ProbeHistory>& probes = monitor.probes();
+    EXPECT_NEAR((probes[0].pressure.last() - probes[2].pressure.last()) / drop, 1, 0.01) << columns;
+    EXPECT_NEAR((probes[0].poisson_pressure.last() - probes[2].poisson_pressure.last()) / drop, 1,
+                0.02);
+    EXPECT_NEAR(probes[1].ux.last(), 1, 0.005);
+    EXPECT_NEAR(monitor.bodies()[0].cd.last() * 10 / (4 * drop), 1, 0.005);
+  }
+}
+
+TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {
+  Scene scene = box(40, 35, 2);
+  scene.edges.fill({EdgeType::periodic});
+  scene.fluid.acceleration = {0.5, -0.25};
+  scene.bodies = {{"bed", Circle{{20, 20}, 100}, 0, false, 0.4, 40.0}};
+  Simulation simulation = start(scene);
+  simulation.advance(1000);
+  const double mobility = permeability(scene, scene.bodies[0]) / scene.viscosity();
+  EXPECT_NEAR(flow_at(simulation, {7, 9}).ux / mobility, 0.5, 1e-4);
+  EXPECT_NEAR(flow_at(simulation, {7, 9}).uy / mobility, -0.25, 1e-4);
+
+  scene.bodies = {{"bed", Circle{{20, 20}, 13}, 0.01, false, 0.4, 40.0},
+                  {"stone", Circle{{10, 17}, 4}}};
+  std::vector<std::string> hashes;
+  for (const Scheme scheme : {Scheme::split, Scheme::fused, Scheme::tiled}) {
+    Simulation each = start(scene);
+    each.set_scheme(scheme);
+    each.advance(101);
+    EXPECT_EQ(hashes.emplace_back(each.state_hash()), hashes.front());
+  }
+}
+
+TEST_P(Carried, ADraggedBodyPushesTheFluidAsAMovingOneWould) {
+  Scene scene = box(160, 100, 20);
+  scene.bodies = {{"disc", Circle{{50, 50}, 8}}};
+  Simulation simulation = start(scene);
+  simulation.set_hand({"disc", {1, 0}});
+  for (int frame = 0; frame < 30; ++frame) {
+    scene.bodies[0].shape = moved(scene.bodies[0].shape, {{}, {1, 0}});
+    simulation.apply(scene);
+    simulation.advance(20);
+  }
+  EXPECT_NEAR(flow_at(simulation, {89, 50}).ux, 0.95, 0.1);
+  EXPECT_GT(flow_at(simulation, {66, 50}).ux, 0.7);
+  EXPECT_LT(flow_at(simulation, {80, 68}).ux, -0.1);
+  EXPECT_LT(Monitor(simulation).bodies()[0].cd.last(), -1);
+}
+
+TEST_P(Carried, StirringMovesTheFluidAndMakesLittleSound) {
+  Simulation simulation = start(box(100, 100, 200));
+  simulation.stir({50, 50}, 6, {0, 1});
+  EXPECT_NEAR(flow_at(simulation, {50, 50}).uy, 0.5, 0.02);
+  EXPECT_LT(flow_at(simulation, {58, 50}).uy, -0.1);
+  simulation.advance(50);
+  EXPECT_LT(std::abs(flow_at(simulation, {50, 82}).pressure), 0.03); // A blow would give about 1.
+}
+
+TEST_P(Carried, EveryBuiltInSceneRuns) {
+  const bool gpu = GetParam() == BackendKind::cuda;
+  for (const BuiltInScene& each : built_in_scenes()) {
+    Scene scene = built_in(each.name);
+    EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene) << each.name;
+    set_cell_count(scene, gpu ? 131072 : 20000);
+    Simulation simulation = start(scene);
+    simulation.advance(gpu ? 100000 : 1500);
+    EXPECT_FALSE(simulation.divergence()) << each.name;
+    EXPECT_EQ(simulation.sealed_inlet_cells(), 0) << each.name;
+  }
+}
+
+} // namespace
+} // namespace eddyline::test

@@ -1,0 +1,203 @@
+// Series, exports, sweeps and grid studies, through the real program.
+#include "app/study/grid_study.hpp"
+#include "sim/io/exports.hpp"
+#include "tests/support/program.hpp"
+
+#include <csignal>
+#include <cstring>
+
+namespace eddyline::test {
+namespace {
+
+class Studies : public testing::Test {
+protected:
+  void SetUp() override {
+    folder.write("a.toml", R"(domain = { size = [3, 1], cells = [72, 24] }
+fluid.reynolds = 10
+edges.left = { type = "inlet", speed = 1.0, profile = "parabolic" }
+[[body]]
+name = '=a,"b"<c>'
+shape = "circle"
+center = [1, 0.45]
+radius = 0.2
+[[line]]
+name = "+across"
+from = [2, 0]
+to = [2, 1]
+samples = 3
+)");
+  }
+  [[nodiscard]] Outcome go(const std::string& command, const Words& options) const {
+    Words words{command, "a.toml"};
+    words.insert(words.end(), options.begin(), options.end());
+    return eddyline(words, folder.path());
+  }
+
+  Folder folder;
+};
+
+/// One array of a .npz file whose members are stored as they are.
+std::vector<float> npz_array(const std::string& file, const std::string& name, std::size_t count) {
+  std::vector<float> values(count);
+  std::memcpy(values.data(), &file.at(file.find("NUMPY", file.find(name + ".npy")) + 127),
+              count * sizeof(float));
+  return values;
+}
+
+TEST_F(Studies, EachFileOfASeriesHoldsItsOwnStepAndAResumedOneGoesOn) {
+  const Words saves{"--save=f&g.vti", "--save=f.npz", "--save=f.ckpt"};
+  const auto with = [&](Words words) {
+    words.insert(words.end(), saves.begin(), saves.end());
+    return go("run", words).status;
+  };
+  ASSERT_EQ(with({"--steps=100", "--every-steps=50"}), 0);
+  ASSERT_EQ(with({"--steps=101", "--every-steps=1", "--resume=f.ckpt"}), 0);
+  for (const std::string step : {"100", "101"}) {
+    ASSERT_EQ(go("run", {"--steps", step, "--save=alone.vti", "--save=alone.npz"}).status, 0);
+    EXPECT_TRUE(contents(folder / "alone.vti") == contents(folder / ("f&g-00" + step + ".vti")));
+    EXPECT_TRUE(contents(folder / "alone.npz") == contents(folder / ("f-00" + step + ".npz")));
+  }
+  EXPECT_FALSE(contents(folder / "f-00100.npz") == contents(folder / "f-00101.npz"));
+  const std::string list = contents(folder / "f&g.pvd");
+  EXPECT_TRUE(has(list, R"(<DataSet timestep="0" file="f&amp;g-00000.vti"/>)"));
+  EXPECT_TRUE(has(list, "f&amp;g-00101.vti"));
+  EXPECT_EQ(std::ranges::count(list, '&'), 4);
+}
+
+TEST_F(Studies, ExportsAgreeWithTheJsonAndNamesStayText) {
+  const nlohmann::json json =
+      go("run", {"--steps=300", "--json", "--surface", "--save=a.npz", "--save=a.lines.csv",
+                 "--save=a.surface.csv", "--set=line.+across.from=[2.0208333333333335,0.1875]"})
+          .json();
+  const std::string npz = contents(folder / "a.npz");
+  EXPECT_TRUE(has(npz, "{'descr': '<f4', 'fortran_order': False, 'shape': (24, 72, 2)}"));
+  const double ux = json["lines"]["+across"]["ux"][0];
+  EXPECT_NEAR(npz_array(npz, "velocity", 2L * 24 * 72)[2L * ((4 * 72) + 48)], ux, 1e-6);
+  EXPECT_TRUE(has(
+      contents(folder / "a.lines.csv"),
+      fmt::format("line,distance,x,y,ux,uy,p\nline.+across,0,2.0208333333333335,0.1875,{},", ux)));
+  const std::string surface = contents(folder / "a.surface.csv");
+  EXPECT_TRUE(has(surface, "body,distance,x,y,p,cp\n\"body.=a,\"\"b\"\"<c>\",0,"));
+  EXPECT_EQ(std::stod(surface.substr(surface.rfind(',') + 1)),
+            json["bodies"].front()["surface"]["cp"].back());
+  EXPECT_EQ(csv_text("=1+1"), "'=1+1");
+}
+
+TEST_F(Studies, AKilledRunLeavesACheckpointThatResumesExactly) {
+  {
+    const Process endless({program(), "run", "a.toml", "--set=run.until=1e9",
+                           "--checkpoint-every=0.3", "--save=a.ckpt"},
+                          folder.path());
+    ASSERT_TRUE(eventually([&] { return exists(folder / "a.ckpt"); }));
+  }
+  const int saved =
+      eddyline({"run", "a.ckpt", "--steps=0", "--json"}, folder.path()).json()["steps"];
+  const std::string steps = "--steps=" + std::to_string(saved + 200);
+  EXPECT_GT(saved, 0);
+  EXPECT_EQ(
+      eddyline({"run", "--resume=a.ckpt", steps, "--json"}, folder.path()).json()["state_hash"],
+      go("run", {steps, "--json"}).json()["state_hash"]);
+}
+
+TEST_F(Studies, EveryVideoHasEveryFrameAndItsLabels) {
+  if (const std::string why = lacks_opengl() + lacks_ffmpeg(); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const Words common{"--set=run.until=1", "--set=view.pace=1", "--fps=10", "--size=641x361"};
+  Words words = common;
+  words.insert(words.end(), {"--save=a.webm", "--save=a.gif", "--save=a.png", "--color-bar",
+                             "--clock", "--caption=50% 'off': $HOME \xFF"});
+  ASSERT_EQ(go("run", words).status, 0);
+  const Image still = decode(folder / "a.png").at(0);
+  for (const char* name : {"a.webm", "a.gif"}) {
+    const std::vector<Image> frames = decode(folder / name);
+    ASSERT_EQ(frames.size(), 11U) << name;
+    EXPECT_TRUE(is_body_color(pixel(frames.back(), 213, 191))) << name;
+    EXPECT_NEAR(pixel(frames.back(), 130, 337)[0], pixel(still, 130, 337)[0], 40) << name;
+  }
+  const auto inked = [&](int x0, int y0) {
+    int count = 0;
+    for (int i = 0; i < 100 * 30; ++i) {
+      count += pixel(still, x0 + (i % 100), y0 + (i / 100))[0] > 120 ? 1 : 0;
+    }
+    return count > 30;
+  };
+  EXPECT_TRUE(inked(0, 0) && inked(0, 330) && inked(540, 330));
+  EXPECT_FALSE(inked(540, 0));
+}
+
+TEST_F(Studies, ASweepSettlesEachCaseAndOutlivesOneThatFails) {
+  const Outcome outcome = go("sweep", {"--vary=fluid.reynolds=5,-1,10", "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  const nlohmann::json cases = outcome.json()["cases"];
+  ASSERT_EQ(cases.size(), 3U);
+  EXPECT_TRUE(
+      has(cases[1]["error"].get<std::string>(), "fluid.reynolds must be greater than zero"));
+  EXPECT_EQ(cases[2]["status"], "converged");
+  const double drag = cases[2]["bodies"].front()["cd"]["mean"];
+  EXPECT_NEAR(drag / go("run", {"--json"}).json()["bodies"].front()["cd"]["mean"].get<double>(), 1,
+              0.003);
+  const std::string table = contents(folder / "a-sweep.csv");
+  EXPECT_TRUE(has(table, R"(fluid.reynolds,status,time,"body.=a,""b""<c>.cd",)"));
+  EXPECT_TRUE(has(table, "\n-1,failed,"));
+  EXPECT_TRUE(has(table, fmt::format(",{},", drag)));
+  EXPECT_TRUE(contents(folder / "a-sweep.png").starts_with("\x89PNG"));
+
+  const nlohmann::json range =
+      go("sweep", {"--vary=fluid.reynolds=0.3:0.1:-0.1", "--steps=0", "--json"}).json();
+  ASSERT_EQ(range["cases"].size(), 3U);
+  EXPECT_EQ(range["cases"][2]["value"], 0.1);
+  for (const char* bad : {"fluid.reynolds", "fluid.reynold=1,2", "fluid.reynolds=1:2:0",
+                          "fluid.reynolds=2:1:1", "fluid.reynolds=1:1e9:1"}) {
+    EXPECT_EQ(go("sweep", {"--vary", bad}).status, 2) << bad;
+  }
+  EXPECT_EQ(go("sweep", {"--vary=fluid.reynolds=1", "--save=nowhere/a.csv"}).status, 2);
+}
+
+TEST_F(Studies, AnInterruptedSweepGoesOnWhereItStopped) {
+  const Words words{program(), "sweep", "a.toml", "--vary=domain.cells=[36,12],[144,48]", "--json"};
+  Process first(words, folder.path());
+  ASSERT_TRUE(eventually([&] { return has(first.err(), "[36,12]: settled"); }));
+  first.signal(SIGINT);
+  const nlohmann::json stopped = first.wait().json();
+  EXPECT_EQ(stopped["status"], "interrupted");
+  const Outcome second = run(words, folder.path());
+  EXPECT_EQ(second.status, 0);
+  EXPECT_FALSE(has(second.err, "[36,12]: settled"));
+  EXPECT_EQ(second.json()["cases"].size(), 2U);
+  EXPECT_EQ(second.json()["cases"][0], stopped["cases"][0]);
+  EXPECT_FALSE(exists(folder / "a-sweep.csv.resume"));
+}
+
+TEST(GridStudy, FindsTheOrderAndTheLimitOfAPowerLaw) {
+  const std::array<double, 3> columns{50, 100, 150};
+  for (const double order : {1.0, 2.0, 3.0}) {
+    std::array<double, 3> values{};
+    std::ranges::transform(columns, values.begin(),
+                           [&](double n) { return 4 - std::pow(20 / n, order); });
+    const Extrapolation trend = extrapolate(columns, values);
+    EXPECT_NEAR(trend.order.value_or(0), order, 1e-6);
+    EXPECT_NEAR(trend.value, 4, 1e-6);
+    EXPECT_GT(trend.uncertainty, 1.2 * (4 - values[2]));
+  }
+  for (const std::array<double, 3> values :
+       {std::array{1.0, 1.2, 1.1}, {1.0, 1.01, 1.2}, {1.0, 1.0, 1.0}}) {
+    EXPECT_FALSE(extrapolate(columns, values).order);
+    EXPECT_NEAR(extrapolate(columns, values).uncertainty, values[1] == 1 ? 0 : 0.3, 1e-12);
+  }
+}
+
+TEST_F(Studies, AGridStudyBracketsAFinerRun) {
+  const nlohmann::json study = go("run", {"--grid-study", "--json"}).json();
+  EXPECT_EQ(study["cases"][0]["cells"], nlohmann::json({48, 16}));
+  EXPECT_EQ(study["cases"][2]["cells"], nlohmann::json({108, 36}));
+  const nlohmann::json drag = study["grid_study"]["bodies"].front()["cd"];
+  const double finer = go("run", {"--set=domain.cells=[216,72]", "--set=run.until=8", "--json"})
+                           .json()["bodies"]
+                           .front()["cd"]["last"];
+  EXPECT_NEAR(drag["values"][2], finer, drag["uncertainty"]);
+  EXPECT_LT(drag["uncertainty"], 0.05 * finer);
+}
+
+} // namespace
+} // namespace eddyline::test
