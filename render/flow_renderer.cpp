@@ -29,15 +29,17 @@ glm::vec2 narrowed(Vec2 v) { return {v.x, v.y}; }
 
 FlowRenderer::FlowRenderer(DisplayPath& path)
     : field_(path), stream_(path), velocity_(path), smoke_(path, FieldTexture::Texel::four_shorts),
-      marks_(path), sequential_(palette_texture(false)), diverging_(palette_texture(true)),
+      crowd_(path, FieldTexture::Texel::four_shorts), marks_(path),
+      sequential_(palette_texture(false)), diverging_(palette_texture(true)),
       noise_(noise_texture()) {}
 
-void FlowRenderer::sample_layers(const Simulation& simulation) {
+std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   field_.update(simulation, window_);
-  to_contour_ = {};
+  std::string layers;
   if (const ValueRange range = simulation.poisson().stream_range();
       scene.poisson.stream_function && range.most - range.least > 1e-6) {
+    layers += "#define CONTOURS\n";
     constexpr double kContours = 36;
     ViewWindow window = window_;
     window.quantity = Quantity::stream_function;
@@ -45,19 +47,34 @@ void FlowRenderer::sample_layers(const Simulation& simulation) {
     const double per_unit = kContours / (range.most - range.least);
     to_contour_ = {per_unit / simulation.now().instant.speed, -range.least * per_unit};
   }
-  textured_ = scene.view.texture;
-  if (textured_) {
+  if (scene.view.texture) {
+    layers += "#define TEXTURE\n";
     velocity_.update(simulation.machine(), window_, [&](void* out, Memory where) {
       sketcher_->velocity(simulation.backend(), window_, static_cast<Point*>(out), where);
     });
   }
-  smoky_ = simulation.cargo().smoke() != nullptr;
-  if (smoky_) {
+  if (simulation.cargo().state().tracer_count > Cargo::kCrowd) {
+    layers += "#define CROWD\n";
+    const Vec2 corner = to_cells(framing_.low, scene.cell_size());
+    const PixelGrid pixels{{float(corner.x), float(corner.y)},
+                           float(scene.cell_size() / framing_.metres_per_pixel()),
+                           framing_.pixels.x,
+                           framing_.pixels.y};
+    crowd_.update(simulation.machine(), {0, 0, 1, pixels.width, pixels.height},
+                  [&](void* out, Memory where) {
+                    simulation.cargo().tracers()->splat(pixels, static_cast<Dye*>(out), where);
+                  });
+    crowd_weight_ =
+        65535.0F / Tracers::kSplatUnit * 0.25F / (0.3F + tracers_a_pixel(simulation, framing_));
+  }
+  if (simulation.cargo().smoke() != nullptr) {
+    layers += "#define SMOKE\n";
     smoke_.update(simulation.machine(), window_, [&](void* out, Memory where) {
       simulation.cargo().smoke()->sample(simulation.backend(), window_, static_cast<Dye*>(out),
                                          where);
     });
   }
+  return layers;
 }
 
 void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) {
@@ -65,12 +82,13 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
   if (!sketcher_) {
     sketcher_ = simulation.machine().make_sketcher();
   }
+  framing_ = framing;
   window_ = visible_cells(scene, framing);
-  sample_layers(simulation);
+  const std::string layers = sample_layers(simulation);
+  program_ = &programs_.try_emplace(layers, "screen.vert", "flow.frag", layers).first->second;
   marks_.sample(simulation, framing, *sketcher_);
   const Vec2 corner =
       to_cells(framing.low, scene.cell_size()) - Vec2{double(window_.x0), double(window_.y0)};
-  framing_ = framing;
   to_texel_ = {narrowed((framing.high - framing.low) / (scene.cell_size() * window_.stride)),
                narrowed(corner / window_.stride)};
   domain_ = {narrowed(framing.to_place({})), narrowed(framing.to_place(grid_size(scene)))};
@@ -79,23 +97,26 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
 }
 
 void FlowRenderer::draw() const {
-  program_.use();
-  program_.set_texture("field", 0, field_.texture());
-  program_.set_texture("palette", 1,
-                       (is_signed(window_.quantity) ? diverging_ : sequential_).get());
-  program_.set_texture("bodies", 2, bodies_.texture());
-  program_.set_texture("stream", 3, stream_.texture());
-  program_.set_texture("velocity", 4, velocity_.texture());
-  program_.set_texture("smoke", 5, smoke_.texture());
-  program_.set_texture("noise", 6, noise_.get());
-  program_.set("textured", textured_ ? 1 : 0);
-  program_.set("smoky", smoky_ ? 1 : 0);
-  program_.set("grain", glm::vec2(framing_.pixels) / mark_unit(framing_));
-  program_.set("to_contour", to_contour_);
-  program_.set("to_texel", to_texel_);
-  program_.set("texels", glm::vec2(window_.width, window_.height));
-  program_.set("domain", domain_);
-  program_.set("to_palette", to_palette_);
+  if (program_ == nullptr) {
+    return;
+  }
+  program_->use();
+  program_->set_texture("field", 0, field_.texture());
+  program_->set_texture("palette", 1,
+                        (is_signed(window_.quantity) ? diverging_ : sequential_).get());
+  program_->set_texture("bodies", 2, bodies_.texture());
+  program_->set_texture("stream", 3, stream_.texture());
+  program_->set_texture("velocity", 4, velocity_.texture());
+  program_->set_texture("smoke", 5, smoke_.texture());
+  program_->set_texture("noise", 6, noise_.get());
+  program_->set_texture("crowd", 7, crowd_.texture());
+  program_->set("crowd_weight", glm::vec2(crowd_weight_));
+  program_->set("grain", glm::vec2(framing_.pixels) / mark_unit(framing_));
+  program_->set("to_contour", to_contour_);
+  program_->set("to_texel", to_texel_);
+  program_->set("texels", glm::vec2(window_.width, window_.height));
+  program_->set("domain", domain_);
+  program_->set("to_palette", to_palette_);
   glBindVertexArray(no_vertices_.get());
   glDrawArrays(GL_TRIANGLES, 0, 3);
   marks_.draw();

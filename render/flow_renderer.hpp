@@ -4,6 +4,8 @@
 #include "render/field_texture.hpp"
 #include "render/marks.hpp"
 
+#include <map>
+
 namespace eddyline {
 
 /// Draws the flow and the bodies, for the window, pictures and video alike.
@@ -22,19 +24,23 @@ public:
   void render(const Simulation& simulation, const Camera& camera, const Target& target);
 
 private:
-  void sample_layers(const Simulation& simulation);
+  /// Returns the shader's definitions for the layers that are on.
+  std::string sample_layers(const Simulation& simulation);
 
-  FieldTexture field_, stream_, velocity_, smoke_;
+  FieldTexture field_, stream_, velocity_, smoke_, crowd_;
   Marks marks_;
   std::unique_ptr<Sketcher> sketcher_;
   BodyMask bodies_;
-  gl::Program program_{"screen.vert", "flow.frag"};
+  /// One for each set of layers that has been shown. A software driver pays for a layer that is
+  /// merely switched off.
+  std::map<std::string, gl::Program> programs_;
+  const gl::Program* program_ = nullptr;
   gl::Handle no_vertices_ = gl::make_vertex_array();
   gl::Handle sequential_, diverging_, noise_;
 
   Framing framing_;
   ViewWindow window_;
-  bool textured_ = false, smoky_ = false;
+  float crowd_weight_ = 0;
   glm::vec4 to_texel_{}, domain_{};
   glm::vec2 to_palette_{}, to_contour_{};
 };

@@ -11,10 +11,11 @@ GLuint generate(PFNGLGENBUFFERSPROC generator) {
   return name;
 }
 
-void attach(GLuint program, GLenum stage, std::string_view file) {
+void attach(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
   const Handle shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   std::string source(embedded(render_files(), file));
-  source.insert(source.find('\n') + 1, embedded(render_files(), "common.glsl"));
+  source.insert(source.find('\n') + 1,
+                std::string(defines).append(embedded(render_files(), "common.glsl")));
   const char* text = source.c_str();
   glShaderSource(shader.get(), 1, &text, nullptr);
   glCompileShader(shader.get());
@@ -63,10 +64,10 @@ int largest_texture() {
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
-Program::Program(std::string_view vertex, std::string_view fragment)
+Program::Program(std::string_view vertex, std::string_view fragment, std::string_view defines)
     : handle_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
-  attach(handle_.get(), GL_VERTEX_SHADER, vertex);
-  attach(handle_.get(), GL_FRAGMENT_SHADER, fragment);
+  attach(handle_.get(), GL_VERTEX_SHADER, vertex, defines);
+  attach(handle_.get(), GL_FRAGMENT_SHADER, fragment, defines);
   glLinkProgram(handle_.get());
   GLint linked = 0;
   glGetProgramiv(handle_.get(), GL_LINK_STATUS, &linked);

@@ -51,8 +51,8 @@ std::string renderer_name();
 
 class Program {
 public:
-  /// Each is the name of a file in shaders/.
-  Program(std::string_view vertex, std::string_view fragment);
+  /// Each is the name of a file in shaders/. The `defines` go after their first lines.
+  Program(std::string_view vertex, std::string_view fragment, std::string_view defines = {});
 
   void use() const { glUseProgram(handle_.get()); }
   // These act on the program in use.

@@ -52,6 +52,11 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
 
 } // namespace
 
+float tracers_a_pixel(const Simulation& simulation, const Framing& framing) {
+  const Vec2 pixels = simulation.scene().domain.size / framing.metres_per_pixel();
+  return float(simulation.cargo().state().tracer_count / (pixels.x * pixels.y));
+}
+
 void Marks::sample(const Simulation& simulation, const Framing& framing, Sketcher& sketcher) {
   const Scene& scene = simulation.scene();
   const Backend& flow = simulation.backend();
@@ -70,10 +75,10 @@ void Marks::sample(const Simulation& simulation, const Framing& framing, Sketche
               });
 
   const Cargo& cargo = simulation.cargo();
-  const std::size_t count = cargo.tracers() != nullptr ? cargo.state().tracer_count : 0;
+  const std::size_t count =
+      cargo.state().tracer_count <= Cargo::kCrowd ? cargo.state().tracer_count : 0;
   tracer_stride_ = cargo.trail_length() + 1;
-  tracers_a_pixel_ = float(double(count) * std::pow(framing.metres_per_pixel(), 2) /
-                           (scene.domain.size.x * scene.domain.size.y));
+  tracers_a_pixel_ = tracers_a_pixel(simulation, framing);
   tracers_.set(simulation, count * tracer_stride_, [&](LineVertex* out, Memory where) {
     cargo.tracers()->draw(cargo.state().trail_head, out, where);
   });

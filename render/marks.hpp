@@ -5,6 +5,9 @@
 
 namespace eddyline {
 
+/// If they were spread evenly over the domain.
+float tracers_a_pixel(const Simulation& simulation, const Framing& framing);
+
 /// The lines that lie over the flow: streamlines, arrows, tracers and forces.
 class Marks {
 public:

@@ -11,10 +11,11 @@ uniform vec2 texels;       // the part of the field texture that is in use
 uniform vec4 domain;       // its lower and upper corners, in `place`
 uniform vec2 to_palette;   // scale and offset from a value to 0..1
 uniform sampler2D stream;  // the stream function, on the same texels as the field
-uniform vec2 to_contour;   // scale and offset from it to a count of contours; zero for none
+uniform vec2 to_contour;   // scale and offset from it to a count of contours
 uniform sampler2D velocity, smoke; // on the same texels too
+uniform sampler2D crowd;   // by pixel: the summed colours of its tracers, and their number
+uniform vec2 crowd_weight; // from that number to an optical depth
 uniform sampler2D noise;
-uniform bool textured, smoky;
 uniform vec2 grain;        // the viewport, in grains of the texture's noise
 
 const vec3 kOutside = vec3(0.055, 0.06, 0.07);
@@ -76,7 +77,9 @@ float contour(vec2 at) {
 
 void main() {
   vec2 at = place * to_texel.xy + to_texel.zw;
-  float line = to_contour.x != 0.0 ? contour(at) : 0.0;
+#ifdef CONTOURS
+  float line = contour(at);
+#endif
   if (any(lessThan(place, domain.xy)) || any(greaterThan(place, domain.zw))) {
     color = vec4(kOutside, 1.0);
     return;
@@ -86,15 +89,21 @@ void main() {
   float stops = float(textureSize(palette, 0).x);
   float position = clamp(value * to_palette.x + to_palette.y, 0.0, 1.0);
   vec3 fluid = texture(palette, vec2((position * (stops - 1.0) + 0.5) / stops, 0.5)).rgb;
-  if (textured) {
-    float streak = streaks(at);
-    fluid = fluid * (0.45 + 0.8 * streak) + 0.3 * streak * streak;
-  }
-  if (smoky) {
-    vec4 dye = smooth_fetch(smoke, at);
-    fluid = fluid * (1.0 - dye.a) + min(dye.rgb, dye.aaa);
-  }
-  fluid = mix(fluid, dot(fluid, vec3(0.3, 0.6, 0.1)) > 0.6 ? vec3(0.1) : vec3(1.0), 0.6 * line);
+#ifdef TEXTURE
+  float streak = streaks(at);
+  fluid = fluid * (0.45 + 0.8 * streak) + 0.3 * streak * streak;
+#endif
+#ifdef SMOKE
+  vec4 dye = smooth_fetch(smoke, at);
+  fluid = fluid * (1.0 - dye.a) + min(dye.rgb, dye.aaa);
+#endif
+#ifdef CROWD
+  vec4 sums = texelFetch(crowd, ivec2(place * vec2(textureSize(bodies, 0))), 0);
+  fluid = mix(sums.rgb / max(sums.a, 1e-9), fluid, exp(-sums.a * crowd_weight.x));
+#endif
+#ifdef CONTOURS
+  fluid = mix(fluid, vec3(1.0 - 0.9 * smoothstep(0.7, 0.8, dot(fluid, vec3(0.3, 0.6, 0.1)))), 0.6 * line);
+#endif
   if (isnan(value) || isinf(value)) {
     fluid = kNotFinite;
   }

@@ -212,18 +212,23 @@ void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
   glance_soon();
 }
 
-void Simulation::project_edits() {
-  if (std::exchange(unprojected_, false) && scene_.poisson.projection && !divergence_) {
-    project(kEditTolerance);
-  }
+bool Simulation::project_edits() {
+  return std::exchange(unprojected_, false) && scene_.poisson.projection && !divergence_ &&
+         project(kEditTolerance);
 }
 
 bool Simulation::project(double tolerance) {
-  const bool done = poisson_->project(now(), tolerance);
-  if (done) {
-    backend_->match_outflow();
+  const Projection outcome = poisson_->project(now(), tolerance);
+  if (outcome == Projection::no_room) {
+    return false;
   }
-  return done;
+  backend_->match_outflow();
+  if (outcome == Projection::choked && !scene_.lattice.speed) {
+    // The jet is already at the lattice's limit, and will quicken before the next glance.
+    change_time_step(std::max(progress_.time_step / 4, preferred_time_step(scene_) / 1024));
+    configure();
+  }
+  return true;
 }
 
 FlowNow Simulation::now() const {

@@ -64,7 +64,8 @@ public:
   /// `apply` in two halves, so that a painter can put off the second, which takes in the whole
   /// grid.
   void take(Scene scene);
-  void project_edits();
+  /// False if there was nothing to do.
+  bool project_edits();
   void reset();
 
   /// A dragged body's surface moves with it, as fast as the lattice allows, and so pushes the

@@ -209,7 +209,8 @@ TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {
     Simulation each = start(scene);
     each.set_scheme(scheme);
     each.advance(101);
-    EXPECT_EQ(hashes.emplace_back(each.state_hash()), hashes.front());
+    hashes.push_back(each.state_hash());
+    EXPECT_EQ(hashes.back(), hashes.front());
   }
 }
 

@@ -85,7 +85,7 @@ TEST(Checkpoint, Version2OpensWhole) {
   const Scene scene = load_scene(source_folder() / "tests/fixtures/format-1-drawing.toml").scene;
   EXPECT_EQ(resumed.simulation.scene(), scene);
   EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene);
-  EXPECT_EQ(resumed.simulation.state_hash(), "HASH");
+  EXPECT_EQ(resumed.simulation.state_hash(), "42467bedf22c70ef");
   EXPECT_EQ(resumed.monitor.probes().at(0).poisson_pressure.all().times.back(),
             resumed.simulation.time());
   const Cargo& cargo = resumed.simulation.cargo();

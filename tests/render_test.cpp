@@ -69,8 +69,8 @@ TEST_P(Render, EachOverlayAddsToThePictureAndTheHostCopyGivesTheSame) {
   for (const char* key :
        {"view.field=vorticity", "view.texture=true", "view.smoke=inlet",
         "poisson.stream_function=true", "view.streamlines=true", "view.arrows=true",
-        "view.tracers=inlet", "view.forces=true", "view.trail=0", "view.field=poisson-pressure",
-        "body.cylinder.solid_fraction=0.5"}) {
+        "view.tracers=inlet", "view.forces=true", "view.trail=0", "view.tracer_count=260000",
+        "view.field=poisson-pressure", "body.cylinder.solid_fraction=0.5"}) {
     keys.emplace_back(key);
     Simulation simulation = start(built_in("cylinder", keys));
     simulation.advance(400);

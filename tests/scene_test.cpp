@@ -126,7 +126,7 @@ TEST(SceneFile, ReopensIdentically) {
 
 TEST(SceneFile, RefusesWhatIsMissingOrEndless) {
   EXPECT_TRUE(has(message_of<InputError>([] { return load_scene("cilinder"); }),
-                  "no such built-in scene (cavity"));
+                  "no such built-in scene (car, cavity"));
   EXPECT_TRUE(
       has(message_of<InputError>([] { return load_scene("/dev/zero"); }), "limit of 32 MiB"));
 }

@@ -106,8 +106,8 @@ TEST_P(Sparse, ASweepIsSymmetric) {
       solver->set_source(vectors[i]);
       solver->set_solution(std::vector<double>(300));
       solver->sweep(1);
-      return std::inner_product(vectors[1 - i].begin(), vectors[1 - i].end(),
-                                solver->solution().begin(), 0.0);
+      const std::vector<double> swept = solver->solution();
+      return std::inner_product(swept.begin(), swept.end(), vectors[1 - i].begin(), 0.0);
     };
     EXPECT_NEAR(form(0), form(1), 1e-13);
   }

@@ -13,9 +13,12 @@ void draw_plots(const std::vector<Plot>& plots) {
     if (ImPlot::BeginPlot(plot.title.c_str(), {width, -1},
                           ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | legend)) {
       ImPlot::SetupAxes(plot.x_label.c_str(), nullptr, ImPlotAxisFlags_AutoFit,
-                        ImPlotAxisFlags_AutoFit);
+                        plot.logarithmic ? 0 : ImPlotAxisFlags_AutoFit);
       if (plot.logarithmic) {
         ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+        const auto [least, most] = std::ranges::minmax(plot.traces.front().y);
+        ImPlot::SetupAxisLimits(ImAxis_Y1, std::pow(10, std::ceil(std::log10(least)) - 1),
+                                std::max(2 * most, 1.0), ImPlotCond_Always);
       }
       ImPlot::SetupLegend(ImPlotLocation_North,
                           ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside);

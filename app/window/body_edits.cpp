@@ -54,9 +54,7 @@ Body import_body(const Scene& scene, const std::filesystem::path& file) {
   const Vec2 size = scene.domain.size;
   if (!is_picture_file(file)) {
     const std::vector files{path};
-    const double chord = scene.bodies.empty() && scene.reference.length < size.y / 2
-                             ? scene.reference.length
-                             : std::min(size.x / 5, size.y / 2.5);
+    const double chord = std::min(size.x / 6, size.y / 3);
     return {
         name,
         Airfoil{"0012", chord, {size.x / 5, size.y / 2}, 0, files, Imported(read_airfoil(files))}};

@@ -5,6 +5,7 @@
 #include "app/results.hpp"
 #include "app/window/body_edits.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/scene/outline.hpp"
 #include "sim/text.hpp"
 
 #include <utility>
@@ -96,7 +97,13 @@ void Documents::take_file(const std::filesystem::path& file) {
     leaving([this, document = load_scene(file)] { host_.open(document); });
   } else {
     const Body body = import_body(host_.session.scene(), file);
-    host_.session.edit([&](Scene& next) { next.bodies.push_back(body); });
+    host_.session.edit([&](Scene& next) {
+      // The coefficients of a first body are based on it, as in a scene file.
+      if (next.bodies.empty()) {
+        next.reference.length = natural_length(body.shape);
+      }
+      next.bodies.push_back(body);
+    });
     host_.session.end_gesture();
     host_.controls.selected = body.name;
     host_.controls.tool = Tool::select;

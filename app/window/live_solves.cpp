@@ -1,5 +1,7 @@
 #include "app/window/live_solves.hpp"
 
+#include <utility>
+
 namespace eddyline {
 namespace {
 
@@ -7,21 +9,22 @@ constexpr double kFrame = 1.0 / 60;
 /// Seconds between rounds of smoothing alone: slow enough to watch.
 constexpr double kSmoothingPause = 0.2;
 
-/// Does the work, and returns when it may be done again.
-template <class Work> Clock::time_point rationed(double budget, double least_pause, Work work) {
-  const Clock::time_point start = Clock::now();
-  work();
-  const double frames_owed = (seconds_since(start) / budget) - 1.5;
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(
-                            std::max(frames_owed * kFrame, least_pause)));
-}
-
 } // namespace
 
 void LiveSolves::project(Runner& runner, double budget, bool editing) {
-  if (!editing || Clock::now() >= next_projection_) {
+  if (editing && !std::exchange(editing_, true)) {
+    projected_ = Clock::now();
+  }
+  editing_ = editing;
+  // A slow one is a hitch in the stroke, so it waits far more than in proportion.
+  if (!editing ||
+      seconds_since(projected_) >= kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2)) {
     const Runner::Access state = runner.access();
-    next_projection_ = rationed(budget, 0, [&] { state->simulation.project_edits(); });
+    const Clock::time_point start = Clock::now();
+    if (state->simulation.project_edits()) {
+      projection_seconds_ = seconds_since(start);
+      projected_ = Clock::now();
+    }
   }
 }
 
@@ -31,8 +34,12 @@ void LiveSolves::solve(Runner::State& state, double budget, bool editing) {
   const Scene::Poisson& asked = simulation.scene().poisson;
   // Whatever the ration, the screen must not show a field from before an edit was finished.
   if (Clock::now() >= next_solve_ || (!editing && !simulation.poisson().solved_at())) {
-    next_solve_ = rationed(budget, asked.smoothing > 0 && !asked.pressure ? kSmoothingPause : 0,
-                           [&] { state.monitor.sample_poisson(); });
+    const Clock::time_point start = Clock::now();
+    state.monitor.sample_poisson();
+    const double pause = std::max(kFrame * ((seconds_since(start) / budget) - 1.5),
+                                  asked.smoothing > 0 && !asked.pressure ? kSmoothingPause : 0);
+    next_solve_ = Clock::now() +
+                  std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(pause));
   }
 }
 

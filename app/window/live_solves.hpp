@@ -13,7 +13,9 @@ public:
   void solve(Runner::State& state, double budget, bool editing);
 
 private:
-  Clock::time_point next_projection_, next_solve_;
+  Clock::time_point projected_, next_solve_;
+  double projection_seconds_ = 0.05;
+  bool editing_ = false;
 };
 
 } // namespace eddyline

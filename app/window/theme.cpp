@@ -42,7 +42,7 @@ void apply_theme(float scale) {
   paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border}, grey(0.205F));
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}, grey(0.27F));
   paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive}, tinted(0.4F));
-  paint({ImGuiCol_SliderGrab}, tinted(0.55F));
+  paint({ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram}, tinted(0.55F));
   paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive}, kAccent);
   paint({ImGuiCol_ModalWindowDimBg}, {0, 0, 0, 0.45F});
 

@@ -17,6 +17,8 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
+#include <map>
+
 namespace eddyline {
 namespace {
 

@@ -10,13 +10,11 @@ namespace eddyline {
 namespace {
 
 constexpr int kUsualOnGpu = 6000, kUsualOnCpu = 2500;
-/// Beyond this many, tracers cover the picture without their trails.
-constexpr int kMostWithTrails = 250'000;
 constexpr int kTrailLength = 9;
 constexpr int kMovesPerReorder = 32;
 
 int trail_length_for(const Scene& scene, int count) {
-  return count <= kMostWithTrails && scene.view.trail != 0.0 ? kTrailLength : 0;
+  return count <= Cargo::kCrowd && scene.view.trail != 0.0 ? kTrailLength : 0;
 }
 
 std::vector<TracerSource> tracer_sources(const Scene& scene, std::optional<Vec2> cursor) {
@@ -88,7 +86,7 @@ std::vector<DyedCell> listed(const Painted& painted) {
 double cargo_bytes(const Scene& scene) {
   const int count =
       scene.view.tracers != TracerRelease::off ? scene.view.tracer_count.value_or(kUsualOnGpu) : 0;
-  const double per_tracer = 48 + (sizeof(Point) * double(trail_length_for(scene, count)));
+  const double per_tracer = 70 + (sizeof(Point) * double(trail_length_for(scene, count)));
   const double per_cell =
       scene.view.smoke != SmokeRelease::off ? (2 * sizeof(Dye)) + sizeof(Point) : 0;
   return (count * per_tracer) + (per_cell * scene.domain.nx * scene.domain.ny);

@@ -23,6 +23,9 @@ public:
   /// Steps between moves.
   static constexpr int kTracerSteps = kWholePasses, kSmokeSteps = 4 * kWholePasses;
 
+  /// Beyond this many, tracers cover the picture without their trails.
+  static constexpr int kCrowd = 250'000;
+
   /// With the arrays, all that decides how the cargo goes on.
   struct State {
     int tracer_count = 0, trail_head = 0;

@@ -54,6 +54,17 @@ struct TracerMove {
   int trail_head;       ///< Where in each trail's ring the new place goes.
 };
 
+/// Colour times density, and density, each as a share of 65535.
+struct alignas(8) Dye {
+  std::array<std::uint16_t, 4> channels;
+};
+
+struct PixelGrid {
+  Point corner;
+  float per_cell;
+  int width, height;
+};
+
 /// Each tracer lives for the same time and is then born again, so they are released evenly and
 /// their number is fixed. One that leaves the domain lies dead until its turn.
 class Tracers : public Resident {
@@ -68,17 +79,15 @@ public:
 
   /// With trails, each tracer's places from the newest back, and an end; otherwise its place alone.
   virtual void draw(int trail_head, LineVertex* out, Memory where) = 0;
+  /// For a crowd, which OpenGL is slow to draw: each adds its colour to its pixel, in these units.
+  static constexpr int kSplatUnit = 8;
+  virtual void splat(const PixelGrid& pixels, Dye* out, Memory where) = 0;
   /// The living ones' places, in their order in memory.
   [[nodiscard]] virtual std::vector<Point> places() const = 0;
   [[nodiscard]] virtual std::vector<DeviceArray> state() const = 0;
 
   /// For a baseline: the same order by the vendor's sort of whole tuples. False if there is none.
   virtual bool reorder_as_tuples() = 0;
-};
-
-/// Colour times density, and density, each as a share of 65535.
-struct alignas(8) Dye {
-  std::array<std::uint16_t, 4> channels;
 };
 
 struct DyedCell {
@@ -119,7 +128,7 @@ public:
                         Memory where) = 0;
 };
 
-/// A bright colour, on a circle that goes once round as `hue` goes from 0 to 1. shaders/line.vert
+/// A bright colour, on a circle that goes once round as `hue` goes from 0 to 1. shaders/common.glsl
 /// has the same circle.
 EDDY_INLINE float channel_of_hue(float hue, int channel) {
   return 0.6F + (0.4F * std::cos(6.2831853F * (hue - (float(channel) / 3))));

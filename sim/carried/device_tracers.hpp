@@ -94,27 +94,73 @@ template <class Real> struct Move {
   }
 };
 
+/// A tracer in one sector of memory. A read from a random place costs a sector however little of
+/// it is wanted, so gathering these is twice as fast as gathering each array by itself.
+struct alignas(32) Packed {
+  float x, y, age;
+  int source, identity;
+};
+
 /// Keys count 4x4 blocks of cells, row by row: as near as a cache needs, in four bits fewer.
 struct MakeKeys {
   TracerArrays all;
   std::uint32_t blocks_x, dead_key;
   std::uint32_t* keys;
   int* indices;
+  Packed* packed; ///< Null if only the keys are wanted.
 
   EDDY_INLINE void operator()(int i) const {
     const float x = all.x[i];
     keys[i] = x == TracerArrays::kDead
                   ? dead_key
                   : (std::uint32_t(all.y[i] + 0.5F) / 4 * blocks_x) + (std::uint32_t(x + 0.5F) / 4);
-    indices[i] = i;
+    if (packed != nullptr) {
+      indices[i] = i;
+      packed[i] = {x, all.y[i], all.age[i], all.source[i], all.identity[i]};
+    }
   }
 };
 
-template <class T> struct Gather {
+struct Gather {
   const int* indices;
-  const T* from;
-  T* to;
-  EDDY_INLINE void operator()(int i) const { to[i] = from[indices[i]]; }
+  const Packed* packed;
+  TracerArrays all;
+
+  EDDY_INLINE void operator()(int i) const {
+    const Packed tracer = packed[indices[i]];
+    all.x[i] = tracer.x;
+    all.y[i] = tracer.y;
+    all.age[i] = tracer.age;
+    all.source[i] = tracer.source;
+    all.identity[i] = tracer.identity;
+  }
+};
+
+struct Splat {
+  TracerArrays all;
+  const TracerSource* sources;
+  int source_count;
+  PixelGrid pixels;
+  long long* out;
+
+  EDDY_INLINE void operator()(int i) const {
+    const float x = (all.x[i] - pixels.corner.x) * pixels.per_cell;
+    const float y = (all.y[i] - pixels.corner.y) * pixels.per_cell;
+    if (all.x[i] == TracerArrays::kDead ||
+        !(x >= 0 && y >= 0 && x < float(pixels.width) && y < float(pixels.height))) {
+      return;
+    }
+    const float hue = all.source[i] < source_count ? sources[all.source[i]].hue : -1;
+    long long channels = Tracers::kSplatUnit;
+    for (int c = 2; c >= 0; --c) {
+      channels =
+          (channels << 16) + int(Tracers::kSplatUnit * (hue < 0 ? 1 : channel_of_hue(hue, c)));
+    }
+    long long& pixel = out[(std::ptrdiff_t{int(y)} * pixels.width) + int(x)];
+    if (load_atomically(pixel) >> 48 < 4096) { // It is long since opaque, and must not overflow.
+      add_atomically(pixel, channels);
+    }
+  }
 };
 
 struct Draw {
@@ -155,8 +201,7 @@ public:
   DeviceTracers(const Grid& grid, int count, int trail_length)
       : grid_(grid), count_(count), trail_length_(trail_length),
         trails_(std::size_t(count) * trail_length), x_(count), y_(count), age_(count),
-        spare_floats_(count), source_(count), identity_(count), spare_ints_(count), sorter_(count) {
-  }
+        source_(count), identity_(count), packed_(count), sorter_(count) {}
 
   void set_sources(std::span<const TracerSource> sources) override {
     sources_.assign(sources);
@@ -176,17 +221,12 @@ public:
   }
 
   void reorder() override {
-    const int* indices = sorter_.sort(make_keys());
-    // One array at a time, so that the cache holds as much as it can of what is being read.
-    gather(indices, x_, spare_floats_);
-    gather(indices, y_, spare_floats_);
-    gather(indices, age_, spare_floats_);
-    gather(indices, source_, spare_ints_);
-    gather(indices, identity_, spare_ints_);
+    const int* indices = sorter_.sort(make_keys(packed_.data()));
+    for_each_index<Device>(count_, tracers::Gather{indices, packed_.data(), arrays()});
   }
 
   bool reorder_as_tuples() override {
-    make_keys();
+    make_keys(nullptr);
     return sorter_.sort_tuples(arrays());
   }
 
@@ -199,6 +239,15 @@ public:
                                                    trail_head,
                                                    {float(grid_.nx), float(grid_.ny)},
                                                    to});
+    });
+  }
+
+  void splat(const PixelGrid& pixels, Dye* out, Memory where) override {
+    const std::size_t count = std::size_t(pixels.width) * pixels.height;
+    staging_.fill(count, out, where, [&](Dye* to) {
+      Device::clear(to, count * sizeof(Dye));
+      for_each_index<Device>(count_, tracers::Splat{arrays(), sources_.data(), source_count_,
+                                                    pixels, reinterpret_cast<long long*>(to)});
     });
   }
 
@@ -222,7 +271,8 @@ public:
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return (7 * x_.bytes()) + trails_.bytes() + sorter_.bytes() + staging_.bytes();
+    return (5 * x_.bytes()) + packed_.bytes() + trails_.bytes() + sorter_.bytes() +
+           staging_.bytes();
   }
 
 private:
@@ -235,25 +285,20 @@ private:
   }
 
   /// Returns how many bits the keys use.
-  int make_keys() {
+  int make_keys(tracers::Packed* packed) {
     const std::uint32_t blocks_x = (grid_.nx / 4) + 1;
     const std::uint32_t dead_key = blocks_x * ((grid_.ny / 4) + 1);
-    for_each_index<Device>(
-        count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(), sorter_.indices()});
+    for_each_index<Device>(count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(),
+                                                     sorter_.indices(), packed});
     return static_cast<int>(std::bit_width(dead_key));
-  }
-
-  template <class T>
-  void gather(const int* indices, Buffer<Device, T>& array, Buffer<Device, T>& spare) {
-    for_each_index<Device>(count_, tracers::Gather<T>{indices, array.data(), spare.data()});
-    std::swap(array, spare);
   }
 
   Grid grid_;
   int count_, trail_length_;
   Buffer<Device, Point> trails_;
-  Buffer<Device, float> x_, y_, age_, spare_floats_;
-  Buffer<Device, int> source_, identity_, spare_ints_;
+  Buffer<Device, float> x_, y_, age_;
+  Buffer<Device, int> source_, identity_;
+  Buffer<Device, tracers::Packed> packed_;
   Sorter sorter_;
   Buffer<Device, TracerSource> sources_;
   int source_count_ = 0;

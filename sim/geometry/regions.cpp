@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace eddyline {
 
@@ -43,27 +44,51 @@ int Regions::root(int node) {
   return node;
 }
 
-void Regions::join_across_border(int tile) {
+void Regions::join_across_border(int index) {
   const Grid& grid = geometry_->grid();
-  const CellRange range = grid.cells_of(tile);
+  const CellRange range = grid.cells_of(index);
+  const Tile* tile = geometry_->tile(index);
+  std::pair last{0, 0};
   const auto join = [&](int x, int y, int q) {
-    if (!range.contains(x + cx(q), y + cy(q)) && geometry_->open(x, y, q)) {
-      const int here = of(x, y);
-      const int there = of(wrap(x + cx(q), grid.nx), wrap(y + cy(q), grid.ny));
+    const int to_x = x + cx(q);
+    const int to_y = y + cy(q);
+    if (range.contains(to_x, to_y) || !grid.reaches(to_x, to_y)) {
+      return;
+    }
+    const std::pair ends{first_node_[index] +
+                             (tile != nullptr ? tile->pocket[place_in_tile(x, y)] : 0),
+                         node(wrap_once(to_x, grid.nx), wrap_once(to_y, grid.ny))};
+    if (std::exchange(last, ends) != ends) {
+      const int here = root(ends.first);
+      const int there = root(ends.second);
       parent_[std::max(here, there)] = std::min(here, there);
     }
   };
-  if (geometry_->tile(tile) == nullptr) {
-    // Its other neighbours are plain and join it in their turn, or try every link of their own.
-    join(range.x1 - 1, range.y0, kE);
-    join(range.x0, range.y1 - 1, kN);
+  // A plain cell needs only its links east and north: its other neighbours are plain and join it in
+  // their turn, or try every link of their own.
+  if (tile == nullptr) {
+    // Beside a tile with walls, each cell may meet another pocket.
+    const auto mixed = [&](int x, int y) {
+      return geometry_->tile(grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny))) != nullptr;
+    };
+    for (int y = mixed(range.x1, range.y0) ? range.y0 : range.y1 - 1; y < range.y1; ++y) {
+      join(range.x1 - 1, y, kE);
+    }
+    for (int x = mixed(range.x0, range.y1) ? range.x0 : range.x1 - 1; x < range.x1; ++x) {
+      join(x, range.y1 - 1, kN);
+    }
     return;
   }
-  for (int y = range.y0; y < range.y1 && geometry_->tile(tile)->pockets > 0; ++y) {
+  for (int y = range.y0; y < range.y1 && tile->pockets > 0; ++y) {
     const bool whole_row = y == range.y0 || y == range.y1 - 1;
     for (int x = range.x0; x < range.x1; x += whole_row ? 1 : std::max(1, range.width() - 1)) {
-      for (int q = 1; q < kDirections && !geometry_->solid(x, y); ++q) {
-        join(x, y, q);
+      const WallCell* wall = tile->wall_at(x, y);
+      const int last_link =
+          wall != nullptr ? kSE : (tile->codes[place_in_tile(x, y)] == kPlainCell ? kN : kRest);
+      for (int q = 1; q <= last_link; ++q) {
+        if (wall == nullptr || !wall->cut(q)) {
+          join(x, y, q);
+        }
       }
     }
   }

@@ -17,7 +17,7 @@ public:
 private:
   [[nodiscard]] int node(int x, int y) const;
   int root(int node);
-  void join_across_border(int tile);
+  void join_across_border(int index);
 
   const Geometry* geometry_;
   std::vector<int> first_node_; ///< By tile.

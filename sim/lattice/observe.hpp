@@ -1,6 +1,7 @@
 // Kernels that read the stored flow. None of them runs inside a step.
 #pragma once
 
+#include "sim/lattice/atomic.hpp"
 #include "sim/lattice/backend.hpp"
 #include "sim/lattice/view.hpp"
 
@@ -204,13 +205,8 @@ struct FixedLoad {
   long long fx, fy, moment;
 };
 
-EDDY_INLINE void add_atomically(long long& sum, double value) {
-  const auto whole = static_cast<long long>(std::abs(value) < 0x1p56 ? std::rint(value) : 0);
-#ifdef __CUDA_ARCH__
-  atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(whole));
-#else
-  __atomic_fetch_add(&sum, whole, __ATOMIC_RELAXED);
-#endif
+EDDY_INLINE void add_fixed(long long& sum, double value) {
+  add_atomically(sum, static_cast<long long>(std::abs(value) < 0x1p56 ? std::rint(value) : 0));
 }
 
 /// Momentum exchange in the wall's own frame. The populations are stored
@@ -234,9 +230,9 @@ template <class Real> struct AddLoads {
     Load load;
     int slot = -1;
     const auto flush = [&] {
-      add_atomically(loads[slot].fx, load.fx / FixedLoad::kForceUnit);
-      add_atomically(loads[slot].fy, load.fy / FixedLoad::kForceUnit);
-      add_atomically(loads[slot].moment, load.moment / FixedLoad::kMomentUnit);
+      add_fixed(loads[slot].fx, load.fx / FixedLoad::kForceUnit);
+      add_fixed(loads[slot].fy, load.fy / FixedLoad::kForceUnit);
+      add_fixed(loads[slot].moment, load.moment / FixedLoad::kMomentUnit);
       load = {};
     };
     if (wall.porous != 0) {

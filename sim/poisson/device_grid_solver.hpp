@@ -155,7 +155,8 @@ private:
       const double viscosity = (double(lattice.relaxation.tau) - 0.5) / 3;
       const auto [vorticity, along_x, along_y] = vectors_->scratch();
       Device::for_each(nx_, ny_,
-                       Kinematics<Real>{lattice, blend, per_speed, vorticity, along_x, along_y});
+                       Kinematics<Real>{lattice, blend, per_speed, equation != Equation::pressure,
+                                        vorticity, along_x, along_y});
       Device::for_each(nx_, ny_,
                        PressureSource<Real>{lattice, blend, Real(flow.blend_rate), per_speed,
                                             float(viscosity / flow.speed), vorticity, along_x,

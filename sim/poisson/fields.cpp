@@ -137,34 +137,39 @@ void PoissonFields::add_noise(const FlowNow& flow) {
   }
 }
 
-bool PoissonFields::project(const FlowNow& flow, double tolerance) {
+Projection PoissonFields::project(const FlowNow& flow, double tolerance) {
   const auto cells = static_cast<double>(flow.geometry.grid().cells());
   const double needed = 1.2 * (kWorkingBytes + kEquationBytes) * cells;
   if (cells > kMostPoissonCells ||
       (!pressure_ && needed > static_cast<double>(flow.machine.free_bytes()))) {
-    return false;
+    return Projection::no_room;
   }
   try {
     pressure(flow);
   } catch (const std::bad_alloc&) {
     report_.reset();
-    return false;
+    return Projection::no_room;
   }
   // Each solve starts from zero with fixed settings, so the flow's bits do not depend on what the
   // user has been looking at.
   // Beside a wall, one correction of the velocity leaves part of the divergence; hence three.
-  for (const Equation equation :
-       {Equation::potential, Equation::potential, Equation::potential, Equation::pressure}) {
+  double left_over = 0; // Of the potential, in cells times the reference speed.
+  for (const Equation equation : {Equation::potential, Equation::potential, Equation::potential,
+                                  Equation::slipping_pressure}) {
     pressure_->pose(equation, flow.instant);
     pressure_->clear();
-    if (pressure_->solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged() &&
-        (equation == Equation::potential || bearable(pressure_->range(), flow.instant.speed))) {
+    const bool solved =
+        pressure_->solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged();
+    const ValueRange range = pressure_->range();
+    left_over = equation == Equation::potential ? range.most - range.least : left_over;
+    if (solved && (equation == Equation::potential || bearable(range, flow.instant.speed))) {
       pressure_->impose(equation, flow.instant);
     }
   }
   flow_changed();
   follow(flow.scene);
-  return true;
+  return 5 * left_over > std::min(flow.scene.domain.nx, flow.scene.domain.ny) ? Projection::choked
+                                                                              : Projection::done;
 }
 
 bool PoissonFields::sample(const ViewWindow& window, const FlowInstant& flow, ViewSample* out,

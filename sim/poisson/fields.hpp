@@ -18,6 +18,13 @@ struct FlowNow {
 /// What the solves that a scene has switched on take on the device, to within the bodies' walls.
 double poisson_bytes(const Scene& scene);
 
+enum class Projection : std::uint8_t {
+  done,
+  choked, ///< A gap needs a faster jet than the lattice can carry, and fluid is piling up before
+          ///< it.
+  no_room ///< Nothing has changed.
+};
+
 class PoissonFields {
 public:
   /// Frees what the scene has switched off.
@@ -33,8 +40,8 @@ public:
   void add_noise(const FlowNow& flow);
 
   /// Removes the flow's divergence (Chorin, 1968) and gives it the pressure that goes with what
-  /// is left. False, with nothing changed, if there is no room for the solve.
-  bool project(const FlowNow& flow, double tolerance);
+  /// is left.
+  Projection project(const FlowNow& flow, double tolerance);
 
   /// The last solve or smoothing of the pressure.
   [[nodiscard]] const std::optional<SolveReport>& report() const { return report_; }

@@ -39,6 +39,7 @@ constexpr int axis_direction(int k) { return k < 2 ? (k == 0 ? kE : kW) : (k == 
 template <class Real> struct Kinematics {
   Lattice<Real> lattice;
   Real blend, per_speed;
+  bool slips; ///< The jump in velocity at a wall is then a sheet, which nothing advects.
   float *vorticity, *along_x, *along_y;
 
   struct Point {
@@ -46,18 +47,18 @@ template <class Real> struct Kinematics {
   };
 
   /// The nearest known velocity one way from a cell: a neighbour's or a wall's. `at` is 0 for none.
-  [[nodiscard]] EDDY_INLINE Point beside(const Reach<Real>& from, int q) const {
+  [[nodiscard]] EDDY_INLINE Point beside(const Reach<Real>& from, int q, bool walls) const {
     const Real way = Real(cx(q) + cy(q));
     if (from.open(q)) {
       const Moments<Real> m = lattice.flow(from.next(q).x, from.next(q).y);
       return {way, m.ux, m.uy};
     }
-    if (from.cut(q)) {
+    if (walls && from.cut(q)) {
       const Moments<Real> m = surface_flow(lattice.boundaries, *from.wall, q, blend);
       return {way * from.wall->template fraction<Real>(q), m.ux, m.uy};
     }
     const EdgeRule<Real>& edge = lattice.boundaries.edges[from.side_of(q)];
-    if (!from.cut(q) && edge.type == EdgeType::wall) {
+    if (walls && edge.type == EdgeType::wall) {
       const Real sliding = edge.drive.at(blend);
       return {way / 2, cx(q) != 0 ? 0 : sliding, cx(q) != 0 ? sliding : 0};
     }
@@ -66,10 +67,11 @@ template <class Real> struct Kinematics {
 
   /// The derivative along q's axis. Beside a wall it comes from a cubic. A cell that all but lies
   /// on the wall is left out of that, since its error would be divided by the distance.
-  [[nodiscard]] EDDY_INLINE Point slope(const Reach<Real>& cell, Point own, int q) const {
+  [[nodiscard]] EDDY_INLINE Point slope(const Reach<Real>& cell, Point own, int q,
+                                        bool walls) const {
     constexpr auto kNearest = Real(0.4);
-    const Point ahead = beside(cell, q);
-    const Point behind = beside(cell, opposite(q));
+    const Point ahead = beside(cell, q, walls);
+    const Point behind = beside(cell, opposite(q), walls);
     if (cell.open(q) == cell.open(opposite(q))) {
       const Point& to = ahead.at != 0 ? ahead : own;
       const Point& from = behind.at != 0 ? behind : own;
@@ -83,7 +85,7 @@ template <class Real> struct Kinematics {
     Cell at{cell.x, cell.y};
     for (Real distance = 0; count < 4; distance += Real(cx(away) + cy(away))) {
       const Reach<Real> from(lattice, at);
-      Point next = beside(from, away);
+      Point next = beside(from, away, walls);
       if (std::abs(next.at) >= kNearest) {
         next.at += distance;
         points[count++] = next;
@@ -121,11 +123,17 @@ template <class Real> struct Kinematics {
     }
     const Reach<Real> cell(lattice, {x, y});
     const Moments<Real> m = lattice.flow(x, y);
-    const Point dx = slope(cell, {0, m.ux, m.uy}, kE);
-    const Point dy = slope(cell, {0, m.ux, m.uy}, kN);
+    Point dx{};
+    Point dy{};
+    for (int pass = 0; pass < (slips && cell.wall != nullptr ? 2 : 1); ++pass) {
+      dx = slope(cell, {0, m.ux, m.uy}, kE, pass == 0);
+      dy = slope(cell, {0, m.ux, m.uy}, kN, pass == 0);
+      if (pass == 0) {
+        vorticity[cell.index()] = float((dx.uy - dy.ux) * per_speed);
+      }
+    }
     const Relaxation<Real>& r = lattice.relaxation;
     const Real scale = per_speed * per_speed;
-    vorticity[cell.index()] = float((dx.uy - dy.ux) * per_speed);
     Real push_x = 2 * r.half_force_x;
     Real push_y = 2 * r.half_force_y;
     if (const BodyMotion<Real>* bed = lattice.bed_at(x, y)) {

@@ -11,9 +11,10 @@ namespace eddyline {
 
 /// Each equation asks for the field whose differences best match a given gradient.
 enum class Equation : std::uint8_t {
-  pressure,        ///< The gradient is what the momentum equation leaves for it.
-  stream_function, ///< (-uy, ux), through bodies too.
-  potential,       ///< The part of the velocity that does not conserve mass.
+  pressure,          ///< The gradient is what the momentum equation leaves for it.
+  slipping_pressure, ///< The same, for a flow that has only just met its walls.
+  stream_function,   ///< (-uy, ux), through bodies too.
+  potential,         ///< The part of the velocity that does not conserve mass.
 };
 
 /// A flow at one instant. Solutions are in units of `speed` and cells, so they outlast a change

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/physics/d2q9.hpp"
+
+namespace eddyline {
+
+EDDY_INLINE void add_atomically(long long& sum, long long value) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(value));
+#else
+  __atomic_fetch_add(&sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
+EDDY_INLINE long long load_atomically(const long long& sum) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile long long*>(&sum);
+#else
+  return __atomic_load_n(&sum, __ATOMIC_RELAXED);
+#endif
+}
+
+} // namespace eddyline
