@@ -97,8 +97,9 @@ TEST_P(Carried, ReorderingSortsByCellWithTheDeadLastAndLosesNone) {
   ASSERT_LT(expected.size(), 20011U);
   const std::size_t bytes = tracers.bytes();
   tracers.reorder();
-  std::ranges::stable_sort(
-      expected, {}, [](Point p) { return std::pair(int(p.y + 0.5F) / 4, int(p.x + 0.5F) / 4); });
+  std::ranges::stable_sort(expected, {}, [](Point p) {
+    return std::pair(std::floor((p.y + 0.5F) / 4), std::floor((p.x + 0.5F) / 4));
+  });
   std::vector<float> x(20011);
   machine()->copy(x.data(), tracers.state()[0].data, tracers.state()[0].bytes);
   EXPECT_TRUE(std::ranges::equal(std::span(x).first(expected.size()), expected, {}, {}, &Point::x));

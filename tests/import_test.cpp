@@ -16,6 +16,7 @@ Rings airfoil(const Folder& folder, std::string_view text) {
   return read_airfoil(std::array{folder.write("wing.dat", text).string()});
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer files take several lines.
 TEST(Airfoil, ReadsAsPeopleHaveIt) {
   const Folder folder;
   for (const std::string_view form :
@@ -34,6 +35,7 @@ TEST(Airfoil, ReadsAsPeopleHaveIt) {
         "line,\n0,0\n150,0\n",
         "x;y\n1;0\n0,6;0,1\n0,2;0,1\n0;0\n0,2;-0,05\n0,6;-0,05\n1;0\n",
         "x,y,z\n1,0,0\n.6,.1,0\n.2,.1,0\n0,0,0\n.2,-.05,0\n.6,-.05,0\n1,0,0\n",
+        "Y(mm),X(mm),note\n0,1,a\n.1,.6,b\n.1,.2,c\n0,0,d\n-.05,.2,e\n-.05,.6,f\n0,1,g\n",
         "station upper lower\n0 0 0\n20 10 -5\n60 10 -5\n100 0 0\n"}) {
     const Rings rings = airfoil(folder, form);
     ASSERT_EQ(rings.size(), 1U) << form;
@@ -42,6 +44,7 @@ TEST(Airfoil, ReadsAsPeopleHaveIt) {
     EXPECT_NEAR(bounds_of(rings[0]).high.y, 0.1, 1e-12) << form;
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(Airfoil, ElementsShareOneScale) {
   const Folder folder;

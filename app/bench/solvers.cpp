@@ -1,10 +1,9 @@
 // The pressure solve beside Jacobi-CG, and sparse sweeps beside cuSPARSE and a plain copy.
 #include "app/bench/parts.hpp"
 #include "app/commands/progress_bar.hpp"
+#include "sim/random.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/sparse/sparse_solver.hpp"
-
-#include <random>
 
 namespace eddyline::bench {
 namespace {
@@ -12,8 +11,8 @@ namespace {
 /// Crooked walls thinner than a cell, at the same places on any grid.
 void paint_thin_walls(Scene& scene) {
   constexpr int kWalls = 40;
-  std::minstd_rand random(kWalls);
-  const auto share = [&] { return double(random()) / double(std::minstd_rand::max()); };
+  std::uint32_t drawn = 0;
+  const auto share = [&] { return double(random_unit(drawn++, 0)); };
   const Vec2 size = scene.domain.size;
   for (int wall = 0; wall < kWalls; ++wall) {
     Stroke stroke{{{share() * size.x, share() * size.y}}, 0.2 * scene.cell_size()};

@@ -65,14 +65,14 @@ std::string_view status_of(bool whole, const std::vector<Json>& results) {
 }
 
 void print_sweep(const ParameterSweep& sweep) {
-  fmt::print("{:<20}{:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status", "body", "cd",
+  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status", "body", "cd",
              "cl", "cm", "Strouhal");
   const auto figure = [](const Json& value) {
     return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
   };
   for (const Json& result : sweep.results()) {
     const std::string start = fmt::format(
-        "{:<20}{:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
+        "{:<21} {:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
         result["status"].get<std::string>());
     const Json bodies = result.value("bodies", Json::object());
     for (const auto& [name, body] : bodies.items()) {

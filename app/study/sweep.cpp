@@ -37,10 +37,10 @@ std::vector<std::string> values_of(std::string_view text) {
   };
   std::vector<std::string> values = split(text, ',');
   if (const std::vector<std::string> range = split(text, ':'); range.size() > 1) {
-    std::vector<double> numbers;
-    for (const std::string& part : range) {
-      numbers.push_back(parse_number(part).value_or(kNoValue));
-    }
+    std::vector<double> numbers(range.size());
+    std::ranges::transform(range, numbers.begin(), [](const std::string& part) {
+      return parse_number(part).value_or(kNoValue);
+    });
     const double count =
         numbers.size() == 3 ? std::floor(((numbers[1] - numbers[0]) / numbers[2]) + 1e-9) + 1 : 0;
     if (!(count >= 1) || numbers[2] == 0) {

@@ -43,6 +43,7 @@ void Documents::execute(Command command) {
   const NamedScene& document = host_.session.document();
   switch (command) {
   case Command::open:
+    opening_ = true;
     dialog_.ask_to_open("Open a scene or a checkpoint", document.file, {".toml", ".ckpt"});
     return;
   case Command::import_body:
@@ -91,9 +92,10 @@ void Documents::execute(Command command) {
 }
 
 void Documents::take_file(const std::filesystem::path& file) {
+  const bool scene = std::exchange(opening_, false) || lowercase(file.extension()) == ".toml";
   if (is_checkpoint(file)) {
     leaving([this, file] { resume(file); });
-  } else if (lowercase(file.extension()) == ".toml") {
+  } else if (scene) {
     leaving([this, document = load_scene(file)] { host_.open(document); });
   } else {
     const Body body = import_body(host_.session.scene(), file);
@@ -158,7 +160,8 @@ void Documents::draw(Ui& ui, const Canvas& canvas) {
   recovery_.keep(host_.session.document(), host_.session.unsaved());
   const bool was_open = dialog_.is_open();
   dialog_.draw(ui);
-  if (was_open && !dialog_.is_open() && !ui.to_save) {
+  if (was_open && !dialog_.is_open() && !ui.to_save && !ui.to_open) {
+    opening_ = false;
     pending_ = {};
   }
   draw_question(ui);

@@ -43,7 +43,7 @@ private:
 
   Host host_;
   FileDialog dialog_;
-  bool exporting_ = false, asking_ = false, asked_to_quit_ = false;
+  bool opening_ = false, exporting_ = false, asking_ = false, asked_to_quit_ = false;
   std::function<void()> pending_;
   Recovery recovery_;
 };

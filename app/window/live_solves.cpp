@@ -6,6 +6,8 @@ namespace eddyline {
 namespace {
 
 constexpr double kFrame = 1.0 / 60;
+/// Beyond this, a projection would hold the next stroke up by a quarter of a second.
+constexpr std::int64_t kMostWallCells = 100'000;
 /// Seconds between rounds of smoothing alone: slow enough to watch.
 constexpr double kSmoothingPause = 0.2;
 
@@ -21,7 +23,8 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
       seconds_since(projected_) >= kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2)) {
     const Runner::Access state = runner.access();
     const Clock::time_point start = Clock::now();
-    if (state->simulation.project_edits()) {
+    if (state->simulation.geometry().wall_cells() <= kMostWallCells &&
+        state->simulation.project_edits()) {
       projection_seconds_ = seconds_since(start);
       projected_ = Clock::now();
     }

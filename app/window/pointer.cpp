@@ -32,7 +32,7 @@ Vec2 within(const Scene& scene, Vec2 point) {
 double degrees_of(Vec2 way) { return std::atan2(way.y, way.x) * 180 / std::numbers::pi; }
 
 /// Adds the item, or replaces the one of its name.
-template <class Item> Edit put(std::vector<Item> Scene::* list, Item item) {
+template <class Item> Edit put(std::vector<Item> Scene::* list, const Item& item) {
   return [=](Scene& next) {
     const auto found = std::ranges::find(next.*list, item.name, &Item::name);
     (found != (next.*list).end() ? *found : (next.*list).emplace_back()) = item;
@@ -210,6 +210,7 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
   }
   if (drags_out(drag.tool) && length(point - drag.start) > 3 * canvas.scale()) {
     controls.selected = drag.name;
+    controls.show_bodies = drag.tool == Tool::airfoil; // For its angle of attack.
     return put(&Scene::bodies, Body{drag.name, dragged_out(drag.tool, drag.start, point,
                                                            canvas.scale(), scene, controls)});
   }

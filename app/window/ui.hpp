@@ -92,7 +92,7 @@ struct Ui {
   void edit(Edit change) { edits.push_back(std::move(change)); }
   /// Emits an edit that assigns one field of one part of the scene.
   template <class Part, class Field, class Value>
-  void set(Part Scene::* part, Field Part::* field, Value value) {
+  void set(Part Scene::* part, Field Part::* field, const Value& value) {
     edit([=](Scene& next) { next.*part.*field = value; });
   }
 };

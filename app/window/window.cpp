@@ -37,7 +37,8 @@ public:
   [[nodiscard]] int under(double share) const {
     double wanted = share * (total_ - 1);
     for (const auto& [milliseconds, count] : counts_) {
-      if ((wanted -= count) <= 0) {
+      wanted -= count;
+      if (wanted <= 0) {
         return milliseconds + 1;
       }
     }

@@ -169,8 +169,8 @@ void Cargo::move(const Scene& scene, const Backend& flow, std::int64_t step, dou
   const double seconds = kTracerSteps * time_step;
   // Those that are born anywhere live briefly, so that no part of the picture empties.
   const double life = crossing_time(scene) * (release_ == TracerRelease::everywhere ? 0.3 : 1.6);
-  if (trail_length_ > 0 &&
-      (state_.trail_age += seconds) >= trail_seconds(scene) / (trail_length_ - 1)) {
+  state_.trail_age += seconds;
+  if (trail_length_ > 0 && state_.trail_age >= trail_seconds(scene) / (trail_length_ - 1)) {
     state_.trail_head = (state_.trail_head + 1) % trail_length_;
     state_.trail_age = 0;
   }

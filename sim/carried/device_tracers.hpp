@@ -111,9 +111,8 @@ struct MakeKeys {
 
   EDDY_INLINE void operator()(int i) const {
     const float x = all.x[i];
-    keys[i] = x == TracerArrays::kDead
-                  ? dead_key
-                  : (std::uint32_t(all.y[i] + 0.5F) / 4 * blocks_x) + (std::uint32_t(x + 0.5F) / 4);
+    const auto block = [](float at) { return std::uint32_t(std::max(at + 0.5F, 0.0F)) / 4; };
+    keys[i] = x == TracerArrays::kDead ? dead_key : (block(all.y[i]) * blocks_x) + block(x);
     if (packed != nullptr) {
       indices[i] = i;
       packed[i] = {x, all.y[i], all.age[i], all.source[i], all.identity[i]};

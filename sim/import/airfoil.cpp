@@ -17,10 +17,33 @@ struct Row {
   bool after_gap; ///< A blank line or a line of words comes before it.
 };
 
+/// Where a heading says that x and y are, among so many columns.
+struct Columns {
+  std::size_t count, x, y;
+};
+
+/// From a line such as `Y(mm),X(mm),note`.
+std::optional<Columns> columns_named(const std::vector<std::string_view>& fields) {
+  std::array<std::vector<std::size_t>, 2> found;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const std::string name = lowercase(std::string(fields[i])) + " ";
+    if ((name[0] == 'x' || name[0] == 'y') && (name[1] < 'a' || name[1] > 'z')) {
+      found[name[0] - 'x'].push_back(i);
+    }
+  }
+  return found[0].size() == 1 && found[1].size() == 1
+             ? std::optional(Columns{fields.size(), found[0][0], found[1][0]})
+             : std::nullopt;
+}
+
 /// Printed tables put doubtful values in brackets. None if any field is something else.
-std::vector<double> numbers_of(const NumberLines& lines) {
+std::vector<double> numbers_of(std::vector<std::string_view> fields,
+                               std::optional<Columns> columns) {
+  if (columns && fields.size() == columns->count) {
+    fields = {fields[columns->x], fields[columns->y]};
+  }
   std::vector<double> numbers;
-  for (std::string_view field : lines.fields()) {
+  for (std::string_view field : fields) {
     if (field.starts_with('#') || field.starts_with('!')) {
       break;
     }
@@ -45,13 +68,15 @@ bool lacks_ordinate(const NumberLines& lines) {
 
 std::vector<Row> read_rows(NumberLines& lines) {
   std::vector<Row> rows;
+  std::optional<Columns> columns;
   bool gap = false;
   bool wanted = true;
   for (std::size_t bytes = 0; lines.next();) {
-    if ((bytes += lines.text().size() + 1) > kLargestAirfoilFile) {
+    bytes += lines.text().size() + 1;
+    if (bytes > kLargestAirfoilFile) {
       lines.fail_at(0, fmt::format("an airfoil file may have {} MiB", kLargestAirfoilFile >> 20));
     }
-    const std::vector<double> numbers = numbers_of(lines);
+    const std::vector<double> numbers = numbers_of(lines.fields(), columns);
     if (numbers.size() == 2 && numbers[0] == 999 && numbers[1] == 999) { // MSES's divider.
       gap = true;
     } else if (numbers.size() == 2 || numbers.size() == 3) {
@@ -65,6 +90,9 @@ std::vector<Row> read_rows(NumberLines& lines) {
       lines.fail(fmt::format("expected x and y, not {:?}", lines.text().substr(0, 60)));
     } else {
       gap = true;
+      if (const auto named = columns_named(lines.fields())) {
+        columns = named;
+      }
       const std::string words = lowercase(std::string(lines.text()));
       const auto says = [&](std::string_view part) {
         return words.find(part) != std::string::npos;

@@ -92,7 +92,9 @@ void save_npz(const Monitor& monitor, const std::filesystem::path& file) {
     zip_source_t* source =
         zip_source_function(archive.get(), Member::serve, &members.emplace_back(std::move(member)));
     const zip_int64_t index =
-        zip_file_add(archive.get(), fmt::format("{}.npy", name).c_str(), source, 0);
+        source == nullptr
+            ? -1
+            : zip_file_add(archive.get(), fmt::format("{}.npy", name).c_str(), source, 0);
     // A fixed date, 1 January 1980, so that the same flow gives the same file.
     if (index < 0 || zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0) != 0 ||
         zip_file_set_dostime(archive.get(), index, 0, (1 << 5) + 1, 0) != 0) {
