@@ -87,6 +87,8 @@ TEST(SceneFile, TakesOverrides) {
   EXPECT_EQ(parsed({"body.my.disc.spin = .5"}).bodies[0].spin, 0.5);
   EXPECT_EQ(parsed({"poisson.pressure=false", "poisson.method=any", "poisson.tolerance=0"}),
             parsed());
+  EXPECT_FALSE(built_in("wing", {"view.field=pressure"}).view.range);
+  EXPECT_EQ(built_in("wing", {"view.range=2", "view.field=pressure"}).view.range, 2);
   EXPECT_TRUE(parsed({"view.field=rms-speed"}).run.average_fields);
   EXPECT_EQ(parsed({"edges.left.type=wall"}).edges[kLeft], Edge{});
   EXPECT_EQ(parsed({"domain.cells=[880,164]"}).domain.size, parsed().domain.size);

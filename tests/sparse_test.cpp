@@ -158,8 +158,8 @@ TEST(MatrixFile, ReadsAsPeopleWriteIt) {
   const std::vector<std::string> forms{
       std::string(kGeneral) + "% note\n2 2 4\n1 1 4.5\n1 2 -1\n2 1 -1\n2 2 3\n",
       "%%matrixmarket MATRIX Coordinate Real Symmetric\n\n2 2 3\n2 2 3\n\n2 1 -1\n1 1 .45D1",
-      "\xEF\xBB\xBF%%MatrixMarket matrix coordinate real symmetric\r\n2\t2\t3\r\n1 1 +4.5\r\n"
-      "1 2 -1\r\n2 2 3\r\n\r\n",
+      "\xEF\xBB\xBF%%MatrixMarket matrix coordinate real symmetric\r\n" +
+          std::string("2\t2\t3\r\n1 1 +4.5\r\n1 2 -1\r\n2 2 3\r\n\r\n"),
       "My matrix\r2,2,5\r2,2,1\r2,1,-1\r1,2,-1\r1, 1, 4.5\r2,2,2\r",
       "2;2;4\n;;\n1;1;4,5\n1;2;-1\n2;1;-1\n2;2;3\n",
       "2 2 4\n1 1 4,5\n\"1\",\"2\",\"-1,0\"\n2 1 -1\n2 2 3\n"};

@@ -74,6 +74,10 @@ void drop_rivals(toml::table& table, std::string_view path, std::string_view key
   if (path == "fluid" && (key == "reynolds" || key == "viscosity")) {
     table.erase(key == "reynolds" ? "viscosity" : "reynolds");
   }
+  if (path == "view" && key == "field" && !is_override(table.get("range")) &&
+      table["field"].value_or(std::string("vorticity")) != value.value<std::string>()) {
+    table.erase("range"); // It was in the other field's units.
+  }
   if (path.starts_with("body.") &&
       (key == "naca" || key == "file" || key == "threshold" || key == "invert")) {
     table.erase("outline");
