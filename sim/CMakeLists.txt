@@ -11,6 +11,8 @@ add_library(eddyline_sim STATIC
   capacity.cpp
   drive.cpp
   simulation.cpp
+  simulation_forcing.cpp
+  simulation_poisson.cpp
   carried/cargo.cpp
   cpu/carried.cpp
   cpu/device.cpp

@@ -25,16 +25,8 @@ constexpr int kGlanceSteps = 32;
 /// speed, and more in a corner. At this speed that stays under 10 %.
 constexpr double kHammerSpeed = 0.02;
 
-/// Of a projection. The start's is tight, so that a symmetric scene starts symmetric. A painter
-/// needs speed, and a closer solve would leave no less sound.
-constexpr double kStartTolerance = 1e-6, kEditTolerance = 1e-2;
-
-/// Cells a step, for a dragged body's surface or a spoon.
-constexpr double kFastestHand = 0.1;
-
-Vec2 at_most(Vec2 velocity, double speed) {
-  return velocity * (speed / std::max(length(velocity), speed));
-}
+/// Of the start's projection: tight, so that a symmetric scene starts symmetric.
+constexpr double kStartTolerance = 1e-6;
 
 double peak_speed(const Totals& totals) {
   return std::sqrt(std::max(totals.peak_speed_squared, 0.0));
@@ -187,73 +179,6 @@ void Simulation::take(Scene scene) {
   load_cargo();
 }
 
-void Simulation::set_hand(Hand hand) {
-  if (hand != hand_) {
-    unprojected_ = unprojected_ || hand.velocity != hand_.velocity || hand.turn != hand_.turn;
-    hand_ = std::move(hand);
-    configure();
-    load_cargo();
-  }
-}
-
-void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
-  const Grid& grid = geometry_->grid();
-  const Vec2 center = to_cells(at, scene_.cell_size());
-  const Cell cell{int(std::clamp(std::round(center.x), 0.0, grid.nx - 1.0)),
-                  int(std::clamp(std::round(center.y), 0.0, grid.ny - 1.0))};
-  if (divergence_ || geometry_->solid(cell.x, cell.y)) {
-    return;
-  }
-  const Moments<double> now = backend_->flow_at(std::array{cell})[0];
-  const Vec2 slip = at_most(velocity / units().speed(), kFastestHand) - Vec2{now.ux, now.uy};
-  backend_->stir(center, std::max(radius / scene_.cell_size(), 3.0), slip / 2);
-  ++revision_;
-  poisson_->flow_changed();
-  glance_soon();
-}
-
-bool Simulation::project_edits() {
-  return std::exchange(unprojected_, false) && scene_.poisson.projection && !divergence_ &&
-         project(kEditTolerance);
-}
-
-bool Simulation::project(double tolerance) {
-  const Projection outcome = poisson_->project(now(), tolerance);
-  if (outcome == Projection::no_room) {
-    return false;
-  }
-  backend_->match_outflow();
-  if (outcome == Projection::choked && !scene_.lattice.speed) {
-    // The jet is already at the lattice's limit, and will quicken before the next glance.
-    change_time_step(std::max(progress_.time_step / 4, preferred_time_step(scene_) / 1024));
-    configure();
-  }
-  return true;
-}
-
-FlowNow Simulation::now() const {
-  const double rise = progress_.drive.ramp.blend(progress_.steps + 1) - blend();
-  return {*machine_,
-          scene_,
-          *geometry_,
-          {backend_.get(), blend(), rise, scene_.reference.speed / units().speed()},
-          time()};
-}
-
-void Simulation::update_poisson() const {
-  if (!divergence_) {
-    poisson_->update(now(), poisson_seconds_);
-  }
-}
-
-void Simulation::sample(const ViewWindow& window, ViewSample* out, Memory where) const {
-  if (!is_solved_for(window.quantity) || !poisson_->sample(window, now().instant, out, where)) {
-    ViewWindow shown = window;
-    shown.quantity = is_solved_for(window.quantity) ? Quantity::pressure : window.quantity;
-    backend_->sample(shown, blend(), out, where);
-  }
-}
-
 void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
   const Grid grid = grid_of(scene);
   std::vector<int> tiles = geometry_->set_periodic(grid.periodic_x, grid.periodic_y);
@@ -279,24 +204,6 @@ void Simulation::change_time_step(double time_step) {
   progress_.epoch_step = progress_.steps;
   progress_.time_step = time_step;
   progress_.drive.retarget(scene_, scene_, progress_.steps, time_step, true);
-}
-
-void Simulation::configure() {
-  LatticeSettings settings = progress_.drive.settings(scene_, *geometry_, units());
-  settings.smagorinsky = smagorinsky();
-  settings.shut_inlets = sealed_inlets_;
-  if (const auto held = std::ranges::find(scene_.bodies, hand_.body, &Body::name);
-      held != scene_.bodies.end()) {
-    BodyMotion<double>& motion = settings.bodies[geometry_->slot_of(held - scene_.bodies.begin())];
-    const double fastest_turn =
-        2 * kFastestHand * scene_.cell_size() / length(bounds_of(outline_of(held->shape)).size());
-    const double turn = std::clamp(hand_.turn * units().time(), -fastest_turn, fastest_turn);
-    settings.fresh_velocity = at_most(hand_.velocity / units().speed(), kFastestHand);
-    motion.ux += settings.fresh_velocity.x;
-    motion.uy += settings.fresh_velocity.y;
-    motion.spin = {motion.spin.from + turn, motion.spin.to + turn};
-  }
-  backend_->configure(settings);
 }
 
 int Simulation::check_interval() const {

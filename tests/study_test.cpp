@@ -155,7 +155,7 @@ TEST_F(Studies, ASweepSettlesEachCaseAndOutlivesOneThatFails) {
 }
 
 TEST_F(Studies, AnInterruptedSweepGoesOnWhereItStopped) {
-  const Words words{program(), "sweep", "a.toml", "--vary=domain.cells=[36,12],[144,48]", "--json"};
+  const Words words{program(), "sweep", "a.toml", "--vary=domain.cells=[36,12],[240,80]", "--json"};
   Process first(words, folder.path());
   ASSERT_TRUE(eventually([&] { return has(first.err(), "[36,12]: settled"); }));
   first.signal(SIGINT);

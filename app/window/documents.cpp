@@ -205,8 +205,8 @@ void Documents::draw_question(Ui& ui) {
 }
 
 void Documents::draw_offer(Ui& ui, const Canvas& canvas) {
-  ImGui::SetNextWindowPos(to_im(canvas.corner + Vec2{canvas.size.x - em(0.7F), em(0.7F)}),
-                          ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowPos(to_im(canvas.corner + canvas.size - Vec2{em(0.7F), em(3.6F)}),
+                          ImGuiCond_Always, {1, 1});
   ImGui::Begin("recover", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoFocusOnAppearing);
