@@ -8,6 +8,9 @@ if(CMAKE_CUDA_COMPILER)
   set(cuda_found ON)
 endif()
 option(EDDYLINE_CUDA "Build the CUDA back end" ${cuda_found})
+set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "")
+find_package(MPI QUIET COMPONENTS CXX)
+option(EDDYLINE_MPI "Build the module that runs one domain on several ranks" ${MPI_FOUND})
 option(EDDYLINE_TESTS "Build the tests" ON)
 option(EDDYLINE_WERROR "Treat warnings as errors" OFF)
 
@@ -21,6 +24,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${EDDYLINE_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_BUILD_RPATH "$ORIGIN") # For the MPI module.
 
 # The schemes agree bit for bit only if the compilers fuse no multiply-add of their own.
 add_compile_options(
@@ -37,6 +42,10 @@ if(EDDYLINE_CUDA)
   # Statically linked, the program starts on a machine with no NVIDIA driver.
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   find_package(CUDAToolkit REQUIRED)
+endif()
+
+if(EDDYLINE_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
 endif()
 
 include(cmake/embed.cmake)

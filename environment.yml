@@ -40,5 +40,7 @@ dependencies:
   - zlib
   - xxhash
   - ffmpeg=8
+  # Several ranks.
+  - openmpi=5
   # Tests.
   - gtest

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 pkg_check_modules(drawing REQUIRED IMPORTED_TARGET cairo-ft glib-2.0>=2.72)
 find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
   DOC "The TrueType font to build into the window"
@@ -16,6 +17,7 @@ add_library(eddyline_app STATIC
   session.cpp
   bench/bench.cpp
   bench/lattice.cpp
+  bench/ranks.cpp
   bench/solvers.cpp
   bench/timing.cpp
   bench/tracers.cpp
@@ -65,8 +67,11 @@ add_library(eddyline_app STATIC
 target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(eddyline_app
   PUBLIC eddyline_render fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::drawing glfw imgui::imgui implot::implot)
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::drawing glfw imgui::imgui implot::implot)
 eddyline_embed(eddyline_app font_files "${EDDYLINE_FONT}")
 
 add_executable(eddyline main.cpp)
 target_link_libraries(eddyline PRIVATE eddyline_app CLI11::CLI11)
+if(EDDYLINE_MPI)
+  add_dependencies(eddyline eddyline_mpi)
+endif()

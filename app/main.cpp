@@ -4,7 +4,9 @@
 #include "sim/scene/validate.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -144,7 +146,7 @@ std::string scene_list() {
   return text + "\nExit status: 0 done, 1 the work failed, 2 bad input.";
 }
 
-int dispatch(int argc, char** argv) {
+int dispatch(int argc, char** argv, const Team& team) {
   Options options;
   CLI::App app("An interactive 2D wind tunnel. With no command, it opens its window.", "eddyline");
   app.set_version_flag("--version", EDDYLINE_VERSION);
@@ -179,8 +181,10 @@ int dispatch(int argc, char** argv) {
   add_json(solve, options);
 
   CLI::App& bench = *app.add_subcommand("bench", "Measure speed beside this machine's limit");
-  bench.add_option("part", options.cases, "What to measure; by default all")
-      ->check(CLI::IsMember({"lattice", "poisson", "symgs", "tracers"}));
+  bench
+      .add_option("part", options.cases,
+                  "What to measure; by default all. Under mpirun it is ranks")
+      ->check(CLI::IsMember({"lattice", "poisson", "symgs", "tracers", "ranks"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")
@@ -205,8 +209,12 @@ int dispatch(int argc, char** argv) {
       !sweep.parsed()) {
     std::swap(options.scene, options.resume);
   }
+  if (team.size() > 1 && !bench.parsed() && (!run.parsed() || options.grid_study)) {
+    throw InputError("only run, without --grid-study, and bench can run across ranks; start this "
+                     "without mpirun");
+  }
   if (run.parsed()) {
-    return options.grid_study ? grid_study_command(options) : run_command(options);
+    return options.grid_study ? grid_study_command(options) : run_command(options, team);
   }
   if (sweep.parsed()) {
     return sweep_command(options);
@@ -218,14 +226,21 @@ int dispatch(int argc, char** argv) {
     return solve_command(options);
   }
   if (bench.parsed()) {
-    return bench_command(options);
+    return bench_command(options, team);
   }
   return info.parsed() ? info_command(options) : window_command(options);
 }
 
-int report(const char* message, int status) noexcept {
-  static_cast<void>(std::fprintf(stderr, "eddyline: error: %s\n", message));
-  return status;
+/// One rank prints. Returns the standard error as it was, for a rank that must speak after all.
+int silence_followers(const Team& team) {
+  if (team.leads()) {
+    return STDERR_FILENO;
+  }
+  const int errors = dup(STDERR_FILENO);
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  return errors;
 }
 
 } // namespace
@@ -235,14 +250,30 @@ int main(int argc, char** argv) {
   using namespace eddyline;
   static_cast<void>(
       std::signal(SIGXFSZ, SIG_IGN)); // A file size limit is a failed write like any other.
+  Team team;
+  int errors = STDERR_FILENO;
+  const auto fail = [&](const char* message, int status) noexcept {
+    team.hand_over(status, message);
+    dprintf(errors, "eddyline: error: %s\n", message);
+    team.abort(status);
+    return status;
+  };
   try {
-    const int status = dispatch(argc, argv);
-    return std::fflush(stdout) == 0 ? status : report("cannot write to standard output", kFailed);
+    team = Team::launched();
+    errors = silence_followers(team);
+    const int status = dispatch(argc, argv, team);
+    if (std::fflush(stdout) != 0) {
+      return fail("cannot write to standard output", kFailed);
+    }
+    team.close();
+    return status;
   } catch (const InputError& error) {
-    return report(error.what(), kBadInput);
+    return fail(error.what(), kBadInput);
+  } catch (const RankFailure& failure) {
+    return fail(failure.what(), failure.status);
   } catch (const std::bad_alloc&) {
-    return report("out of memory", kFailed);
+    return fail("out of memory", kFailed);
   } catch (const std::exception& error) {
-    return report(error.what(), kFailed);
+    return fail(error.what(), kFailed);
   }
 }

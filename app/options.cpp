@@ -22,18 +22,18 @@ void add_new_warnings(std::vector<std::string>& given, const std::vector<std::st
   }
 }
 
-std::shared_ptr<Machine> open_machine(BackendKind kind) {
+std::shared_ptr<Machine> open_machine(BackendKind kind, const Team& team) {
   if (kind == BackendKind::cpu) {
-    return open_cpu();
+    return open_cpu(team);
   }
   std::shared_ptr<Machine> machine;
   try {
-    machine = open_cuda();
+    machine = open_cuda(team);
   } catch (const InputError& error) {
     if (kind == BackendKind::cuda) {
       throw InputError(fmt::format("cannot use CUDA: {}. Use --backend cpu or auto", error.what()));
     }
-    machine = open_cpu();
+    machine = open_cpu(team);
     say(fmt::format("using the CPU ({}), because {}", machine->name(), error.what()));
     return machine;
   }

@@ -54,17 +54,17 @@ void say(std::string_view message);
 void add_new_warnings(std::vector<std::string>& given, const std::vector<std::string>& found);
 
 /// Opens the machine that was asked for. `auto` says which it took, and why.
-std::shared_ptr<Machine> open_machine(BackendKind kind);
+std::shared_ptr<Machine> open_machine(BackendKind kind, const Team& team = Team::alone());
 
 /// Reads `WIDTHxHEIGHT`. Throws InputError.
 glm::ivec2 parse_size(const std::string& text);
 
 // Each command returns its exit status.
-int run_command(const Options& options);
+int run_command(const Options& options, const Team& team);
 int sweep_command(const Options& options);
 int grid_study_command(const Options& options);
 int solve_command(const Options& options);
-int bench_command(const Options& options);
+int bench_command(const Options& options, const Team& team);
 int info_command(const Options& options);
 int validate_command(const Options& options);
 int window_command(const Options& options);

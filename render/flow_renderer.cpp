@@ -50,7 +50,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   if (scene.view.texture) {
     layers += "#define TEXTURE\n";
     velocity_.update(simulation.machine(), window_, [&](void* out, Memory where) {
-      sketcher_->velocity(simulation.backend(), window_, static_cast<Point*>(out), where);
+      simulation.sample_velocity(window_, static_cast<Point*>(out), where);
     });
   }
   if (simulation.cargo().state().tracer_count > Cargo::kCrowd) {
@@ -79,14 +79,11 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
 
 void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
-  if (!sketcher_) {
-    sketcher_ = simulation.machine().make_sketcher();
-  }
   framing_ = framing;
   window_ = visible_cells(scene, framing);
   const std::string layers = sample_layers(simulation);
   program_ = &programs_.try_emplace(layers, "screen.vert", "flow.frag", layers).first->second;
-  marks_.sample(simulation, framing, *sketcher_);
+  marks_.sample(simulation, framing);
   const Vec2 corner =
       to_cells(framing.low, scene.cell_size()) - Vec2{double(window_.x0), double(window_.y0)};
   to_texel_ = {narrowed((framing.high - framing.low) / (scene.cell_size() * window_.stride)),

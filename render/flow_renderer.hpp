@@ -29,7 +29,6 @@ private:
 
   FieldTexture field_, stream_, velocity_, smoke_, crowd_;
   Marks marks_;
-  std::unique_ptr<Sketcher> sketcher_;
   BodyMask bodies_;
   /// One for each set of layers that has been shown. A software driver pays for a layer that is
   /// merely switched off.

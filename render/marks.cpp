@@ -26,7 +26,7 @@ SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double p
 /// From each body's pivot. A coefficient of 1 is drawn one reference length long.
 std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) {
   const Scene& scene = simulation.scene();
-  const std::vector<Load> loads = simulation.backend().loads(simulation.blend());
+  const std::vector<Load> loads = simulation.loads();
   const double scale = 2 / std::pow(simulation.now().instant.speed, 2);
   const double longest = 0.4 * std::min(scene.domain.nx, scene.domain.ny);
   std::vector<LineVertex> vertices;
@@ -57,22 +57,20 @@ float tracers_a_pixel(const Simulation& simulation, const Framing& framing) {
   return float(simulation.cargo().state().tracer_count / (pixels.x * pixels.y));
 }
 
-void Marks::sample(const Simulation& simulation, const Framing& framing, Sketcher& sketcher) {
+void Marks::sample(const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
-  const Backend& flow = simulation.backend();
   painter_.aim(scene, framing);
   unit_ = mark_unit(framing);
 
   const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
-  streamlines_.set(simulation,
-                   scene.view.streamlines ? sparse.count() * Sketcher::kStreamlineVertices : 0,
+  const bool streamlines = scene.view.streamlines && simulation.team().size() == 1;
+  streamlines_.set(simulation, streamlines ? sparse.count() * Sketcher::kStreamlineVertices : 0,
                    [&](LineVertex* out, Memory where) {
-                     sketcher.streamlines(flow, simulation.blend(), sparse, out, where);
+                     simulation.sketcher().streamlines(simulation.backend(), simulation.blend(),
+                                                       sparse, out, where);
                    });
   arrows_.set(simulation, scene.view.arrows ? sparse.count() * Sketcher::kArrowVertices : 0,
-              [&](LineVertex* out, Memory where) {
-                sketcher.arrows(flow, simulation.blend(), sparse, out, where);
-              });
+              [&](LineVertex* out, Memory where) { simulation.sample_arrows(sparse, out, where); });
 
   const Cargo& cargo = simulation.cargo();
   const std::size_t count =

@@ -14,7 +14,7 @@ public:
   explicit Marks(DisplayPath& path)
       : streamlines_(path), arrows_(path), tracers_(path), forces_(path) {}
 
-  void sample(const Simulation& simulation, const Framing& framing, Sketcher& sketcher);
+  void sample(const Simulation& simulation, const Framing& framing);
   void draw() const;
 
 private:

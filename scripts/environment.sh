@@ -71,7 +71,7 @@ build() {
   if [[ $(cat "$stamp" 2>/dev/null) != "$prefix $root $architecture" ]]; then
     say "configuring"
     in_environment cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
-      -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_WERROR=ON \
+      -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_MPI=ON -DEDDYLINE_WERROR=ON \
       -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++" \
       -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++" \
       -DCMAKE_CUDA_ARCHITECTURES="$architecture" \

@@ -13,6 +13,7 @@ add_library(eddyline_sim STATIC
   simulation.cpp
   simulation_forcing.cpp
   simulation_poisson.cpp
+  simulation_survey.cpp
   carried/cargo.cpp
   cpu/carried.cpp
   cpu/device.cpp
@@ -46,14 +47,19 @@ add_library(eddyline_sim STATIC
   io/vti.cpp
   lattice/tile_plan.cpp
   measure/fields.cpp
+  measure/lead.cpp
   measure/monitor.cpp
   measure/series.cpp
   measure/spectrum.cpp
   measure/stencil.cpp
   measure/warnings.cpp
+  poisson/coarsening.cpp
   poisson/direct.cpp
   poisson/fields.cpp
+  poisson/gathering.cpp
   poisson/hierarchy.cpp
+  poisson/level_tables.cpp
+  ranks/team.cpp
   scene/outline.cpp
   scene/placement.cpp
   scene/units.cpp
@@ -67,7 +73,7 @@ target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PkgConfig::zip PNG::PNG
-          tomlplusplus::tomlplusplus)
+          tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 set_source_files_properties(io/video.cpp PROPERTIES
   COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")
 
@@ -77,6 +83,7 @@ eddyline_embed(eddyline_sim scene_files ${scenes})
 if(EDDYLINE_CUDA)
   target_sources(eddyline_sim PRIVATE
     cuda/carried.cu
+    cuda/courier.cu
     cuda/general_tile.cu
     cuda/grid_solver.cu
     cuda/machine.cu
@@ -85,7 +92,12 @@ if(EDDYLINE_CUDA)
     cuda/vendor_sum.cu
     cuda/vendor_sweep.cu
     cuda/wavefront.cu)
-  target_link_libraries(eddyline_sim PRIVATE ${CMAKE_DL_LIBS})
 else()
   target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
+endif()
+
+if(EDDYLINE_MPI)
+  add_library(eddyline_mpi MODULE ranks/mpi_network.cpp)
+  target_include_directories(eddyline_mpi PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(eddyline_mpi PRIVATE MPI::MPI_CXX)
 endif()

@@ -35,16 +35,19 @@ Scene largest_that_fits(Scene scene, std::size_t bytes) {
   return scene;
 }
 
-void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device) {
-  if (poisson_bytes(scene) > 0 && grid_of(scene).cells() > kMostPoissonCells) {
-    throw InputError(fmt::format("the Poisson solve takes at most {} cells", kMostPoissonCells));
+void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device,
+                  int ranks) {
+  if (poisson_bytes(scene) > 0 && grid_of(scene).cells() / ranks > kMostPoissonCells) {
+    throw InputError(
+        fmt::format("the Poisson solve takes at most {} cells on each rank", kMostPoissonCells));
   }
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
     const Scene::Domain fits = largest_that_fits(scene, free_bytes).domain;
-    throw InputError(
-        fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
-                    scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
-                    format_bytes(static_cast<double>(free_bytes)), device, fits.nx, fits.ny));
+    throw InputError(fmt::format(
+        "a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
+        scene.domain.ny, format_bytes(bytes_needed(scene)),
+        format_bytes(static_cast<double>(free_bytes)),
+        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device) : device, fits.nx, fits.ny));
   }
 }
 

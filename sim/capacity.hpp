@@ -14,7 +14,8 @@ double bytes_needed(const Scene& scene);
 Scene largest_that_fits(Scene scene, std::size_t bytes);
 
 /// Throws InputError with the memory needed, the memory free and a size that fits.
-void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device);
+void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device,
+                  int ranks = 1);
 
 std::string format_bytes(double bytes);
 

@@ -5,10 +5,8 @@
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <bit>
-#include <cstring>
 #include <utility>
 
 namespace eddyline {
@@ -42,8 +40,17 @@ bool needs_restart(const Scene& before, const Scene& after) {
 Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
     : scene_(std::move(scene)), machine_(std::move(machine)) {
   validate(scene_);
-  require_room(scene_, machine_->free_bytes(), machine_->name());
+  admit(scene_, 0);
   build();
+}
+
+void Simulation::admit(const Scene& scene, double spare) const {
+  std::ignore = team().slab_of(grid_of(scene));
+  if (team().size() > 1 && cargo_bytes(scene) > 0) {
+    throw InputError("tracers and smoke cannot run across ranks");
+  }
+  require_room(scene, machine_->room() + static_cast<std::size_t>(spare), machine_->name(),
+               team().size());
 }
 
 void Simulation::build() {
@@ -52,7 +59,7 @@ void Simulation::build() {
   poisson_ = std::make_unique<PoissonFields>();
   poisson_->follow(scene_);
   try {
-    geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size());
+    geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size(), team());
     backend_ = machine_->make_backend(geometry_->grid(), scene_.lattice.precision);
     place_bodies(scene_, true);
   } catch (const std::bad_alloc&) {
@@ -117,9 +124,8 @@ void Simulation::resume(Progress progress, const Cargo::State& cargo) {
 }
 
 void Simulation::rebuild(Scene scene) {
-  const std::size_t free = machine_->free_bytes();
-  require_room(scene, free + bytes(), machine_->name());
-  if (bytes_needed(scene) < 0.9 * static_cast<double>(free)) {
+  admit(scene, static_cast<double>(team().sum(bytes())));
+  if (bytes_needed(scene) < 0.9 * static_cast<double>(machine_->room())) {
     Simulation next(std::move(scene), machine_);
     next.scheme_ = scheme_;
     next.poisson_seconds_ = poisson_seconds_;
@@ -146,8 +152,7 @@ void Simulation::take(Scene scene) {
     return;
   }
   if (bytes_needed(scene) > bytes_needed(scene_)) {
-    require_room(scene, machine_->free_bytes() + static_cast<std::size_t>(bytes_needed(scene_)),
-                 machine_->name());
+    admit(scene, bytes_needed(scene_));
   }
   const int revision_before = revision_;
   const bool was_dammed = dammed(scene_);
@@ -185,10 +190,11 @@ void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
   std::ranges::copy(geometry_->set_bodies(scene.bodies), std::back_inserter(tiles));
   std::ranges::sort(tiles);
   tiles.erase(std::ranges::unique(tiles).begin(), tiles.end());
-  if (!tiles.empty() || edges_changed) {
+  const bool redrawn = team().any(!tiles.empty());
+  if (redrawn || edges_changed) {
     backend_->update_walls(*geometry_, tiles);
     poisson_->walls_changed();
-    unprojected_ = unprojected_ || !tiles.empty();
+    unprojected_ = unprojected_ || redrawn;
     sealed_inlets_ = find_sealed_inlets(*geometry_, scene.edges);
     const auto shut = [](const Edge& edge) {
       return !is_open(edge.type) && edge.type != EdgeType::inlet;
@@ -368,34 +374,6 @@ double Simulation::mass_drift() const {
   const double excess =
       totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1));
   return (excess + (1 - progress_.starting_mass)) / progress_.starting_mass;
-}
-
-std::string Simulation::state_hash() const {
-  const Grid& grid = geometry_->grid();
-  const std::size_t row_bytes = backend_->row_bytes(StateArray::populations);
-  const std::size_t real = row_bytes / kDirections / grid.nx;
-  const int band =
-      static_cast<int>(std::clamp<std::size_t>((std::size_t{16} << 20) / row_bytes, 1, grid.ny));
-  std::vector<std::byte> rows(band * row_bytes);
-  std::vector<XXH64_hash_t> hashes;
-  for (int y = 0; y < grid.ny; ++y) {
-    if (y % band == 0) {
-      backend_->read_rows(StateArray::populations, y,
-                          std::span(rows).first(std::min(band, grid.ny - y) * row_bytes));
-    }
-    std::byte* row = &rows[(y % band) * row_bytes];
-    for (int x = 0; x < grid.nx; ++x) {
-      if (geometry_->tile(grid.tile_at(x, y)) == nullptr) {
-        x += kTileSide - 1;
-      } else if (geometry_->solid(x, y)) {
-        for (std::size_t q = 0; q < kDirections; ++q) {
-          std::memset(row + (((q * grid.nx) + x) * real), 0, real);
-        }
-      }
-    }
-    hashes.push_back(XXH3_64bits(row, row_bytes));
-  }
-  return fmt::format("{:016x}", XXH3_64bits(hashes.data(), hashes.size() * sizeof(XXH64_hash_t)));
 }
 
 } // namespace eddyline

@@ -46,10 +46,16 @@ struct Hand {
   bool operator==(const Hand&) const = default;
 };
 
+struct StateRows {
+  StateArray array;
+  Rows rows;
+};
+
 /// Whether a flow cannot go on from one scene into the other: the grid or the precision differs.
 bool needs_restart(const Scene& before, const Scene& after);
 
 /// A scene in motion. It owns the fields and the clock, and takes a changed scene between steps.
+/// Each rank of its machine's team has one, holds one slab, and makes the same calls.
 class Simulation {
 public:
   /// Throws InputError if the scene is impossible or does not fit.
@@ -116,19 +122,29 @@ public:
   /// The total mass at the latest check, relative to the start, less one.
   [[nodiscard]] double mass_drift() const;
   [[nodiscard]] std::int64_t fluid_cells() const;
+
+  // These read the whole domain. Only rank 0 has its `out` written.
   /// Covers the fluid cells' populations and nothing else.
   [[nodiscard]] std::string state_hash() const;
-
+  void read_state(const StateRows& wanted, std::byte* out) const;
+  /// In lattice units, and zero in a solid.
+  [[nodiscard]] std::vector<Moments<double>> flow_at(std::span<const Cell> cells) const;
+  /// By slot.
+  [[nodiscard]] std::vector<Load> loads() const;
+  void sample_velocity(const ViewWindow& window, Point* out, Memory where) const;
+  void sample_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const;
   /// Any quantity, in lattice units. One that is solved for is as `update_poisson` last left it.
   void sample(const ViewWindow& window, ViewSample* out, Memory where) const;
   /// Brings the Poisson solves that the scene asks for up to date. The flow does not change.
   void update_poisson() const;
+
   /// Seconds that one such update may take. Without a limit, each solve runs to its end.
   void limit_poisson(std::optional<double> seconds) { poisson_seconds_ = seconds; }
   [[nodiscard]] PoissonFields& poisson() const { return *poisson_; }
   [[nodiscard]] const Cargo& cargo() const { return cargo_; }
+  [[nodiscard]] Sketcher& sketcher() const;
   [[nodiscard]] FlowNow now() const;
-  /// Everything held on the device.
+  /// Everything held on this rank's device.
   [[nodiscard]] std::size_t bytes() const {
     return backend_->bytes() + poisson_->bytes() + cargo_.bytes();
   }
@@ -136,6 +152,7 @@ public:
   [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] const Machine& machine() const { return *machine_; }
+  [[nodiscard]] const Team& team() const { return machine_->team(); }
 
 private:
   struct Snapshot {
@@ -143,6 +160,8 @@ private:
     Progress progress;
   };
 
+  /// Throws InputError unless the scene can run here, once `spare` more bytes are free.
+  void admit(const Scene& scene, double spare) const;
   void build();
   void rebuild(Scene scene);
   void place_bodies(const Scene& scene, bool edges_changed);
@@ -165,6 +184,7 @@ private:
   std::unique_ptr<PoissonFields> poisson_;
   std::optional<double> poisson_seconds_;
   Cargo cargo_;
+  mutable std::unique_ptr<Sketcher> sketcher_;
   Hand hand_;
   bool unprojected_ = false; ///< The walls have changed since the last projection.
   std::vector<std::uint8_t> sealed_inlets_;

@@ -28,7 +28,7 @@ void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
   const Vec2 center = to_cells(at, scene_.cell_size());
   const Cell cell{int(std::clamp(std::round(center.x), 0.0, grid.nx - 1.0)),
                   int(std::clamp(std::round(center.y), 0.0, grid.ny - 1.0))};
-  if (divergence_ || geometry_->solid(cell.x, cell.y)) {
+  if (divergence_ || team().any(geometry_->solid(cell.x, cell.y))) {
     return;
   }
   const Moments<double> now = backend_->flow_at(std::array{cell})[0];

@@ -40,16 +40,9 @@ FlowNow Simulation::now() const {
 }
 
 void Simulation::update_poisson() const {
+  const auto asked = team().ask(Question::poisson);
   if (!divergence_) {
     poisson_->update(now(), poisson_seconds_);
-  }
-}
-
-void Simulation::sample(const ViewWindow& window, ViewSample* out, Memory where) const {
-  if (!is_solved_for(window.quantity) || !poisson_->sample(window, now().instant, out, where)) {
-    ViewWindow shown = window;
-    shown.quantity = is_solved_for(window.quantity) ? Quantity::pressure : window.quantity;
-    backend_->sample(shown, blend(), out, where);
   }
 }
 

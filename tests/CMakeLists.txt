@@ -13,6 +13,7 @@ add_executable(eddyline_tests
   measure_test.cpp
   physics_test.cpp
   poisson_test.cpp
+  ranks_test.cpp
   render_test.cpp
   scene_test.cpp
   schemes_test.cpp
@@ -25,6 +26,8 @@ add_executable(eddyline_tests
 get_filename_component(tools "${EDDYLINE_FFMPEG}" DIRECTORY)
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "EDDYLINE_TOOLS=\"${tools}\";EDDYLINE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
+set_source_files_properties(ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "EDDYLINE_MPIRUN=\"$<$<BOOL:${EDDYLINE_MPI}>:${MPIEXEC_EXECUTABLE}>\"")
 target_link_libraries(eddyline_tests PRIVATE eddyline_app GTest::gtest_main)
 # The tests' own code is not worth optimising; the libraries that they call are.
 target_compile_options(eddyline_tests PRIVATE -O0)

@@ -363,6 +363,49 @@ TEST_P(Poisson, SolvesLeaveTheFlowAloneAndHoldMemoryOnlyWhileOn) {
   EXPECT_EQ(watched.poisson().bytes() + plain.poisson().bytes(), 0);
 }
 
+TEST_P(Poisson, WallsEverywhereStayUnderEightyBytesACellAndConverge) {
+  constexpr int kSide = 384;
+  const auto lattice_of = [](double spacing, const auto& shape) {
+    std::vector<Body> bodies;
+    const int count = int(kSide / spacing);
+    for (int i = 0; i < count * count; ++i) {
+      const int row = i / count;
+      const Vec2 place{(i % count) + 0.3 + (0.4 * (row % 2)), row + 0.5};
+      bodies.push_back({std::to_string(i), shape(place * spacing)});
+    }
+    return bodies;
+  };
+  const auto comb = [](double spacing, double slant) {
+    std::vector<Body> bodies;
+    for (int i = -kSide; i * spacing < kSide; ++i) {
+      const double y = i * spacing;
+      bodies.push_back({std::to_string(i), Stroke{{{3, y}, {kSide - 3, y + slant}}, 0.05}});
+    }
+    return bodies;
+  };
+  Dice dice(3);
+  const auto scratch = [&](Vec2 at) {
+    return Stroke{{at, at + Vec2{dice.between(-6, 6), dice.between(-6, 6)}}, 0.1};
+  };
+  for (const auto& [name, bodies] :
+       {std::pair{"discs", lattice_of(16, [](Vec2 at) { return Circle{at, 6}; })},
+        {"grains", lattice_of(5.3, [](Vec2 at) { return Circle{at, 1.7}; })},
+        {"scratches", lattice_of(4.5, scratch)},
+        {"channels", comb(1, 0)},
+        {"slanted channels", comb(2.3, 200)}}) {
+    Scene scene = tunnel(kSide, kSide);
+    scene.bodies = bodies;
+    Problem problem(scene, *machine());
+    const SolveReport report = problem.solve(lumpy);
+    const std::unique_ptr<GridSolver> stream = problem.solver->sibling();
+    stream->set_operator(build_hierarchy(Geometry({kSide, kSide}, 1), {}));
+    const double bytes = double(problem.solver->bytes() + stream->bytes()) / (kSide * kSide);
+    EXPECT_LT(bytes, 80) << name;
+    EXPECT_TRUE(report.converged()) << name;
+    EXPECT_LE(report.iterations(), 40) << name;
+  }
+}
+
 TEST_P(Poisson, ASolveOutOfTimeGoesOnAtTheNextUpdate) {
   Scene scene = tunnel(60, 40);
   scene.bodies = {{"disc", Circle{{20, 20}, 6}}};

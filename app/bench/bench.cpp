@@ -1,26 +1,34 @@
 #include "app/bench/parts.hpp"
+#include "sim/error.hpp"
 
 namespace eddyline {
 
-int bench_command(const Options& options) {
-  struct Part {
+int bench_command(const Options& options, const Team& team) {
+  struct Section {
     std::string_view name;
     decltype(&bench::measure_lattice) measure;
     decltype(&bench::print_lattice) print;
   };
-  constexpr std::array kParts{Part{"lattice", bench::measure_lattice, bench::print_lattice},
-                              Part{"poisson", bench::measure_poisson, bench::print_poisson},
-                              Part{"symgs", bench::measure_symgs, bench::print_symgs},
-                              Part{"tracers", bench::measure_tracers, bench::print_tracers}};
-  const std::shared_ptr<Machine> machine = open_machine(options.backend);
+  constexpr std::array kParts{Section{"lattice", bench::measure_lattice, bench::print_lattice},
+                              Section{"poisson", bench::measure_poisson, bench::print_poisson},
+                              Section{"symgs", bench::measure_symgs, bench::print_symgs},
+                              Section{"tracers", bench::measure_tracers, bench::print_tracers},
+                              Section{"ranks", bench::measure_ranks, bench::print_ranks}};
+  const auto fits = [&](std::string_view part) { return (part == "ranks") == (team.size() > 1); };
+  if (!std::ranges::all_of(options.cases, fits)) {
+    throw InputError("ranks is measured under mpirun, as in mpirun -n 2 eddyline bench, and every "
+                     "other part without it");
+  }
+  const std::shared_ptr<Machine> machine = open_machine(options.backend, team);
   Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()}};
   if (!options.json) {
     fmt::print("{}\n", machine->name());
   }
-  for (const Part& part : kParts) {
-    if (options.cases.empty() || std::ranges::count(options.cases, part.name) > 0) {
+  for (const Section& part : kParts) {
+    if (options.cases.empty() ? fits(part.name)
+                              : std::ranges::count(options.cases, part.name) > 0) {
       part.measure(options, machine, json);
-      if (!options.json) {
+      if (!options.json && team.leads()) {
         fmt::print("\n");
         part.print(json);
       }

@@ -20,7 +20,9 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
 void measure_poisson(const Options& options, const SharedMachine& machine, Json& json);
 void measure_symgs(const Options& options, const SharedMachine& machine, Json& json);
 void measure_tracers(const Options& options, const SharedMachine& machine, Json& json);
+void measure_ranks(const Options& options, const SharedMachine& machine, Json& json);
 
+void print_ranks(const Json& json);
 void print_tracers(const Json& json);
 void print_lattice(const Json& json);
 void print_poisson(const Json& json);

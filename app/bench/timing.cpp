@@ -36,7 +36,7 @@ Scene tunnel(const Options& options, const Machine& machine, int nx, int ny) {
     Scene scene = load_built_in("cylinder", overrides).scene;
     // The same relaxation time on any grid, and one at which every collision is stable.
     scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
-    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.free_bytes())) {
+    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.room())) {
       return scene;
     }
   }

@@ -18,15 +18,16 @@ constexpr int kMostFramesPerStep = 100;
 bool looks_sound(const Simulation& simulation) {
   constexpr int kStride = 8;
   const Grid& grid = simulation.geometry().grid();
-  const ViewWindow window{0,
-                          0,
-                          kStride,
-                          divide_up(grid.nx, kStride) + 1,
-                          divide_up(grid.ny, kStride) + 1,
-                          Quantity::speed};
-  std::vector<ViewSample> cells(std::size_t(window.width) * window.height);
-  simulation.sample(window, cells.data(), Memory::host);
-  return std::ranges::all_of(cells, [](ViewSample cell) { return cell.value < 0.6F; });
+  constexpr int kLines = 32;
+  const int width = divide_up(grid.nx, kStride) + 1;
+  std::vector<ViewSample> cells(std::size_t(width) * kLines);
+  for (int y = 0; y < grid.ny + kStride; y += kStride * kLines) {
+    simulation.sample({0, y, kStride, width, kLines, Quantity::speed}, cells.data(), Memory::host);
+    if (!std::ranges::all_of(cells, [](ViewSample cell) { return cell.value < 0.6F; })) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool repeats(const Options& options) { return options.every > 0 || options.every_steps > 0; }
@@ -42,6 +43,11 @@ glm::ivec2 usual_size(const Scene& scene) {
 
 } // namespace
 
+bool Outputs::saves_checkpoint(const Options& options) {
+  return std::ranges::any_of(
+      options.saves, [](const std::string& file) { return ending_of(file) == Ending::ckpt; });
+}
+
 void Outputs::check(const Options& options) {
   for (const std::string& file : options.saves) {
     require_writable(file);
@@ -49,15 +55,11 @@ void Outputs::check(const Options& options) {
       require_writable(std::filesystem::path(file).replace_extension(".pvd"));
     }
   }
-  const auto saves = [&](auto wanted) {
-    return std::ranges::any_of(options.saves,
-                               [&](const std::string& file) { return wanted(ending_of(file)); });
-  };
-  if (options.checkpoint_every > 0 &&
-      !saves([](Ending ending) { return ending == Ending::ckpt; })) {
+  if (options.checkpoint_every > 0 && !saves_checkpoint(options)) {
     throw InputError("--checkpoint-every needs a file: add --save NAME.ckpt");
   }
-  if (repeats(options) && !saves([](Ending ending) { return ending >= Ending::png; })) {
+  const auto is_still = [](const std::string& file) { return ending_of(file) >= Ending::png; };
+  if (repeats(options) && std::ranges::none_of(options.saves, is_still)) {
     throw InputError("--every needs a file to save, such as --save flow.vti");
   }
   if (!options.frames.empty()) {
@@ -65,7 +67,7 @@ void Outputs::check(const Options& options) {
   }
 }
 
-Outputs::Outputs(const Options& options, Simulation& simulation)
+Outputs::Outputs(const Options& options, const Simulation& simulation)
     : path_{!options.no_interop, {}}, size_(options.size.value_or(usual_size(simulation.scene()))) {
   const auto start = [&](const std::string& file, VideoFormat format) {
     const double slowest = simulation.units().time() * options.frame_rate / kMostFramesPerStep;
@@ -89,9 +91,6 @@ Outputs::Outputs(const Options& options, Simulation& simulation)
       continue;
     }
     final_files_.emplace_back(file);
-    if (ending == Ending::ckpt) {
-      simulation.keep_last_good_state();
-    }
     if (ending == Ending::ckpt && options.checkpoint_every > 0) {
       repeated_.push_back({file, {options.checkpoint_every, 0, simulation}, {}});
     } else if (repeats(options)) {
@@ -115,7 +114,9 @@ template <class Work> bool Outputs::attempt(Work work) {
   try {
     work();
   } catch (const std::runtime_error& error) {
-    say(fmt::format("error: {}", failures_.emplace_back(error.what())));
+    if (std::ranges::count(failures_, std::string_view(error.what())) == 0) {
+      say(fmt::format("error: {}", failures_.emplace_back(error.what())));
+    }
     return false;
   }
   if (!path_.notice.empty()) {
@@ -174,9 +175,8 @@ void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
   }
 }
 
-void Outputs::salvage(Simulation& simulation, Monitor& monitor) {
-  simulation.rewind();
-  monitor.follow();
+void Outputs::salvage(const Monitor& monitor) {
+  const Simulation& simulation = monitor.simulation();
   for (const std::filesystem::path& file : final_files_) {
     if (ending_of(file) != Ending::ckpt) {
       continue;

@@ -9,21 +9,22 @@
 
 namespace eddyline {
 
-/// The files that `run` was asked for. One that fails does not stop the run or the others.
+/// The files that `run` was asked for. One that fails does not stop the others. Rank 0 has this.
 class Outputs {
 public:
   /// Throws InputError for an unknown ending or a path that cannot be written.
   static void check(const Options& options);
+  static bool saves_checkpoint(const Options& options);
 
-  Outputs(const Options& options, Simulation& simulation);
+  Outputs(const Options& options, const Simulation& simulation);
 
   /// Writes the video frames and the files that are due, and returns the steps until the next.
   std::int64_t record(const Monitor& monitor);
   /// Writes what shows the final state, and closes the videos.
   void finish(const Monitor& monitor);
 
-  /// After a blow-up: a checkpoint that exists is kept, and a new one gets the last good state.
-  void salvage(Simulation& simulation, Monitor& monitor);
+  /// After a blow-up and a rewind: a checkpoint that exists is kept, and a new one is written.
+  void salvage(const Monitor& monitor);
 
   /// Each has also been printed.
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }

@@ -85,6 +85,7 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
             {"backend", name_of(simulation.machine().kind())},
             {"device", simulation.machine().name()},
             {"scheme", name_of(simulation.scheme())},
+            {"ranks", simulation.team().size()},
             {"mlups", result.mlups},
             {"state_hash", simulation.state_hash()},
             {"cells", {scene.domain.nx, scene.domain.ny}},
@@ -96,7 +97,7 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
               {"collision", name_of(scene.lattice.collision)},
               {"smagorinsky", simulation.smagorinsky()},
               {"precision", name_of(scene.lattice.precision)},
-              {"bytes", simulation.bytes()}}},
+              {"bytes", result.lattice_bytes}}},
             {"solid_cells", simulation.geometry().solid_cells()},
             {"mass_drift", sound * simulation.mass_drift()},
             {"max_speed", std::sqrt(std::max(totals.peak_speed_squared, 0.0)) * speed},
@@ -114,7 +115,7 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
         {"converged", solve->converged()},
         {"method", name_of(scene.poisson.pressure ? scene.poisson.method : Method::symgs)},
         {"seconds", solve->seconds},
-        {"bytes", simulation.poisson().bytes()}};
+        {"bytes", result.poisson_bytes}};
   }
   json["warnings"] = result.warnings;
   print_json(json);
@@ -123,10 +124,11 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
 void print_text_report(const Monitor& monitor, const RunResult& result) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
-  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {} at {:.0f} MLUPS\n",
+  const int ranks = simulation.team().size();
+  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
              result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
              scene.reynolds(), name_of(simulation.machine().kind()), name_of(simulation.scheme()),
-             result.mlups);
+             ranks > 1 ? fmt::format(" on {} ranks", ranks) : "", result.mlups);
   if (const auto& solve = simulation.poisson().report();
       solve && scene.poisson.pressure && !simulation.divergence()) {
     fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));

@@ -10,6 +10,7 @@ struct RunResult {
   std::string status;
   double mlups = 0;
   std::vector<std::string> warnings;
+  std::size_t lattice_bytes = 0, poisson_bytes = 0; ///< Over all ranks.
 };
 
 /// With `surfaces`, each body also has its pressure coefficient along its outline.

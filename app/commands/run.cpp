@@ -4,6 +4,7 @@
 #include "app/commands/report.hpp"
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/measure/lead.hpp"
 #include "sim/measure/warnings.hpp"
 
 #include <fmt/format.h>
@@ -11,9 +12,27 @@
 namespace eddyline {
 namespace {
 
-/// Steps to the end of the run, and returns its status and speed.
-RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs) {
+/// Switches off what would have to follow the flow from one slab into the next, and says so.
+std::vector<std::string> fit_to_ranks(Scene& scene, const Team& team) {
+  Scene::View& view = scene.view;
+  if (team.size() == 1 || (cargo_bytes(scene) == 0 && !view.streamlines)) {
+    return {};
+  }
+  view.tracers = TracerRelease::off;
+  view.smoke = SmokeRelease::off;
+  return {"Tracers, smoke and streamlines cannot run across ranks, and are left out."};
+}
+
+/// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
+RunResult step_to_end(const Options& options, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
+  // A job on several ranks should not burn its allocation for files that it cannot write.
+  const auto record = [&] {
+    return lead(simulation, [&] {
+      const std::int64_t steps = outputs->record(monitor);
+      return simulation.team().size() > 1 && !outputs->failures().empty() ? 0 : steps;
+    });
+  };
   const Scene& scene = simulation.scene();
   const auto steps_left = [&] {
     return options.steps ? *options.steps - simulation.steps()
@@ -24,9 +43,8 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
   RunResult result{"finished", 0, {}};
   double seconds = 0;
   std::int64_t next_look = 0;
-  for (std::int64_t to_frame = outputs.record(monitor); steps_left() > 0;
-       to_frame = outputs.record(monitor)) {
-    if (interrupted()) {
+  for (std::int64_t to_frame = record(); steps_left() > 0; to_frame = record()) {
+    if (to_frame == 0 || simulation.team().any(interrupted())) {
       result.status = "interrupted";
       break;
     }
@@ -64,13 +82,13 @@ RunResult step_to_end(const Options& options, Monitor& monitor, Outputs& outputs
 
 } // namespace
 
-int run_command(const Options& options) {
+int run_command(const Options& options, const Team& team) {
   if (options.scene.empty() && options.resume.empty()) {
     throw InputError("run needs a scene: a file, or a built-in scene's name (see eddyline --help)");
   }
   std::optional<Checkpoint> checkpoint;
   if (!options.resume.empty()) {
-    checkpoint.emplace(options.resume);
+    checkpoint.emplace(options.resume, team);
   }
   Scene scene = checkpoint && options.scene.empty()
                     ? checkpoint->scene(options.overrides)
@@ -78,43 +96,64 @@ int run_command(const Options& options) {
   scene.view.color_bar = scene.view.color_bar || options.color_bar;
   scene.view.clock = scene.view.clock || options.clock;
   scene.view.caption = options.caption.value_or(scene.view.caption);
-  Outputs::check(options);
-  Simulation simulation(checkpoint ? checkpoint->scene() : scene, open_machine(options.backend));
+  if (team.leads()) {
+    Outputs::check(options);
+  }
+  std::vector<std::string> warnings;
+  const auto warn = [&](const std::vector<std::string>& found) {
+    add_new_warnings(warnings, found);
+  };
+  warn(fit_to_ranks(scene, team));
+  Scene first = checkpoint ? checkpoint->scene() : scene;
+  warn(fit_to_ranks(first, team));
+
+  Simulation simulation(std::move(first), open_machine(options.backend, team));
   simulation.set_scheme(options.scheme);
   Monitor monitor(simulation);
   if (checkpoint) {
     checkpoint->restore(simulation, monitor, std::move(scene));
   }
-  Outputs outputs(options, simulation);
+  if (Outputs::saves_checkpoint(options)) {
+    simulation.keep_last_good_state();
+  }
+  std::optional<Outputs> outputs;
+  if (team.leads()) {
+    outputs.emplace(options, simulation);
+  }
 
-  std::vector<std::string> warnings;
-  const auto warn = [&](const std::vector<std::string>& found) {
-    add_new_warnings(warnings, found);
-  };
   warn(flow_warnings(simulation));
   catch_interrupts();
   RunResult result = step_to_end(options, monitor, outputs);
-  outputs.finish(monitor);
-
-  warn(flow_warnings(simulation));
-  if (const auto& divergence = simulation.divergence()) {
-    say("error: " + warnings.emplace_back(explain_divergence(simulation, *divergence)));
-  } else if (const auto unsettled = settling_warning(monitor)) {
-    warn({*unsettled});
+  result.lattice_bytes = team.sum(simulation.bytes());
+  result.poisson_bytes = team.sum(simulation.poisson().bytes());
+  const std::int64_t status = lead(simulation, [&] {
+    outputs->finish(monitor);
+    warn(flow_warnings(simulation));
+    if (const auto& divergence = simulation.divergence()) {
+      say("error: " + warnings.emplace_back(explain_divergence(simulation, *divergence)));
+    } else if (const auto unsettled = settling_warning(monitor)) {
+      warn({*unsettled});
+    }
+    const std::optional<SolveReport> solve = simulation.poisson().shortfall();
+    if (solve && !simulation.divergence()) {
+      say("error: " + warnings.emplace_back("the Poisson solve has " + describe(*solve)));
+    }
+    result.warnings = std::move(warnings);
+    std::ranges::copy(outputs->failures(), std::back_inserter(result.warnings));
+    options.json ? print_json_report(monitor, result, options.surface)
+                 : print_text_report(monitor, result);
+    const bool cut_short = interrupted() || result.status == "interrupted";
+    return cut_short || solve || !outputs->failures().empty() ? kFailed : kDone;
+  });
+  if (!simulation.divergence()) {
+    return static_cast<int>(status);
   }
-  const std::optional<SolveReport> solve = simulation.poisson().shortfall();
-  if (solve && !simulation.divergence()) {
-    say("error: " + warnings.emplace_back("the Poisson solve has " + describe(*solve)));
-  }
-  result.warnings = std::move(warnings);
-  std::ranges::copy(outputs.failures(), std::back_inserter(result.warnings));
-  options.json ? print_json_report(monitor, result, options.surface)
-               : print_text_report(monitor, result);
-  if (simulation.divergence()) {
-    outputs.salvage(simulation, monitor);
+  simulation.rewind();
+  monitor.follow();
+  return static_cast<int>(lead(simulation, [&] {
+    outputs->salvage(monitor);
     return kFailed;
-  }
-  return interrupted() || solve || !outputs.failures().empty() ? kFailed : kDone;
+  }));
 }
 
 } // namespace eddyline

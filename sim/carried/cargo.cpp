@@ -86,7 +86,7 @@ std::vector<DyedCell> listed(const Painted& painted) {
 double cargo_bytes(const Scene& scene) {
   const int count =
       scene.view.tracers != TracerRelease::off ? scene.view.tracer_count.value_or(kUsualOnGpu) : 0;
-  const double per_tracer = 70 + (sizeof(Point) * double(trail_length_for(scene, count)));
+  const double per_tracer = 90 + (sizeof(Point) * double(trail_length_for(scene, count)));
   const double per_cell =
       scene.view.smoke != SmokeRelease::off ? (2 * sizeof(Dye)) + sizeof(Point) : 0;
   return (count * per_tracer) + (per_cell * scene.domain.nx * scene.domain.ny);
@@ -104,7 +104,7 @@ void Cargo::follow(const Machine& machine, const Scene& scene, const Backend& fl
 void Cargo::resume(const Machine& machine, const Scene& scene, const Backend& flow,
                    const State& state) {
   follow_tracers(machine, scene, flow, state.tracer_count, {});
-  state_ = state;
+  state_ = tracers_ ? state : State{};
 }
 
 void Cargo::follow_tracers(const Machine& machine, const Scene& scene, const Backend& flow,

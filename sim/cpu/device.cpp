@@ -1,5 +1,6 @@
 #include "sim/cpu/device.hpp"
 
+#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -26,15 +27,9 @@ template <class Work> void in_blocks(std::size_t bytes, const Work& work) {
 
 } // namespace
 
-int thread_count() {
-  static const int count = [] {
-    int threads = 0;
-#pragma omp parallel reduction(+ : threads)
-    threads += 1;
-    return threads;
-  }();
-  return count;
-}
+int thread_count() { return omp_get_max_threads(); }
+
+void set_thread_count(int threads) { omp_set_num_threads(threads); }
 
 void* Device::allocate(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{1} << 21;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/cpu/simd.hpp"
+#include "sim/ranks/team.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -13,6 +14,7 @@ namespace eddyline::cpu {
 inline constexpr std::int64_t kThreadedCells = 8192;
 
 int thread_count();
+void set_thread_count(int threads);
 
 struct Device {
   static constexpr bool kIsHost = true;
@@ -41,6 +43,17 @@ struct Device {
       }
     }
   }
+
+  /// Trades parcels of this device's memory with the neighbouring ranks.
+  class Courier {
+  public:
+    explicit Courier(const Team& team) : team_(&team) {}
+    void start(std::span<const Parcel> parcels) const { team_->start_trade(parcels); }
+    void finish() const { team_->finish_trade(); }
+
+  private:
+    const Team* team_;
+  };
 
   struct Reducer {
     /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.

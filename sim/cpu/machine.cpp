@@ -6,6 +6,7 @@
 #include "sim/lattice/workloads.hpp"
 
 #include <fstream>
+#include <thread>
 
 namespace eddyline {
 namespace {
@@ -33,9 +34,9 @@ std::size_t CpuMachine::free_bytes() const { return cpu::Device::free_bytes(); }
 
 std::unique_ptr<Backend> CpuMachine::make_backend(const Grid& grid, Precision precision) const {
   if (precision == Precision::fp64) {
-    return std::make_unique<LatticeBackend<cpu::Device, cpu::Stepper<double>, double>>(grid);
+    return std::make_unique<LatticeBackend<cpu::Device, cpu::Stepper<double>, double>>(grid, *this);
   }
-  return std::make_unique<LatticeBackend<cpu::Device, cpu::Stepper<float>, float>>(grid);
+  return std::make_unique<LatticeBackend<cpu::Device, cpu::Stepper<float>, float>>(grid, *this);
 }
 
 void CpuMachine::copy(void* to, const void* from, std::size_t bytes) const {
@@ -50,6 +51,13 @@ Workload CpuMachine::sum_workload(std::span<const float> values) const {
   return make_sum_workload<cpu::Device>(values);
 }
 
-std::shared_ptr<Machine> open_cpu() { return std::make_shared<CpuMachine>(); }
+std::shared_ptr<Machine> open_cpu(const Team& team) {
+  const int sharers = team.place().ranks_on_node;
+  if (sharers > 1 && secure_getenv("OMP_NUM_THREADS") == nullptr) {
+    const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+    cpu::set_thread_count(std::clamp(cores / sharers, 1, cpu::thread_count()));
+  }
+  return std::make_shared<CpuMachine>(team, sharers);
+}
 
 } // namespace eddyline

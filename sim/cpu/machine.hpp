@@ -6,6 +6,8 @@ namespace eddyline {
 
 class CpuMachine : public Machine {
 public:
+  using Machine::Machine;
+
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::size_t free_bytes() const override;

@@ -23,7 +23,7 @@ template <class Real> struct SerialSweep {
 } // namespace
 
 std::unique_ptr<GridSolver> CpuMachine::make_grid_solver(const Grid& grid) const {
-  return std::make_unique<DeviceGridSolver<cpu::Device>>(grid.nx, grid.ny);
+  return std::make_unique<DeviceGridSolver<cpu::Device>>(grid, team());
 }
 
 std::unique_ptr<SparseSolver> CpuMachine::make_sparse_solver(const CsrMatrix& matrix, Order order,

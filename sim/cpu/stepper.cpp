@@ -178,27 +178,28 @@ private:
 };
 
 /// Blocks of whole tiles, of even size, and enough of them to give each thread an equal share.
-std::vector<CellRange> blocks_of(const Grid& grid, int widest, int threads) {
+void add_blocks(const Grid& grid, Rows band, int widest, int threads,
+                std::vector<CellRange>& blocks) {
   constexpr int kTallest = 512;
   constexpr int kShortest = 32;
   const int columns = divide_up(grid.tiles_x(), widest / kTileSide);
-  int rows = divide_up(grid.ny, kTallest);
+  int rows = divide_up(band.count(), kTallest);
   while (columns * rows % threads != 0 && columns * rows < 8 * threads &&
-         grid.ny / (rows + 1) >= kShortest) {
+         band.count() / (rows + 1) >= kShortest) {
     ++rows;
   }
   const auto x_at = [&](int i) {
     return std::min(static_cast<int>(std::int64_t{grid.tiles_x()} * i / columns) * kTileSide,
                     grid.nx);
   };
-  const auto y_at = [&](int j) { return static_cast<int>(std::int64_t{grid.ny} * j / rows); };
-  std::vector<CellRange> blocks;
+  const auto y_at = [&](int j) {
+    return band.y0 + static_cast<int>(std::int64_t{band.count()} * j / rows);
+  };
   for (int j = 0; j < rows; ++j) {
     for (int i = 0; i < columns; ++i) {
       blocks.push_back({x_at(i), y_at(j), x_at(i + 1), y_at(j + 1)});
     }
   }
-  return blocks;
 }
 
 } // namespace
@@ -212,7 +213,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
   {
     const FlushDenormals flush;
 #pragma omp for schedule(static)
-    for (int y = 0; y < ny; ++y) {
+    for (int y = lattice.own.y0; y < lattice.own.y1; ++y) {
       step_row<Real>({{field.row(wrap(y - 1, ny)), field.row(y), field.row(wrap(y + 1, ny))},
                       field.pitch,
                       pass.target.row(y),
@@ -233,11 +234,14 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
 }
 
 template <class Real>
-void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends) const {
+void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) const {
   const Grid& grid = geometry_->grid();
   const int threads = grid.cells() >= kThreadedCells ? thread_count() : 1;
-  const std::vector<CellRange> blocks = blocks_of(grid, BlockWalker<Real>::kWidestBlock, threads);
-#pragma omp parallel if (threads > 1)
+  std::vector<CellRange> blocks;
+  for (const Rows band : geometry_->slab().bands(part)) {
+    add_blocks(grid, band, BlockWalker<Real>::kWidestBlock, threads, blocks);
+  }
+#pragma omp parallel if (threads > 1 && !blocks.empty())
   {
     const FlushDenormals flush;
     thread_local BlockWalker<Real> walker;

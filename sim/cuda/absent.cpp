@@ -4,6 +4,8 @@
 
 namespace eddyline {
 
-std::shared_ptr<Machine> open_cuda() { throw InputError("this build was made without CUDA"); }
+std::shared_ptr<Machine> open_cuda(const Team& /*team*/) {
+  throw InputError("this build was made without CUDA");
+}
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cuda/check.hpp"
+#include "sim/cuda/courier.hpp"
 #include "sim/geometry/tile.hpp"
 #include "sim/lattice/buffer.hpp"
 
@@ -139,6 +140,7 @@ struct Device {
   }
 
   class Reducer;
+  using Courier = cuda::Courier;
 };
 
 class Device::Reducer {

@@ -7,7 +7,7 @@
 
 namespace eddyline::cuda {
 
-std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid);
+std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid, const Team& team);
 std::unique_ptr<SparseSolver> make_sparse_solver(const CsrMatrix& matrix, Order order,
                                                  Precision precision);
 std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count, int trail_length);

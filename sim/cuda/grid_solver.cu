@@ -4,8 +4,8 @@
 
 namespace eddyline::cuda {
 
-std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) {
-  return std::make_unique<DeviceGridSolver<Device>>(grid.nx, grid.ny);
+std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid, const Team& team) {
+  return std::make_unique<DeviceGridSolver<Device>>(grid, team);
 }
 
 } // namespace eddyline::cuda

@@ -13,7 +13,8 @@ __global__ void nothing() {}
 
 class CudaMachine final : public Machine {
 public:
-  explicit CudaMachine(std::string name) : name_(std::move(name)) {}
+  CudaMachine(std::string name, const Team& team, int sharers)
+      : Machine(team, sharers), name_(std::move(name)) {}
 
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
   [[nodiscard]] std::string name() const override { return name_; }
@@ -22,13 +23,14 @@ public:
   [[nodiscard]] std::unique_ptr<Backend> make_backend(const Grid& grid,
                                                       Precision precision) const override {
     if (precision == Precision::fp64) {
-      return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<double>, double>>(grid);
+      return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<double>, double>>(grid,
+                                                                                           *this);
     }
-    return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<float>, float>>(grid);
+    return std::make_unique<LatticeBackend<cuda::Device, cuda::Stepper<float>, float>>(grid, *this);
   }
 
   [[nodiscard]] std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const override {
-    return cuda::make_grid_solver(grid);
+    return cuda::make_grid_solver(grid, team());
   }
   [[nodiscard]] std::unique_ptr<SparseSolver>
   make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const override {
@@ -66,36 +68,49 @@ private:
   std::string name_;
 };
 
-[[noreturn]] void unusable(const std::string& reason) {
-  cudaGetLastError();
-  throw InputError(reason);
+/// Returns why it cannot, or nothing.
+std::string take_gpu(const Team& team, cudaDeviceProp& properties) {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    return "no NVIDIA driver is installed";
+  }
+  int count = 0;
+  cudaError_t found = cudaGetDeviceCount(&count);
+  if (found == cudaErrorInsufficientDriver) {
+    return "the NVIDIA driver is too old: it has CUDA " + std::to_string(driver / 1000) + "." +
+           std::to_string(driver % 1000 / 10) + " and this build needs " +
+           std::to_string(CUDART_VERSION / 1000);
+  }
+  const int device = team.place().rank_on_node % std::max(count, 1);
+  found = found == cudaSuccess ? cudaSetDevice(device) : found;
+  found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
+  if (found != cudaSuccess) {
+    return std::string("no NVIDIA GPU can be used (") + cudaGetErrorString(found) + ")";
+  }
+  cudaFuncAttributes attributes{};
+  if (const cudaError_t built = cudaFuncGetAttributes(&attributes, nothing); built != cudaSuccess) {
+    return std::string(properties.name) + " (compute " + std::to_string(properties.major) + "." +
+           std::to_string(properties.minor) + ") cannot run this build: " +
+           (properties.major * 10 + properties.minor < 75 ? "it needs compute 7.5 or later"
+                                                          : cudaGetErrorString(built));
+  }
+  return {};
 }
 
 } // namespace
 
-std::shared_ptr<Machine> open_cuda() {
-  int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    unusable("no NVIDIA driver is installed");
-  }
+std::shared_ptr<Machine> open_cuda(const Team& team) {
   cudaDeviceProp properties{};
-  const cudaError_t found = cudaGetDeviceProperties(&properties, 0);
-  if (found == cudaErrorInsufficientDriver) {
-    unusable("the NVIDIA driver is too old: it has CUDA " + std::to_string(driver / 1000) + "." +
-             std::to_string(driver % 1000 / 10) + " and this build needs " +
-             std::to_string(CUDART_VERSION / 1000));
+  const std::string reason = take_gpu(team, properties);
+  if (team.any(!reason.empty())) {
+    cudaGetLastError();
+    throw InputError(reason.empty() ? "another rank has no GPU that it can use" : reason);
   }
-  if (found != cudaSuccess) {
-    unusable(std::string("no NVIDIA GPU can be used (") + cudaGetErrorString(found) + ")");
+  int sharers = 0;
+  for (const cudaUUID_t& other : team.each(properties.uuid)) {
+    sharers += std::memcmp(&other, &properties.uuid, sizeof(other)) == 0 ? 1 : 0;
   }
-  cudaFuncAttributes attributes{};
-  if (const cudaError_t built = cudaFuncGetAttributes(&attributes, nothing); built != cudaSuccess) {
-    unusable(std::string(properties.name) + " (compute " + std::to_string(properties.major) + "." +
-             std::to_string(properties.minor) + ") cannot run this build: " +
-             (properties.major * 10 + properties.minor < 75 ? "it needs compute 7.5 or later"
-                                                            : cudaGetErrorString(built)));
-  }
-  return std::make_shared<CudaMachine>(properties.name);
+  return std::make_shared<CudaMachine>(properties.name, team, sharers);
 }
 
 } // namespace eddyline

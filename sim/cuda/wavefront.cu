@@ -54,7 +54,7 @@ __device__ __forceinline__ void advance(Level<Real>& level, Row<Real>& row,
 
 template <class M, class Real>
 __global__ void __launch_bounds__(32 * kWarpsPerBlock)
-    wavefront(const Real* __restrict__ source, Real* __restrict__ target, int pitch,
+    wavefront(const Real* __restrict__ source, Real* __restrict__ target, int pitch, int first_row,
               const __grid_constant__ Relaxation<Real> relaxation, const CellRange* strips,
               int count) {
   constexpr int kDepth = kPassDepth<Real>;
@@ -63,15 +63,15 @@ __global__ void __launch_bounds__(32 * kWarpsPerBlock)
     return;
   }
   const CellRange strip = strips[index];
+  const int y0 = strip.y0 - first_row;
   // Lanes past the halo of a narrow strip repeat its last columns, to no effect.
   const int x =
       min(strip.x0 - kMargin + (2 * static_cast<int>(threadIdx.x % 32)), strip.x1 + kDepth - 2);
   const bool owner = x >= strip.x0 && x < strip.x1;
   const int pairs = pitch / 2;
   const std::ptrdiff_t row_pairs = std::ptrdiff_t{kDirections} * pairs;
-  const auto* from =
-      reinterpret_cast<const Pair<Real>*>(source + x) + ((strip.y0 - kDepth) * row_pairs);
-  auto* to = reinterpret_cast<Pair<Real>*>(target + x) + ((strip.y0 - (2 * kDepth)) * row_pairs);
+  const auto* from = reinterpret_cast<const Pair<Real>*>(source + x) + ((y0 - kDepth) * row_pairs);
+  auto* to = reinterpret_cast<Pair<Real>*>(target + x) + ((y0 - (2 * kDepth)) * row_pairs);
 
   Level<Real> levels[kDepth];
   Row<Real> next;
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(32 * kWarpsPerBlock)
 }
 
 template <class Real> struct ChooseKernel {
-  using Kernel = void (*)(const Real*, Real*, int, Relaxation<Real>, const CellRange*, int);
+  using Kernel = void (*)(const Real*, Real*, int, int, Relaxation<Real>, const CellRange*, int);
   Kernel* chosen;
   template <class M> __host__ __device__ void operator()(M /*model*/) const {
     *chosen = wavefront<M, Real>;
@@ -124,7 +124,8 @@ void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count
   const Lattice<Real>& lattice = pass.lattice;
   kernel_for(
       lattice.relaxation)<<<divide_up(count, kWarpsPerBlock), 32 * kWarpsPerBlock, 0, stream>>>(
-      lattice.field.data, pass.target.data, lattice.field.pitch, lattice.relaxation, strips, count);
+      lattice.field.data, pass.target.data, lattice.field.pitch, lattice.field.rows.first,
+      lattice.relaxation, strips, count);
   check(cudaGetLastError(), "starting the wavefront");
 }
 

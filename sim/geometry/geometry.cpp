@@ -55,8 +55,9 @@ Grid grid_of(const Scene& scene) {
           scene.edges[kBottom].type == EdgeType::periodic};
 }
 
-Geometry::Geometry(const Grid& grid, double cell_size)
-    : grid_(grid), cell_size_(cell_size), tiles_(grid.tiles()) {}
+Geometry::Geometry(const Grid& grid, double cell_size, const Team& team)
+    : grid_(grid), cell_size_(cell_size), team_(&team), slab_(team.slab_of(grid)),
+      held_(slab_.tiles(grid)), tiles_(held_.count) {}
 
 bool Geometry::solid(int x, int y) const {
   const Tile* holder = tile(grid_.tile_at(x, y));
@@ -94,8 +95,8 @@ PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
 
 std::uint16_t Geometry::take_slot() {
   if (free_slots_.empty()) {
-    links_by_slot_.push_back(0);
-    return static_cast<std::uint16_t>(links_by_slot_.size() - 1);
+    own_counts_.push_back(0);
+    return static_cast<std::uint16_t>(slot_count() - 1);
   }
   const std::uint16_t slot = free_slots_.back();
   free_slots_.pop_back();
@@ -106,6 +107,9 @@ template <class Visit> void Geometry::for_tiles_near(const Box& box, Visit visit
   const Box near = grown(box, kReach);
   const std::vector<int> columns = tiles_along(near.low.x, near.high.x, grid_.nx, grid_.periodic_x);
   for (const int row : tiles_along(near.low.y, near.high.y, grid_.ny, grid_.periodic_y)) {
+    if (!held_.holds(row * grid_.tiles_x())) {
+      continue;
+    }
     for (const int column : columns) {
       visit((row * grid_.tiles_x()) + column);
     }
@@ -170,7 +174,8 @@ std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
   if (in_x != grid_.periodic_x || in_y != grid_.periodic_y) {
     grid_.periodic_x = in_x;
     grid_.periodic_y = in_y;
-    for (int tile = 0; tile < grid_.tiles(); ++tile) {
+    for (int place = 0; place < held_.count; ++place) {
+      const int tile = held_.item(place);
       const CellRange range = grid_.cells_of(tile);
       if (range.x0 == 0 || range.y0 == 0 || range.x1 == grid_.nx || range.y1 == grid_.ny) {
         dirty.push_back(tile);
@@ -184,6 +189,7 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   std::ranges::sort(dirty);
   dirty.erase(std::ranges::unique(dirty).begin(), dirty.end());
   if (dirty.empty()) {
+    add_up_counts();
     return dirty;
   }
 
@@ -241,34 +247,48 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
 
   std::vector<int> changed;
   for (std::size_t i = 0; i < dirty.size(); ++i) {
-    std::unique_ptr<Tile>& tile = tiles_[dirty[i]];
+    std::unique_ptr<Tile>& tile = tiles_[held_.place(dirty[i])];
     const bool same = tile && drawn[i]
                           ? tile->codes == drawn[i]->codes && tile->walls == drawn[i]->walls
                           : tile == drawn[i];
     if (!same) {
-      count(tile.get(), -1);
+      count(dirty[i], -1);
       tile = std::move(drawn[i]);
-      count(tile.get(), 1);
+      count(dirty[i], 1);
       changed.push_back(dirty[i]);
     }
   }
+  add_up_counts();
   return changed;
 }
 
-void Geometry::count(const Tile* tile, int sign) {
-  if (tile == nullptr) {
+void Geometry::count(int index, int sign) {
+  const Tile* counted = tile(index);
+  if (counted == nullptr) {
     return;
   }
-  solid_cells_ += std::int64_t{sign} * tile->solid_cells;
-  wall_cells_ += sign * std::ssize(tile->walls);
-  for (const WallCell& wall : tile->walls) {
+  const CellRange range = grid_.cells_of(index);
+  const Rows rows = Rows{range.y0, range.y1}.within(slab_.own);
+  for (int y = rows.y0; y < rows.y1 && counted->solid_cells > 0; ++y) {
+    const CellCode* row = &counted->codes[place_in_tile(0, y)];
+    own_counts_[kSolidCells] += sign * std::count(row, row + kTileSide, kSolidCell);
+  }
+  held_wall_cells_ += sign * std::ssize(counted->walls);
+  for (const WallCell& wall : counted->walls) {
+    const int own = rows.contains(wall.y) ? sign : 0;
+    own_counts_[kWallCells] += own;
     if (wall.porous != 0) {
-      links_by_slot_[wall.porous - 1] += sign;
+      own_counts_[kLinks + wall.porous - 1] += own;
     }
     for (int q = 1; q < kDirections; ++q) {
-      links_by_slot_[wall.body[q - 1]] += wall.cut(q) ? sign : 0;
+      own_counts_[kLinks + wall.body[q - 1]] += wall.cut(q) ? own : 0;
     }
   }
+}
+
+void Geometry::add_up_counts() {
+  counts_ = own_counts_;
+  team_->add(counts_);
 }
 
 } // namespace eddyline

@@ -68,18 +68,17 @@ private:
                                                                   XXH3_freeState};
 };
 
-/// Calls `visit(first row, buffer)` for each band of an array, so that no more than a band of it
-/// is ever on the host.
+/// Calls `visit(rows, buffer)` for each band of some rows of an array, so that no more than a band
+/// of it is ever on the host.
 template <class Visit>
-void in_bands(const Simulation& simulation, StateArray array, const Visit& visit) {
-  const bool by_rows = array == StateArray::populations || array == StateArray::averages;
-  const int rows = by_rows ? simulation.scene().domain.ny : 1;
-  const std::size_t row_bytes = simulation.backend().row_bytes(array);
-  const auto band =
-      static_cast<int>(std::clamp<std::size_t>((std::size_t{32} << 20) / row_bytes, 1, rows));
+void in_bands(const Backend& backend, StateArray array, Rows rows, const Visit& visit) {
+  const std::size_t row_bytes = backend.row_bytes(array);
+  const auto band = static_cast<int>(std::clamp<std::size_t>((std::size_t{32} << 20) / row_bytes, 1,
+                                                             backend.row_count(array) / 8 + 1));
   std::vector<std::byte> buffer(band * row_bytes);
-  for (int y = 0; y < rows; y += band) {
-    visit(y, std::span(buffer).first(std::min(band, rows - y) * row_bytes));
+  for (int y = rows.y0; y < rows.y1; y += band) {
+    const Rows these = Rows{y, y + band}.within(rows);
+    visit(these, std::span(buffer).first(these.count() * row_bytes));
   }
 }
 
@@ -125,10 +124,12 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   write(bytes_of(preamble));
   write(std::as_bytes(std::span(header)));
   for (const StateArray array : arrays_of(monitor.record())) {
-    in_bands(simulation, array, [&](int first, std::span<std::byte> rows) {
-      simulation.backend().read_rows(array, first, rows);
-      write(rows);
-    });
+    const Backend& backend = simulation.backend();
+    in_bands(backend, array, {0, backend.row_count(array)},
+             [&](Rows rows, std::span<std::byte> bytes) {
+               simulation.read_state({array, rows}, bytes.data());
+               write(bytes);
+             });
   }
   in_pieces(simulation.cargo(), [&](const std::byte* held, std::span<std::byte> piece) {
     simulation.machine().copy(piece.data(), held, piece.size());
@@ -153,7 +154,29 @@ void Checkpoint::read(std::span<std::byte> bytes) {
   }
 }
 
-Checkpoint::Checkpoint(std::filesystem::path file)
+void Checkpoint::skip(std::size_t bytes) {
+  if (std::fseek(file_.get(), static_cast<long>(bytes), SEEK_CUR) != 0) {
+    refuse("it is cut short");
+  }
+}
+
+void Checkpoint::check_sum(std::span<const std::byte> preamble, std::size_t size) {
+  Checksum checksum;
+  checksum.add(preamble);
+  std::uint64_t expected = 0;
+  std::vector<std::byte> block(std::size_t{1} << 20);
+  for (std::size_t at = preamble.size(); at + sizeof(expected) < size; at += block.size()) {
+    block.resize(std::min(block.size(), size - sizeof(expected) - at));
+    read(block);
+    checksum.add(block);
+  }
+  read(bytes_of(expected));
+  if (expected != checksum.value() || std::fseek(file_.get(), sizeof(Preamble), SEEK_SET) != 0) {
+    refuse("its checksum is wrong, so it has been cut short or altered");
+  }
+}
+
+Checkpoint::Checkpoint(std::filesystem::path file, const Team& team)
     : path_(std::move(file)), file_(open_to_read(path_)) {
   Preamble preamble;
   read(bytes_of(preamble));
@@ -165,20 +188,12 @@ Checkpoint::Checkpoint(std::filesystem::path file)
                        preamble.version, Preamble{}.version));
   }
 
-  Checksum checksum;
-  checksum.add(bytes_of(preamble));
   const std::size_t size = file_size(path_);
-  std::uint64_t expected = 0;
-  std::vector<std::byte> block(std::size_t{1} << 20);
-  for (std::size_t at = sizeof(Preamble); at + sizeof(expected) < size; at += block.size()) {
-    block.resize(std::min(block.size(), size - sizeof(expected) - at));
-    read(block);
-    checksum.add(block);
+  if (team.leads()) {
+    check_sum(bytes_of(preamble), size);
   }
-  read(bytes_of(expected));
-  if (expected != checksum.value() || preamble.header_bytes > size ||
-      std::fseek(file_.get(), sizeof(Preamble), SEEK_SET) != 0) {
-    refuse("its checksum is wrong, so it has been cut short or altered");
+  if (team.any(preamble.header_bytes > size)) { // The others wait here for the verdict.
+    refuse("it has been altered");
   }
 
   std::vector<std::uint8_t> bytes(preamble.header_bytes);
@@ -209,10 +224,14 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     } else if (array == StateArray::averages) {
       simulation.backend().average(record_.field_samples);
     }
-    in_bands(simulation, array, [&](int first, std::span<std::byte> rows) {
-      read(rows);
-      simulation.backend().write_rows(array, first, rows);
+    Backend& backend = simulation.backend();
+    const Rows own = backend.own_rows(array);
+    skip(own.y0 * backend.row_bytes(array));
+    in_bands(backend, array, own, [&](Rows rows, std::span<std::byte> bytes) {
+      read(bytes);
+      backend.write_rows(array, rows.y0, bytes);
     });
+    skip((backend.row_count(array) - own.y1) * backend.row_bytes(array));
   }
   in_pieces(simulation.cargo(), [&](std::byte* held, std::span<std::byte> piece) {
     read(piece);

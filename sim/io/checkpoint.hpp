@@ -15,16 +15,20 @@ bool is_checkpoint(const std::filesystem::path& file);
 class Checkpoint {
 public:
   /// Reads the whole file once. Throws InputError if it is cut short, altered or too new.
-  explicit Checkpoint(std::filesystem::path file);
+  /// Every rank opens it, and only rank 0 checks the sum.
+  explicit Checkpoint(std::filesystem::path file, const Team& team = Team::alone());
 
   [[nodiscard]] Scene scene(std::span<const std::string> overrides = {}) const;
 
-  /// `simulation` must have been made from `scene()`. The flow goes on under `next`, which may
-  /// differ from that scene in anything but the grid and the precision.
+  /// `simulation` must have been made from `scene()`, with or without its tracers and smoke. The
+  /// flow goes on under `next`, which may differ from that scene in anything but the grid and the
+  /// precision.
   void restore(Simulation& simulation, Monitor& monitor, Scene next);
 
 private:
   void read(std::span<std::byte> bytes);
+  void skip(std::size_t bytes);
+  void check_sum(std::span<const std::byte> preamble, std::size_t size);
   [[noreturn]] void refuse(const std::string& reason) const;
 
   std::filesystem::path path_;

@@ -33,15 +33,13 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
     for (int x = 0; x < nx; ++x) {
       cells[x] = {x, y};
     }
-    const std::vector<Moments<double>> flow = simulation.backend().flow_at(cells);
-    for (int x = 0; x < nx; ++x) {
-      const Moments<double> m = simulation.geometry().solid(x, y) ? Moments<double>{} : flow[x];
+    for (const Moments<double>& m : simulation.flow_at(cells)) {
       append_velocity(out, m.ux, m.uy);
     }
   };
-  const auto solid = [nx, &simulation](int y, Row& out) {
-    for (int x = 0; x < nx; ++x) {
-      out.push_back(simulation.geometry().solid(x, y) ? 1 : 0);
+  const auto solid = [&simulation](int y, Row& out) {
+    for (const ViewSample cell : view_row(simulation, y, Quantity::pressure)) {
+      out.push_back(1 - cell.fluid);
     }
   };
   std::vector<FieldArray> arrays{{"velocity", 2, velocity},
@@ -51,8 +49,8 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
   if (monitor.record().field_samples > 0) {
     const auto means = [nx, &simulation](int y) {
       std::vector<CellAverage> row(nx);
-      simulation.backend().read_rows(StateArray::averages, y,
-                                     std::as_writable_bytes(std::span(row)));
+      simulation.read_state({StateArray::averages, {y, y + 1}},
+                            reinterpret_cast<std::byte*>(row.data()));
       return row;
     };
     arrays.push_back({"mean_velocity", 2, [=](int y, Row& out) {

@@ -1,7 +1,8 @@
 // What a Simulation asks of the hardware: operations on whole arrays, in lattice units.
+// With several ranks, all make each call together, except those that speak of own rows.
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/geometry/slab.hpp"
 #include "sim/lattice/totals.hpp"
 #include "sim/physics/boundary.hpp"
 #include "sim/scene/scene.hpp"
@@ -79,8 +80,8 @@ struct CellAverage {
 /// The arrays that together are a flow's state.
 enum class StateArray : std::uint8_t {
   populations, ///< For each row, nine runs of nx values in the lattice's precision.
-  outflow,     ///< One row: a double for each edge cell.
-  watched,     ///< One row: the velocities that `change` is measured from.
+  outflow,     ///< One row: a double for each edge cell. Other ranks' cells are read as zero.
+  watched,     ///< For every few rows, the velocities that `change` is measured from.
   averages,    ///< For each row, nx of CellAverage.
 };
 
@@ -111,9 +112,13 @@ public:
   /// Takes `count` steps on from step number `first`. It may return before they are done.
   virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;
   virtual void finish() = 0;
+  /// Sends the neighbouring ranks their halos. Every call but `write_rows` does so as it needs.
+  virtual void trade_halos() = 0;
 
   // Measurements. `blend` is the ramp's, for the step that comes next.
+  /// The window lies in this rank's own rows.
   virtual void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) = 0;
+  /// Zero in a solid.
   virtual std::vector<Moments<double>> flow_at(std::span<const Cell> cells) = 0;
   /// By slot.
   virtual std::vector<Load> loads(double blend) = 0;
@@ -126,6 +131,9 @@ public:
   virtual void average(std::int64_t count) = 0;
 
   [[nodiscard]] virtual std::size_t row_bytes(StateArray array) const = 0;
+  [[nodiscard]] virtual int row_count(StateArray array) const = 0;
+  /// Those that this rank may read and write.
+  [[nodiscard]] virtual Rows own_rows(StateArray array) const = 0;
   virtual void read_rows(StateArray array, int first, std::span<std::byte> rows) = 0;
   virtual void write_rows(StateArray array, int first, std::span<const std::byte> rows) = 0;
 

@@ -1,5 +1,5 @@
-// A Device (CpuDevice or CudaDevice) offers memory, copies, `for_each` and `reduce`. Everything in
-// this folder is written once, over either.
+// A Device (CpuDevice or CudaDevice) offers memory, copies, `for_each`, a Reducer and a Courier.
+// Everything in this folder is written once, over either.
 #pragma once
 
 #include <cstddef>

@@ -131,8 +131,8 @@ template <class Real> struct MatchOutflow {
 
   EDDY_INLINE void operator()(int i, int side) const {
     const Boundaries<Real>& b = lattice.boundaries;
-    if (i < (is_upright(side) ? b.ny : b.nx)) {
-      const Cell cell = edge_cell(b.nx, b.ny, side, i);
+    const Cell cell = edge_cell(b.nx, b.ny, side, i);
+    if (cell.x < b.nx && lattice.own.contains(cell.y)) {
       const Moments<Real> m = moments(lattice.field.load(cell.x, cell.y));
       lattice.outflow[edge_index(b.nx, b.ny, side, cell.x, cell.y)] =
           -inward_sign(side) * double(is_upright(side) ? m.ux : m.uy);

@@ -2,25 +2,30 @@
 
 #include "sim/lattice/backend.hpp"
 #include "sim/lattice/fill.hpp"
+#include "sim/lattice/halos.hpp"
+#include "sim/lattice/machine.hpp"
 #include "sim/lattice/observe.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/staging.hpp"
 #include "sim/lattice/wall_store.hpp"
 
 #include <new>
+#include <utility>
 
 namespace eddyline {
 
 /// The Backend of either device. A Stepper brings the device's own `fused` and `tiled` loops.
 template <class Device, class Stepper, class Real> class LatticeBackend final : public Backend {
 public:
-  explicit LatticeBackend(const Grid& grid)
-      : nx_(grid.nx), ny_(grid.ny), now_(grid), next_(grid), walls_(grid) {
+  LatticeBackend(const Grid& grid, const Machine& machine)
+      : nx_(grid.nx), ny_(grid.ny), team_(&machine.team()), sharers_(machine.sharers()),
+        slab_(team_->slab_of(grid)), now_(grid, slab_), next_(grid, slab_), walls_(grid, slab_),
+        halos_(*team_, slab_) {
     while (std::int64_t{watched_along(nx_)} * watched_along(ny_) >
            std::max<std::int64_t>(grid.cells() / 12, 4096)) {
       ++watched_shift_;
     }
-    watched_.reserve(static_cast<std::size_t>(watched_along(nx_)) * watched_along(ny_));
+    watched_.reserve(static_cast<std::size_t>(watched_along(nx_)) * watched_rows().count());
   }
 
   void configure(const LatticeSettings& settings) override {
@@ -46,6 +51,8 @@ public:
     shut_inlets_.assign(settings.shut_inlets);
     if (new_outlet) {
       match_outflow();
+    } else {
+      trade_halos();
     }
   }
 
@@ -55,12 +62,12 @@ public:
   }
 
   void initialise(const InitialFlow& flow) override {
-    Device::for_each(nx_, ny_, Initialise<Real>{lattice(), flow});
+    for_own_cells<Device>(lattice(), Initialise<Real>{lattice(), flow});
     match_outflow();
   }
 
   void rescale(double ratio) override {
-    Device::for_each(nx_, ny_, Rescale<Real>{lattice(), Real(ratio)});
+    for_own_cells<Device>(lattice(), Rescale<Real>{lattice(), Real(ratio)});
     std::vector<double> outflow = now_.outflow.download(now_.outflow.size());
     for (double& mean : outflow) {
       mean *= ratio;
@@ -69,7 +76,8 @@ public:
   }
 
   void add_density(double density) override {
-    Device::for_each(nx_, ny_, AddDensity<Real>{lattice(), Real(density)});
+    for_own_cells<Device>(lattice(), AddDensity<Real>{lattice(), Real(density)});
+    trade_halos();
   }
 
   void stir(Vec2 center, double radius, Vec2 change) override {
@@ -77,37 +85,56 @@ public:
       return int(std::clamp(at, 0.0, double(cells)));
     };
     const double reach = 3.5 * radius;
-    const CellRange near{within(center.x - reach, nx_), within(center.y - reach, ny_),
-                         within(center.x + reach + 1, nx_), within(center.y + reach + 1, ny_)};
-    Device::for_each(near.width(), near.height(),
-                     Stir<Real>{lattice(), {near.x0, near.y0}, center, radius, change});
+    const int x0 = within(center.x - reach, nx_);
+    const Rows rows =
+        Rows{within(center.y - reach, ny_), within(center.y + reach + 1, ny_)}.within(slab_.own);
+    Device::for_each(within(center.x + reach + 1, nx_) - x0, rows.count(),
+                     Stir<Real>{lattice(), {x0, rows.y0}, center, radius, change});
+    trade_halos();
   }
 
   void match_outflow() override {
     Device::for_each(std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
+    trade_halos();
   }
 
   [[nodiscard]] AnyLattice view() const override { return {lattice()}; }
 
   void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
     const std::int64_t end = first + count;
+    const auto tiled_from = [&](std::int64_t step) {
+      return scheme == Scheme::tiled && end - step >= Stepper::kDepth;
+    };
+    // The next pass needs a halo as deep as it is. Measurements need all of it.
+    const auto halo_for = [&](std::int64_t step) {
+      return step == end ? kHaloRows : (tiled_from(step) ? Stepper::kDepth : 1);
+    };
     for (std::int64_t step = first; step < end;) {
-      const Pass<Real> pass{
-          lattice(), {next_.populations.data(), pitch_for(nx_)}, next_.outflow.data()};
+      const Pass<Real> pass{lattice(), field_of(next_), next_.outflow.data()};
       if (scheme == Scheme::split) {
         split_step<Device>(pass, Real(ramp.blend(step++)));
-      } else if (scheme == Scheme::tiled && end - step >= Stepper::kDepth) {
+        halos_.start(lattice(), halo_for(step));
+      } else if (tiled_from(step)) {
         Blends<Real> blends{};
         for (int level = 0; level < Stepper::kDepth; ++level) {
           blends[level] = Real(ramp.blend(step++));
         }
-        stepper_.tiled(pass, blends);
         std::swap(now_, next_);
+        stepper_.tiled(pass, blends, Part::seams);
+        halos_.start(lattice(), halo_for(step));
+        stepper_.tiled(pass, blends, Part::inside);
       } else { // A single step moves the mean outflow on in place.
         stepper_.fused(pass, Real(ramp.blend(step++)));
         std::swap(now_.populations, next_.populations);
+        halos_.start(lattice(), halo_for(step));
       }
+      halos_.finish();
     }
+  }
+
+  void trade_halos() override {
+    halos_.start(lattice(), kHaloRows);
+    halos_.finish();
   }
 
   void finish() override { Device::finish(); }
@@ -124,31 +151,39 @@ public:
     gathered_.reserve(cells.size());
     Device::for_each(static_cast<int>(cells.size()), 1,
                      GatherFlow<Real>{lattice(), cells_.data(), gathered_.data()});
-    return gathered_.download(cells.size());
+    std::vector<Moments<double>> flow = gathered_.download(cells.size());
+    team_->fill_in(std::span(flow));
+    return flow;
   }
 
   std::vector<Load> loads(double blend) override {
     loads_.reserve(slots_);
     Device::clear(loads_.data(), slots_ * sizeof(FixedLoad));
     Device::for_each(walls_.records(), 1, AddLoads<Real>{lattice(), Real(blend), loads_.data()});
+    std::vector<std::int64_t> sums(3 * slots_);
+    Device::copy(sums.data(), loads_.data(), slots_ * sizeof(FixedLoad));
+    team_->add(sums);
     std::vector<Load> loads;
-    for (const FixedLoad& fixed : loads_.download(slots_)) {
-      loads.push_back({double(fixed.fx) * FixedLoad::kForceUnit,
-                       double(fixed.fy) * FixedLoad::kForceUnit,
-                       double(fixed.moment) * FixedLoad::kMomentUnit});
+    for (std::size_t i = 0; i < sums.size(); i += 3) {
+      loads.push_back({double(sums[i]) * FixedLoad::kForceUnit,
+                       double(sums[i + 1]) * FixedLoad::kForceUnit,
+                       double(sums[i + 2]) * FixedLoad::kMomentUnit});
     }
     return loads;
   }
 
   Totals totals(double blend) override {
-    return reducer_.template reduce<Totals>(nx_, ny_,
-                                            AddTotals<Real>{lattice(), Real(blend), watched_.data(),
-                                                            watched_shift_, watched_along(nx_)});
+    const AddTotals<Real> add{lattice(),      Real(blend),        watched_.data(),
+                              watched_shift_, watched_along(nx_), watched_rows().y0};
+    Totals totals = team_->merged(reducer_.template reduce<Totals>(
+        nx_, slab_.own.count(), FromRow<AddTotals<Real>>{slab_.own.y0, add}));
+    totals.density += std::exchange(totals.density_rest, 0);
+    return totals;
   }
 
   EdgeFluxes edge_fluxes(double blend) override {
-    return reducer_.template reduce<EdgeFluxes>(std::max(nx_, ny_), kSides,
-                                                AddEdgeFluxes<Real>{lattice(), Real(blend)});
+    return team_->merged(reducer_.template reduce<EdgeFluxes>(
+        std::max(nx_, ny_), kSides, AddEdgeFluxes<Real>{lattice(), Real(blend)}));
   }
 
   void average(std::int64_t count) override {
@@ -157,8 +192,9 @@ public:
       averages_ = {};
       return;
     }
-    averages_.reserve(static_cast<std::size_t>(nx_) * ny_);
-    Device::for_each(nx_, ny_, AddToAverages<Real>{lattice(), averages_.data(), 1 / float(count)});
+    averages_.reserve(static_cast<std::size_t>(nx_) * slab_.own.count());
+    for_own_cells<Device>(lattice(),
+                          AddToAverages<Real>{lattice(), averages_.data(), 1 / float(count)});
   }
 
   [[nodiscard]] std::size_t row_bytes(StateArray array) const override {
@@ -166,10 +202,20 @@ public:
     return layout.run_bytes * layout.runs_per_row;
   }
 
+  [[nodiscard]] int row_count(StateArray array) const override { return layout_of(array).rows; }
+  [[nodiscard]] Rows own_rows(StateArray array) const override { return layout_of(array).own; }
+
   void read_rows(StateArray array, int first, std::span<std::byte> rows) override {
     const Layout layout = layout_of(array);
     Device::copy_runs(rows.data(), layout.run_bytes, layout.row(first), layout.pitch_bytes,
                       layout.run_bytes, rows.size() / layout.run_bytes);
+    for (int side = 0; array == StateArray::outflow && side < kSides; ++side) {
+      for (int i = 0; i < (is_upright(side) ? ny_ : nx_); ++i) {
+        if (const auto [x, y] = edge_cell(nx_, ny_, side, i); !slab_.own.contains(y)) {
+          std::memset(&rows[edge_index(nx_, ny_, side, x, y) * sizeof(double)], 0, sizeof(double));
+        }
+      }
+    }
   }
 
   void write_rows(StateArray array, int first, std::span<const std::byte> rows) override {
@@ -180,7 +226,8 @@ public:
 
   bool keep_snapshot() override {
     // Leave room for edits, the screen and other programs.
-    if (snapshot_.populations.size() == 0 && Device::free_bytes() < now_.bytes() * 3 / 2) {
+    if (snapshot_.populations.size() == 0 &&
+        team_->any(Device::free_bytes() / sharers_ < now_.bytes() * 3 / 2)) {
       return false;
     }
     snapshot_.copy_from(now_);
@@ -197,8 +244,9 @@ public:
 private:
   struct State {
     State() = default;
-    explicit State(const Grid& grid)
-        : populations(static_cast<std::size_t>(pitch_for(grid.nx)) * kDirections * grid.ny),
+    State(const Grid& grid, const Slab& slab)
+        : populations(static_cast<std::size_t>(pitch_for(grid.nx)) * kDirections *
+                      slab.rows().count),
           outflow(edge_cell_count(grid.nx, grid.ny)) {}
 
     void copy_from(const State& other) {
@@ -212,40 +260,57 @@ private:
   };
 
   struct Layout {
-    void* data;
+    void* data; ///< The first of the own rows.
     std::size_t run_bytes, pitch_bytes, runs_per_row;
+    int rows;
+    Rows own;
     [[nodiscard]] std::byte* row(int y) const {
-      return static_cast<std::byte*>(data) + (y * runs_per_row * pitch_bytes);
+      return static_cast<std::byte*>(data) + ((y - own.y0) * runs_per_row * pitch_bytes);
     }
   };
 
   [[nodiscard]] Layout layout_of(StateArray array) const {
+    const auto plain = [](void* data, std::size_t bytes, int rows, Rows own) {
+      return Layout{data, bytes, bytes, 1, rows, own};
+    };
     if (array == StateArray::populations) {
-      return {now_.populations.data(), nx_ * sizeof(Real), pitch_for(nx_) * sizeof(Real),
-              kDirections};
+      return {field_of(now_).row(slab_.own.y0),
+              nx_ * sizeof(Real),
+              pitch_for(nx_) * sizeof(Real),
+              kDirections,
+              ny_,
+              slab_.own};
     }
     if (array == StateArray::outflow) {
-      return {now_.outflow.data(), now_.outflow.bytes(), now_.outflow.bytes(), 1};
+      return plain(now_.outflow.data(), now_.outflow.bytes(), 1, {0, 1});
     }
     if (array == StateArray::watched) {
-      return {watched_.data(), watched_.bytes(), watched_.bytes(), 1};
+      return plain(watched_.data(), watched_along(nx_) * sizeof(WatchedVelocity),
+                   watched_along(ny_), watched_rows());
     }
-    return {averages_.data(), nx_ * sizeof(CellAverage), nx_ * sizeof(CellAverage), 1};
+    return plain(averages_.data(), nx_ * sizeof(CellAverage), ny_, slab_.own);
+  }
+
+  [[nodiscard]] Field<Real> field_of(const State& state) const {
+    return {state.populations.data(), pitch_for(nx_), slab_.rows()};
   }
 
   [[nodiscard]] Lattice<Real> lattice() const {
-    return {{now_.populations.data(), pitch_for(nx_)},
-            now_.outflow.data(),
-            walls_.map(),
-            {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data(), any_porous_},
-            relaxation_};
+    return {field_of(now_), now_.outflow.data(),
+            walls_.map(),   {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data(), any_porous_},
+            relaxation_,    slab_.own};
   }
 
   [[nodiscard]] int watched_along(int cells) const { return ((cells - 1) >> watched_shift_) + 1; }
+  [[nodiscard]] Rows watched_rows() const { return slab_.own.every(1 << watched_shift_); }
 
   int nx_, ny_;
+  const Team* team_;
+  int sharers_;
+  Slab slab_;
   State now_, next_, snapshot_;
   WallStore<Device> walls_;
+  Halos<Device> halos_;
   Stepper stepper_;
   typename Device::Reducer reducer_;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/lattice/backend.hpp"
+#include "sim/ranks/team.hpp"
 
 #include <functional>
 #include <memory>
@@ -21,15 +22,24 @@ enum class BackendKind : std::uint8_t { automatic, cuda, cpu };
 /// A piece of work with its data in place, for timing. It returns once the device has finished.
 using Workload = std::function<double()>;
 
-/// The processor that a simulation runs on.
+/// The processor that this rank's part of a simulation runs on.
 class Machine {
 public:
-  Machine() = default;
+  explicit Machine(const Team& team = Team::alone(), int sharers = 1)
+      : team_(&team), sharers_(sharers) {}
   Machine(const Machine&) = delete;
   Machine(Machine&&) = delete;
   Machine& operator=(const Machine&) = delete;
   Machine& operator=(Machine&&) = delete;
   virtual ~Machine() = default;
+
+  [[nodiscard]] const Team& team() const { return *team_; }
+  /// The ranks that use this processor's memory, this one included.
+  [[nodiscard]] int sharers() const { return sharers_; }
+  /// What the whole team has free for even shares of a grid.
+  [[nodiscard]] std::size_t room() const {
+    return std::ranges::min(team_->each(free_bytes() / sharers_)) * team_->size();
+  }
 
   [[nodiscard]] virtual BackendKind kind() const = 0;
   [[nodiscard]] virtual std::string name() const = 0;
@@ -56,10 +66,16 @@ public:
   [[nodiscard]] virtual Workload vendor_sum_workload(std::span<const float> values) const = 0;
   /// The two triangular solves of a symmetric sweep by the vendor's library, or empty.
   [[nodiscard]] virtual Workload vendor_sweep_workload(const CsrMatrix& matrix) const = 0;
+
+private:
+  const Team* team_;
+  int sharers_;
 };
 
-std::shared_ptr<Machine> open_cpu();
-/// Throws InputError, with the reason, where CUDA cannot be used.
-std::shared_ptr<Machine> open_cuda();
+/// Ranks on one node share its cores evenly, unless OMP_NUM_THREADS is set.
+std::shared_ptr<Machine> open_cpu(const Team& team = Team::alone());
+/// A rank takes the GPU that its place on the node gives it. Throws InputError, with the reason,
+/// on every rank if any cannot use CUDA.
+std::shared_ptr<Machine> open_cuda(const Team& team = Team::alone());
 
 } // namespace eddyline

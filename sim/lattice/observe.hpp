@@ -62,7 +62,8 @@ template <class Real> struct SampleView {
     if (quantity == Quantity::speed || averages == nullptr) {
       return quantity == Quantity::rms_speed ? 0 : std::sqrt((m.ux * m.ux) + (m.uy * m.uy));
     }
-    const CellAverage mean = averages[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+    const CellAverage mean =
+        averages[(std::ptrdiff_t{y - lattice.own.y0} * lattice.boundaries.nx) + x];
     return std::sqrt(quantity == Quantity::rms_speed ? mean.squares / average_count
                                                      : (mean.ux * mean.ux) + (mean.uy * mean.uy));
   }
@@ -79,7 +80,9 @@ template <class Real> struct GatherFlow {
   Moments<double>* out;
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
-    const Moments<Real> m = lattice.flow(cells[i].x, cells[i].y);
+    const auto [x, y] = cells[i];
+    const bool known = lattice.own.contains(y) && lattice.walls.code(x, y) != kSolidCell;
+    const Moments<Real> m = known ? lattice.flow(x, y) : Moments<Real>{};
     out[i] = {double(m.density), double(m.ux), double(m.uy)};
   }
 };
@@ -91,7 +94,7 @@ template <class Real> struct AddToAverages {
   float share; ///< One over the number of samples.
 
   EDDY_INLINE void operator()(int x, int y) const {
-    CellAverage& mean = averages[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+    CellAverage& mean = averages[(std::ptrdiff_t{y - lattice.own.y0} * lattice.boundaries.nx) + x];
     const Moments<Real> m =
         lattice.walls.code(x, y) == kSolidCell ? Moments<Real>{} : lattice.flow(x, y);
     const CellAverage old = share == 1 ? CellAverage{} : mean;
@@ -111,7 +114,7 @@ template <class Real> struct AddTotals {
   Real blend;
   /// The last velocity of every 2^shift-th cell in each direction.
   WatchedVelocity* watched;
-  int watched_shift, watched_width;
+  int watched_shift, watched_width, first_watched_row;
 
   EDDY_INLINE void operator()(Totals& totals, int x, int y) const {
     if (lattice.walls.code(x, y) == kSolidCell) {
@@ -127,7 +130,7 @@ template <class Real> struct AddTotals {
       totals.broken_y += y;
       return;
     }
-    totals.density += double(m.density);
+    totals.add_density(double(m.density));
     totals.ux += double(m.ux);
     totals.uy += double(m.uy);
     totals.speed_squared += double(speed_squared);
@@ -140,8 +143,8 @@ template <class Real> struct AddTotals {
       totals.peak_y = y;
     }
     if (((x | y) & ((1 << watched_shift) - 1)) == 0) {
-      WatchedVelocity& last =
-          watched[((y >> watched_shift) * watched_width) + (x >> watched_shift)];
+      WatchedVelocity& last = watched[(((y >> watched_shift) - first_watched_row) * watched_width) +
+                                      (x >> watched_shift)];
       const float dx = float(m.ux) - last.ux;
       const float dy = float(m.uy) - last.uy;
       totals.change_squared += double((dx * dx) + (dy * dy));
@@ -169,8 +172,8 @@ template <class Real> struct AddEdgeFluxes {
     const Boundaries<Real>& b = lattice.boundaries;
     const Cell cell = edge_cell(b.nx, b.ny, side, i);
     const EdgeType type = b.edges[side].type;
-    if (i >= (is_upright(side) ? b.ny : b.nx) || type == EdgeType::wall || type == EdgeType::slip ||
-        lattice.walls.code(cell.x, cell.y) == kSolidCell) {
+    if (cell.x >= b.nx || !lattice.own.contains(cell.y) || type == EdgeType::wall ||
+        type == EdgeType::slip || lattice.walls.code(cell.x, cell.y) == kSolidCell) {
       return;
     }
     const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);
@@ -218,8 +221,9 @@ template <class Real> struct AddLoads {
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
     const WallCell& wall = lattice.walls.walls[i];
-    if (lattice.walls.wall(lattice.walls.code(wall.x, wall.y), wall.x, wall.y) != &wall) {
-      return; // An edit has replaced this record.
+    if (!lattice.own.contains(wall.y) ||
+        lattice.walls.wall(lattice.walls.code(wall.x, wall.y), wall.x, wall.y) != &wall) {
+      return; // It is another rank's, or an edit has replaced it.
     }
     const Populations<Real> leaving = lattice.field.load(wall.x, wall.y);
     WallCell without_bed = wall;

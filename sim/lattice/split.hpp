@@ -37,10 +37,9 @@ template <class Real> struct SplitCollide {
 
 /// Leaves the result in `pass.lattice`.
 template <class Device, class Real> void split_step(const Pass<Real>& pass, Real blend) {
-  const Boundaries<Real>& size = pass.lattice.boundaries;
-  Device::for_each(size.nx, size.ny, SplitStream<Real>{pass, blend});
-  Device::for_each(size.nx, size.ny, SplitUpdate<Real>{pass});
-  Device::for_each(size.nx, size.ny, SplitCollide<Real>{pass.lattice});
+  for_own_cells<Device>(pass.lattice, SplitStream<Real>{pass, blend});
+  for_own_cells<Device>(pass.lattice, SplitUpdate<Real>{pass});
+  for_own_cells<Device>(pass.lattice, SplitCollide<Real>{pass.lattice});
 }
 
 } // namespace eddyline

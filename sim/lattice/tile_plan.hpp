@@ -17,6 +17,6 @@ struct TilePlan {
 };
 
 /// Strips are cut to lengths that keep `warps` resident warps evenly busy. 0 warps: no strips.
-TilePlan plan_tiles(const Geometry& geometry, int depth, int warps);
+TilePlan plan_tiles(const Geometry& geometry, int depth, int warps, Part part = Part::inside);
 
 } // namespace eddyline

@@ -10,7 +10,9 @@ namespace eddyline {
 
 /// Sums over the finite fluid cells, in lattice units.
 struct Totals {
-  double density = 0; ///< The excess over 1.
+  /// The excess over 1. It steers the flow in a closed vessel, so it must not depend on the order
+  /// of the sum: it is kept as multiples of 2^-22 and a rest in multiples of 2^-44, both exact.
+  double density = 0, density_rest = 0;
   double ux = 0, uy = 0;
   double speed_squared = 0, vorticity_squared = 0;
   /// Over the watched cells: the squared change of velocity, and the squared speed.
@@ -21,8 +23,15 @@ struct Totals {
   double broken = 0, broken_x = 0, broken_y = 0;
   int peak_x = 0, peak_y = 0;
 
+  EDDY_INLINE void add_density(double value) {
+    const double rounded = (value + 0x1.8p30) - 0x1.8p30;
+    density += rounded;
+    density_rest += ((value - rounded) + 0x1.8p8) - 0x1.8p8;
+  }
+
   EDDY_INLINE void merge(const Totals& other) {
     density += other.density;
+    density_rest += other.density_rest;
     ux += other.ux;
     uy += other.uy;
     speed_squared += other.speed_squared;

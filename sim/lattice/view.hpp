@@ -4,7 +4,7 @@
 // collides, and a wall rule finds all that it needs in memory.
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/geometry/slab.hpp"
 #include "sim/physics/boundary.hpp"
 #include "sim/physics/collision.hpp"
 
@@ -20,9 +20,10 @@ constexpr int pitch_for(int nx) { return divide_up(nx, kTileSide) * kTileSide; }
 template <class Real> struct Field {
   Real* data;
   int pitch;
+  Arc rows{};
 
   [[nodiscard]] EDDY_INLINE Real* row(int y) const {
-    return data + (std::ptrdiff_t{y} * kDirections * pitch);
+    return data + (std::ptrdiff_t{rows.place(y)} * kDirections * pitch);
   }
   [[nodiscard]] EDDY_INLINE Real& at(int q, int x, int y) const { return row(y)[(q * pitch) + x]; }
   [[nodiscard]] EDDY_INLINE Populations<Real> load(int x, int y) const {
@@ -41,9 +42,10 @@ struct WallMap {
   int pitch;
   const std::uint32_t* first_wall; ///< By tile: where its wall cells start in `walls`.
   const WallCell* walls;
+  Arc rows, tiles;
 
   [[nodiscard]] EDDY_INLINE CellCode code(int x, int y) const {
-    return codes[(std::ptrdiff_t{y} * pitch) + x];
+    return codes[(std::ptrdiff_t{rows.place(y)} * pitch) + x];
   }
   /// Null unless `code`, which is that of cell (x, y), is a wall cell's.
   [[nodiscard]] EDDY_INLINE const WallCell* wall(CellCode code, int x, int y) const {
@@ -51,7 +53,7 @@ struct WallMap {
       return nullptr;
     }
     const int tile = ((y / kTileSide) * (pitch / kTileSide)) + (x / kTileSide);
-    return walls + first_wall[tile] + (code - kFirstWallCell);
+    return walls + first_wall[tiles.place(tile)] + (code - kFirstWallCell);
   }
 };
 
@@ -61,6 +63,7 @@ template <class Real> struct Lattice {
   WallMap walls;
   Boundaries<Real> boundaries;
   Relaxation<Real> relaxation;
+  Rows own; ///< The others that are held are copies of the neighbours'.
 
   /// The porous body that holds a cell, or null.
   [[nodiscard]] EDDY_INLINE const BodyMotion<Real>* bed_at(int x, int y) const {
@@ -72,14 +75,30 @@ template <class Real> struct Lattice {
   [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
     Moments<Real> m = flow_of(field.load(x, y), relaxation);
     if (const BodyMotion<Real>* bed = bed_at(x, y)) {
-      const Moments<Real> own = bed->flow_at(Real(x), Real(y), 1);
+      const Moments<Real> grains = bed->flow_at(Real(x), Real(y), 1);
       const Real half_lost = bed->bounce / (1 - (2 * bed->bounce));
-      m.ux += half_lost * (m.ux - relaxation.half_force_x - own.ux);
-      m.uy += half_lost * (m.uy - relaxation.half_force_y - own.uy);
+      m.ux += half_lost * (m.ux - relaxation.half_force_x - grains.ux);
+      m.uy += half_lost * (m.uy - relaxation.half_force_y - grains.uy);
     }
     return m;
   }
 };
+
+/// Lets a kernel or a reduction over a slab see the whole grid's coordinates.
+template <class Op> struct FromRow {
+  int first;
+  Op op;
+  EDDY_INLINE void operator()(int x, int y) const { op(x, first + y); }
+  template <class Total> EDDY_INLINE void operator()(Total& total, int x, int y) const {
+    op(total, x, first + y);
+  }
+};
+
+/// Calls `op(x, y)` for each of this rank's own cells.
+template <class Device, class Real, class Op>
+void for_own_cells(const Lattice<Real>& lattice, const Op& op) {
+  Device::for_each(lattice.boundaries.nx, lattice.own.count(), FromRow<Op>{lattice.own.y0, op});
+}
 
 struct AnyLattice {
   std::variant<Lattice<float>, Lattice<double>> lattice;

@@ -26,12 +26,12 @@ template <class Real> struct ApplyPatches {
     const int x = range.x0 + (place % kTileSide);
     const int y = range.y0 + (place / kTileSide);
     if (place == 0) {
-      first_wall[patch.tile] = patch.first_wall;
+      first_wall[lattice.walls.tiles.place(patch.tile)] = patch.first_wall;
     }
-    if (!range.contains(x, y)) {
+    if (!range.contains(x, y) || !lattice.walls.rows.holds(y)) {
       return;
     }
-    CellCode& code = codes[(std::ptrdiff_t{y} * lattice.walls.pitch) + x];
+    CellCode& code = codes[(std::ptrdiff_t{lattice.walls.rows.place(y)} * lattice.walls.pitch) + x];
     if (code == kSolidCell) { // What a solid cell holds depends on the scheme.
       lattice.field.store(x, y, equilibrium(fresh));
       for (int side = 0; side < kSides; ++side) {
@@ -48,12 +48,12 @@ template <class Real> struct ApplyPatches {
 /// the pool is packed afresh when it is full, so an edit costs only what it touches.
 template <class Device> class WallStore {
 public:
-  explicit WallStore(const Grid& grid)
-      : pitch_(pitch_for(grid.nx)), codes_(static_cast<std::size_t>(pitch_) * grid.ny),
-        first_wall_(grid.tiles()) {}
+  WallStore(const Grid& grid, const Slab& slab)
+      : pitch_(pitch_for(grid.nx)), rows_(slab.rows()), tiles_(slab.tiles(grid)),
+        codes_(static_cast<std::size_t>(pitch_) * rows_.count), first_wall_(tiles_.count) {}
 
   [[nodiscard]] WallMap map() const {
-    return {codes_.data(), pitch_, first_wall_.data(), walls_.data()};
+    return {codes_.data(), pitch_, first_wall_.data(), walls_.data(), rows_, tiles_};
   }
   /// Records in the pool, replaced ones included.
   [[nodiscard]] int records() const { return static_cast<int>(used_); }
@@ -70,10 +70,11 @@ public:
       added += geometry.tile(index) != nullptr ? geometry.tile(index)->walls.size() : 0;
     }
     if (used_ + added > walls_.size()) {
-      const auto live = static_cast<std::size_t>(geometry.wall_cells());
+      const std::size_t live = geometry.held_wall_cells();
       walls_.reserve(live + (live / 8) + 1024);
       used_ = 0;
-      for (int index = 0; index < geometry.grid().tiles(); ++index) {
+      for (int place = 0; place < tiles_.count; ++place) {
+        const int index = tiles_.item(place);
         if (geometry.tile(index) != nullptr && !geometry.tile(index)->walls.empty()) {
           tiles.push_back(index);
         }
@@ -81,7 +82,7 @@ public:
       std::sort(tiles.begin(), tiles.end());
       tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
     }
-    const std::size_t batch = std::max(geometry.grid().tiles() / 16, 16);
+    const std::size_t batch = std::max(tiles_.count / 16, 16);
     for (std::size_t first = 0; first < tiles.size(); first += batch) {
       upload(geometry, std::span(tiles).subspan(first, std::min(batch, tiles.size() - first)),
              lattice, fresh);
@@ -110,6 +111,7 @@ private:
   }
 
   int pitch_;
+  Arc rows_, tiles_;
   Buffer<Device, CellCode> codes_;
   Buffer<Device, std::uint32_t> first_wall_;
   Buffer<Device, WallCell> walls_;

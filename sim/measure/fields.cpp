@@ -67,7 +67,7 @@ std::vector<Vec2> polygon_round(const std::vector<Capsule>& capsules) {
 
 std::vector<PathSample> sample_path(const Simulation& simulation,
                                     const std::vector<SamplePoint>& points) {
-  const std::vector<PointFlow> flow = Stencils(simulation, points).read(simulation);
+  const std::vector<PointFlow> flow = flow_at_points(simulation, points);
   std::vector<PathSample> samples;
   double distance = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -127,7 +127,7 @@ MassSums sum_mass_both_ways(const Simulation& simulation) {
   for (int y = 0; y < grid.ny; y += band) {
     const ViewWindow rows{0, y, 1, grid.nx, std::min(band, grid.ny - y), Quantity::pressure};
     cells.resize(static_cast<std::size_t>(rows.width) * rows.height);
-    simulation.backend().sample(rows, 1, cells.data(), Memory::host);
+    simulation.sample(rows, cells.data(), Memory::host);
     for (const ViewSample cell : cells) {
       plain += cell.fluid + cell.value;
       wide += double(cell.fluid) + double(cell.value);

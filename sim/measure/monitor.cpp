@@ -172,7 +172,7 @@ void Monitor::record_samples() {
   if (!record_.bodies.empty()) {
     const Scene& scene = simulation_->scene();
     const Units units = simulation_->units();
-    const std::vector<Load> loads = simulation_->backend().loads(simulation_->blend());
+    const std::vector<Load> loads = simulation_->loads();
     const double force = 2 * units.force() /
                          (scene.fluid.density * scene.reference.speed * scene.reference.speed *
                           scene.reference.length);

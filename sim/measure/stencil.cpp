@@ -86,10 +86,32 @@ Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
 } // namespace
 
 Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> points) {
+  // The rank that has a point's row fits it, and all keep every stencil.
+  const Slab& slab = simulation.geometry().slab();
+  std::vector<std::size_t> own_starts;
+  std::vector<std::int64_t> ends;
   for (const SamplePoint& point : points) {
-    add(simulation.geometry(), to_cells(point.at, simulation.scene().cell_size()), point.outward);
-    ends_.push_back(cells_.size());
+    const Vec2 at = to_cells(point.at, simulation.scene().cell_size());
+    own_starts.push_back(cells_.size());
+    if (slab.own.contains(at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, slab.ny - 1.0)) : 0)) {
+      add(simulation.geometry(), at, point.outward);
+    }
+    ends.push_back(static_cast<std::int64_t>(cells_.size()));
   }
+  own_starts.push_back(cells_.size());
+  simulation.team().add(ends);
+  ends_.assign(ends.begin(), ends.end());
+  std::vector<Cell> cells(ends_.empty() ? 0 : ends_.back());
+  std::vector<double> weights(cells.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::size_t count = own_starts[i + 1] - own_starts[i];
+    std::copy_n(cells_.data() + own_starts[i], count, cells.data() + ends_[i] - count);
+    std::copy_n(weights_.data() + own_starts[i], count, weights.data() + ends_[i] - count);
+  }
+  cells_ = std::move(cells);
+  weights_ = std::move(weights);
+  simulation.team().fill_in(std::span(cells_));
+  simulation.team().fill_in(std::span(weights_));
 }
 
 void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
@@ -143,7 +165,7 @@ template <class Value> std::vector<double> Stencils::weigh(const Value& value, d
 }
 
 std::vector<PointFlow> Stencils::read(const Simulation& simulation) const {
-  const std::vector<Moments<double>> flow = simulation.backend().flow_at(cells_);
+  const std::vector<Moments<double>> flow = simulation.flow_at(cells_);
   const Units units = simulation.units();
   const auto ux = weigh([&](std::size_t i) { return flow[i].ux; }, units.speed());
   const auto uy = weigh([&](std::size_t i) { return flow[i].uy; }, units.speed());
@@ -160,6 +182,12 @@ std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
   const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
   return weigh([&](std::size_t i) { return pressure[i]; },
                scene.fluid.density * scene.reference.speed * scene.reference.speed);
+}
+
+std::vector<PointFlow> flow_at_points(const Simulation& simulation,
+                                      std::span<const SamplePoint> points) {
+  const auto asked = simulation.team().ask(Question::points, std::as_bytes(points));
+  return Stencils(simulation, points).read(simulation);
 }
 
 } // namespace eddyline

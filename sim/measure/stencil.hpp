@@ -37,4 +37,7 @@ private:
   std::vector<std::size_t> ends_; ///< By point: where its cells end.
 };
 
+std::vector<PointFlow> flow_at_points(const Simulation& simulation,
+                                      std::span<const SamplePoint> points);
+
 } // namespace eddyline

@@ -16,11 +16,12 @@ template <class Real> struct Show {
   double scale;
 
   [[nodiscard]] EDDY_INLINE double residual(int x, int y) const {
-    return source[(y * rows.level.nx) + x] - rows.product<double>(solution, x, y);
+    return source[flow_terms::node_at(lattice, x, y)] -
+           rows.product<double>(solution, x, y - lattice.own.y0);
   }
 
   EDDY_INLINE ViewSample operator()(int x, int y) const {
-    const double value = scale * solution[(y * rows.level.nx) + x];
+    const double value = scale * solution[flow_terms::node_at(lattice, x, y)];
     if (quantity == Quantity::stream_function) {
       return {float(value), 1};
     }
@@ -50,10 +51,11 @@ struct AddNoise {
 struct Gather {
   const double* values;
   int nx;
+  Rows own;
   const Cell* cells;
   double* out;
   EDDY_INLINE void operator()(int i, int /*row*/) const {
-    out[i] = values[(cells[i].y * nx) + cells[i].x];
+    out[i] = own.contains(cells[i].y) ? values[((cells[i].y - own.y0) * nx) + cells[i].x] : 0;
   }
 };
 
@@ -69,15 +71,23 @@ struct Widen {
 
 /// The GridSolver of either device.
 template <class Device> class DeviceGridSolver final : public GridSolver {
-  using Vectors = Iteration<Device, double, float>;
+  /// What equations on one grid share.
+  struct Workspace {
+    explicit Workspace(std::size_t count) : vectors(count) {}
+    Iteration<Device, double, float> vectors;
+    typename Multigrid<Device>::Scratch coarse;
+  };
 
 public:
-  DeviceGridSolver(int nx, int ny, std::shared_ptr<Vectors> vectors = {})
-      : nx_(nx), ny_(ny), solution_(std::size_t(nx) * ny), source_(solution_.size()),
-        vectors_(vectors ? std::move(vectors) : std::make_shared<Vectors>(solution_.size())) {}
+  DeviceGridSolver(const Grid& grid, const Team& team, std::shared_ptr<Workspace> work = {})
+      : nx_(grid.nx), ny_(grid.ny), team_(&team), own_(team.slab_of(grid).own),
+        solution_(std::size_t(nx_) * (own_.count() + (team.size() > 1 ? 2 : 0))),
+        source_(solution_.size()),
+        work_(work ? std::move(work) : std::make_shared<Workspace>(solution_.size())),
+        multigrid_(team, work_->coarse) {}
 
   [[nodiscard]] std::unique_ptr<GridSolver> sibling() const override {
-    return std::make_unique<DeviceGridSolver>(nx_, ny_, vectors_);
+    return std::make_unique<DeviceGridSolver>(Grid{nx_, ny_}, *team_, work_);
   }
 
   void set_operator(const Hierarchy& hierarchy) override { multigrid_.assign(hierarchy); }
@@ -96,12 +106,15 @@ public:
   void clear() override { Device::clear(solution_.data(), solution_.bytes()); }
 
   void add_noise(double size) override {
-    Device::for_each(nx_, ny_, grid_solver::AddNoise{solution_.data(), nx_, size, ++noises_});
+    Device::for_each(nx_, own_.count(),
+                     grid_solver::AddNoise{solution_.data(), nx_, size, ++noises_});
   }
 
   SolveReport solve(const SolveSettings& settings) override {
-    SolveReport report = vectors_->solve(multigrid_, solution_.data(), source_.data(), settings);
+    SolveReport report =
+        work_->vectors.solve(multigrid_, solution_.data(), source_.data(), settings);
     multigrid_.remove_means(solution_.data());
+    multigrid_.share(solution_.data());
     residual_rms_ = report.relative_residual() * report.source_size / std::sqrt(double(nx_) * ny_);
     return report;
   }
@@ -109,6 +122,7 @@ public:
   void impose(Equation equation, const FlowInstant& flow) override {
     std::visit([&](const auto& lattice) { impose_on(equation, lattice, flow.speed); },
                flow.backend->view().lattice);
+    flow.backend->trade_halos();
   }
 
   void sample(const ViewWindow& window, const FlowInstant& flow, ViewSample* out,
@@ -126,19 +140,22 @@ public:
   std::vector<double> values_at(std::span<const Cell> cells) override {
     cells_.assign(cells);
     gathered_.reserve(cells.size());
-    Device::for_each(static_cast<int>(cells.size()), 1,
-                     grid_solver::Gather{solution_.data(), nx_, cells_.data(), gathered_.data()});
-    return gathered_.download(cells.size());
+    Device::for_each(
+        static_cast<int>(cells.size()), 1,
+        grid_solver::Gather{solution_.data(), nx_, own_, cells_.data(), gathered_.data()});
+    std::vector<double> values = gathered_.download(cells.size());
+    team_->fill_in(std::span(values));
+    return values;
   }
 
   ValueRange range() override {
-    return reducer_.template reduce<ValueRange>(nx_, ny_,
-                                                grid_solver::Widen{solution_.data(), nx_});
+    return team_->merged(reducer_.template reduce<ValueRange>(
+        nx_, own_.count(), grid_solver::Widen{solution_.data(), nx_}));
   }
 
   [[nodiscard]] std::size_t bytes() const override {
     return solution_.bytes() + source_.bytes() + multigrid_.bytes() + staging_.bytes() +
-           (vectors_->bytes() / vectors_.use_count());
+           ((work_->vectors.bytes() + work_->coarse.bytes()) / work_.use_count());
   }
 
 private:
@@ -148,26 +165,30 @@ private:
     const auto blend = Real(flow.blend);
     const auto per_speed = Real(1 / flow.speed);
     if (equation == Equation::stream_function) {
-      Device::for_each(nx_, ny_, StreamSource<Real>{lattice, per_speed, source_.data()});
+      for_own_cells<Device>(lattice, StreamSource<Real>{lattice, per_speed, source_.data()});
     } else if (equation == Equation::potential) {
-      Device::for_each(nx_, ny_, PotentialSource<Real>{lattice, blend, per_speed, source_.data()});
+      for_own_cells<Device>(lattice,
+                            PotentialSource<Real>{lattice, blend, per_speed, source_.data()});
     } else {
       const double viscosity = (double(lattice.relaxation.tau) - 0.5) / 3;
-      const auto [vorticity, along_x, along_y] = vectors_->scratch();
-      Device::for_each(nx_, ny_,
-                       Kinematics<Real>{lattice, blend, per_speed, equation != Equation::pressure,
-                                        vorticity, along_x, along_y});
-      Device::for_each(nx_, ny_,
-                       PressureSource<Real>{lattice, blend, Real(flow.blend_rate), per_speed,
-                                            float(viscosity / flow.speed), vorticity, along_x,
-                                            along_y, source_.data(), solution_.data()});
+      const auto [vorticity, along_x, along_y] = work_->vectors.scratch();
+      for_own_cells<Device>(lattice, Kinematics<Real>{lattice, blend, per_speed,
+                                                      equation != Equation::pressure, vorticity,
+                                                      along_x, along_y});
+      for (float* term : work_->vectors.scratch()) {
+        multigrid_.share(term);
+      }
+      for_own_cells<Device>(lattice,
+                            PressureSource<Real>{lattice, blend, Real(flow.blend_rate), per_speed,
+                                                 float(viscosity / flow.speed), vorticity, along_x,
+                                                 along_y, source_.data(), solution_.data()});
     }
   }
 
   template <class Real>
   void impose_on(Equation equation, const Lattice<Real>& lattice, double speed) {
-    Device::for_each(nx_, ny_,
-                     flow_terms::Impose<Real>{lattice, equation, Real(speed), solution_.data()});
+    for_own_cells<Device>(
+        lattice, flow_terms::Impose<Real>{lattice, equation, Real(speed), solution_.data()});
   }
 
   template <class Real>
@@ -180,8 +201,10 @@ private:
   }
 
   int nx_, ny_;
+  const Team* team_;
+  Rows own_;
   Buffer<Device, double> solution_, source_;
-  std::shared_ptr<Vectors> vectors_;
+  std::shared_ptr<Workspace> work_;
   Multigrid<Device> multigrid_;
   double residual_rms_ = 0;
   std::uint32_t noises_ = 0;

@@ -3,35 +3,27 @@
 namespace eddyline {
 namespace {
 
-constexpr std::size_t kMostNodes = 20000;
+constexpr int kMostNodes = 20000;
 /// Multiplications, in factoring and in each solve.
 constexpr double kMostWork = 2e6, kMostEntries = 6e4;
 
-template <class Visit> void for_links(const LevelView& view, int node, const Visit& visit) {
-  const int row = view.row_of(node);
-  if (row < 0) {
-    for (const int step : {-1, 1, -view.nx, view.nx}) {
-      visit(Link{node + step, 1});
-    }
-  } else {
-    std::for_each(view.links + view.rows[row].first_link,
-                  view.links + view.rows[row + 1].first_link, visit);
-  }
+template <class Visit> void for_links(const Level& level, int node, const Visit& visit) {
+  level.for_links(node, level.view().row_of(node), visit);
 }
 
 /// Breadth first, which keeps linked nodes close together.
 std::vector<int> order_of(const Level& level) {
   std::vector<int> order;
   std::vector<bool> seen(level.nodes());
-  const auto visit = [&](Link link) {
+  const auto visit = [&](const SideLink& link) {
     if (link.node != kGround && !seen[link.node]) {
       seen[link.node] = true;
       order.push_back(link.node);
     }
   };
-  for (std::size_t start = 0, next = 0; start < level.nodes(); ++start) {
-    for (visit({static_cast<int>(start), 0}); next < order.size(); ++next) {
-      for_links(level.view(), order[next], visit);
+  for (int start = 0, next = 0; start < level.nodes(); ++start) {
+    for (visit({0, start, 0}); next < std::ssize(order); ++next) {
+      for_links(level, order[next], visit);
     }
   }
   return order;
@@ -54,7 +46,7 @@ std::optional<DirectSolver> DirectSolver::if_cheap(const Level& level) {
   std::size_t entries = 0;
   for (int i = 0; i < count; ++i) {
     int& first = solver.firsts_.emplace_back(i);
-    for_links(level.view(), solver.order_[i], [&](Link link) {
+    for_links(level, solver.order_[i], [&](const SideLink& link) {
       first = link.node == kGround ? first : std::min(first, places[link.node]);
     });
     solver.row_ends_.push_back(entries += i - first + 1);
@@ -66,7 +58,7 @@ std::optional<DirectSolver> DirectSolver::if_cheap(const Level& level) {
   // Each link is taken from its later end alone, so that the matrix is exactly symmetric.
   solver.entries_.resize(entries);
   for (int i = 0; i < count; ++i) {
-    for_links(level.view(), solver.order_[i], [&](Link link) {
+    for_links(level, solver.order_[i], [&](const SideLink& link) {
       const int j = link.node == kGround ? -1 : places[link.node];
       solver.entries_[solver.row(i) + i] += j < i ? link.weight : 0;
       if (j >= 0 && j < i) {

@@ -6,8 +6,8 @@
 namespace eddyline {
 namespace {
 
-/// Bytes a cell: four working vectors; and a solution, a source and the coarse levels.
-constexpr double kWorkingBytes = 20, kEquationBytes = 22;
+/// Bytes a cell: four working vectors and the coarse levels; and a solution and a source.
+constexpr double kWorkingBytes = 23, kEquationBytes = 16;
 
 bool wants_pressure(const Scene& scene) {
   return scene.poisson.pressure || scene.poisson.smoothing > 0;
@@ -59,7 +59,7 @@ GridSolver& PoissonFields::stream(const FlowNow& flow) {
   if (!stream_) {
     const Grid plain{flow.scene.domain.nx, flow.scene.domain.ny};
     auto solver = pressure_ ? pressure_->sibling() : flow.machine.make_grid_solver(plain);
-    solver->set_operator(build_hierarchy(Geometry(plain, 1), {}));
+    solver->set_operator(build_hierarchy(Geometry(plain, 1, flow.machine.team()), {}));
     stream_ = std::move(solver);
   }
   return *stream_;
@@ -139,14 +139,18 @@ void PoissonFields::add_noise(const FlowNow& flow) {
 
 Projection PoissonFields::project(const FlowNow& flow, double tolerance) {
   const auto cells = static_cast<double>(flow.geometry.grid().cells());
-  const double needed = 1.2 * (kWorkingBytes + kEquationBytes) * cells;
-  if (cells > kMostPoissonCells ||
-      (!pressure_ && needed > static_cast<double>(flow.machine.free_bytes()))) {
+  const double needed = 1.3 * (kWorkingBytes + kEquationBytes) * cells;
+  const int ranks = flow.machine.team().size();
+  if (cells / ranks > kMostPoissonCells ||
+      (!pressure_ && needed > static_cast<double>(flow.machine.room()))) {
     return Projection::no_room;
   }
   try {
     pressure(flow);
   } catch (const std::bad_alloc&) {
+    if (ranks > 1) {
+      throw; // The others have gone on.
+    }
     report_.reset();
     return Projection::no_room;
   }

@@ -6,15 +6,22 @@
 
 namespace eddyline::flow_terms {
 
+/// A cell's place in a solver's vectors: the slab's own rows, the row above and the row below.
+template <class Real> EDDY_INLINE int node_at(const Lattice<Real>& lattice, int x, int y) {
+  const Boundaries<Real>& b = lattice.boundaries;
+  return (std::min(wrap_once(y - lattice.own.y0, b.ny), lattice.own.count() + 1) * b.nx) + x;
+}
+
 /// Which neighbours along the axes a fluid cell reaches.
 template <class Real> struct Reach {
+  const Lattice<Real>& holder;
   const Boundaries<Real>& b;
   const WallCell* wall;
   int x, y;
 
   EDDY_INLINE Reach(const Lattice<Real>& lattice, Cell at)
-      : b(lattice.boundaries), wall(lattice.walls.wall(lattice.walls.code(at.x, at.y), at.x, at.y)),
-        x(at.x), y(at.y) {}
+      : holder(lattice), b(lattice.boundaries),
+        wall(lattice.walls.wall(lattice.walls.code(at.x, at.y), at.x, at.y)), x(at.x), y(at.y) {}
 
   static constexpr int side_of(int q) {
     return cx(q) != 0 ? (cx(q) > 0 ? kRight : kLeft) : (cy(q) > 0 ? kTop : kBottom);
@@ -28,7 +35,7 @@ template <class Real> struct Reach {
   [[nodiscard]] EDDY_INLINE Cell next(int q) const {
     return {wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
   }
-  [[nodiscard]] EDDY_INLINE int index(Cell cell) const { return (cell.y * b.nx) + cell.x; }
+  [[nodiscard]] EDDY_INLINE int index(Cell cell) const { return node_at(holder, cell.x, cell.y); }
   [[nodiscard]] EDDY_INLINE int index() const { return index({x, y}); }
 };
 
@@ -183,7 +190,7 @@ template <class Real> struct PressureSource {
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
-    const int i = (y * lattice.boundaries.nx) + x;
+    const int i = node_at(lattice, x, y);
     if (lattice.walls.code(x, y) == kSolidCell) {
       source[i] = solution[i] = 0;
       return;
@@ -227,7 +234,7 @@ template <class Real> struct StreamSource {
         sum -= (gradient(x, y, q) + gradient(x + cx(q), y + cy(q), q)) / 2;
       }
     }
-    source[(y * all.x1) + x] = sum;
+    source[node_at(lattice, x, y)] = sum;
   }
 };
 
@@ -244,7 +251,7 @@ template <class Real> struct PotentialSource {
       gain = double(moments(stream_into(lattice, x, y, blend, nullptr)).density) -
              double(moments(lattice.field.load(x, y)).density);
     }
-    source[(y * lattice.boundaries.nx) + x] = gain * double(per_speed);
+    source[node_at(lattice, x, y)] = gain * double(per_speed);
   }
 };
 

@@ -1,4 +1,5 @@
-// One Poisson equation on the lattice's grid, in a device's memory.
+// One Poisson equation on the lattice's grid, in a device's memory. With several ranks, all make
+// each call together but `sample`, whose window lies in a rank's own rows.
 #pragma once
 
 #include "sim/lattice/backend.hpp"
@@ -20,7 +21,7 @@ enum class Equation : std::uint8_t {
 /// A flow at one instant. Solutions are in units of `speed` and cells, so they outlast a change
 /// of time step.
 struct FlowInstant {
-  const Backend* backend;
+  Backend* backend;
   double blend, blend_rate; ///< The ramp's, and its rise in a step.
   double speed;             ///< The reference speed, in cells a step.
 };
@@ -47,7 +48,8 @@ public:
 
   /// Comes first, and again when the walls change. The solution stays, as a first guess.
   virtual void set_operator(const Hierarchy& hierarchy) = 0;
-  /// Sets b in A x = b, row by row. A is minus the Laplacian. A sealed region's mean is dropped.
+  /// Sets b in A x = b, for the rank's own rows. A is minus the Laplacian. A sealed region's mean
+  /// is dropped.
   virtual void set_source(std::span<const double> source) = 0;
   virtual void pose(Equation equation, const FlowInstant& flow) = 0;
 

@@ -6,6 +6,7 @@
 //   relaxation(method)                  the factor that suits Jacobi or SOR
 //   sweep(x, b, order, count, factor)   Gauss-Seidel in place
 //   cycle(z, r, sweeps)                 a V-cycle from z = 0
+//   share(vector), total(sum)           what a product and a sum need from other ranks
 #pragma once
 
 #include "sim/lattice/buffer.hpp"
@@ -205,7 +206,8 @@ private:
           report.outcome = SolveOutcome::diverged;
         } else if (report.iterations() >= settings.most_iterations) {
           report.outcome = SolveOutcome::capped;
-        } else if (settings.seconds && report.iterations() > 0 && now + last > *settings.seconds) {
+        } else if (settings.seconds && report.iterations() > 0 &&
+                   system.total(now + last > *settings.seconds ? 1 : 0) > 0) {
           report.outcome = SolveOutcome::out_of_time;
         } else {
           report.residuals.push_back(conjugate ? conjugate_step(report.relative_residual())
@@ -246,12 +248,14 @@ private:
       each(iteration::Turn<Narrow>{rows.layout, z, p,
                                    Narrow(alignment != 0 ? next / alignment : 0)});
       alignment = next;
+      system.share(p);
       const double alpha = size * next / sum(iteration::Curvature<Rows, Wide, Narrow>{rows, p});
       return relative(
           iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(), Wide(alpha)});
     }
 
     double true_residual() {
+      system.share(solution);
       return relative(iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
     }
     [[nodiscard]] iteration::Residuals<Wide, Narrow> residuals() const {
@@ -259,7 +263,8 @@ private:
     }
     template <class Op> double relative(const Op& op) { return std::sqrt(sum(op)) / size; }
     template <class Op> double sum(const Op& op) {
-      return vectors.reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value;
+      return system.total(
+          vectors.reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value);
     }
     template <class Op> void each(const Op& op) {
       Device::for_each(rows.layout.nx, rows.layout.ny, op);

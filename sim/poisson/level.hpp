@@ -1,12 +1,13 @@
 // One level of the multigrid, as kernels see it: a network of conductances on a grid.
 //
-// Most cells are regular: one node, joined to its four neighbours with weight 1. Every other node
-// is listed, with its own links. A coarse cell that a wall divides has one node for each part, so
-// no level joins what a wall keeps apart. A cell's first node has the cell's index, and the
-// others come after all the cells.
+// Most cells are one node, joined with weight 1 to its four neighbours or, beside a wall, to some
+// of them. Every other node is listed, with its own links. A coarse cell that a wall divides has
+// one node for each part, so no level joins what a wall keeps apart. A cell's first node has the
+// cell's index. The others come after all the cells, and then the copies of other ranks' nodes.
 #pragma once
 
 #include "sim/geometry/tile.hpp"
+#include "sim/physics/kinds.hpp"
 
 namespace eddyline {
 
@@ -15,6 +16,12 @@ inline constexpr int kGround = -1;
 /// Red, black, and two more for the seam of a periodic side with an odd number of cells.
 inline constexpr int kColors = 4;
 
+/// A node that is not listed has, in place of a row, a number below zero that tells its links.
+constexpr int unlisted(int missing_sides) { return ~missing_sides; }
+constexpr bool has_link(int row, int side) { return (row >> side & 1) != 0; }
+/// A void cell is a solid or a lone cell of fluid or, on a coarse level, holds nothing else.
+inline constexpr int kRegular = unlisted(0), kVoid = unlisted((1 << kSides) - 1);
+
 struct Link {
   int node;
   float weight;
@@ -22,13 +29,19 @@ struct Link {
 
 /// A listed node. Its links and children end where those of the next row begin.
 struct NodeRow {
-  int node, parent, first_link, first_child;
+  int node, first_link, first_child;
+};
+
+/// A node that has become a whole region. It has no parent.
+struct WholeRegion {
+  int node;
+  double cells; ///< Infinite if it has an open edge.
 };
 
 struct LevelView {
   int nx, ny;
-  /// By tile, the start of a page of kTileCells. A page holds the row of each cell's first node,
-  /// or -1 for a regular cell. A tile of regular cells has 0, and no page.
+  /// By tile, the start of a page of kTileCells. A page holds the row of each cell's first node.
+  /// A tile of regular cells has 0, and no page.
   const int *page_starts, *pages;
   const NodeRow* rows;
   const int* extra_rows; ///< The rows of the nodes that come after the cells.
@@ -41,24 +54,35 @@ struct LevelView {
   }
   [[nodiscard]] EDDY_INLINE int row_at(unsigned x, unsigned y) const {
     const int page = page_at(x, y);
-    return page == 0 ? -1 : pages[page + (y % kTileSide * kTileSide) + (x % kTileSide)];
+    return page == 0 ? kRegular : pages[page + (y % kTileSide * kTileSide) + (x % kTileSide)];
   }
   [[nodiscard]] EDDY_INLINE int row_of(int node) const {
     return node < nx * ny ? row_at(node % nx, node / nx) : extra_rows[node - (nx * ny)];
+  }
+  /// From a cell's index to that of the one beside it.
+  [[nodiscard]] constexpr int step(int side) const {
+    return -inward_sign(side) * (is_upright(side) ? 1 : nx);
   }
 
   /// Calls `visit(value at the far end, weight)` for each link of a node.
   template <class T, class Visit>
   EDDY_INLINE void for_links(const T* values, int node, int row, const Visit& visit) const {
-    if (row < 0) {
-      visit(values[node - 1], 1.0F);
-      visit(values[node + 1], 1.0F);
-      visit(values[node - nx], 1.0F);
-      visit(values[node + nx], 1.0F);
-      return;
-    }
-    for (int k = rows[row].first_link; k < rows[row + 1].first_link; ++k) {
-      visit(links[k].node == kGround ? T(0) : values[links[k].node], links[k].weight);
+    if (row == kRegular) {
+      EDDY_UNROLL
+      for (int side = 0; side < kSides; ++side) {
+        visit(values[node + step(side)], 1.0F);
+      }
+    } else if (row < 0) {
+      EDDY_UNROLL
+      for (int side = 0; side < kSides; ++side) {
+        if (has_link(row, side)) {
+          visit(values[node + step(side)], 1.0F);
+        }
+      }
+    } else {
+      for (int k = rows[row].first_link; k < rows[row + 1].first_link; ++k) {
+        visit(links[k].node == kGround ? T(0) : values[links[k].node], links[k].weight);
+      }
     }
   }
 
@@ -74,7 +98,7 @@ struct LevelView {
 
   [[nodiscard]] EDDY_INLINE float diagonal(int row) const {
     if (row < 0) {
-      return 4;
+      return float((row & 1) + (row >> 1 & 1) + (row >> 2 & 1) + (row >> 3 & 1));
     }
     float sum = 0;
     for (int k = rows[row].first_link; k < rows[row + 1].first_link; ++k) {

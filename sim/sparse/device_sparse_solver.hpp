@@ -74,6 +74,8 @@ public:
     return {layout_of(static_cast<int>(order_.size())), starts_.data(), columns_.data(),
             values_.data(), diagonal_.data()};
   }
+  static void share(Real* /*vector*/) {}
+  static double total(double sum) { return sum; }
   static double relaxation(Method method) { return method == Method::sor ? 1.5 : 1; }
   void sweep(Real* solution, const Real* source, Sweep order, int count, Real factor) {
     if (natural_) {
