@@ -95,43 +95,49 @@ template <class Real> struct Move {
 };
 
 /// A tracer in one sector of memory. A read from a random place costs a sector however little of
-/// it is wanted, so gathering these is twice as fast as gathering each array by itself.
+/// it is wanted, so once the arrays outgrow the cache these gather twice as fast as they do.
 struct alignas(32) Packed {
   float x, y, age;
   int source, identity;
 };
+
+EDDY_INLINE Packed pack(const TracerArrays& all, int i) {
+  return {all.x[i], all.y[i], all.age[i], all.source[i], all.identity[i]};
+}
 
 /// Keys count 4x4 blocks of cells, row by row: as near as a cache needs, in four bits fewer.
 struct MakeKeys {
   TracerArrays all;
   std::uint32_t blocks_x, dead_key;
   std::uint32_t* keys;
-  int* indices;
-  Packed* packed; ///< Null if only the keys are wanted.
+  int* indices;   ///< Null if only the keys are wanted.
+  Packed* packed; ///< May be null.
 
   EDDY_INLINE void operator()(int i) const {
     const float x = all.x[i];
     const auto block = [](float at) { return std::uint32_t(std::max(at + 0.5F, 0.0F)) / 4; };
     keys[i] = x == TracerArrays::kDead ? dead_key : (block(all.y[i]) * blocks_x) + block(x);
-    if (packed != nullptr) {
+    if (indices != nullptr) {
       indices[i] = i;
-      packed[i] = {x, all.y[i], all.age[i], all.source[i], all.identity[i]};
+    }
+    if (packed != nullptr) {
+      packed[i] = pack(all, i);
     }
   }
 };
 
 struct Gather {
   const int* indices;
-  const Packed* packed;
-  TracerArrays all;
+  const Packed* packed; ///< Null to read the arrays themselves.
+  TracerArrays from, to;
 
   EDDY_INLINE void operator()(int i) const {
-    const Packed tracer = packed[indices[i]];
-    all.x[i] = tracer.x;
-    all.y[i] = tracer.y;
-    all.age[i] = tracer.age;
-    all.source[i] = tracer.source;
-    all.identity[i] = tracer.identity;
+    const Packed tracer = packed != nullptr ? packed[indices[i]] : pack(from, indices[i]);
+    to.x[i] = tracer.x;
+    to.y[i] = tracer.y;
+    to.age[i] = tracer.age;
+    to.source[i] = tracer.source;
+    to.identity[i] = tracer.identity;
   }
 };
 
@@ -199,8 +205,8 @@ template <class Device, class Sorter> class DeviceTracers final : public Tracers
 public:
   DeviceTracers(const Grid& grid, int count, int trail_length)
       : grid_(grid), count_(count), trail_length_(trail_length),
-        trails_(std::size_t(count) * trail_length), x_(count), y_(count), age_(count),
-        source_(count), identity_(count), packed_(count), sorter_(count) {}
+        trails_(std::size_t(count) * trail_length), now_(count), spare_(count),
+        packed_(count > kMostInCache ? count : 0), sorter_(count) {}
 
   void set_sources(std::span<const TracerSource> sources) override {
     sources_.assign(sources);
@@ -220,12 +226,14 @@ public:
   }
 
   void reorder() override {
-    const int* indices = sorter_.sort(make_keys(packed_.data()));
-    for_each_index<Device>(count_, tracers::Gather{indices, packed_.data(), arrays()});
+    const int* indices = sorter_.sort(make_keys(sorter_.indices(), packed_.data()));
+    for_each_index<Device>(count_,
+                           tracers::Gather{indices, packed_.data(), arrays(), spare_.view()});
+    std::swap(now_, spare_);
   }
 
   bool reorder_as_tuples() override {
-    make_keys(nullptr);
+    make_keys(nullptr, nullptr);
     return sorter_.sort_tuples(arrays());
   }
 
@@ -251,8 +259,8 @@ public:
   }
 
   [[nodiscard]] std::vector<Point> places() const override {
-    const std::vector<float> x = x_.download(count_);
-    const std::vector<float> y = y_.download(count_);
+    const std::vector<float> x = now_.x.download(count_);
+    const std::vector<float> y = now_.y.download(count_);
     std::vector<Point> living;
     for (int i = 0; i < count_; ++i) {
       if (x[i] != TracerArrays::kDead) {
@@ -266,37 +274,45 @@ public:
     const auto of = [](const auto& buffer) {
       return DeviceArray{reinterpret_cast<std::byte*>(buffer.data()), buffer.bytes()};
     };
-    return {of(x_), of(y_), of(age_), of(source_), of(identity_), of(trails_)};
+    return {of(now_.x), of(now_.y), of(now_.age), of(now_.source), of(now_.identity), of(trails_)};
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return (5 * x_.bytes()) + packed_.bytes() + trails_.bytes() + sorter_.bytes() +
+    return (10 * now_.x.bytes()) + packed_.bytes() + trails_.bytes() + sorter_.bytes() +
            staging_.bytes();
   }
 
 private:
-  [[nodiscard]] TracerArrays arrays() const {
-    return {x_.data(), y_.data(), age_.data(), source_.data(), identity_.data()};
-  }
+  static constexpr int kMostInCache = 1 << 18;
+
+  struct Arrays {
+    explicit Arrays(int count) : x(count), y(count), age(count), source(count), identity(count) {}
+    [[nodiscard]] TracerArrays view() const {
+      return {x.data(), y.data(), age.data(), source.data(), identity.data()};
+    }
+    Buffer<Device, float> x, y, age;
+    Buffer<Device, int> source, identity;
+  };
+
+  [[nodiscard]] TracerArrays arrays() const { return now_.view(); }
   [[nodiscard]] tracers::Trails trails() const { return {trails_.data(), trail_length_, count_}; }
   template <class Real> [[nodiscard]] tracers::Life<Real> life(const Paths<Real>& paths) const {
     return {paths, arrays(), trails(), sources_.data(), source_count_};
   }
 
   /// Returns how many bits the keys use.
-  int make_keys(tracers::Packed* packed) {
+  int make_keys(int* indices, tracers::Packed* packed) {
     const std::uint32_t blocks_x = (grid_.nx / 4) + 1;
     const std::uint32_t dead_key = blocks_x * ((grid_.ny / 4) + 1);
-    for_each_index<Device>(count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(),
-                                                     sorter_.indices(), packed});
+    for_each_index<Device>(
+        count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(), indices, packed});
     return static_cast<int>(std::bit_width(dead_key));
   }
 
   Grid grid_;
   int count_, trail_length_;
   Buffer<Device, Point> trails_;
-  Buffer<Device, float> x_, y_, age_;
-  Buffer<Device, int> source_, identity_;
+  Arrays now_, spare_;
   Buffer<Device, tracers::Packed> packed_;
   Sorter sorter_;
   Buffer<Device, TracerSource> sources_;
