@@ -18,6 +18,7 @@ add_library(eddyline_app STATIC
   bench/bench.cpp
   bench/lattice.cpp
   bench/ranks.cpp
+  bench/sizes.cpp
   bench/solvers.cpp
   bench/timing.cpp
   bench/tracers.cpp

@@ -184,11 +184,14 @@ int dispatch(int argc, char** argv, const Team& team) {
   bench
       .add_option("part", options.cases,
                   "What to measure; by default all. Under mpirun it is ranks")
-      ->check(CLI::IsMember({"lattice", "poisson", "symgs", "tracers", "ranks"}));
+      ->check(CLI::IsMember({"lattice", "sizes", "poisson", "symgs", "tracers", "ranks"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")
       ->check(CLI::Range(0.001, 600.0));
+  bench.add_option("--save", options.saves, "Plot speed against grid size, as a .png")
+      ->type_name("FILE")
+      ->expected(1);
   add_json(bench, options);
 
   CLI::App& info = *app.add_subcommand(

@@ -69,6 +69,9 @@ add_library(eddyline_sim STATIC
   validation/exact_flows.cpp
   validation/published_flows.cpp
   validation/validation.cpp)
+# It also goes into the installed library, which exports only what api/eddyline.hpp declares.
+set_target_properties(eddyline_sim PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
@@ -84,11 +87,12 @@ if(EDDYLINE_CUDA)
   target_sources(eddyline_sim PRIVATE
     cuda/carried.cu
     cuda/courier.cu
-    cuda/general_tile.cu
     cuda/grid_solver.cu
     cuda/machine.cu
+    cuda/patches.cu
     cuda/sorter.cu
     cuda/sparse_solver.cu
+    cuda/tiling.cu
     cuda/vendor_sum.cu
     cuda/vendor_sweep.cu
     cuda/wavefront.cu)

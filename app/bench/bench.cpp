@@ -1,5 +1,7 @@
 #include "app/bench/parts.hpp"
+#include "app/results.hpp"
 #include "sim/error.hpp"
+#include "sim/io/files.hpp"
 
 namespace eddyline {
 
@@ -10,6 +12,7 @@ int bench_command(const Options& options, const Team& team) {
     decltype(&bench::print_lattice) print;
   };
   constexpr std::array kParts{Section{"lattice", bench::measure_lattice, bench::print_lattice},
+                              Section{"sizes", bench::measure_sizes, bench::print_sizes},
                               Section{"poisson", bench::measure_poisson, bench::print_poisson},
                               Section{"symgs", bench::measure_symgs, bench::print_symgs},
                               Section{"tracers", bench::measure_tracers, bench::print_tracers},
@@ -18,6 +21,13 @@ int bench_command(const Options& options, const Team& team) {
   if (!std::ranges::all_of(options.cases, fits)) {
     throw InputError("ranks is measured under mpirun, as in mpirun -n 2 eddyline bench, and every "
                      "other part without it");
+  }
+  for (const std::string& file : options.saves) {
+    if (ending_of(file) != Ending::png || team.size() > 1 ||
+        (!options.cases.empty() && std::ranges::count(options.cases, "sizes") == 0)) {
+      throw InputError("bench can save only the plot of its part sizes, as a .png");
+    }
+    require_writable(file);
   }
   const std::shared_ptr<Machine> machine = open_machine(options.backend, team);
   Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()}};

@@ -14,48 +14,9 @@ double bytes_per_update(Precision precision) {
   return (2 * kDirections * (precision == Precision::fp64 ? 8 : 4)) + 1;
 }
 
-struct Case {
-  Scheme scheme;
-  Collision collision;
-  double smagorinsky;
-  bool diagnostics;
-};
-
-Json time_case(Simulation& simulation, const Case& which, double seconds) {
-  Scene scene = simulation.scene();
-  scene.lattice.collision = which.collision;
-  scene.lattice.smagorinsky = which.smagorinsky;
-  simulation.apply(scene);
-  simulation.set_scheme(which.scheme);
-  simulation.advance(which.scheme == Scheme::tiled ? kWholePasses
-                                                   : 1); // A first launch loads its kernels.
-  simulation.reset();
-  Monitor monitor(simulation);
-  // Whole intervals between checks, so that each timing holds its share of the diagnostics.
-  const int steps = which.diagnostics ? simulation.check_interval()
-                                      : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
-  const double rate = rate_of(
-      [&] {
-        if (which.diagnostics) {
-          monitor.advance(steps);
-        } else {
-          simulation.backend().advance(0, steps, which.scheme, {});
-        }
-        simulation.backend().finish();
-        return 0.0;
-      },
-      seconds);
-  simulation.check();
-  if (simulation.divergence()) {
-    throw std::runtime_error("the benchmark's flow diverged, so its speed would mean nothing");
-  }
-  return {
-      {"scheme", name_of(which.scheme)},
-      {"collision", name_of(which.collision)},
-      {"smagorinsky", which.smagorinsky},
-      {"diagnostics", which.diagnostics},
-      {"steps_per_second", rate * steps},
-      {"mlups", rate * steps * static_cast<double>(simulation.geometry().grid().cells()) / 1e6}};
+std::size_t population_bytes(const Scene& scene) {
+  return static_cast<std::size_t>(double(grid_of(scene).cells()) *
+                                  (bytes_per_update(scene.lattice.precision) - 1) / 2);
 }
 
 Json time_sum(const Machine& machine, std::size_t count, double seconds) {
@@ -84,6 +45,48 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
 }
 
 } // namespace
+
+double roofline_of(const Machine& machine, const Scene& scene, double seconds) {
+  // As large as one set of populations, so that the copy sees the caches as the lattice does.
+  return copy_bandwidth(machine, population_bytes(scene), seconds) /
+         bytes_per_update(scene.lattice.precision) / 1e6;
+}
+
+Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline) {
+  Scene scene = simulation.scene();
+  scene.lattice.collision = which.collision;
+  scene.lattice.smagorinsky = which.smagorinsky;
+  simulation.apply(scene);
+  simulation.set_scheme(which.scheme);
+  // A first launch loads its kernels.
+  simulation.advance(which.scheme == Scheme::tiled ? kWholePasses : 1);
+  simulation.reset();
+  Monitor monitor(simulation);
+  // Whole intervals between checks, so that each timing holds its share of the diagnostics.
+  const int steps = which.diagnostics ? simulation.check_interval()
+                                      : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
+  const double rate = rate_of(
+      [&] {
+        if (which.diagnostics) {
+          monitor.advance(steps);
+        } else {
+          simulation.backend().advance(0, steps, which.scheme, {});
+        }
+        simulation.backend().finish();
+        return 0.0;
+      },
+      seconds);
+  simulation.check();
+  if (simulation.divergence()) {
+    throw std::runtime_error("the benchmark's flow diverged, so its speed would mean nothing");
+  }
+  const double mlups =
+      rate * steps * static_cast<double>(simulation.geometry().grid().cells()) / 1e6;
+  return {{"scheme", name_of(which.scheme)},   {"collision", name_of(which.collision)},
+          {"smagorinsky", which.smagorinsky},  {"diagnostics", which.diagnostics},
+          {"steps_per_second", rate * steps},  {"mlups", mlups},
+          {"times_roofline", mlups / roofline}};
+}
 
 void print_lattice(const Json& json) {
   fmt::print("{}x{} tunnel with a cylinder, {}, {:.1f} bytes a cell\n", json["cells"][0].get<int>(),
@@ -124,21 +127,17 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
                {"precision", name_of(scene.lattice.precision)}});
   ProgressBar bar("measuring the lattice");
   require_room(scene, machine->free_bytes(), machine->name());
-  // As large as one set of populations, so that the copy sees the caches as the lattice does.
   const double cells = double(scene.domain.nx) * scene.domain.ny;
-  const auto bytes =
-      static_cast<std::size_t>(cells * (bytes_per_update(scene.lattice.precision) - 1) / 2);
-  const double bandwidth = copy_bandwidth(*machine, bytes, options.seconds);
-  const double roofline = bandwidth / bytes_per_update(scene.lattice.precision) / 1e6;
-  json.update({{"copy_gb_per_second", bandwidth / 1e9}, {"roofline_mlups", roofline}});
-  json["sum"] = time_sum(*machine, std::min(std::size_t{1} << 28, std::bit_floor(bytes / 2)),
-                         options.seconds);
+  const double roofline = roofline_of(*machine, scene, options.seconds);
+  json.update({{"copy_gb_per_second", roofline * bytes_per_update(scene.lattice.precision) / 1e3},
+               {"roofline_mlups", roofline}});
+  json["sum"] = time_sum(
+      *machine, std::min(std::size_t{1} << 28, std::bit_floor(population_bytes(scene) / 2)),
+      options.seconds);
 
   Simulation simulation(scene, machine);
   for (const Case& which : cases) {
-    Json row = time_case(simulation, which, options.seconds);
-    row["times_roofline"] = row["mlups"].get<double>() / roofline;
-    json["cases"].push_back(row);
+    json["cases"].push_back(time_case(simulation, which, options.seconds, roofline));
     bar.show(double(json["cases"].size()) / cases.size());
   }
   json["bytes_per_cell"] = double(simulation.backend().bytes()) / cells;

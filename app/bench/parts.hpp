@@ -15,8 +15,22 @@ double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds)
 /// halved until it fits.
 Scene tunnel(const Options& options, const Machine& machine, int nx, int ny);
 
+/// In MLUPS, for the scene's precision and from a copy of its size.
+double roofline_of(const Machine& machine, const Scene& scene, double seconds);
+
+struct Case {
+  Scheme scheme;
+  Collision collision;
+  double smagorinsky;
+  bool diagnostics;
+};
+
+/// Starts the flow again under the case, and returns its row of the report.
+Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline);
+
 using SharedMachine = std::shared_ptr<Machine>;
 void measure_lattice(const Options& options, const SharedMachine& machine, Json& json);
+void measure_sizes(const Options& options, const SharedMachine& machine, Json& json);
 void measure_poisson(const Options& options, const SharedMachine& machine, Json& json);
 void measure_symgs(const Options& options, const SharedMachine& machine, Json& json);
 void measure_tracers(const Options& options, const SharedMachine& machine, Json& json);
@@ -25,6 +39,7 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
 void print_ranks(const Json& json);
 void print_tracers(const Json& json);
 void print_lattice(const Json& json);
+void print_sizes(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);
 

@@ -64,16 +64,19 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
                                {"sharing_a_device", machine->sharers()},
                                {"cells", {scene.domain.nx, scene.domain.ny}},
                                {"cuda_aware", gpu && team.place().reaches_gpus}};
+  const SharedMachine host = open_cpu(team);
   const auto put = [&](const char* key, double seconds) { out[key] = 1000 * seconds; };
-  const Simulation simulation(scene, machine);
+  put("pass_milliseconds", pass_seconds(Simulation(scene, machine), options.seconds));
+
+  // Ranks on one GPU take turns, which hides an exchange and costs time of its own. So from here
+  // on rank 0 has its device to itself, and the others only answer, from the host's memory.
+  const Simulation simulation(scene, team.leads() || machine->sharers() == 1 ? machine : host);
   Backend& flow = simulation.backend();
-  put("pass_milliseconds", pass_seconds(simulation, options.seconds));
   const auto exchange = [&] {
     flow.trade_halos();
     flow.finish();
   };
   put("exchange_milliseconds", seconds_for(team, options.seconds / 2, exchange));
-  // Ranks on one GPU take turns, which would hide any exchange. So here only rank 0 steps.
   if (scene.lattice.precision == Precision::fp32) {
     const auto lone_passes = [&] {
       for (int step = 0; step < kSteps; step += kWholePasses) {

@@ -6,6 +6,8 @@
 #include "sim/scene/placement.hpp"
 #include "sim/text.hpp"
 
+#include <glib.h>
+
 namespace eddyline {
 
 const Body* selected_body(const Scene& scene, const Controls& controls) {
@@ -45,9 +47,10 @@ void delete_selected(Ui& ui) {
 
 Body import_body(const Scene& scene, const std::filesystem::path& file) {
   const std::string path = weakly_canonical(absolute(file));
-  std::string name = file.stem();
   // A scene file must be UTF-8, and a file's name need not be.
-  std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter > '~'; }, '_');
+  std::string name =
+      std::unique_ptr<char, decltype(&g_free)>(g_utf8_make_valid(file.stem().c_str(), -1), g_free)
+          .get();
   if (std::ranges::count(scene.bodies, name, &Body::name) > 0) {
     name = unused_name(scene.bodies, name + "-");
   }

@@ -101,7 +101,8 @@ struct alignas(32) Packed {
   int source, identity;
 };
 
-EDDY_INLINE Packed pack(const TracerArrays& all, int i) {
+EDDY_INLINE Packed read(const Packed* all, int i) { return all[i]; }
+EDDY_INLINE Packed read(const TracerArrays& all, int i) {
   return {all.x[i], all.y[i], all.age[i], all.source[i], all.identity[i]};
 }
 
@@ -121,18 +122,18 @@ struct MakeKeys {
       indices[i] = i;
     }
     if (packed != nullptr) {
-      packed[i] = pack(all, i);
+      packed[i] = read(all, i);
     }
   }
 };
 
-struct Gather {
+template <class From> struct Gather {
   const int* indices;
-  const Packed* packed; ///< Null to read the arrays themselves.
-  TracerArrays from, to;
+  From from;
+  TracerArrays to;
 
   EDDY_INLINE void operator()(int i) const {
-    const Packed tracer = packed != nullptr ? packed[indices[i]] : pack(from, indices[i]);
+    const Packed tracer = read(from, indices[i]);
     to.x[i] = tracer.x;
     to.y[i] = tracer.y;
     to.age[i] = tracer.age;
@@ -227,8 +228,10 @@ public:
 
   void reorder() override {
     const int* indices = sorter_.sort(make_keys(sorter_.indices(), packed_.data()));
-    for_each_index<Device>(count_,
-                           tracers::Gather{indices, packed_.data(), arrays(), spare_.view()});
+    const auto gather = [&]<class From>(From from) {
+      for_each_index<Device>(count_, tracers::Gather<From>{indices, from, spare_.view()});
+    };
+    packed_.size() > 0 ? gather(packed_.data()) : gather(arrays());
     std::swap(now_, spare_);
   }
 

@@ -13,6 +13,7 @@ public:
 
   void set_geometry(const Geometry& geometry) { geometry_ = &geometry; }
   void fused(const Pass<Real>& pass, Real blend) const;
+  static bool tiling_pays(const Pass<Real>& /*pass*/) { return true; }
   /// Each thread walks up a block of the grid with a ring of three rows for each step in cache.
   void tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) const;
   [[nodiscard]] static std::size_t bytes() { return 0; }

@@ -24,14 +24,11 @@ void Courier::start(std::span<const Parcel> parcels) {
   for (const Parcel& each : parcels_) {
     bytes += each.out.size() + each.in.size();
   }
-  if (bytes > pinned_bytes_) {
+  if (bytes > pinned_.size()) {
     check(cudaStreamSynchronize(stream_->get()), "copying a halo");
-    void* data = nullptr;
-    check(cudaMallocHost(&data, bytes), "pinning memory for the halos");
-    pinned_.reset(static_cast<std::byte*>(data));
-    pinned_bytes_ = bytes;
+    pinned_.reserve(bytes);
   }
-  std::byte* next = pinned_.get();
+  std::byte* next = pinned_.data();
   for (Parcel& each : staged_) {
     const std::span out(next, each.out.size());
     queue_copy(out, each.out, stream_->get());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/cuda/pinned.hpp"
 #include "sim/cuda/side_stream.hpp"
 #include "sim/ranks/team.hpp"
 
@@ -19,15 +20,10 @@ public:
   void finish();
 
 private:
-  struct Unpin {
-    void operator()(std::byte* data) const { cudaFreeHost(data); }
-  };
-
   const Team* team_;
   std::optional<SideStream> stream_;
   std::vector<Parcel> parcels_, staged_;
-  std::unique_ptr<std::byte, Unpin> pinned_;
-  std::size_t pinned_bytes_ = 0;
+  Pinned pinned_;
 };
 
 } // namespace eddyline::cuda

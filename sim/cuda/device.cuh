@@ -14,6 +14,9 @@ namespace eddyline::cuda {
 inline constexpr int kBlock = 256;
 inline constexpr unsigned kWholeWarp = 0xffffffffU;
 
+/// A block's barrier, for warps that reach it from different places in the code.
+__device__ __forceinline__ void meet() { __barrier_sync(0); }
+
 /// Blocks are numbered along x alone, because a launch's y stops at 65,535.
 template <class Op>
 __global__ void __launch_bounds__(kBlock, 4)
@@ -151,19 +154,21 @@ public:
     const int blocks_x = divide_up(nx, kBlock);
     const int row_step = std::max(1, std::min(divide_up(ny, 4), kBlocks / blocks_x));
     const int blocks = blocks_x * row_step;
-    partials_.reserve((blocks + 1) * sizeof(Total));
+    partials_.reserve(blocks * sizeof(Total));
+    result_.reserve(sizeof(Total));
+    auto* result = reinterpret_cast<Total*>(result_.data());
     auto* partials = reinterpret_cast<Total*>(partials_.data());
     reduce_kernel<<<blocks, kBlock>>>(nx, ny, blocks_x, row_step, op, partials);
     reduce_kernel<<<1, kBlock>>>(kBlock, divide_up(blocks, kBlock), 1, 1,
-                                 MergePartials<Total>{partials, blocks}, partials + blocks);
+                                 MergePartials<Total>{partials, blocks}, result);
     check(cudaGetLastError(), "starting a reduction");
-    Total total;
-    copy(&total, partials + blocks, sizeof(Total));
-    return total;
+    finish();
+    return *result;
   }
 
 private:
   Buffer<Device, std::byte> partials_;
+  Pinned result_; ///< The last kernel writes it, which saves a copy.
 };
 
 } // namespace eddyline::cuda

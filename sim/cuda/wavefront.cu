@@ -1,18 +1,17 @@
 #include "sim/cuda/device.cuh"
 #include "sim/cuda/wavefront.hpp"
-#include "sim/lattice/tile_plan.hpp"
+
+#include <cuda_pipeline_primitives.h>
 
 namespace eddyline::cuda {
 namespace {
 
-constexpr int kWarpsPerBlock = 4;
-/// A thread has two neighbouring cells, so a warp has 64: the strip and a margin on each side.
-constexpr int kMargin = (64 - (kStripTiles * kTileSide)) / 2;
+constexpr int kThreads = 64;
 
-template <class Real> struct alignas(2 * sizeof(Real)) Pair {
-  Real cell[2];
+template <class Real> struct alignas(16) Cells {
+  Real cell[kThreadCells<Real>];
 };
-template <class Real> using Row = std::array<Pair<Real>, kDirections>;
+template <class Real> using Row = std::array<Cells<Real>, kDirections>;
 
 /// What one time level keeps between rows: nine values a cell.
 template <class Real> struct Level {
@@ -20,14 +19,20 @@ template <class Real> struct Level {
   Row<Real> rising{};  ///< What the row after that will receive from below. Only those are used.
 };
 
-template <class Real> __device__ __forceinline__ Pair<Real> shifted(Pair<Real> pair, int by) {
-  if (by > 0) {
-    return {{__shfl_up_sync(kWholeWarp, pair.cell[1], 1), pair.cell[0]}};
+template <class Real> __device__ __forceinline__ Cells<Real> shifted(Cells<Real> cells, int by) {
+  constexpr int kLast = kThreadCells<Real> - 1;
+  Cells<Real> moved;
+#pragma unroll
+  for (int i = 0; i <= kLast; ++i) {
+    if (i - by < 0) {
+      moved.cell[i] = __shfl_up_sync(kWholeWarp, cells.cell[kLast], 1);
+    } else if (i - by > kLast) {
+      moved.cell[i] = __shfl_down_sync(kWholeWarp, cells.cell[0], 1);
+    } else {
+      moved.cell[i] = cells.cell[i - by];
+    }
   }
-  if (by < 0) {
-    return {{pair.cell[1], __shfl_down_sync(kWholeWarp, pair.cell[0], 1)}};
-  }
-  return pair;
+  return moved;
 }
 
 /// Takes row y at one time and leaves, in its place, row y - 1 one step later.
@@ -36,13 +41,13 @@ __device__ __forceinline__ void advance(Level<Real>& level, Row<Real>& row,
                                         const Relaxation<Real>& relaxation) {
 #pragma unroll
   for (int q = 0; q < kDirections; ++q) {
-    const Pair<Real> moved = shifted(row[q], cx(q));
+    const Cells<Real> moved = shifted(row[q], cx(q));
     row[q] = cy(q) < 0 ? moved : level.waiting[q];
     level.waiting[q] = cy(q) > 0 ? level.rising[q] : moved;
     level.rising[q] = moved;
   }
 #pragma unroll
-  for (int cell = 0; cell < 2; ++cell) {
+  for (int cell = 0; cell < kThreadCells<Real>; ++cell) {
     Populations<Real> f = each_direction<Real>([&](int q) { return row[q].cell[cell]; });
     collide(M{}, f, relaxation);
 #pragma unroll
@@ -53,57 +58,82 @@ __device__ __forceinline__ void advance(Level<Real>& level, Row<Real>& row,
 }
 
 template <class M, class Real>
-__global__ void __launch_bounds__(32 * kWarpsPerBlock)
+__global__ void __launch_bounds__(kThreads, 4)
     wavefront(const Real* __restrict__ source, Real* __restrict__ target, int pitch, int first_row,
-              const __grid_constant__ Relaxation<Real> relaxation, const CellRange* strips,
-              int count) {
+              const __grid_constant__ Relaxation<Real> relaxation, const CellRange* strips) {
   constexpr int kDepth = kPassDepth<Real>;
-  const int index = (blockIdx.x * kWarpsPerBlock) + (threadIdx.x / 32);
-  if (index >= count) {
-    return;
-  }
-  const CellRange strip = strips[index];
-  const int y0 = strip.y0 - first_row;
+  constexpr int kCells = kThreadCells<Real>;
+  // Each warp's next two rows: the first's come from memory, and the second's from the first.
+  __shared__ Cells<Real> inbox[2][2][kDirections][32];
+  const int lane = static_cast<int>(threadIdx.x % 32);
+  const bool first = __shfl_sync(kWholeWarp, threadIdx.x, 0) == 0;
+  const CellRange strip = strips[blockIdx.x];
   // Lanes past the halo of a narrow strip repeat its last columns, to no effect.
-  const int x =
-      min(strip.x0 - kMargin + (2 * static_cast<int>(threadIdx.x % 32)), strip.x1 + kDepth - 2);
+  const int x = min(strip.x0 - (kTileSide / 2) + (kCells * lane), strip.x1 + kDepth - kCells);
   const bool owner = x >= strip.x0 && x < strip.x1;
-  const int pairs = pitch / 2;
-  const std::ptrdiff_t row_pairs = std::ptrdiff_t{kDirections} * pairs;
-  const auto* from = reinterpret_cast<const Pair<Real>*>(source + x) + ((y0 - kDepth) * row_pairs);
-  auto* to = reinterpret_cast<Pair<Real>*>(target + x) + ((y0 - (2 * kDepth)) * row_pairs);
+  const std::ptrdiff_t row_values = std::ptrdiff_t{kDirections} * pitch;
+  // Where the first warp reads next, or the second writes.
+  std::ptrdiff_t at = ((strip.y0 - first_row - kDepth) * row_values) + x;
+  const int rows = strip.height() + (first ? 2 * kDepth : kDepth);
 
-  Level<Real> levels[kDepth];
-  Row<Real> next;
-  const auto fetch = [&] {
+  const auto fetch = [&](int i) {
+    if (i < rows) {
+#pragma unroll
+      for (int q = 0; q < kDirections; ++q) {
+        __pipeline_memcpy_async(&inbox[0][i % 2][q][lane], source + at + (q * pitch), 16);
+      }
+    }
+    __pipeline_commit();
+    at += row_values;
+  };
+  if (first) {
+    fetch(0);
+    fetch(1);
+  }
+  // The first warp's rows are worth nothing until its levels have filled.
+  for (int i = 0; !first && i <= kDepth; ++i) {
+    meet();
+  }
+
+  Level<Real> levels[kDepth / 2];
+  // Unrolling saves moving the rows between registers, if the loop still fits the instruction cache.
+  constexpr int kUnrolled = M::kEddy || M::kCollision == Collision::regularized ? 1 : 2;
+#pragma unroll kUnrolled
+  for (int i = 0; i < rows; ++i) {
+    __pipeline_wait_prior(1);
+    Row<Real> row;
 #pragma unroll
     for (int q = 0; q < kDirections; ++q) {
-      next[q] = from[q * pairs];
+      row[q] = inbox[first ? 0 : 1][i % 2][q][lane];
     }
-  };
-  fetch();
-  const int rows = strip.height() + (2 * kDepth);
-#pragma unroll 2
-  for (int i = 0; i < rows; ++i) {
-    Row<Real> row = next;
-    from += i + 1 < rows ? row_pairs : 0;
-    fetch();
 #pragma unroll
     for (Level<Real>& level : levels) {
       advance<M>(level, row, relaxation);
     }
-    if (owner && i >= 2 * kDepth) {
+    if (first) {
 #pragma unroll
       for (int q = 0; q < kDirections; ++q) {
-        to[q * pairs] = row[q];
+        inbox[1][i % 2][q][lane] = row[q];
       }
+      fetch(i + 2);
+    } else {
+      if (owner && i >= kDepth) {
+#pragma unroll
+        for (int q = 0; q < kDirections; ++q) {
+          *reinterpret_cast<Cells<Real>*>(target + at + (q * pitch)) = row[q];
+        }
+      }
+      at += row_values;
     }
-    to += row_pairs;
+    meet();
+  }
+  if (first) {
+    meet();
   }
 }
 
 template <class Real> struct ChooseKernel {
-  using Kernel = void (*)(const Real*, Real*, int, int, Relaxation<Real>, const CellRange*, int);
+  using Kernel = void (*)(const Real*, Real*, int, int, Relaxation<Real>, const CellRange*);
   Kernel* chosen;
   template <class M> __host__ __device__ void operator()(M /*model*/) const {
     *chosen = wavefront<M, Real>;
@@ -122,24 +152,22 @@ template <class Real>
 void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
                       cudaStream_t stream) {
   const Lattice<Real>& lattice = pass.lattice;
-  kernel_for(
-      lattice.relaxation)<<<divide_up(count, kWarpsPerBlock), 32 * kWarpsPerBlock, 0, stream>>>(
+  kernel_for(lattice.relaxation)<<<count, kThreads, 0, stream>>>(
       lattice.field.data, pass.target.data, lattice.field.pitch, lattice.field.rows.first,
-      lattice.relaxation, strips, count);
+      lattice.relaxation, strips);
   check(cudaGetLastError(), "starting the wavefront");
 }
 
-template <class Real> int resident_wavefront_warps(const Relaxation<Real>& relaxation) {
+template <class Real> int resident_strips(const Relaxation<Real>& relaxation) {
   int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_for(relaxation),
-                                                      32 * kWarpsPerBlock, 0),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_for(relaxation), kThreads, 0),
         "sizing the wavefront");
-  return blocks * kWarpsPerBlock * attribute(cudaDevAttrMultiProcessorCount);
+  return blocks * attribute(cudaDevAttrMultiProcessorCount);
 }
 
 template void launch_wavefront(const Pass<float>&, const CellRange*, int, cudaStream_t);
 template void launch_wavefront(const Pass<double>&, const CellRange*, int, cudaStream_t);
-template int resident_wavefront_warps(const Relaxation<float>&);
-template int resident_wavefront_warps(const Relaxation<double>&);
+template int resident_strips(const Relaxation<float>&);
+template int resident_strips(const Relaxation<double>&);
 
 } // namespace eddyline::cuda

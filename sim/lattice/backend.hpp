@@ -72,6 +72,12 @@ struct Load {
   double fx = 0, fy = 0, moment = 0;
 };
 
+/// One sample after another.
+struct FlowSamples {
+  std::vector<Load> loads;           ///< By slot.
+  std::vector<Moments<double>> flow; ///< By cell.
+};
+
 /// Running means of a cell's flow, and the summed squares of its velocity's departures from them.
 struct CellAverage {
   float density, ux, uy, squares;
@@ -122,6 +128,10 @@ public:
   virtual std::vector<Moments<double>> flow_at(std::span<const Cell> cells) = 0;
   /// By slot.
   virtual std::vector<Load> loads(double blend) = 0;
+  /// The same two without a wait for each. Neither may be called between opening and taking.
+  virtual void open_samples(std::span<const Cell> cells, int capacity) = 0;
+  virtual void queue_sample(double blend) = 0;
+  virtual FlowSamples take_samples() = 0;
   /// Also remembers the flow, for the next call's `change`.
   virtual Totals totals(double blend) = 0;
   /// Mass per step, positive outwards.

@@ -5,6 +5,7 @@
 #include "sim/lattice/halos.hpp"
 #include "sim/lattice/machine.hpp"
 #include "sim/lattice/observe.hpp"
+#include "sim/lattice/sampler.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/staging.hpp"
 #include "sim/lattice/wall_store.hpp"
@@ -114,7 +115,7 @@ public:
       if (scheme == Scheme::split) {
         split_step<Device>(pass, Real(ramp.blend(step++)));
         halos_.start(lattice(), halo_for(step));
-      } else if (tiled_from(step)) {
+      } else if (tiled_from(step) && stepper_.tiling_pays(pass)) {
         Blends<Real> blends{};
         for (int level = 0; level < Stepper::kDepth; ++level) {
           blends[level] = Real(ramp.blend(step++));
@@ -147,30 +148,24 @@ public:
   }
 
   std::vector<Moments<double>> flow_at(std::span<const Cell> cells) override {
-    cells_.assign(cells);
-    gathered_.reserve(cells.size());
-    Device::for_each(static_cast<int>(cells.size()), 1,
-                     GatherFlow<Real>{lattice(), cells_.data(), gathered_.data()});
-    std::vector<Moments<double>> flow = gathered_.download(cells.size());
-    team_->fill_in(std::span(flow));
-    return flow;
+    sampler_.open(0, cells, 1);
+    queue_sample(1);
+    return take_samples().flow;
   }
 
   std::vector<Load> loads(double blend) override {
-    loads_.reserve(slots_);
-    Device::clear(loads_.data(), slots_ * sizeof(FixedLoad));
-    Device::for_each(walls_.records(), 1, AddLoads<Real>{lattice(), Real(blend), loads_.data()});
-    std::vector<std::int64_t> sums(3 * slots_);
-    Device::copy(sums.data(), loads_.data(), slots_ * sizeof(FixedLoad));
-    team_->add(sums);
-    std::vector<Load> loads;
-    for (std::size_t i = 0; i < sums.size(); i += 3) {
-      loads.push_back({double(sums[i]) * FixedLoad::kForceUnit,
-                       double(sums[i + 1]) * FixedLoad::kForceUnit,
-                       double(sums[i + 2]) * FixedLoad::kMomentUnit});
-    }
-    return loads;
+    open_samples({}, 1);
+    queue_sample(blend);
+    return take_samples().loads;
   }
+
+  void open_samples(std::span<const Cell> cells, int capacity) override {
+    sampler_.open(slots_, cells, capacity);
+  }
+  void queue_sample(double blend) override {
+    sampler_.queue(lattice(), Real(blend), walls_.records());
+  }
+  FlowSamples take_samples() override { return sampler_.take(*team_); }
 
   Totals totals(double blend) override {
     const AddTotals<Real> add{lattice(),      Real(blend),        watched_.data(),
@@ -329,9 +324,7 @@ private:
 
   // Room for results on their way to the host.
   Staging<Device> staging_;
-  Buffer<Device, Cell> cells_;
-  Buffer<Device, Moments<double>> gathered_;
-  Buffer<Device, FixedLoad> loads_;
+  Sampler<Device> sampler_;
 };
 
 } // namespace eddyline

@@ -22,61 +22,65 @@ public:
     make_general({0, 0, grid_.nx, depth});
     make_general({grid_.nx - depth, 0, grid_.nx, grid_.ny});
     make_general({0, grid_.ny - depth, grid_.nx, grid_.ny});
-    for_tiles([&](int index, Work& work) {
-      const CellRange range = grid_.cells_of(index);
-      const Tile* tile = geometry.tile(index);
-      if (tile != nullptr && tile->solid_cells == range.width() * range.height()) {
-        work = Work::none;
+    // Skipping a lone solid tile would only break up the patches round it.
+    const auto solid = [&](int x, int y) {
+      if (x < 0 || y < 0 || x >= grid_.tiles_x() || y >= grid_.tiles_y()) {
+        return false;
       }
-    });
-  }
-
-  /// The longest upright runs of plain tiles in the strip of columns from `first`. A run that is
-  /// too small to repay the wavefront's start-up is left to the general kernel.
-  void take_runs(int first, std::vector<CellRange>& runs) {
-    constexpr int kSmallestRun = 3;
-    const auto plain_columns = [&](int y) {
-      const int limit = std::min(first + kStripTiles, grid_.tiles_x());
-      int x0 = first;
-      while (x0 < limit && at(x0, y) != Work::plain) {
-        ++x0;
-      }
-      int x1 = x0;
-      while (x1 < limit && at(x1, y) == Work::plain) {
-        ++x1;
-      }
-      return std::pair{x0, x1};
+      const Tile* tile = geometry.tile((y * grid_.tiles_x()) + x);
+      return tile != nullptr && tile->pockets == 0;
     };
-    for (int y0 = tile_rows_.y0, y1 = y0; y0 < tile_rows_.y1; y0 = y1) {
-      const auto [x0, x1] = plain_columns(y0);
-      while (y1 < tile_rows_.y1 && plain_columns(y1) == std::pair{x0, x1}) {
-        ++y1;
-      }
-      if ((x1 - x0) * (y1 - y0) >= kSmallestRun) {
-        runs.push_back(clipped({x0 * kTileSide, y0 * kTileSide, x1 * kTileSide, y1 * kTileSide}));
-        for (int y = y0; y < y1; ++y) {
-          std::fill_n(&at(x0, y), x1 - x0, Work::none);
+    for (int y = tile_rows_.y0; y < tile_rows_.y1; ++y) {
+      for (int x = 0; x < grid_.tiles_x(); ++x) {
+        if (solid(x, y) && (solid(x - 1, y) || solid(x + 1, y)) &&
+            (solid(x, y - 1) || solid(x, y + 1))) {
+          at(x, y) = Work::none;
         }
       }
     }
   }
 
-  void take_the_rest(std::vector<CellRange>& tiles) {
-    for_tiles([&](int index, Work work) {
-      if (work != Work::none) {
-        tiles.push_back(clipped(grid_.cells_of(index)));
+  /// Takes the longest upright runs of one kind of work in the columns of tiles from `first`.
+  void take_runs(Work kind, int first, int columns, std::vector<CellRange>& runs) {
+    const int limit = std::min(first + columns, grid_.tiles_x());
+    const auto group_at = [&](int x, int y) {
+      int x0 = x;
+      int x1 = x;
+      while (x0 > first && at(x0 - 1, y) == kind) {
+        --x0;
       }
-    });
+      while (x1 < limit && at(x1, y) == kind) {
+        ++x1;
+      }
+      return std::pair{x0, x1};
+    };
+    for (int y0 = tile_rows_.y0; y0 < tile_rows_.y1; ++y0) {
+      for (int x = first; x < limit; ++x) {
+        if (at(x, y0) != kind) {
+          continue;
+        }
+        const auto [x0, x1] = group_at(x, y0);
+        int y1 = y0 + 1;
+        while (y1 < tile_rows_.y1 && group_at(x, y1) == std::pair{x0, x1}) {
+          ++y1;
+        }
+        // A strip costs as much however narrow, and another tile's height to get going.
+        const bool repays =
+            kind != Work::plain || 5 * (x1 - x0) * (y1 - y0) >= columns * (y1 - y0 + 1);
+        if (repays) {
+          runs.push_back(clipped({x0 * kTileSide, y0 * kTileSide, x1 * kTileSide, y1 * kTileSide}));
+        }
+        for (int y = y0; y < y1; ++y) {
+          std::fill_n(&at(x0, y), x1 - x0, repays ? Work::none : Work::general);
+        }
+      }
+    }
   }
+
+  void give_up_strips() { std::ranges::replace(work_, Work::plain, Work::general); }
 
 private:
   Work& at(int x, int y) { return work_[((y - tile_rows_.y0) * grid_.tiles_x()) + x]; }
-
-  template <class Visit> void for_tiles(const Visit& visit) {
-    for (int i = 0; i < std::ssize(work_); ++i) {
-      visit((tile_rows_.y0 * grid_.tiles_x()) + i, work_[i]);
-    }
-  }
 
   [[nodiscard]] CellRange clipped(const CellRange& range) const {
     const Rows rows = Rows{range.y0, range.y1}.within(rows_);
@@ -97,9 +101,9 @@ private:
   std::vector<Work> work_;
 };
 
-/// The least height at which the runs make a whole number of rounds of `warps` pieces, for the
+/// The least height at which the runs make a whole number of rounds of `resident` pieces, for the
 /// fewest rounds that keep a piece short enough to balance.
-int piece_height(const std::vector<CellRange>& runs, int warps) {
+int piece_height(const std::vector<CellRange>& runs, int resident) {
   constexpr int kTallest = 320;
   constexpr int kShortest = 8;
   const auto pieces = [&](int height) {
@@ -109,7 +113,7 @@ int piece_height(const std::vector<CellRange>& runs, int warps) {
     }
     return count;
   };
-  const std::int64_t room = (pieces(kTallest) + warps - 1) / warps * warps;
+  const std::int64_t room = (pieces(kTallest) + resident - 1) / resident * resident;
   int low = kShortest;
   for (int high = kTallest; low < high;) {
     const int middle = (low + high) / 2;
@@ -122,38 +126,49 @@ int piece_height(const std::vector<CellRange>& runs, int warps) {
   return low;
 }
 
+std::vector<CellRange> cut(const std::vector<CellRange>& runs, int height) {
+  std::vector<CellRange> pieces;
+  for (const CellRange& run : runs) {
+    const int count = divide_up(run.height(), height);
+    const auto at = [&](int i) {
+      return run.y0 + static_cast<int>(std::int64_t{run.height()} * i / count);
+    };
+    for (int i = 0; i < count; ++i) {
+      pieces.push_back({run.x0, at(i), run.x1, at(i + 1)});
+    }
+  }
+  // Neighbours in x run side by side and share their halos through the cache. Short pieces go
+  // last, to fill the gaps.
+  std::ranges::stable_sort(pieces, {}, [&](const CellRange& piece) {
+    return std::pair{2 * piece.height() < height, piece.y0 / height};
+  });
+  return pieces;
+}
+
 } // namespace
 
-TilePlan plan_tiles(const Geometry& geometry, int depth, int warps, Part part) {
-  TilePlan plan;
-  std::vector<CellRange> runs;
+TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part,
+                    const PlanShapes& shapes) {
+  std::vector<CellRange> plain;
+  std::vector<CellRange> general;
   for (const Rows rows : geometry.slab().bands(part)) {
-    if (rows.count() > 0) {
-      BandOfTiles band(geometry, rows, depth);
-      for (int first = 1; warps > 0 && first < geometry.grid().tiles_x(); first += kStripTiles) {
-        band.take_runs(first, runs);
-      }
-      band.take_the_rest(plan.general);
+    if (rows.count() == 0) {
+      continue;
     }
-  }
-  if (!runs.empty()) {
-    const int height = piece_height(runs, warps);
-    for (const CellRange& run : runs) {
-      const int pieces = divide_up(run.height(), height);
-      const auto cut = [&](int i) {
-        return run.y0 + static_cast<int>(std::int64_t{run.height()} * i / pieces);
-      };
-      for (int i = 0; i < pieces; ++i) {
-        plan.strips.push_back({run.x0, cut(i), run.x1, cut(i + 1)});
+    BandOfTiles band(geometry, rows, depth);
+    const auto take = [&](Work kind, int first, int width, std::vector<CellRange>& runs) {
+      for (; first < geometry.grid().tiles_x(); first += width / kTileSide) {
+        band.take_runs(kind, first, width / kTileSide, runs);
       }
+    };
+    if (resident > 0) {
+      take(Work::plain, 1, shapes.strip_width, plain);
     }
-    // Neighbours in x run side by side and share their halos through the cache. Short pieces go
-    // last, to fill the gaps.
-    std::ranges::stable_sort(plan.strips, {}, [&](const CellRange& strip) {
-      return std::pair{2 * strip.height() < height, strip.y0 / height};
-    });
+    band.give_up_strips();
+    take(Work::general, 0, shapes.patch_width, general);
   }
-  return plan;
+  return {plain.empty() ? plain : cut(plain, piece_height(plain, resident)),
+          cut(general, shapes.patch_height)};
 }
 
 } // namespace eddyline

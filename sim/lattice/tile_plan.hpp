@@ -1,22 +1,27 @@
 // Sorts a grid's tiles for a tiled pass on a GPU: plain fluid goes to the wavefront in tall
-// strips, anything near an edge or a body goes to the general kernel, and solid is skipped.
+// strips, anything near an edge or a body goes to the general kernel in patches, and solid is
+// skipped.
 #pragma once
 
 #include "sim/geometry/geometry.hpp"
 
 namespace eddyline {
 
-/// A strip is as wide as what one warp can finish: 64 columns less a halo on each side.
-inline constexpr int kStripTiles = 3;
+/// The most that a strip or a patch has. Widths are whole tiles.
+struct PlanShapes {
+  int strip_width = 3 * kTileSide;
+  int patch_width = kTileSide, patch_height = kTileSide;
+};
 
 struct TilePlan {
-  /// Each is at most kStripTiles wide. All cells within `depth - 1` of it are plain fluid, and
-  /// none of those lies on the domain's edge.
+  /// All cells within `depth - 1` of a strip are plain fluid, and none lies on the domain's edge.
   std::vector<CellRange> strips;
   std::vector<CellRange> general;
 };
 
-/// Strips are cut to lengths that keep `warps` resident warps evenly busy. 0 warps: no strips.
-TilePlan plan_tiles(const Geometry& geometry, int depth, int warps, Part part = Part::inside);
+/// Strips are cut to lengths that keep the device evenly busy, if it works on `resident` at once.
+/// With 0 there are no strips.
+TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part = Part::inside,
+                    const PlanShapes& shapes = {});
 
 } // namespace eddyline

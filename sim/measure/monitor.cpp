@@ -4,6 +4,7 @@
 #include "sim/scene/outline.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 namespace eddyline {
 namespace {
@@ -78,7 +79,8 @@ void Monitor::follow() {
     average_from_ = scene.run.average_from;
     restart();
   }
-  record_samples();
+  queue_sample();
+  record_queued();
 }
 
 void Monitor::restart() {
@@ -112,6 +114,7 @@ int Monitor::sample_interval() const {
 }
 
 void Monitor::advance(std::int64_t steps) {
+  queued_.clear(); // After a failure.
   follow();
   while (steps > 0 && !simulation_->divergence()) {
     const int interval = sample_interval();
@@ -122,13 +125,14 @@ void Monitor::advance(std::int64_t steps) {
       record_totals();
     }
     if (simulation_->steps() % interval == 0) {
-      record_samples();
+      queue_sample();
       average_fields();
       if (simulation_->scene().poisson.interval.value_or(0) > 0) {
         sample_poisson();
       }
     }
   }
+  record_queued();
 }
 
 void Monitor::sample_now() {
@@ -137,7 +141,8 @@ void Monitor::sample_now() {
     simulation_->check();
     record_totals();
   }
-  record_samples();
+  queue_sample();
+  record_queued();
   if (simulation_->poisson().solved_at() != simulation_->time()) {
     simulation_->poisson().flow_changed();
   }
@@ -156,40 +161,57 @@ void Monitor::sample_poisson() {
   }
 }
 
-void Monitor::append(Series& series, double value) {
+void Monitor::append(Series& series, double time, double value) {
   // All histories together stay under about 100 MB.
   const std::size_t count =
       (3 * (record_.bodies.size() + record_.probes.size())) + record_.totals.size();
-  const double time = simulation_->time();
   series.add(time, value, fixed_window() && time >= window_start(),
              std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
 }
 
-void Monitor::record_samples() {
-  if (!sampling_ || simulation_->divergence()) {
+void Monitor::queue_sample() {
+  constexpr int kMostQueued = 16;
+  if (!sampling_ || simulation_->divergence() ||
+      (record_.bodies.empty() && record_.probes.empty())) {
     return;
   }
-  if (!record_.bodies.empty()) {
-    const Scene& scene = simulation_->scene();
-    const Units units = simulation_->units();
-    const std::vector<Load> loads = simulation_->loads();
+  if (queued_.empty()) {
+    simulation_->backend().open_samples(stencils_.cells(), kMostQueued);
+  }
+  simulation_->backend().queue_sample(simulation_->blend());
+  queued_.push_back({simulation_->time(), simulation_->units()});
+  if (queued_.size() == kMostQueued) {
+    record_queued();
+  }
+}
+
+void Monitor::record_queued() {
+  if (queued_.empty()) {
+    return;
+  }
+  const std::vector<Queued> queued = std::exchange(queued_, {});
+  const FlowSamples samples = simulation_->backend().take_samples();
+  const Scene& scene = simulation_->scene();
+  const std::size_t slots = samples.loads.size() / queued.size();
+  const std::size_t cells = stencils_.cells().size();
+  for (std::size_t k = 0; k < queued.size(); ++k) {
+    const auto& [time, units] = queued[k];
     const double force = 2 * units.force() /
                          (scene.fluid.density * scene.reference.speed * scene.reference.speed *
                           scene.reference.length);
     for (std::size_t i = 0; i < record_.bodies.size(); ++i) {
-      const Load& load = loads[slots_[i]];
-      append(record_.bodies[i].cd, load.fx * force);
-      append(record_.bodies[i].cl, load.fy * force);
-      append(record_.bodies[i].cm,
+      const Load& load = samples.loads[(k * slots) + slots_[i]];
+      append(record_.bodies[i].cd, time, load.fx * force);
+      append(record_.bodies[i].cl, time, load.fy * force);
+      append(record_.bodies[i].cm, time,
              (0 - load.moment) * force * units.length() / scene.reference.length);
     }
-  }
-  if (!record_.probes.empty()) {
-    const std::vector<PointFlow> flow = stencils_.read(*simulation_);
+    const std::vector<PointFlow> flow =
+        stencils_.fit(std::span(samples.flow).subspan(k * cells, cells), units);
     for (std::size_t i = 0; i < record_.probes.size(); ++i) {
-      append(record_.probes[i].ux, flow[i].ux);
-      append(record_.probes[i].uy, flow[i].uy);
-      append(record_.probes[i].pressure, flow[i].pressure);
+      append(record_.probes[i].ux, time, flow[i].ux);
+      append(record_.probes[i].uy, time, flow[i].uy);
+      append(record_.probes[i].pressure, time, flow[i].pressure);
     }
   }
 }

@@ -92,8 +92,10 @@ public:
 private:
   template <class Visit> void for_each_series(Visit visit);
   void restart();
-  void append(Series& series, double value);
-  void record_samples();
+  void append(Series& series, double value) { append(series, simulation_->time(), value); }
+  void append(Series& series, double time, double value);
+  void queue_sample();
+  void record_queued();
   void record_totals();
   void average_fields();
   [[nodiscard]] bool fixed_window() const;
@@ -108,6 +110,11 @@ private:
   std::vector<int> slots_;
   std::vector<Probe> placed_probes_;
   Stencils stencils_;
+  struct Queued {
+    double time;
+    Units units;
+  };
+  std::vector<Queued> queued_; ///< Empty between calls.
   Record record_;
 };
 

@@ -165,8 +165,11 @@ template <class Value> std::vector<double> Stencils::weigh(const Value& value, d
 }
 
 std::vector<PointFlow> Stencils::read(const Simulation& simulation) const {
-  const std::vector<Moments<double>> flow = simulation.flow_at(cells_);
-  const Units units = simulation.units();
+  return fit(simulation.flow_at(cells_), simulation.units());
+}
+
+std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
+                                     const Units& units) const {
   const auto ux = weigh([&](std::size_t i) { return flow[i].ux; }, units.speed());
   const auto uy = weigh([&](std::size_t i) { return flow[i].uy; }, units.speed());
   const auto pressure = weigh([&](std::size_t i) { return flow[i].density; }, units.pressure());

@@ -25,6 +25,10 @@ public:
 
   /// Valid until the geometry changes.
   [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
+  [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
+  /// From the flow at those cells.
+  [[nodiscard]] std::vector<PointFlow> fit(std::span<const Moments<double>> flow,
+                                           const Units& units) const;
   /// In pascals, from the last Poisson solve, which must have been made.
   [[nodiscard]] std::vector<double> read_poisson(const Simulation& simulation) const;
 

@@ -214,30 +214,6 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   return around(mirrored, dx, dy) + (weight<Real>(q) * change);
 }
 
-/// Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand, 2001).
-template <class Real, class Around>
-EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const WallCell& wall, const Around& around,
-                                   const Boundaries<Real>& b, Real blend) {
-  EDDY_UNROLL
-  for (int q = 1; q < kDirections; ++q) {
-    if (!wall.cut(q)) {
-      continue;
-    }
-    const int back = opposite(q);
-    const Real leaving = around(q, 0, 0);
-    const Real push = -6 * weight<Real>(q) *
-                      wall_speed_along(b.bodies[wall.body[q - 1]], wall.x, wall.y, q, blend);
-    const Real twice = 2 * wall.fraction<Real>(q);
-    if (twice >= 1) {
-      f[back] = ((leaving + push) + ((twice - 1) * around(back, 0, 0))) / twice;
-    } else if (!wall.cut(back)) {
-      f[back] = (twice * leaving) + ((1 - twice) * f[q]) + push;
-    } else { // A gap one cell wide has no second cell to interpolate with.
-      f[back] = leaving + push;
-    }
-  }
-}
-
 /// Partial bounce-back, after streaming (Zhu and Ma, 2013). It is a drag of 2 n / (1 - n) times
 /// the velocity through the body, for a share n.
 template <class Real>
@@ -255,6 +231,68 @@ EDDY_INLINE void seep(Populations<Real>& f, const WallCell& cell, const BodyMoti
 
 } // namespace detail
 
+/// Replaces what a cell has pulled from beyond the edges that it `touches`.
+template <class Real, class Around>
+EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides>& touches,
+                             Around& around, int x, int y, const WallCell* wall,
+                             const Boundaries<Real>& b, Real blend) {
+  std::array<Real, kSides> faces{};
+  EDDY_UNROLL
+  for (int side = 0; side < kSides; ++side) {
+    if (touches[side] && is_open(b.edges[side].type)) {
+      faces[side] = detail::face_density(side, around, b, blend);
+    }
+  }
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
+    const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
+    if (across_x || across_y) {
+      f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, blend);
+    }
+  }
+}
+
+/// The part of a wall cell's rule that does not depend on the flow, by link.
+template <class Real> struct CutLinks {
+  Populations<Real> twice{}; ///< Twice the share of the link before the wall. 0: it is open.
+  Populations<Real> push{};  ///< What the wall's motion adds.
+};
+
+template <class Real>
+EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real>& b, Real blend) {
+  CutLinks<Real> links;
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    if (wall.cut(q)) {
+      links.twice[q] = 2 * wall.fraction<Real>(q);
+      links.push[q] = -6 * weight<Real>(q) *
+                      wall_speed_along(b.bodies[wall.body[q - 1]], wall.x, wall.y, q, blend);
+    }
+  }
+  return links;
+}
+
+/// Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand, 2001).
+template <class Real, class Around>
+EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& links,
+                                   const Around& around) {
+  const Populations<Real> own = gather<Real>(around, 0, 0);
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    const int back = opposite(q);
+    const Real twice = links.twice[q];
+    const Real bounced = own[q] + links.push[q];
+    // A gap one cell wide has no second cell to interpolate with.
+    const Real near =
+        links.twice[back] == 0 ? (twice * own[q]) + ((1 - twice) * f[q]) + links.push[q] : bounced;
+    f[back] = twice > 0 ? near : f[back];
+    if (twice >= 1) {
+      f[back] = (bounced + ((twice - 1) * own[back])) / twice;
+    }
+  }
+}
+
 /// The populations that reach any fluid cell (x, y) in one step. `wall` is null where no link is
 /// cut. `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
 template <class Real, class Around>
@@ -262,26 +300,13 @@ EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCel
                                      const Boundaries<Real>& b, Real blend) {
   Populations<Real> f = pull<Real>(around);
   if (b.touches_any(x, y)) {
-    std::array<bool, kSides> touches{};
-    std::array<Real, kSides> faces{};
-    EDDY_UNROLL
-    for (int side = 0; side < kSides; ++side) {
-      touches[side] = b.touches(side, x, y);
-      if (touches[side] && is_open(b.edges[side].type)) {
-        faces[side] = detail::face_density(side, around, b, blend);
-      }
-    }
-    EDDY_UNROLL
-    for (int q = 1; q < kDirections; ++q) {
-      const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
-      const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
-      if (across_x || across_y) {
-        f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, blend);
-      }
-    }
+    cross_edges(f,
+                {b.touches(kLeft, x, y), b.touches(kRight, x, y), b.touches(kBottom, x, y),
+                 b.touches(kTop, x, y)},
+                around, x, y, wall, b, blend);
   }
   if (wall != nullptr) {
-    detail::bounce_off_bodies(f, *wall, around, b, blend);
+    bounce_off_bodies(f, cut_links(*wall, b, blend), around);
     if (wall->porous != 0) {
       detail::seep(f, *wall, b.bodies[wall->porous - 1], blend);
     }
