@@ -168,8 +168,13 @@ public:
   FlowSamples take_samples() override { return sampler_.take(*team_); }
 
   Totals totals(double blend) override {
-    const AddTotals<Real> add{lattice(),      Real(blend),        watched_.data(),
-                              watched_shift_, watched_along(nx_), watched_rows().y0};
+    const AddTotals<Real> add{lattice(),
+                              Real(blend),
+                              watched_.data(),
+                              watched_shift_,
+                              watched_along(nx_),
+                              watched_rows().y0,
+                              ExactParts(static_cast<std::uint64_t>(nx_) * ny_)};
     Totals totals = team_->merged(reducer_.template reduce<Totals>(
         nx_, slab_.own.count(), FromRow<AddTotals<Real>>{slab_.own.y0, add}));
     totals.density += std::exchange(totals.density_rest, 0);

@@ -115,6 +115,7 @@ template <class Real> struct AddTotals {
   /// The last velocity of every 2^shift-th cell in each direction.
   WatchedVelocity* watched;
   int watched_shift, watched_width, first_watched_row;
+  ExactParts parts;
 
   EDDY_INLINE void operator()(Totals& totals, int x, int y) const {
     if (lattice.walls.code(x, y) == kSolidCell) {
@@ -130,7 +131,7 @@ template <class Real> struct AddTotals {
       totals.broken_y += y;
       return;
     }
-    totals.add_density(double(m.density));
+    parts.add(double(m.density), totals.density, totals.density_rest);
     totals.ux += double(m.ux);
     totals.uy += double(m.uy);
     totals.speed_squared += double(speed_squared);

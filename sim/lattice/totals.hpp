@@ -5,13 +5,29 @@
 #include "sim/physics/kinds.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 
 namespace eddyline {
 
+/// Rounds a value near zero to two parts, each as fine as it can be while a sum of `count` of them
+/// is still exact. Such a sum does not depend on its order.
+struct ExactParts {
+  double coarse, fine; ///< Adding one of these and taking it away again does the rounding.
+
+  explicit ExactParts(std::uint64_t count)
+      : coarse(1.5 * double(std::bit_ceil(count) * 4)), fine(coarse * coarse / 0x1.8p53) {}
+
+  EDDY_INLINE void add(double value, double& sum, double& rest) const {
+    const double rounded = (value + coarse) - coarse;
+    sum += rounded;
+    rest += ((value - rounded) + fine) - fine;
+  }
+};
+
 /// Sums over the finite fluid cells, in lattice units.
 struct Totals {
-  /// The excess over 1. It steers the flow in a closed vessel, so it must not depend on the order
-  /// of the sum: it is kept as multiples of 2^-22 and a rest in multiples of 2^-44, both exact.
+  /// The excess over 1. It steers the flow in a closed vessel, so it is summed in ExactParts.
   double density = 0, density_rest = 0;
   double ux = 0, uy = 0;
   double speed_squared = 0, vorticity_squared = 0;
@@ -22,12 +38,6 @@ struct Totals {
   /// Non-finite cells: how many, and the sums of their coordinates.
   double broken = 0, broken_x = 0, broken_y = 0;
   int peak_x = 0, peak_y = 0;
-
-  EDDY_INLINE void add_density(double value) {
-    const double rounded = (value + 0x1.8p30) - 0x1.8p30;
-    density += rounded;
-    density_rest += ((value - rounded) + 0x1.8p8) - 0x1.8p8;
-  }
 
   EDDY_INLINE void merge(const Totals& other) {
     density += other.density;
