@@ -140,17 +140,32 @@ __device__ void load(const Lattice<Real>& lattice, const Region<Real>& region, M
     }
   }
   __pipeline_commit();
-  for (int i = threadIdx.x; i < region.cells(); i += blockDim.x) {
-    const Cell at = region.place(i);
-    const int x = margins.stored_x[at.x];
-    const int y = margins.stored_y[at.y];
-    const CellCode code = x >= 0 && y >= 0 ? lattice.walls.code(x, y) : kSolidCell;
-    const bool plain = code == kPlainCell && !lattice.boundaries.touches_any(x, y);
-    region.plain_until[i] = plain ? region.depth_inside(at) : 0;
-    if (!plain && code != kSolidCell && region.depth_inside(at) > 0) {
-      const int kind = kind_of(lattice, code, x, y);
-      region.listed(margins, kind, atomicAdd(&margins.counts[kind], 1)) =
-          static_cast<std::uint16_t>(i);
+  // A thread asks for several codes before it uses any, so that it waits for memory only once.
+  constexpr int kTogether = 3;
+#pragma unroll 1
+  for (int first = threadIdx.x; first < region.cells(); first += kTogether * blockDim.x) {
+    std::array<CellCode, kTogether> codes{};
+    std::array<Cell, kTogether> stored{};
+#pragma unroll
+    for (int k = 0; k < kTogether; ++k) {
+      const Cell at = region.place(min(first + (k * int(blockDim.x)), region.cells() - 1));
+      stored[k] = {margins.stored_x[at.x], margins.stored_y[at.y]};
+      const auto [x, y] = stored[k];
+      codes[k] = x >= 0 && y >= 0 ? lattice.walls.code(x, y) : kSolidCell;
+    }
+#pragma unroll
+    for (int k = 0; k < kTogether; ++k) {
+      if (const int i = first + (k * int(blockDim.x)); i < region.cells()) {
+        const auto [x, y] = stored[k];
+        const int depth = region.depth_inside(region.place(i));
+        const bool plain = codes[k] == kPlainCell && !lattice.boundaries.touches_any(x, y);
+        region.plain_until[i] = plain ? depth : 0;
+        if (!plain && codes[k] != kSolidCell && depth > 0) {
+          const int kind = kind_of(lattice, codes[k], x, y);
+          region.listed(margins, kind, atomicAdd(&margins.counts[kind], 1)) =
+              static_cast<std::uint16_t>(i);
+        }
+      }
     }
   }
   __pipeline_wait_prior(0);

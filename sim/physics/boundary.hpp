@@ -273,6 +273,21 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
   return links;
 }
 
+/// a / b, for b from 1 to 2. A GPU's own FP32 division takes these same steps, behind a branch for
+/// extreme values that keeps a cell's eight links from overlapping.
+template <class Real> EDDY_INLINE Real quotient(Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) == 4) {
+    float inverse = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+    inverse = fmaf(inverse, fmaf(-b, inverse, 1), inverse);
+    const float guess = a * inverse;
+    return fmaf(inverse, fmaf(-b, guess, a), guess);
+  }
+#endif
+  return a / b;
+}
+
 /// Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand, 2001).
 template <class Real, class Around>
 EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& links,
@@ -288,7 +303,7 @@ EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& l
         links.twice[back] == 0 ? (twice * own[q]) + ((1 - twice) * f[q]) + links.push[q] : bounced;
     f[back] = twice > 0 ? near : f[back];
     if (twice >= 1) {
-      f[back] = (bounced + ((twice - 1) * own[back])) / twice;
+      f[back] = quotient(bounced + ((twice - 1) * own[back]), twice);
     }
   }
 }
