@@ -3,10 +3,27 @@
 #include <utility>
 
 namespace eddyline {
+namespace {
+
+/// A field that is no longer solved for or averaged gives way to the lattice's own.
+void give_up_unmade_field(Scene& scene) {
+  Scene fed;
+  fed.poisson = scene.poisson;
+  fed.run = scene.run;
+  fed.view.field = scene.view.field;
+  feed_view(fed);
+  if (fed.poisson != scene.poisson || fed.run != scene.run) {
+    scene.view.field = is_averaged(scene.view.field) ? Quantity::speed : Quantity::pressure;
+    scene.view.range.reset();
+  }
+}
+
+} // namespace
 
 void Session::edit(const Edit& change) {
   Scene next = current_.scene;
   change(next);
+  give_up_unmade_field(next);
   if (next == current_.scene) {
     return;
   }
@@ -63,8 +80,12 @@ void Session::travel(std::deque<NamedScene>& from, std::deque<NamedScene>& to) {
   NamedScene& next = from.back();
   if (next.name == current_.name) {
     next.scene.view = current_.scene.view;
+    give_up_unmade_field(next.scene);
   }
   accept_(next.scene);
+  if (saved_ && next.name == current_.name) {
+    saved_->view = next.scene.view;
+  }
   to.push_back(std::exchange(current_, std::move(next)));
   from.pop_back();
   in_gesture_ = false;

@@ -29,6 +29,18 @@ TEST(Session, OneGestureIsOneUndoStepAndTheViewIsNone) {
   EXPECT_FALSE(session.can_redo());
 }
 
+TEST(Session, UndoingASolveTakesItsFieldOffTheScreen) {
+  Session session({box(8, 8, 1), "box", {}}, [](const Scene&) {});
+  session.edit([](Scene& scene) {
+    scene.view.field = Quantity::residual;
+    feed_view(scene);
+  });
+  session.undo();
+  EXPECT_FALSE(session.scene().poisson.pressure);
+  EXPECT_EQ(session.scene().view.field, Quantity::pressure);
+  EXPECT_FALSE(session.unsaved());
+}
+
 TEST(Session, RefusedEditChangesNothing) {
   Simulation simulation(box(8, 8, 1), open_cpu());
   Session session({simulation.scene(), "box", {}},

@@ -112,12 +112,7 @@ void draw_diagnostics_panel(Ui& ui) {
     ImGui::TableNextColumn();
     if (const auto on = check("Average fields", ui.scene.run.average_fields,
                               "Keep the mean and RMS of every cell, for 16 bytes each")) {
-      ui.edit([on = *on](Scene& next) {
-        next.run.average_fields = on;
-        if (!on && is_averaged(next.view.field)) {
-          show_field(next, Quantity::speed);
-        }
-      });
+      ui.set(&Scene::run, &Scene::Run::average_fields, *on);
     }
     ImGui::EndTable();
   }

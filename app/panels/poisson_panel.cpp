@@ -8,18 +8,6 @@ namespace {
 using namespace widgets;
 using Poisson = Scene::Poisson;
 
-/// A field that is no longer solved for gives way to the lattice's own.
-template <class Value> void switch_to(Ui& ui, Value Poisson::* key, Value value) {
-  ui.edit([=](Scene& next) {
-    next.poisson.*key = value;
-    Scene fed = next;
-    feed_view(fed);
-    if (fed.poisson != next.poisson) {
-      show_field(next, Quantity::pressure);
-    }
-  });
-}
-
 std::optional<int> count(const char* name, int now, int most, const char* help) {
   const auto value = slider(name, now, 1, most, Scale::linear, "{:.0f}", help);
   return value ? std::optional(static_cast<int>(std::lround(std::clamp(*value, 0.0, 1e6))))
@@ -30,7 +18,7 @@ void draw_switches(Ui& ui) {
   const auto tick = [&](const char* name, bool Poisson::* key, const char* help) {
     ImGui::TableNextColumn();
     if (const auto on = check(name, ui.scene.poisson.*key, help)) {
-      switch_to(ui, key, *on);
+      ui.set(&Scene::poisson, key, *on);
       if (*on && key == &Poisson::pressure) {
         ui.edit([](Scene& next) { show_field(next, Quantity::poisson_pressure); });
       }
@@ -100,7 +88,7 @@ void draw_smoothing(Ui& ui) {
   if (const auto on = check("SYMGS smoothing", sweeps > 0,
                             "Symmetric Gauss-Seidel sweeps on the pressure, ahead of each solve. "
                             "With Pressure off they run alone, slowly enough to watch")) {
-    switch_to(ui, &Poisson::smoothing, *on ? 1 : 0);
+    ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
   }
   ImGui::SameLine();
   if (button("Add noise",
@@ -110,7 +98,7 @@ void draw_smoothing(Ui& ui) {
   }
   if (sweeps > 0) {
     if (const auto more = count("Each round", sweeps, 20, "Smoothing sweeps in each round")) {
-      switch_to(ui, &Poisson::smoothing, std::max(*more, 1));
+      ui.set(&Scene::poisson, &Poisson::smoothing, std::max(*more, 1));
     }
   }
 }
