@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Eddyline VERSION 0.1.0 LANGUAGES C CXX)
 
+# A later package asks for this, so without it a second configure changes every compile command.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+
 include(CheckLanguage)
 check_language(CUDA)
 set(cuda_found OFF)
@@ -12,6 +15,7 @@ set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "")
 find_package(MPI QUIET COMPONENTS CXX)
 option(EDDYLINE_MPI "Build the module that runs one domain on several ranks" ${MPI_FOUND})
 option(EDDYLINE_TESTS "Build the tests" ON)
+option(EDDYLINE_FUZZ "Build the fuzzer, with Clang" OFF)
 option(EDDYLINE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -56,6 +60,7 @@ find_package(PkgConfig REQUIRED)
 add_subdirectory(sim)
 add_subdirectory(render)
 add_subdirectory(app)
+include(cmake/install.cmake)
 if(EDDYLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)

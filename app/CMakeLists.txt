@@ -43,6 +43,7 @@ add_library(eddyline_app STATIC
   panels/plots.cpp
   panels/poisson_panel.cpp
   panels/record_panel.cpp
+  panels/shortcuts.cpp
   panels/status_line.cpp
   panels/study_panel.cpp
   panels/tool_icons.cpp

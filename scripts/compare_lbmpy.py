@@ -2,8 +2,8 @@
 """Times lbmpy's D2Q9 kernels and `eddyline bench` in one run, on the same grid.
 
 lbmpy gets every advantage: FP32, one relaxation time, no boundaries and no diagnostics, and the
-best of its streaming patterns and of some code-generation options. It needs `pip install lbmpy`,
-and CuPy for a GPU.
+best of its streaming patterns and of some code-generation options. It needs lbmpy and py-cpuinfo
+from PyPI, and CuPy for a GPU.
 """
 
 import argparse

@@ -63,25 +63,31 @@ in_environment() {
     PATH="$prefix/bin:$PATH" CCACHE_BASEDIR="$root" CCACHE_DIR="${CCACHE_DIR:-$home/ccache}" "$@"
 }
 
-# build TARGET: sets $prefix, and brings the target in build/ up to date. Prints only to stderr.
+# build TARGET...: sets $prefix, and brings the targets in $build_folder up to date, configured with
+# $cmake_options on top of the usual ones. Prints only to stderr.
+build_folder=$root/build
+cmake_options=()
 build() {
   prefix=$(environment "$root/environment.yml") || exit 1
-  local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$root/build/.configured-for architecture
-  architecture=$(gpu_architecture)
-  if [[ $(cat "$stamp" 2>/dev/null) != "$prefix $root $architecture" ]]; then
-    say "configuring"
-    in_environment cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
-      -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_MPI=ON -DEDDYLINE_WERROR=ON \
-      -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++" \
-      -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++" \
-      -DCMAKE_CUDA_ARCHITECTURES="$architecture" \
-      -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 ||
-      die "could not configure the build"
-    echo "$prefix $root $architecture" >"$stamp"
-  fi
-  # Ninja's progress lines say what is being built; nothing is said when nothing is. The lock lets
-  # two copies start at once.
-  in_environment NINJA_STATUS="eddyline: building %f/%t: " flock "$root/build" ninja -C "$root/build" -j "$(nproc)" "$1" </dev/null |
-    sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
-  [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
+  local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$build_folder/.configured-for
+  local options=(-S "$root" -B "$build_folder" -G Ninja --log-level=WARNING --no-warn-unused-cli
+    -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_MPI=ON -DEDDYLINE_WERROR=ON
+    -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++"
+    -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++"
+    -DCMAKE_CUDA_ARCHITECTURES="$(gpu_architecture)"
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache "${cmake_options[@]}")
+  mkdir -p "$build_folder"
+  # The lock lets two copies start at once.
+  (
+    flock 9
+    if [[ $(cat "$stamp" 2>/dev/null) != "${options[*]}" ]]; then
+      say "configuring"
+      in_environment cmake --fresh "${options[@]}" >&2 || die "could not configure the build"
+      echo "${options[*]}" >"$stamp"
+    fi
+    # Ninja's progress lines say what is being built; nothing is said when nothing is.
+    in_environment NINJA_STATUS="eddyline: building %f/%t: " ninja -C "$build_folder" -j "$(nproc)" "$@" </dev/null |
+      sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
+    [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
+  ) 9<"$build_folder" || exit 1
 }

@@ -21,6 +21,7 @@ add_library(eddyline_sim STATIC
   cpu/row.cpp
   cpu/solvers.cpp
   cpu/stepper.cpp
+  cpu/wavefront.cpp
   geometry/geometry.cpp
   geometry/line_scan.cpp
   geometry/raster.cpp
@@ -99,6 +100,15 @@ if(EDDYLINE_CUDA)
 else()
   target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
 endif()
+
+add_library(eddyline_library SHARED api/eddyline.cpp)
+set_target_properties(eddyline_library PROPERTIES
+  OUTPUT_NAME eddyline EXPORT_NAME sim CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(eddyline_library PRIVATE eddyline_sim fmt::fmt)
+target_compile_features(eddyline_library INTERFACE cxx_std_17)
+# It finds its own libraries beside it, which the linker of a program that uses it need not see.
+target_link_options(eddyline_library INTERFACE LINKER:--allow-shlib-undefined)
+configure_file(api/eddyline.hpp "${PROJECT_BINARY_DIR}/include/eddyline/eddyline.hpp" COPYONLY)
 
 if(EDDYLINE_MPI)
   add_library(eddyline_mpi MODULE ranks/mpi_network.cpp)

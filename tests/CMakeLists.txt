@@ -1,8 +1,11 @@
 find_package(GTest REQUIRED)
+find_package(imgui REQUIRED)
 include(GoogleTest)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_executable(eddyline_tests
   support/flows.cpp
+  support/parsers.cpp
   support/program.cpp
   carried_test.cpp
   command_test.cpp
@@ -10,11 +13,13 @@ add_executable(eddyline_tests
   geometry_test.cpp
   hazards_test.cpp
   import_test.cpp
+  install_test.cpp
   measure_test.cpp
   physics_test.cpp
   poisson_test.cpp
   ranks_test.cpp
   render_test.cpp
+  rough_test.cpp
   scene_test.cpp
   schemes_test.cpp
   session_test.cpp
@@ -28,8 +33,18 @@ set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "EDDYLINE_TOOLS=\"${tools}\";EDDYLINE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 set_source_files_properties(ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "EDDYLINE_MPIRUN=\"$<$<BOOL:${EDDYLINE_MPI}>:${MPIEXEC_EXECUTABLE}>\"")
-target_link_libraries(eddyline_tests PRIVATE eddyline_app GTest::gtest_main)
+set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
+  "EDDYLINE_CMAKE=\"${CMAKE_COMMAND}\"" "EDDYLINE_GENERATOR=\"${CMAKE_GENERATOR}\""
+  "EDDYLINE_MAKE=\"${CMAKE_MAKE_PROGRAM}\"" "EDDYLINE_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
+target_link_libraries(eddyline_tests
+  PRIVATE eddyline_app eddyline_library GTest::gtest_main imgui::imgui PkgConfig::xxhash)
 # The tests' own code is not worth optimising; the libraries that they call are.
 target_compile_options(eddyline_tests PRIVATE -O0)
 add_dependencies(eddyline_tests eddyline)
 gtest_discover_tests(eddyline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+if(EDDYLINE_FUZZ)
+  add_executable(eddyline_fuzz fuzzer.cpp support/parsers.cpp)
+  target_link_libraries(eddyline_fuzz PRIVATE eddyline_app PkgConfig::xxhash)
+  target_link_options(eddyline_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

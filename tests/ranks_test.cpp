@@ -141,7 +141,7 @@ TEST(Slabs, CoverTheGridEvenlyAndHoldTheirHalos) {
 TEST_P(Ranks, ATunnelHasTheSameBitsOnAnyNumber) {
   Scene scene = crossed(tunnel(101, 67));
   scene.edges[kLeft].profile = Profile::parabolic;
-  expect_same(scene, {2, 3, 7}, {"--steps", "333", "--surface"});
+  expect_same(scene, {2, 3, 4, 7}, {"--steps", "333", "--surface"});
 }
 
 TEST_P(Ranks, APeriodicBoxHasTheSameBitsOnAnyNumber) {

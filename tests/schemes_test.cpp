@@ -58,6 +58,19 @@ TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
   }
 }
 
+TEST_P(Schemes, GiveTheSameBitsInWideStripsOfPlainFluid) {
+  for (const Precision precision : {Precision::fp32, Precision::fp64}) {
+    for (const Collision collision : {Collision::bgk, Collision::trt, Collision::regularized}) {
+      Scene scene = tunnel(1501, 293);
+      scene.bodies = {{"disc", Circle{{1400.5, 60}, 9}}};
+      scene.run.start = Start::taylor_green;
+      scene.lattice = {0.005, collision, collision == Collision::trt ? 0.15 : 0.0, precision};
+      EXPECT_EQ(hash_after(start(scene), Scheme::tiled, 16),
+                hash_after(start(scene), Scheme::fused, 16));
+    }
+  }
+}
+
 TEST_P(Schemes, CanBeSwitchedAmongEdits) {
   Dice dice(7);
   Scene scene = GetParam() == BackendKind::cuda ? tunnel(700, 400) : tunnel(150, 70);

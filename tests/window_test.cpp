@@ -102,6 +102,16 @@ private:
   std::string display_;
 };
 
+TEST_F(Window, AKeyListsTheKeysOverTheFlow) {
+  open();
+  drive("mousemove 300 220 mousedown 1 mousemove 300 380 mouseup 1");
+  ASSERT_TRUE(becomes_body(300, 300));
+  drive("key F1");
+  ASSERT_TRUE(becomes_body(300, 300, false));
+  drive("key Escape");
+  EXPECT_TRUE(becomes_body(300, 300));
+}
+
 TEST_F(Window, PaintsIntoTheFlowAndRecordsIt) {
   open();
   drive("key r");

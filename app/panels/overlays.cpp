@@ -173,7 +173,8 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
   } else if (ui.controls.tool != Tool::paint ||
              (!ui.session.can_undo() && !ui.session.can_redo())) {
     draw_message(draw, canvas, {1, 1}, 0,
-                 fmt::format("{}.", kTools[static_cast<int>(ui.controls.tool)].help),
+                 fmt::format("{}.{}", kTools[static_cast<int>(ui.controls.tool)].help,
+                             ui.controls.tool == Tool::paint ? " F1 lists the keys." : ""),
                  ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   }
   draw_tool(draw, ui, canvas, pointer_free);
@@ -184,6 +185,7 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
     draw_divergence(ui, canvas, divergence->where);
   }
   draw.PopClipRect();
+  draw_shortcuts(ui.controls, canvas);
 }
 
 } // namespace eddyline

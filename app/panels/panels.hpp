@@ -17,6 +17,8 @@ Canvas draw_panels(Ui& ui);
 
 /// What lies over the flow.
 void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free);
+/// The list of keys, while it is open.
+void draw_shortcuts(Controls& controls, const Canvas& canvas);
 
 // Each of these fills a window or a section that draw_panels has opened.
 void draw_toolbar(Ui& ui);

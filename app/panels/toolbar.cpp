@@ -67,6 +67,7 @@ void scene_menu(Ui& ui) {
     }
     ImGui::EndMenu();
   }
+  ImGui::MenuItem("Keys", "F1", &ui.controls.show_keys);
   item("Quit", "Ctrl+Q", Command::quit);
   ImGui::EndPopup();
 }

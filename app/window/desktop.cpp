@@ -61,6 +61,9 @@ Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "Eddyline");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "eddyline"); // The desktop entry's name.
+#endif
   window_ = glfwCreateWindow(size.value_or(usual).x, size.value_or(usual).y, "", nullptr, nullptr);
   if (window_ == nullptr) {
     fail("this display cannot open a window with OpenGL 3.3");

@@ -49,6 +49,9 @@ void handle_key(const InputEvent& event, Ui& ui) {
   } else if (pressed(GLFW_KEY_ESCAPE)) {
     controls.corners.clear();
     controls.selected.clear();
+    controls.show_keys = false;
+  } else if (pressed(GLFW_KEY_F1)) {
+    controls.show_keys = !controls.show_keys;
   } else if (pressed(GLFW_KEY_F)) {
     controls.camera = {};
   } else if (pressed(GLFW_KEY_LEFT_BRACKET, false, true) ||

@@ -40,8 +40,9 @@ struct Controls {
   bool paused = false, flat_out = false;
   Scheme scheme = Scheme::tiled;
   Camera camera;
-  std::string selected;      ///< A body's name.
-  bool show_bodies = false;  ///< The Bodies section is to fold out, once.
+  std::string selected;     ///< A body's name.
+  bool show_bodies = false; ///< The Bodies section is to fold out, once.
+  bool show_keys = false;
   std::string naca = "2412"; ///< Of the next airfoil drawn.
   std::vector<Vec2> corners; ///< Of the polygon being drawn.
   bool steady_smoke = false;

@@ -202,6 +202,27 @@ void add_blocks(const Grid& grid, Rows band, int widest, int threads,
   }
 }
 
+/// Strips leave thin blocks along the edges, which are mostly halo. So they must take the most.
+template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int threads) {
+  constexpr int kWidest = BlockWalker<Real>::kWidestBlock;
+  const auto cells = [](const std::vector<CellRange>& ranges) {
+    std::int64_t count = 0;
+    for (const CellRange& range : ranges) {
+      count += std::int64_t{range.width()} * range.height();
+    }
+    return count;
+  };
+  TilePlan plan =
+      plan_tiles(geometry, kPassDepth, threads, part, {kStripWidth<Real>, kWidest, 128});
+  if (cells(plan.strips) < 4 * cells(plan.general)) {
+    plan = {};
+    for (const Rows band : geometry.slab().bands(part)) {
+      add_blocks(geometry.grid(), band, kWidest, threads, plan.general);
+    }
+  }
+  return plan;
+}
+
 } // namespace
 
 template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real blend) const {
@@ -234,19 +255,20 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
 }
 
 template <class Real>
-void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) const {
-  const Grid& grid = geometry_->grid();
-  const int threads = grid.cells() >= kThreadedCells ? thread_count() : 1;
-  std::vector<CellRange> blocks;
-  for (const Rows band : geometry_->slab().bands(part)) {
-    add_blocks(grid, band, BlockWalker<Real>::kWidestBlock, threads, blocks);
-  }
-#pragma omp parallel if (threads > 1 && !blocks.empty())
+void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) {
+  const int threads = geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1;
+  std::optional<TilePlan>& kept = plans_[static_cast<int>(part)];
+  const TilePlan& plan = kept ? *kept : kept.emplace(plan_for<Real>(*geometry_, part, threads));
+#pragma omp parallel if (threads > 1 && !(plan.strips.empty() && plan.general.empty()))
   {
     const FlushDenormals flush;
+#pragma omp for schedule(dynamic) nowait
+    for (const CellRange& strip : plan.strips) {
+      walk_strip(pass, strip);
+    }
     thread_local BlockWalker<Real> walker;
 #pragma omp for schedule(dynamic)
-    for (const CellRange& block : blocks) {
+    for (const CellRange& block : plan.general) {
       with_fma([&] { walker.walk(pass, *geometry_, blends, block); });
     }
   }

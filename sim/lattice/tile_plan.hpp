@@ -1,4 +1,4 @@
-// Sorts a grid's tiles for a tiled pass on a GPU: plain fluid goes to the wavefront in tall
+// Sorts a grid's tiles for a tiled pass: plain fluid goes to the wavefront in tall
 // strips, anything near an edge or a body goes to the general kernel in patches, and solid is
 // skipped.
 #pragma once

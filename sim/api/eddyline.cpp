@@ -1,0 +1,151 @@
+#include "sim/api/eddyline.hpp"
+
+#include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/field_arrays.hpp"
+#include "sim/io/scene_file.hpp"
+#include "sim/measure/fields.hpp"
+#include "sim/measure/warnings.hpp"
+#include "sim/sparse/sparse_solver.hpp"
+
+#include <fmt/format.h>
+
+namespace eddyline {
+namespace {
+
+std::shared_ptr<Machine> open(Processor processor) {
+  try {
+    return processor == Processor::cpu ? open_cpu() : open_cuda();
+  } catch (const InputError&) {
+    if (processor != Processor::automatic) {
+      throw;
+    }
+    return open_cpu();
+  }
+}
+
+template <class Items>
+const auto& named(const Items& items, const std::string& name, const char* kind) {
+  const auto found =
+      std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+  if (found == items.end()) {
+    throw InputError(fmt::format("this scene has no {} named {:?}", kind, name));
+  }
+  return *found;
+}
+
+} // namespace
+
+struct Tunnel::State {
+  State(Scene scene, Processor processor)
+      : simulation(std::move(scene), open(processor)), monitor(simulation) {}
+
+  Simulation simulation;
+  Monitor monitor;
+};
+
+Tunnel::Tunnel(const std::string& scene, const std::vector<std::string>& overrides,
+               Processor processor) {
+  if (!is_checkpoint(scene)) {
+    state_ = std::make_unique<State>(load_scene(scene, overrides).scene, processor);
+    return;
+  }
+  Checkpoint checkpoint(scene);
+  state_ = std::make_unique<State>(checkpoint.scene(), processor);
+  checkpoint.restore(state_->simulation, state_->monitor, checkpoint.scene(overrides));
+}
+
+Tunnel::Tunnel(Tunnel&&) noexcept = default;
+Tunnel& Tunnel::operator=(Tunnel&&) noexcept = default;
+Tunnel::~Tunnel() = default;
+
+void Tunnel::advance(std::int64_t steps) {
+  state_->monitor.advance(steps);
+  if (const auto& divergence = state_->simulation.divergence()) {
+    throw std::runtime_error(explain_divergence(state_->simulation, *divergence));
+  }
+}
+
+void Tunnel::advance_to(double time) {
+  const Simulation& simulation = state_->simulation;
+  while (std::isfinite(time) && simulation.steps_until(time) > 0) {
+    // A check may change the time step.
+    const int interval = simulation.check_interval();
+    advance(std::min(simulation.steps_until(time), interval - (simulation.steps() % interval)));
+  }
+}
+
+double Tunnel::time() const { return state_->simulation.time(); }
+
+bool Tunnel::settled() const { return state_->monitor.settling() != Settling::unsettled; }
+
+std::vector<std::string> Tunnel::warnings() const { return flow_warnings(state_->simulation); }
+
+Tunnel::Forces Tunnel::forces(const std::string& body) const {
+  const Monitor& monitor = state_->monitor;
+  const BodyHistory& history = named(monitor.bodies(), body, "body");
+  const auto figure = [&](const Series& series) {
+    const Statistics s = monitor.statistics(series);
+    return Figure{s.last, s.mean, s.min, s.max};
+  };
+  return {figure(history.cd), figure(history.cl), figure(history.cm), monitor.strouhal(history)};
+}
+
+Tunnel::Flow Tunnel::flow_at(double x, double y) const {
+  const Vec2 size = state_->simulation.scene().domain.size;
+  if (!(x >= 0 && y >= 0 && x <= size.x && y <= size.y)) {
+    throw InputError(fmt::format("({}, {}) is outside the domain", x, y));
+  }
+  const PointFlow flow = eddyline::flow_at(state_->simulation, {x, y});
+  return {flow.ux, flow.uy, flow.pressure};
+}
+
+int Tunnel::columns() const { return state_->simulation.scene().domain.nx; }
+
+int Tunnel::rows() const { return state_->simulation.scene().domain.ny; }
+
+std::vector<float> Tunnel::field(const std::string& name) const {
+  const Simulation& simulation = state_->simulation;
+  if (simulation.poisson().solved_at() != simulation.time()) {
+    simulation.poisson().flow_changed();
+  }
+  simulation.update_poisson();
+  const std::vector<FieldArray> arrays = field_arrays(state_->monitor);
+  const FieldArray& array = named(arrays, name, "field");
+  std::vector<float> values;
+  for (int y = 0; y < rows(); ++y) {
+    array.read(y, values);
+  }
+  return values;
+}
+
+void Tunnel::save_checkpoint(const std::string& file) const {
+  eddyline::save_checkpoint(state_->monitor, file);
+}
+
+struct GaussSeidel::State {
+  std::shared_ptr<Machine> machine;
+  std::unique_ptr<SparseSolver> solver;
+};
+
+GaussSeidel::GaussSeidel(std::vector<int> row_starts, std::vector<int> columns,
+                         std::vector<double> values, Order order, Processor processor)
+    : state_(std::make_unique<State>(open(processor), nullptr)) {
+  state_->solver = state_->machine->make_sparse_solver(
+      {std::move(row_starts), std::move(columns), std::move(values)},
+      order == Order::natural ? eddyline::Order::natural : eddyline::Order::color, Precision::fp64);
+}
+
+GaussSeidel::GaussSeidel(GaussSeidel&&) noexcept = default;
+GaussSeidel& GaussSeidel::operator=(GaussSeidel&&) noexcept = default;
+GaussSeidel::~GaussSeidel() = default;
+
+void GaussSeidel::set_source(const std::vector<double>& b) { state_->solver->set_source(b); }
+
+void GaussSeidel::set_solution(const std::vector<double>& x) { state_->solver->set_solution(x); }
+
+std::vector<double> GaussSeidel::solution() const { return state_->solver->solution(); }
+
+void GaussSeidel::sweep(int count) { state_->solver->sweep(count); }
+
+} // namespace eddyline

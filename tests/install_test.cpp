@@ -1,0 +1,91 @@
+// The installed program and library, moved away from where they were put.
+#include "sim/api/eddyline.hpp"
+#include "tests/support/program.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace eddyline::test {
+namespace {
+
+TEST(Install, CanBeMovedAndLinkedAgainst) {
+  const Folder folder;
+  const auto succeed = [&](const Words& command) {
+    const Outcome outcome = run(command, folder.path());
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    return outcome;
+  };
+  succeed({EDDYLINE_CMAKE, "--install", std::filesystem::path(program()).parent_path(), "--prefix",
+           folder / "first"});
+  const std::filesystem::path home = folder / "moved here";
+  std::filesystem::rename(folder / "first", home);
+
+  const Words cavity{"run", "cavity", "--steps", "16", "--json"};
+  Words installed = cavity;
+  installed.insert(installed.begin(), home / "bin/eddyline");
+  EXPECT_EQ(succeed(installed).json()["state_hash"], eddyline(cavity).json()["state_hash"]);
+  std::istringstream libraries(succeed({"ldd", home / "bin/eddyline"}).out);
+  for (std::string line; std::getline(libraries, line);) {
+    EXPECT_TRUE(!has(line, "=>") || has(line, home.string()) || has(line, "=> /lib") ||
+                has(line, "=> /usr/"))
+        << line;
+  }
+  EXPECT_TRUE(has(contents(home / "share/applications/eddyline.desktop"), "Icon=eddyline\n"));
+  EXPECT_TRUE(exists(home / "share/icons/hicolor/scalable/apps/eddyline.svg"));
+
+  succeed({EDDYLINE_CMAKE, "-S", home / "share/doc/eddyline/examples/drag", "-B", "example", "-G",
+           EDDYLINE_GENERATOR, std::string("-DCMAKE_MAKE_PROGRAM=") + EDDYLINE_MAKE,
+           std::string("-DCMAKE_CXX_COMPILER=") + EDDYLINE_COMPILER,
+           "-DCMAKE_PREFIX_PATH=" + home.string()});
+  succeed({EDDYLINE_CMAKE, "--build", "example"});
+  EXPECT_NEAR(std::stod(succeed({"example/drag"}).out), 5.58, 0.25);
+}
+
+class Library : public OnEachBackend {
+protected:
+  static Processor processor() {
+    return GetParam() == BackendKind::cuda ? Processor::cuda : Processor::cpu;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(On, Library, each_backend(), backend_name);
+
+TEST_P(Library, ATunnelMeasuresSavesAndGoesOn) {
+  const Folder folder;
+  Tunnel tunnel("schaefer-turek-1", {"domain.cells=[220,41]", "poisson.pressure=true"},
+                processor());
+  tunnel.advance_to(0.5);
+  EXPECT_NEAR(tunnel.time(), 0.5, 0.002);
+  EXPECT_FALSE(tunnel.settled());
+  EXPECT_TRUE(has(tunnel.warnings().at(0), "%"));
+  EXPECT_GT(tunnel.forces("cylinder").cd.mean, 4);
+  EXPECT_TRUE(std::isnan(tunnel.flow_at(0.2, 0.2).ux));
+  const std::size_t cell = (20 * tunnel.columns()) + 100;
+  EXPECT_NEAR(tunnel.field("velocity").at(2 * cell), tunnel.flow_at(1.005, 0.205).ux, 1e-6);
+  EXPECT_EQ(tunnel.field("poisson_pressure").size(), 220U * tunnel.rows());
+
+  tunnel.save_checkpoint(folder / "flow.ckpt");
+  Tunnel resumed(folder / "flow.ckpt", {}, processor());
+  tunnel.advance(100);
+  resumed.advance(100);
+  EXPECT_EQ(resumed.field("pressure"), tunnel.field("pressure"));
+
+  EXPECT_TRUE(has(message_of([&] { std::ignore = tunnel.forces("wing"); }), "no body named"));
+  EXPECT_TRUE(has(message_of([&] { std::ignore = tunnel.field("heat"); }), "no field named"));
+  EXPECT_TRUE(has(message_of([&] { std::ignore = tunnel.flow_at(9, 0); }), "outside"));
+  Tunnel unstable("cylinder", {"domain.cells=[64,32]", "lattice.speed=0.9"}, processor());
+  EXPECT_TRUE(has(message_of([&] { unstable.advance(5000); }), "diverged"));
+}
+
+TEST_P(Library, ASweepGoesForwardAndBack) {
+  GaussSeidel system({0, 2, 4}, {0, 1, 0, 1}, {2, -1, -1, 2}, GaussSeidel::Order::natural,
+                     processor());
+  system.set_source({1, 1});
+  system.sweep();
+  EXPECT_EQ(system.solution(), (std::vector{0.875, 0.75}));
+  system.set_solution({1, 1});
+  system.sweep(3);
+  EXPECT_EQ(system.solution(), (std::vector{1.0, 1.0}));
+  EXPECT_TRUE(has(message_of([] { GaussSeidel({0, 1}, {0}, {0}); }), "zero on the diagonal"));
+}
+
+} // namespace
+} // namespace eddyline::test

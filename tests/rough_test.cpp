@@ -1,0 +1,218 @@
+// Seeded abuse. scripts/rough runs it for longer, under the sanitizers.
+#include "app/window/keys.hpp"
+#include "app/window/stirrer.hpp"
+#include "render/flow_renderer.hpp"
+#include "render/headless_context.hpp"
+#include "sim/scene/validate.hpp"
+#include "tests/support/parsers.hpp"
+#include "tests/support/program.hpp"
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+namespace eddyline::test {
+namespace {
+
+/// A window without its panels, and a user who does anything.
+class Monkey {
+public:
+  Monkey(unsigned seed, const std::shared_ptr<Machine>& machine)
+      : dice_(seed), state_(Simulation(tunnel(64, 32), machine)),
+        session_({tunnel(64, 32), "rough", {}}, [this](const Scene& scene) {
+          state_.simulation.apply(scene);
+          state_.monitor.follow();
+        }) {
+    state_.simulation.keep_last_good_state();
+    resize_window();
+  }
+
+  void act() {
+    try {
+      const int choice = dice_.below(20);
+      if (choice < 8) {
+        drag();
+      } else if (choice < 13) {
+        set_a_key();
+      } else if (choice < 16) {
+        press_a_key();
+      } else if (choice < 18) {
+        edit([&](Scene& next) {
+          choice == 16 ? dice_.edges(next) : set_columns(next, 1 + dice_.below(96));
+        });
+      } else {
+        choice == 18 ? resize_window() : look();
+      }
+    } catch (const InputError&) {
+      pointer_.cancel();
+    }
+    session_.end_gesture();
+    state_.monitor.advance(dice_.below(24));
+    if (state_.simulation.divergence()) {
+      dice_.below(2) == 0 ? state_.simulation.rewind() : state_.simulation.reset();
+      state_.monitor.follow();
+    }
+  }
+
+  void check() const {
+    const Scene& scene = session_.scene();
+    ASSERT_EQ(state_.simulation.scene(), scene);
+    Geometry fresh(grid_of(scene), scene.cell_size());
+    fresh.set_bodies(scene.bodies);
+    ASSERT_EQ(state_.simulation.geometry().solid_cells(), fresh.solid_cells());
+    ASSERT_EQ(state_.simulation.geometry().wall_cells(), fresh.wall_cells());
+    Scene reopened = parse_scene(format_scene(scene), "saved");
+    ASSERT_EQ(format_scene(reopened), format_scene(scene));
+    reopened.edges = scene.edges; // An edge keeps the settings of its other types, unsaved.
+    ASSERT_EQ(reopened, scene) << format_scene(scene);
+  }
+
+private:
+  void edit(const Edit& change) {
+    if (change) {
+      session_.edit(change);
+    }
+  }
+
+  void drag() {
+    controls_.tool = static_cast<Tool>(dice_.below(kTools.size()));
+    InputEvent event;
+    event.code = dice_.below(5) == 0 ? dice_.below(3) : 0;
+    event.scroll = dice_.between(-3, 3);
+    const int moves = dice_.below(4);
+    for (int i = -1; i <= moves + 1; ++i) {
+      using Kind = InputEvent::Kind;
+      const Kind between = dice_.below(8) == 0 ? Kind::scroll : Kind::move;
+      event.kind = i == 0 ? Kind::press : (i > moves ? Kind::release : between);
+      if (event.kind == Kind::move) {
+        event.at = {dice_.between(-0.1, 1.1) * canvas_.size.x,
+                    dice_.between(-0.1, 1.1) * canvas_.size.y};
+      }
+      canvas_.framing = controls_.camera.frame(session_.scene(), canvas_.framing.pixels);
+      edit(pointer_.handle(event, canvas_, session_.scene(), controls_, true));
+      stirrer_.update(state_.simulation, pointer_.grip(),
+                      brush_radius(controls_, session_.scene()));
+      state_.monitor.advance(1);
+    }
+  }
+
+  void set_a_key() {
+    const auto one_of = [&](const auto& list) { return list[dice_.below(list.size())]; };
+    const double magnitude = std::pow(10, dice_.between(-3, 3) * (dice_.below(10) == 0 ? 5 : 1));
+    const std::string body =
+        "body." + (session_.scene().bodies.empty() ? "none" : one_of(session_.scene().bodies).name);
+    const std::string assignment = one_of(std::vector{
+        fmt::format(
+            "{}={}",
+            one_of(words("fluid.reynolds", "fluid.density", "edges.left.speed", "reference.length",
+                         "view.trail", "poisson.interval", "run.average_from")),
+            magnitude),
+        fmt::format("{}.{}={}", body, one_of(words("spin", "radius", "attack", "solid_fraction")),
+                    magnitude),
+        fmt::format("{}={}",
+                    one_of(words("poisson.pressure", "poisson.stream_function",
+                                 "poisson.projection", "run.average_fields", "view.streamlines",
+                                 "view.arrows", "view.texture", "view.forces")),
+                    dice_.below(2) == 0),
+        fmt::format("view.field={}", one_of(kNames<Quantity>)),
+        fmt::format("view.tracers={}", one_of(kNames<TracerRelease>)),
+        fmt::format("view.smoke={}", one_of(kNames<SmokeRelease>)),
+        fmt::format("run.start={}", one_of(kNames<Start>)),
+        fmt::format("poisson.method={}", one_of(kNames<Method>)),
+        fmt::format("lattice.collision={}", one_of(kNames<Collision>)),
+        fmt::format("lattice.precision={}", one_of(kNames<Precision>))});
+    edit([&](Scene& next) {
+      next = parse_scene(format_scene(next), "scene",
+                         Words{assignment, "poisson.max_iterations=20", "view.tracer_count=100"});
+    });
+  }
+
+  void press_a_key() {
+    constexpr int kEnter = 257, kDelete = 261;
+    InputEvent event;
+    event.code =
+        std::array<int, 9>{'Z', 'Z', 'Z', 'Y', 'D', 'F', '[', kEnter, kDelete}[dice_.below(9)];
+    event.control = event.code == 'Z' || event.code == 'Y' || event.code == 'D';
+    Ui ui{session_, session_.scene(), readout_, controls_, {}};
+    handle_key(event, ui);
+    std::ranges::for_each(ui.edits, [&](const Edit& change) { edit(change); });
+    for (const Command command : ui.commands) {
+      command == Command::undo ? session_.undo() : session_.redo();
+    }
+  }
+
+  void resize_window() {
+    const glm::ivec2 pixels{1 + dice_.below(200), 1 + dice_.below(120)};
+    canvas_ = {
+        {}, {double(pixels.x), double(pixels.y)}, controls_.camera.frame(session_.scene(), pixels)};
+  }
+
+  void look() {
+    state_.monitor.sample_poisson();
+    readout_.read_clock(state_);
+    readout_.read_measurements(state_.monitor, {true, true, true, true, true, true, true, true},
+                               controls_.selected);
+    renderer_.render(state_.simulation, controls_.camera, Target(canvas_.framing.pixels));
+  }
+
+  Dice dice_;
+  Runner::State state_;
+  Session session_;
+  Controls controls_;
+  Canvas canvas_;
+  Pointer pointer_;
+  Stirrer stirrer_;
+  Readout readout_;
+  DisplayPath path_;
+  FlowRenderer renderer_{path_};
+};
+
+using Rough = OnEachBackend;
+INSTANTIATE_TEST_SUITE_P(On, Rough, each_backend(), backend_name);
+
+TEST_P(Rough, AnyEditsLeaveTheSceneTheLatticeAndTheFileAgreed) {
+  if (const std::string why = lacks_opengl(); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const HeadlessContext context;
+  // A selected body's handles are sized by the font.
+  const std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> gui(ImGui::CreateContext(),
+                                                                   ImGui::DestroyContext);
+  constexpr int kEditsEach = 100;
+  const char* asked = secure_getenv("EDDYLINE_ROUGH_EDITS");
+  for (int seed = 0; seed * kEditsEach < (asked != nullptr ? std::stoi(asked) : 400); ++seed) {
+    Monkey monkey(seed, machine());
+    for (int i = 0; i < kEditsEach; ++i) {
+      SCOPED_TRACE(fmt::format("seed {}, edit {}", seed, i));
+      ASSERT_NO_THROW(monkey.act());
+      ASSERT_NO_FATAL_FAILURE(monkey.check());
+    }
+  }
+}
+
+TEST(RoughInput, EachParserReadsOrRefusesAMangledInput) {
+  const Folder folder;
+  for (const Parser& parser : parsers()) {
+    const std::string sample = parser.sample(folder.path());
+    ASSERT_NO_THROW(parser.read(sample, folder.path())) << parser.name;
+    Dice dice(7);
+    int refused = 0;
+    for (int i = 0; i < 300; ++i) {
+      std::string bytes = sample;
+      const auto place = [&] { return dice.below(static_cast<int>(bytes.size())); };
+      const std::string piece = bytes.substr(place(), dice.below(4));
+      const int from = place();
+      bytes.replace(from, dice.below(4), piece);
+      try {
+        parser.read(bytes, folder.path());
+      } catch (const InputError&) {
+        ++refused;
+      } catch (const std::exception& error) {
+        FAIL() << parser.name << " " << i << ": " << error.what();
+      }
+    }
+    EXPECT_GT(refused, 0) << parser.name;
+  }
+}
+
+} // namespace
+} // namespace eddyline::test
