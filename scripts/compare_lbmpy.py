@@ -106,7 +106,7 @@ def time_lbmpy(backend: str, variant: Variant, nx: int, ny: int, seconds: float)
 
 def time_eddyline(program: Path, backend: str, nx: int, ny: int, seconds: float) -> float:
     """MLUPS of the tiled scheme with BGK, on a real tunnel with its diagnostics on."""
-    command = [str(program), "bench", "lattice", "--json", "--backend", backend]
+    command = [str(program.absolute()), "bench", "lattice", "--json", "--backend", backend]
     command += ["--seconds", str(seconds), "--set", f"domain.cells=[{nx},{ny}]"]
     report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return next(

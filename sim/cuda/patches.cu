@@ -6,7 +6,7 @@
 namespace eddyline::cuda {
 namespace {
 
-constexpr int kLongestSide = 3 * kTileSide; ///< Of a patch with its halo.
+constexpr int kLongestSide = 4 * kTileSide; ///< Of a patch with its halo.
 /// As many as leave each the registers that a wall cell needs.
 template <class Real> constexpr int kMostThreads = sizeof(Real) == 4 ? 768 : 384;
 
@@ -127,6 +127,28 @@ __device__ int kind_of(const Lattice<Real>& lattice, CellCode code, int x, int y
   return kind;
 }
 
+__device__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+/// Brings a patch's populations and codes into the cache, with the threads from `first_thread` on.
+template <class Real>
+__device__ void prefetch(const Lattice<Real>& lattice, const CellRange& halo, int first_thread) {
+  constexpr int kRuns = kDirections + 1;
+  const Rows rows = Rows{halo.y0, halo.y1}.within(lattice.own);
+  const auto& walls = lattice.walls;
+  for (int i = static_cast<int>(threadIdx.x) - first_thread; i < rows.count() * kRuns * 2;
+       i += static_cast<int>(blockDim.x) - first_thread) {
+    // The two ends of a run do as well as every line of it.
+    const int x = i % 2 == 0 ? max(halo.x0, 0) : min(halo.x1, lattice.boundaries.nx) - 1;
+    const int q = i / 2 % kRuns;
+    const int y = rows.y0 + (i / 2 / kRuns);
+    prefetch(q < kDirections
+                 ? static_cast<const void*>(&lattice.field.at(q, x, y))
+                 : walls.codes + (std::ptrdiff_t{walls.rows.place(y)} * walls.pitch) + x);
+  }
+}
+
 template <class Real>
 __device__ void load(const Lattice<Real>& lattice, const Region<Real>& region, Margins& margins) {
   for (int i = threadIdx.x; i < region.cells(); i += blockDim.x) {
@@ -161,6 +183,10 @@ __device__ void load(const Lattice<Real>& lattice, const Region<Real>& region, M
         const bool plain = codes[k] == kPlainCell && !lattice.boundaries.touches_any(x, y);
         region.plain_until[i] = plain ? depth : 0;
         if (!plain && codes[k] != kSolidCell && depth > 0) {
+          if (const WallCell* wall = lattice.walls.wall(codes[k], x, y)) {
+            prefetch(wall);
+            prefetch(reinterpret_cast<const char*>(wall + 1) - 1);
+          }
           const int kind = kind_of(lattice, codes[k], x, y);
           region.listed(margins, kind, atomicAdd(&margins.counts[kind], 1)) =
               static_cast<std::uint16_t>(i);
@@ -269,7 +295,7 @@ __device__ void step_plain_cells(M model, const Relaxation<Real>& relaxation, Re
 template <class Real>
 __global__ void __launch_bounds__(kMostThreads<Real>, 1)
     patches(const __grid_constant__ Pass<Real> pass, const __grid_constant__ Blends<Real> blends,
-            const CellRange* ranges) {
+            const CellRange* ranges, int resident) {
   constexpr int kDepth = kPassDepth<Real>;
   __shared__ Margins margins;
   extern __shared__ double dynamic[];
@@ -304,6 +330,10 @@ __global__ void __launch_bounds__(kMostThreads<Real>, 1)
   if (static_cast<int>(threadIdx.x / 32) < special_warps) {
     step_special_cells(lattice, region, margins, blends, batches, special_warps);
   } else {
+    // The block that takes this one's place is about a round further on.
+    if (blockIdx.x + resident < gridDim.x) {
+      prefetch(lattice, ranges[blockIdx.x + resident].grown(kDepth), 32 * special_warps);
+    }
     with_model(lattice.relaxation, [&](auto model) {
       step_plain_cells(model, lattice.relaxation, region, 32 * special_warps);
     });
@@ -333,7 +363,8 @@ template <class Real> std::vector<PatchShape> patch_shapes() {
                              static_cast<int>(limit)),
         "reserving shared memory");
   std::vector<PatchShape> shapes;
-  for (const auto& [width, height] : {std::pair{16, 8}, {16, 16}, {32, 16}, {32, 24}, {32, 32}}) {
+  for (const auto& [width, height] :
+       {std::pair{16, 8}, {16, 16}, {32, 16}, {32, 24}, {32, 32}, {48, 32}}) {
     if (const std::size_t bytes = Region<Real>::bytes(width, height); bytes <= limit) {
       // Shared memory sets how many blocks there are, and they share the threads.
       constexpr int kFewestThreads = kSides * kLongestSide;
@@ -353,7 +384,7 @@ template <class Real>
 void launch_patches(const Pass<Real>& pass, const Blends<Real>& blends, const CellRange* ranges,
                     int count, const PatchShape& shape, cudaStream_t stream) {
   patches<<<count, shape.threads, Region<Real>::bytes(shape.width, shape.height), stream>>>(
-      pass, blends, ranges);
+      pass, blends, ranges, shape.resident);
   check(cudaGetLastError(), "starting the patch kernel");
 }
 

@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 
   Level<Real> levels[kDepth / 2];
-  // Unrolling saves moving the rows between registers, if the loop still fits the instruction cache.
+  // Unrolling saves moving rows between registers, if the loop still fits the instruction cache.
   constexpr int kUnrolled = M::kEddy || M::kCollision == Collision::regularized ? 1 : 2;
 #pragma unroll kUnrolled
   for (int i = 0; i < rows; ++i) {
