@@ -78,7 +78,7 @@ void resume(const std::string& bytes, const Path& scratch) {
   }
 }
 
-const auto kParsers = std::to_array<Parser>({
+constexpr auto kParsers = std::to_array<Parser>({
     {"scene", [](const Path&) { return std::string(kScene); },
      [](const std::string& bytes, const Path& scratch) {
        require_reopens(parse_scene(bytes, "scene", {}, scratch));
