@@ -70,7 +70,7 @@ cmake_options=()
 build() {
   prefix=$(environment "$root/environment.yml") || exit 1
   local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$build_folder/.configured-for
-  local options=(-S "$root" -B "$build_folder" -G Ninja --log-level=WARNING --no-warn-unused-cli
+  local options=(-S "$root" -B "$build_folder" -G Ninja --log-level=WARNING -Wno-unused-cli
     -DCMAKE_PREFIX_PATH="$prefix" -DEDDYLINE_CUDA=ON -DEDDYLINE_MPI=ON -DEDDYLINE_WERROR=ON
     -DCMAKE_C_COMPILER="$tools-gcc" -DCMAKE_CXX_COMPILER="$tools-g++"
     -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$tools-g++"

@@ -97,6 +97,9 @@ if(EDDYLINE_CUDA)
     cuda/vendor_sum.cu
     cuda/vendor_sweep.cu
     cuda/wavefront.cu)
+  # scripts/package refuses spilled registers, but these hold NVIDIA's kernels.
+  set_source_files_properties(cuda/sorter.cu cuda/vendor_sum.cu PROPERTIES
+    COMPILE_OPTIONS -Xptxas=--disable-warnings)
 else()
   target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
 endif()

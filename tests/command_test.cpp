@@ -43,6 +43,12 @@ TEST(Command, RunPrintsOneObjectWithTheFixedKeys) {
   EXPECT_EQ(eddyline(small_run({"--steps", "0", "--json"})).json()["time"], 0);
 }
 
+TEST(Command, RunsTextGivesTheMassBalance) {
+  const Outcome outcome =
+      eddyline({"run", "empty", "--set", "domain.cells=[32,16]", "--steps", "512"});
+  EXPECT_TRUE(has(outcome.out, "through the edges: 1.1 in, 1.1 out"));
+}
+
 TEST(Command, BadInputExitsWithTwoAndNamesTheCause) {
   const Folder folder;
   folder.write("typo.toml", "[fluid]\n\nreynols = 5\n");

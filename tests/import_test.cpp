@@ -31,7 +31,7 @@ TEST(Airfoil, ReadsAsPeopleHaveIt) {
         "printed\n1.0 ......\n1 (0.0)\n.6 .1\n.2 .1\n0 ....\n0 0\n.2 -.05\n.6 -.05\n1 0\n",
         "Name,A\nChord(mm),150\n,\nAirfoil "
         "surface,\nX(mm),Y(mm)\n150,0\n90,15\n30,15\n0,0\n30,-7.5\n"
-        "90,-7.5\n150,0\n,\nCamber line,\nX(mm),Y(mm)\n0,0\n75,4\n150,0\n,\nChord "
+        "90,-7.5\n150,0\n,\nCamber\tline,\nX(mm),Y(mm)\n0,0\n75,4\n150,0\n,\nChord "
         "line,\n0,0\n150,0\n",
         "x;y\n1;0\n0,6;0,1\n0,2;0,1\n0;0\n0,2;-0,05\n0,6;-0,05\n1;0\n",
         "x,y,z\n1,0,0\n.6,.1,0\n.2,.1,0\n0,0,0\n.2,-.05,0\n.6,-.05,0\n1,0,0\n",

@@ -133,6 +133,16 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
       solve && scene.poisson.pressure && !simulation.divergence()) {
     fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));
   }
+  double in = 0;
+  double out = 0;
+  for (const Total edge :
+       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+    const double flux = monitor.statistics(monitor.total(edge)).mean;
+    (flux < 0 ? in : out) += std::abs(flux);
+  }
+  if (!simulation.divergence() && std::ranges::any_of(scene.edges, is_open, &Edge::type)) {
+    fmt::print("mean flow through the edges: {:.5g} in, {:.5g} out, in kg/(m s)\n", in, out);
+  }
   if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
     return;
   }

@@ -49,8 +49,12 @@ void draw_probes(ImDrawList& draw, const Scene& scene, const Canvas& canvas) {
   const auto mark = [&](Vec2 world, const std::string& name) {
     const Vec2 at = canvas.to_window(world);
     draw_ring(draw, to_im(at), em(0.3F), kInk);
-    draw.AddText(to_im(at + Vec2{em(0.6F), -em(1.0F)}), kShadow, name.c_str());
-    draw.AddText(to_im(at + Vec2{em(0.55F), -em(1.05F)}), kInk, name.c_str());
+    const Vec2 corner = at + Vec2{em(0.6F), -em(1.2F)};
+    const Vec2 margin{em(0.2F), 0};
+    const ImVec2 size = ImGui::CalcTextSize(name.c_str());
+    draw.AddRectFilled(to_im(corner - margin), to_im(corner + Vec2{size.x, size.y} + margin),
+                       kShadow, em(0.2F));
+    draw.AddText(to_im(corner), kInk, name.c_str());
   };
   for (const Probe& probe : scene.probes) {
     mark(probe.at, probe.name);

@@ -9,6 +9,25 @@ namespace {
 using namespace widgets;
 using View = Scene::View;
 
+/// A range that holds the flow of this moment. It is not positive where the totals cannot say.
+double fitting_range(const Scene& scene, const Readout& readout) {
+  const auto total = [&](Total which) { return readout.totals[static_cast<std::size_t>(which)]; };
+  const double density = scene.fluid.density;
+  switch (scene.view.field) {
+  case Quantity::speed:
+  case Quantity::mean_speed:
+    return total(Total::max_speed);
+  case Quantity::vorticity: // Its peaks, at walls, would leave the rest dark: this is 4 RMS.
+    return 4 * std::sqrt(2 * total(Total::enstrophy) * density / total(Total::mass));
+  case Quantity::pressure:
+  case Quantity::poisson_pressure:
+    return std::max(total(Total::max_density) - density, density - total(Total::min_density)) *
+           std::pow(scene.cell_size() / readout.time_step, 2) / 3;
+  default:
+    return 0;
+  }
+}
+
 void draw_tracers(Ui& ui) {
   const View& view = ui.scene.view;
   if (const auto release =
@@ -90,12 +109,16 @@ void draw_view_panel(Ui& ui) {
     ui.set(&Scene::view, &Scene::View::pace, pace);
   }
   ImGui::EndDisabled();
-  label("");
   ui.controls.flat_out = check("Flat out", ui.controls.flat_out, "Step as fast as the device can")
                              .value_or(ui.controls.flat_out);
   ImGui::SameLine();
   if (button("Fit view", "Show the whole domain (F)")) {
     ui.controls.camera = {};
+  }
+  ImGui::SameLine();
+  if (const double range = fitting_range(scene, ui.readout);
+      button("Fit colours", "Set the range from the flow as it is now", range > 0)) {
+    ui.set(&Scene::view, &View::range, range);
   }
   draw_tracers(ui);
   draw_overlay_switches(ui);

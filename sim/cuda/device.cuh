@@ -17,9 +17,12 @@ inline constexpr unsigned kWholeWarp = 0xffffffffU;
 /// A block's barrier, for warps that reach it from different places in the code.
 __device__ __forceinline__ void meet() { __barrier_sync(0); }
 
+/// How many blocks of an operation must fit a multiprocessor. More would spill registers.
+template <class Op> constexpr int kLeastBlocks = 2;
+
 /// Blocks are numbered along x alone, because a launch's y stops at 65,535.
 template <class Op>
-__global__ void __launch_bounds__(kBlock, 4)
+__global__ void __launch_bounds__(kBlock, kLeastBlocks<Op>)
     for_each_kernel(int nx, int blocks_x, int first_row, const __grid_constant__ Op op) {
   const int x = (blockIdx.x % blocks_x * blockDim.x) + threadIdx.x;
   if (x < nx) {

@@ -22,6 +22,9 @@ template <class Real> struct FusedStep {
   }
 };
 
+/// It must keep the memory busy, and its rare edge cells need most of the registers.
+template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = 4;
+
 template <class Real> class Stepper {
 public:
   static constexpr int kDepth = kPassDepth<Real>;

@@ -93,7 +93,8 @@ std::vector<Row> read_rows(NumberLines& lines) {
       if (const auto named = columns_named(lines.fields())) {
         columns = named;
       }
-      const std::string words = lowercase(std::string(lines.text()));
+      std::string words = lowercase(std::string(lines.text()));
+      std::ranges::replace(words, '\t', ' ');
       const auto says = [&](std::string_view part) {
         return words.find(part) != std::string::npos;
       };
