@@ -10,6 +10,7 @@ find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
   PATH_SUFFIXES fonts truetype/ubuntu truetype/dejavu ubuntu dejavu dejavu-sans-fonts TTF)
 
 add_library(eddyline_app STATIC
+  measurements.cpp
   options.cpp
   recorder.cpp
   results.cpp
@@ -53,6 +54,7 @@ add_library(eddyline_app STATIC
   study/cases.cpp
   study/grid_study.cpp
   study/sweep.cpp
+  study/sweep_output.cpp
   window/body_edits.cpp
   window/capture.cpp
   window/desktop.cpp

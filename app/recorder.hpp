@@ -22,6 +22,10 @@ public:
   void add_picture(const Target& picture);
 
   void set_pace(double pace) { pace_ = pace; }
+  /// By more than a second of video and a step, which stepping up to each frame never is.
+  [[nodiscard]] bool is_far_behind(const Simulation& simulation) const {
+    return simulation.time() > next_time_ + pace_ + simulation.units().time();
+  }
   /// For when the simulation's clock has jumped.
   void continue_from(double time) { next_time_ = time; }
   void finish(std::chrono::milliseconds limit) { writer_.finish(limit); }

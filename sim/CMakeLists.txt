@@ -51,6 +51,7 @@ add_library(eddyline_sim STATIC
   measure/lead.cpp
   measure/monitor.cpp
   measure/series.cpp
+  measure/settling.cpp
   measure/spectrum.cpp
   measure/stencil.cpp
   measure/warnings.cpp

@@ -26,10 +26,6 @@ constexpr double kHammerSpeed = 0.02;
 /// Of the start's projection: tight, so that a symmetric scene starts symmetric.
 constexpr double kStartTolerance = 1e-6;
 
-double peak_speed(const Totals& totals) {
-  return std::sqrt(std::max(totals.peak_speed_squared, 0.0));
-}
-
 } // namespace
 
 bool needs_restart(const Scene& before, const Scene& after) {
@@ -254,7 +250,7 @@ void Simulation::check_and_govern() {
   }
   const bool regular = progress_.steps % check_interval() == 0;
   govern(regular);
-  const double peak = peak_speed(totals_);
+  const double peak = totals_.peak_speed();
   const double rise = peak - std::exchange(progress_.last_peak, peak);
   if (peak + (regular ? 0 : rise * check_interval() / kGlanceSteps) > kBrisk) {
     glance_soon();
@@ -279,7 +275,7 @@ void Simulation::check() {
   }
   totals_ = backend_->totals(blend());
   totals_units_ = units();
-  if (totals_.broken > 0 || peak_speed(totals_) > kBlownUp) {
+  if (totals_.broken > 0 || totals_.peak_speed() > kBlownUp) {
     const Vec2 cell = totals_.broken > 0 ? Vec2{totals_.broken_x, totals_.broken_y} / totals_.broken
                                          : Vec2{double(totals_.peak_x), double(totals_.peak_y)};
     divergence_ = {progress_.steps, to_metres(cell, scene_.cell_size())};
@@ -288,7 +284,7 @@ void Simulation::check() {
 
 /// Keeps the time step and the eddy viscosity suited to the flow as it is now.
 void Simulation::govern(bool may_lengthen) {
-  const double peak = std::max(peak_speed(totals_), 1e-9);
+  const double peak = std::max(totals_.peak_speed(), 1e-9);
   const double smagorinsky_before = smagorinsky();
   progress_.fastest_seen = std::max(progress_.fastest_seen, peak * units().speed());
 

@@ -80,7 +80,7 @@ public:
   /// Draws the fluid within about `radius` of a point along with a spoon at this velocity.
   void stir(Vec2 at, double radius, Vec2 velocity);
 
-  /// Takes up a saved flow, once its arrays have been written to the back end.
+  /// Takes up a saved flow, once its populations and outflow are in the back end.
   void resume(Progress progress, const Cargo::State& cargo);
 
   /// Stops early, and for good, if a check finds that the flow has blown up. Checks come at step

@@ -46,8 +46,7 @@ void Simulation::configure() {
   if (const auto held = std::ranges::find(scene_.bodies, hand_.body, &Body::name);
       held != scene_.bodies.end()) {
     BodyMotion<double>& motion = settings.bodies[geometry_->slot_of(held - scene_.bodies.begin())];
-    const double fastest_turn =
-        2 * kFastestHand * scene_.cell_size() / length(bounds_of(outline_of(held->shape)).size());
+    const double fastest_turn = kFastestHand * scene_.cell_size() / reach_of(held->shape);
     const double turn = std::clamp(hand_.turn * units().time(), -fastest_turn, fastest_turn);
     settings.fresh_velocity = at_most(hand_.velocity / units().speed(), kFastestHand);
     motion.ux += settings.fresh_velocity.x;

@@ -1,5 +1,6 @@
 // Tracers, smoke, porous bodies, and what the hand does to the flow.
 #include "sim/io/checkpoint.hpp"
+#include "sim/io/field_arrays.hpp"
 #include "sim/measure/fields.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/validate.hpp"
@@ -190,6 +191,20 @@ TEST_P(Carried, APorousBedObeysDarcysLawOnAnyGrid) {
     EXPECT_NEAR(probes[1].ux.last(), 1, 0.005);
     EXPECT_NEAR(monitor.bodies()[0].cd.last() * 10 / (4 * drop), 1, 0.005);
   }
+}
+
+TEST_P(Carried, VorticityInABedIsTheCurlOfItsVelocity) {
+  Scene scene = tunnel(60, 30, 2);
+  scene.bodies = {{"bed", Circle{{30, 15}, 10}, 0, false, 0.5, 5.0}};
+  Simulation simulation = start(scene);
+  simulation.advance(400);
+  const auto at = [&](double dx, double dy) { return flow_at(simulation, {27.5 + dx, 22.5 + dy}); };
+  const double curl = (at(1, 0).uy - at(-1, 0).uy - at(0, 1).ux + at(0, -1).ux) / 2;
+  const Monitor monitor(simulation);
+  std::vector<float> row;
+  const std::vector<FieldArray> arrays = field_arrays(monitor);
+  std::ranges::find(arrays, "vorticity", &FieldArray::name)->read(22, row);
+  EXPECT_NEAR(row.at(27) / curl, 1, 1e-3);
 }
 
 TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {

@@ -49,6 +49,21 @@ TEST(Command, RunsTextGivesTheMassBalance) {
   EXPECT_TRUE(has(outcome.out, "through the edges: 1.1 in, 1.1 out"));
 }
 
+TEST(Command, AFailureIsNeverPassedOver) {
+  const Folder folder;
+  const Outcome swept =
+      eddyline({"sweep", "cylinder", "--vary", "poisson.max_iterations=1", "--set",
+                "poisson.pressure=true", "--set", "domain.cells=[64,32]", "--steps", "8"},
+               folder.path());
+  EXPECT_EQ(swept.status, 1);
+  EXPECT_TRUE(has(swept.err, "the Poisson solve has not converged"));
+  const Outcome solved =
+      eddyline({"solve", folder.write("a.mtx", "2 2 4\n1 1 1\n1 2 1e10\n2 1 1e10\n2 2 1\n"),
+                "--sweeps", "100", "--save", folder / "x.txt"});
+  EXPECT_TRUE(has(solved.err, "is not saved"));
+  EXPECT_FALSE(exists(folder / "x.txt"));
+}
+
 TEST(Command, BadInputExitsWithTwoAndNamesTheCause) {
   const Folder folder;
   folder.write("typo.toml", "[fluid]\n\nreynols = 5\n");

@@ -133,5 +133,13 @@ TEST(SceneFile, RefusesWhatIsMissingOrEndless) {
       has(message_of<InputError>([] { return load_scene("/dev/zero"); }), "limit of 32 MiB"));
 }
 
+TEST(Spin, ASpinningSurfaceIsFastestWhereItIsFurthestFromItsPivot) {
+  Scene scene = box(8, 8, 1);
+  scene.bodies = {{"wing", Airfoil{"0012", 4, {2, 4}}, 10}};
+  EXPECT_NEAR(fastest_drive(scene), 30, 0.01);
+  scene.bodies = {{"block", Rectangle{{4, 4}, {6, 8}}, 10}};
+  EXPECT_DOUBLE_EQ(fastest_drive(scene), 50);
+}
+
 } // namespace
 } // namespace eddyline::test

@@ -34,5 +34,13 @@ INSTANTIATE_TEST_SUITE_P(Of, CoarseValidation, testing::ValuesIn(light_cases()),
 
 TEST(Comparison, NanNeverPasses) { EXPECT_FALSE(relative("drag", kNoValue, 1, 1e9).passed()); }
 
+TEST(Comparisons, TheWorstOfSeveralKeepsANaN) {
+  Comparison worst;
+  for (const double measured : {3.0, kNoValue, 1.0}) {
+    keep_worst(worst, absolute("u", measured, 1, 5));
+  }
+  EXPECT_FALSE(worst.passed());
+}
+
 } // namespace
 } // namespace eddyline::test

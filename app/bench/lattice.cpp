@@ -116,13 +116,14 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
   const bool gpu = machine->kind() == BackendKind::cuda;
   Scene scene = tunnel(options, *machine, gpu ? 8192 : 4096, gpu ? 8192 : 2048);
   scene.run.start = Start::uniform; // Each case starts again, and need not wait for a solve.
-  const std::array<Case, 7> cases{{{Scheme::split, Collision::bgk, 0, false},
-                                   {Scheme::fused, Collision::bgk, 0, false},
-                                   {Scheme::tiled, Collision::bgk, 0, true},
-                                   {Scheme::tiled, Collision::trt, 0, true},
-                                   {Scheme::tiled, Collision::regularized, 0, true},
-                                   {Scheme::tiled, Collision::regularized, 0, false},
-                                   {Scheme::tiled, Collision::regularized, 0.14, true}}};
+  const std::array<Case, 7> cases{
+      {{Scheme::split, Collision::bgk, 0, false},
+       {Scheme::fused, Collision::bgk, 0, false},
+       {Scheme::tiled, Collision::bgk, 0, true},
+       {Scheme::tiled, Collision::trt, 0, true},
+       {Scheme::tiled, Collision::regularized, 0, true},
+       {Scheme::tiled, Collision::regularized, 0, false},
+       {Scheme::tiled, Collision::regularized, kUsualSmagorinsky, true}}};
   json.update({{"cells", {scene.domain.nx, scene.domain.ny}},
                {"precision", name_of(scene.lattice.precision)}});
   ProgressBar bar("measuring the lattice");

@@ -1,7 +1,7 @@
 // The parts of `eddyline bench`. Each measures its own baseline, and adds its keys to the report.
 #pragma once
 
-#include "app/commands/json.hpp"
+#include "app/json.hpp"
 #include "app/options.hpp"
 
 namespace eddyline::bench {

@@ -1,4 +1,4 @@
-#include "app/commands/json.hpp"
+#include "app/json.hpp"
 #include "app/options.hpp"
 #include "render/field_texture.hpp"
 #include "render/headless_context.hpp"

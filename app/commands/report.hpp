@@ -1,8 +1,7 @@
 // What `run` prints at its end.
 #pragma once
 
-#include "app/commands/json.hpp"
-#include "sim/measure/monitor.hpp"
+#include "app/measurements.hpp"
 
 namespace eddyline {
 
@@ -16,9 +15,5 @@ struct RunResult {
 /// With `surfaces`, each body also has its pressure coefficient along its outline.
 void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces);
 void print_text_report(const Monitor& monitor, const RunResult& result);
-
-/// Adds `bodies`, `probes`, `lines`, `totals`, `average_from` and `settled`.
-void add_measurements(Json& json, const Monitor& monitor);
-std::string describe(const SolveReport& solve);
 
 } // namespace eddyline

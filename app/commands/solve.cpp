@@ -68,7 +68,9 @@ int solve_command(const Options& options) {
   } else if (!(report.relative_residual() <= std::max(report.residuals.front(), 1.0))) {
     warn("the residual has grown: the sweeps diverge on this matrix");
   }
-  if (!asked.output.empty() && report.outcome != SolveOutcome::diverged) {
+  if (!asked.output.empty() && !failed && !std::isfinite(report.relative_residual())) {
+    warn("the solution is not finite, and is not saved");
+  } else if (!asked.output.empty() && report.outcome != SolveOutcome::diverged) {
     write_vector(solver->solution(), asked.output);
   }
 

@@ -65,8 +65,12 @@ std::string_view status_of(bool whole, const std::vector<Json>& results) {
 }
 
 void print_sweep(const ParameterSweep& sweep) {
-  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status", "body", "cd",
-             "cl", "cm", "Strouhal");
+  const bool probed = std::ranges::all_of(sweep.cases(), [](const Case& each) {
+    return !each.scene || (each.scene->bodies.empty() && !each.scene->probes.empty());
+  });
+  const auto keys = probed ? words("ux", "uy", "p") : words("cd", "cl", "cm");
+  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status",
+             probed ? "probe" : "body", keys[0], keys[1], keys[2], probed ? "" : "Strouhal");
   const auto figure = [](const Json& value) {
     return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
   };
@@ -74,10 +78,11 @@ void print_sweep(const ParameterSweep& sweep) {
     const std::string start = fmt::format(
         "{:<21} {:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
         result["status"].get<std::string>());
-    const Json bodies = result.value("bodies", Json::object());
+    const Json bodies = result.value(probed ? "probes" : "bodies", Json::object());
     for (const auto& [name, body] : bodies.items()) {
-      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}\n", start, name, figure(body["cd"]["mean"]),
-                 figure(body["cl"]["mean"]), figure(body["cm"]["mean"]), figure(body["strouhal"]));
+      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}\n", start, name, figure(body[keys[0]]["mean"]),
+                 figure(body[keys[1]]["mean"]), figure(body[keys[2]]["mean"]),
+                 probed ? "" : figure(body["strouhal"]));
     }
     if (bodies.empty()) {
       fmt::print("{}\n", start);

@@ -1,5 +1,5 @@
-#include "app/commands/json.hpp"
 #include "app/commands/progress_bar.hpp"
+#include "app/json.hpp"
 #include "app/options.hpp"
 #include "sim/error.hpp"
 #include "sim/validation/validation.hpp"

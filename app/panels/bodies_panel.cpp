@@ -109,8 +109,8 @@ void draw_surface(Ui& ui, const Body& body) {
     set(&Body::solid_fraction, *fraction);
   }
   if (is_porous(body)) {
-    if (const auto grain = number("Grain", body.grain.value_or(ui.scene.reference.length / 4),
-                                  "The grains' diameter, in metres")) {
+    if (const auto grain =
+            number("Grain", grain_of(ui.scene, body), "The grains' diameter, in metres")) {
       set(&Body::grain, grain);
     }
     value("Permeability", figure(permeability(ui.scene, body)) + " m²",

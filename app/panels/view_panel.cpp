@@ -21,8 +21,7 @@ double fitting_range(const Scene& scene, const Readout& readout) {
     return 4 * std::sqrt(2 * total(Total::enstrophy) * density / total(Total::mass));
   case Quantity::pressure:
   case Quantity::poisson_pressure:
-    return std::max(total(Total::max_density) - density, density - total(Total::min_density)) *
-           std::pow(scene.cell_size() / readout.time_step, 2) / 3;
+    return readout.peak_pressure;
   default:
     return 0;
   }

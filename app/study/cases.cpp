@@ -1,6 +1,6 @@
 #include "app/study/cases.hpp"
 
-#include "app/commands/report.hpp"
+#include "app/measurements.hpp"
 #include "sim/measure/warnings.hpp"
 
 namespace eddyline {
@@ -68,6 +68,9 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     result.erase("lines");
     result["status"] = result["settled"].get<bool>() ? "converged" : "finished";
     result["warnings"] = flow_warnings(simulation);
+    if (const auto solve = simulation.poisson().shortfall()) {
+      result.update({{"status", "failed"}, {"error", "the Poisson solve has " + describe(*solve)}});
+    }
   } catch (const std::exception& error) {
     result["error"] = error.what();
   }

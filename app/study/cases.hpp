@@ -1,7 +1,7 @@
 // Runs of one scene with something changed, each until its averages settle.
 #pragma once
 
-#include "app/commands/json.hpp"
+#include "app/json.hpp"
 #include "sim/simulation.hpp"
 
 namespace eddyline {

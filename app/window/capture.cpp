@@ -97,7 +97,8 @@ void Capture::add_fields() {
 void Capture::add_frames(const Controls& controls, glm::ivec2 window, const PaintWindow& paint) {
   const Runner::Access state = runner_->access();
   const Simulation& simulation = state->simulation;
-  if (simulation.time() < last_time_) { // A reset, or a return to the last good state.
+  // A reset, a return to the last good state, or a checkpoint from later on.
+  if (simulation.time() < last_time_ || recorder_->is_far_behind(simulation)) {
     recorder_->continue_from(simulation.time());
   }
   last_time_ = simulation.time();

@@ -118,6 +118,8 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   window_start = monitor.window_start();
   settling = monitor.settling();
   mass_drift = simulation.mass_drift();
+  peak_pressure = std::max(simulation.totals().most_density, -simulation.totals().least_density) *
+                  simulation.totals_units().pressure();
   for (std::size_t i = 0; i < totals.size(); ++i) {
     totals[i] = monitor.total(static_cast<Total>(i)).last();
   }

@@ -42,7 +42,7 @@ struct Readout {
   std::vector<double> poisson_probes;
   std::optional<SolveReport> solve;
   double poisson_bytes = 0;
-  double window_start = 0, mass_drift = 0;
+  double window_start = 0, mass_drift = 0, peak_pressure = 0;
   Settling settling = Settling::unsettled;
   std::array<double, kNames<Total>.size()> totals{};
   std::vector<Plot> plots;

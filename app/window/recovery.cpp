@@ -1,6 +1,6 @@
 #include "app/window/recovery.hpp"
 
-#include "app/commands/json.hpp"
+#include "app/json.hpp"
 
 #include <glib.h>
 #include <sys/file.h>

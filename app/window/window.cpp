@@ -369,6 +369,9 @@ int window_command(const Options& options) {
   NamedScene document;
   if (!options.resume.empty()) {
     document.scene = Checkpoint(options.resume).scene();
+    if (!options.scene.empty()) {
+      say("warning: the window takes its scene from the checkpoint; --set changes it");
+    }
   } else {
     document = options.scene.empty() ? load_built_in("cylinder", options.overrides)
                                      : load_scene(options.scene, options.overrides);

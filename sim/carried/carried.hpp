@@ -74,7 +74,7 @@ public:
   /// Those of a source that fills are born at once; the others wait for their turns.
   virtual void scatter(const Backend& flow) = 0;
   virtual void move(const Backend& flow, const TracerMove& move) = 0;
-  /// Sorts them by cell, with the dead last, so that neighbours in memory read the same cells.
+  /// Sorts them by block of cells, the dead last, so that neighbours in memory read the same cells.
   virtual void reorder() = 0;
 
   /// With trails, each tracer's places from the newest back, and an end; otherwise its place alone.

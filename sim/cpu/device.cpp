@@ -57,7 +57,14 @@ std::size_t Device::free_bytes() {
   }
   // In a container, passing the limit gets the program killed rather than refused.
   if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-    free = std::min(free, limit);
+    std::size_t used = 0; // Files in the cache give way, so only anonymous memory counts.
+    std::ifstream usage("/sys/fs/cgroup/memory.stat");
+    for (std::string word; usage >> word;) {
+      if (word == "anon") {
+        usage >> used;
+      }
+    }
+    free = std::min(free, limit - std::min(used, limit));
   }
   return free;
 }

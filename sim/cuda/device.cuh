@@ -59,7 +59,7 @@ template <class Total> __device__ Total merge_block(Total total) {
 
 /// Each block takes one column of blocks, and every `row_step`-th row in it.
 template <class Total, class Op>
-__global__ void __launch_bounds__(kBlock)
+__global__ void __launch_bounds__(kBlock, kLeastBlocks<Op>)
     reduce_kernel(int nx, int ny, int blocks_x, int row_step, const __grid_constant__ Op op,
                   Total* partials) {
   Total total;

@@ -22,8 +22,12 @@ template <class Real> struct FusedStep {
   }
 };
 
-/// It must keep the memory busy, and its rare edge cells need most of the registers.
+/// It needs the threads to keep the memory busy, and just fits four blocks before compute 12.0.
+#if __CUDA_ARCH__ >= 1200
+template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = 3;
+#else
 template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = 4;
+#endif
 
 template <class Real> class Stepper {
 public:

@@ -111,7 +111,7 @@ void Tiling<Real>::launch(const Pass<Real>& pass, const Blends<Real>& blends) {
   }
   for (int first = 0; first < strip_count_; first += strips_per_launch_) {
     launch_wavefront(pass, strips_.data() + first,
-                     std::min(strips_per_launch_, strip_count_ - first), nullptr);
+                     std::min(strips_per_launch_, strip_count_ - first));
   }
   if (strip_count_ > 0) {
     side_.join();

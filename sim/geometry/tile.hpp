@@ -35,9 +35,6 @@ struct CellRange {
   [[nodiscard]] constexpr bool contains(int x, int y) const {
     return x >= x0 && x < x1 && y >= y0 && y < y1;
   }
-  [[nodiscard]] constexpr bool overlaps(const CellRange& other) const {
-    return x0 < other.x1 && other.x0 < x1 && y0 < other.y1 && other.y0 < y1;
-  }
   bool operator==(const CellRange&) const = default;
 };
 

@@ -1,6 +1,5 @@
 #include "sim/io/child_process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>

@@ -7,7 +7,7 @@
 namespace eddyline {
 
 /// Applies one `KEY=VALUE` to a scene file's tables. Whether the key exists is the reader's
-/// business. Entries of `body`, `probe` and `line` go by name: `body.wing.attack=8`.
+/// business. Entries of a list, such as `body`, go by name: `body.wing.attack=8`.
 void apply_override(toml::table& root, const std::string& assignment);
 
 /// Whether a value came from an override.

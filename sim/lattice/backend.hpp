@@ -118,7 +118,7 @@ public:
   /// Takes `count` steps on from step number `first`. It may return before they are done.
   virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;
   virtual void finish() = 0;
-  /// Sends the neighbouring ranks their halos. Every call but `write_rows` does so as it needs.
+  /// Sends the neighbouring ranks their halos. All but `write_rows` and `rescale` do so themselves.
   virtual void trade_halos() = 0;
 
   // Measurements. `blend` is the ramp's, for the step that comes next.

@@ -1,4 +1,4 @@
-// A Device (CpuDevice or CudaDevice) offers memory, copies, `for_each`, a Reducer and a Courier.
+// A Device (cpu:: or cuda::Device) offers memory, copies, `for_each`, a Reducer and a Courier.
 // Everything in this folder is written once, over either.
 #pragma once
 

@@ -135,7 +135,7 @@ template <class Real> struct MatchOutflow {
     if (cell.x < b.nx && lattice.own.contains(cell.y)) {
       const Moments<Real> m = moments(lattice.field.load(cell.x, cell.y));
       lattice.outflow[edge_index(b.nx, b.ny, side, cell.x, cell.y)] =
-          -inward_sign(side) * double(is_upright(side) ? m.ux : m.uy);
+          double(detail::outflow_through(side, m));
     }
   }
 };

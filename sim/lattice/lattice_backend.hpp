@@ -10,7 +10,6 @@
 #include "sim/lattice/staging.hpp"
 #include "sim/lattice/wall_store.hpp"
 
-#include <new>
 #include <utility>
 
 namespace eddyline {

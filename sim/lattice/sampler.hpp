@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/lattice/buffer.hpp"
-#include "sim/lattice/observe.hpp"
+#include "sim/lattice/loads.hpp"
 #include "sim/ranks/team.hpp"
 
 namespace eddyline {

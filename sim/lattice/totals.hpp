@@ -39,6 +39,8 @@ struct Totals {
   double broken = 0, broken_x = 0, broken_y = 0;
   int peak_x = 0, peak_y = 0;
 
+  [[nodiscard]] double peak_speed() const { return std::sqrt(std::max(peak_speed_squared, 0.0)); }
+
   EDDY_INLINE void merge(const Totals& other) {
     density += other.density;
     density_rest += other.density_rest;

@@ -76,7 +76,7 @@ template <class Real> struct Lattice {
     Moments<Real> m = flow_of(field.load(x, y), relaxation);
     if (const BodyMotion<Real>* bed = bed_at(x, y)) {
       const Moments<Real> grains = bed->flow_at(Real(x), Real(y), 1);
-      const Real half_lost = bed->bounce / (1 - (2 * bed->bounce));
+      const Real half_lost = bed->drag_of_leaving() / 2;
       m.ux += half_lost * (m.ux - relaxation.half_force_x - grains.ux);
       m.uy += half_lost * (m.uy - relaxation.half_force_y - grains.uy);
     }

@@ -115,7 +115,7 @@ std::vector<PathSample> sample_surface(const Simulation& simulation, const Body&
 }
 
 double pressure_coefficient(const Scene& scene, double pressure) {
-  return 2 * pressure / (scene.fluid.density * scene.reference.speed * scene.reference.speed);
+  return 2 * pressure / scene.pressure_scale();
 }
 
 MassSums sum_mass_both_ways(const Simulation& simulation) {

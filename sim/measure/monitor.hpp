@@ -71,7 +71,6 @@ public:
   void sample_poisson();
   /// Forces and probes can be switched off. Totals cannot: they also catch a blow-up.
   void set_sampling(bool on);
-  [[nodiscard]] bool sampling() const { return sampling_; }
 
   [[nodiscard]] const std::vector<BodyHistory>& bodies() const { return record_.bodies; }
   [[nodiscard]] const std::vector<ProbeHistory>& probes() const { return record_.probes; }

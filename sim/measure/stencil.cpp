@@ -183,8 +183,7 @@ std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
 std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
   const Scene& scene = simulation.scene();
   const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
-  return weigh([&](std::size_t i) { return pressure[i]; },
-               scene.fluid.density * scene.reference.speed * scene.reference.speed);
+  return weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
 }
 
 std::vector<PointFlow> flow_at_points(const Simulation& simulation,

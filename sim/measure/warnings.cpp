@@ -46,9 +46,7 @@ void warn_of_speed(const Simulation& simulation, Warnings& out) {
   constexpr double kSoundInAir = 343;
   const Scene& scene = simulation.scene();
   const Totals& totals = simulation.totals();
-  const double peak = simulation.divergence()
-                          ? 0
-                          : std::sqrt(std::max(totals.peak_speed_squared, 0.0)) / kSoundSpeed;
+  const double peak = simulation.divergence() ? 0 : totals.peak_speed() / kSoundSpeed;
   if (const double mach = imposed_mach(simulation); mach > 0.3 || peak > 0.45) {
     out.push_back(
         fmt::format("The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
@@ -123,11 +121,10 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
     out.emplace_back("Every cell is solid: there is no fluid.");
   }
   const bool erased = std::ranges::any_of(scene.bodies, is_eraser);
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+  for (std::size_t i = 0; !erased && i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
-    const bool painted =
-        std::holds_alternative<Stroke>(body.shape) && (erased || scene.bodies.size() > 1);
-    if (!simulation.geometry().wetted(i) && !is_eraser(body) && !painted && !erased) {
+    const bool painted = std::holds_alternative<Stroke>(body.shape) && scene.bodies.size() > 1;
+    if (!simulation.geometry().wetted(i) && !painted) {
       out.push_back(
           fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
                       "too small for the grid.",

@@ -145,7 +145,7 @@ template <class Real> struct Kinematics {
     Real push_y = 2 * r.half_force_y;
     if (const BodyMotion<Real>* bed = lattice.bed_at(x, y)) {
       const Moments<Real> own = bed->flow_at(Real(x), Real(y), blend);
-      const Real drag = 2 * bed->bounce / (1 - bed->bounce);
+      const Real drag = bed->drag_of_mean();
       push_x -= drag * (m.ux - r.half_force_x - own.ux);
       push_y -= drag * (m.uy - r.half_force_y - own.uy);
     }

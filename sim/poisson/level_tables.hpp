@@ -1,7 +1,7 @@
 // One level of the multigrid on the host, while it is built.
 #pragma once
 
-#include "sim/physics/boundary.hpp"
+#include "sim/physics/surroundings.hpp"
 #include "sim/poisson/level.hpp"
 #include "sim/ranks/team.hpp"
 

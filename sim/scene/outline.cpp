@@ -148,6 +148,22 @@ Vec2 pivot_of(const Shape& shape) {
   return bounds_of(outline_of(shape)).center();
 }
 
+double reach_of(const Shape& shape) {
+  const Vec2 pivot = pivot_of(shape);
+  const Outline outline = outline_of(shape);
+  double reach = 0;
+  for (const Capsule& capsule : outline.capsules) {
+    reach = std::max(reach, std::max(length(capsule.a - pivot), length(capsule.b - pivot)) +
+                                capsule.radius);
+  }
+  for (const Ring& ring : outline.rings) {
+    for (const Vec2 point : ring) {
+      reach = std::max(reach, length(point - pivot));
+    }
+  }
+  return reach;
+}
+
 double natural_length(const Shape& shape) {
   const auto* airfoil = std::get_if<Airfoil>(&shape);
   return airfoil != nullptr ? airfoil->chord : bounds_of(outline_of(shape)).size().y;

@@ -32,6 +32,8 @@ double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
 /// The point that a body spins about and that its moment is taken about.
 Vec2 pivot_of(const Shape& shape);
+/// How far a shape extends from that point.
+double reach_of(const Shape& shape);
 /// The length that a shape's coefficients are usually based on: a chord, or a frontal height.
 double natural_length(const Shape& shape);
 

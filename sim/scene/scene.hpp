@@ -158,6 +158,7 @@ constexpr bool is_solved_for(Quantity quantity) { return quantity >= Quantity::p
 /// Of solving a linear system. From `cg_jacobi` on, they are conjugate gradients.
 enum class Method : std::uint8_t { jacobi, sor, symgs, cg_jacobi, cg_symgs, multigrid };
 inline constexpr int kUsualMostIterations = 20000;
+inline constexpr double kUsualSmagorinsky = 0.14;
 
 struct Scene {
   struct Domain {
@@ -242,6 +243,10 @@ struct Scene {
   [[nodiscard]] double reynolds() const {
     return fluid.viscosity ? reference.speed * reference.length / *fluid.viscosity : fluid.reynolds;
   }
+  /// Density times the reference speed squared: twice the dynamic pressure.
+  [[nodiscard]] double pressure_scale() const {
+    return fluid.density * reference.speed * reference.speed;
+  }
   /// The time that the reference speed takes over the reference length.
   [[nodiscard]] double convective_time() const { return reference.length / reference.speed; }
   [[nodiscard]] double end_time() const { return run.until.value_or(100 * convective_time()); }
@@ -266,9 +271,13 @@ inline bool is_eraser(const Body& body) {
 
 inline bool is_porous(const Body& body) { return body.solid_fraction < 1; }
 
+inline double grain_of(const Scene& scene, const Body& body) {
+  return body.grain.value_or(scene.reference.length / 4);
+}
+
 /// In square metres, by Kozeny and Carman's law for a bed of grains.
 inline double permeability(const Scene& scene, const Body& body) {
-  const double grain = body.grain.value_or(scene.reference.length / 4);
+  const double grain = grain_of(scene, body);
   return grain * grain * std::pow(1 - body.solid_fraction, 3) /
          (180 * body.solid_fraction * body.solid_fraction);
 }

@@ -38,8 +38,7 @@ double fastest_drive(const Scene& scene) {
   }
   for (const Body& body : scene.bodies) {
     if (body.spin != 0) {
-      const Vec2 size = bounds_of(outline_of(body.shape)).size();
-      fastest = std::max(fastest, std::abs(body.spin) * std::max(size.x, size.y) / 2);
+      fastest = std::max(fastest, std::abs(body.spin) * reach_of(body.shape));
     }
   }
   return fastest;
@@ -59,9 +58,9 @@ double preferred_time_step(const Scene& scene) {
 
 double smagorinsky_constant(const Scene& scene, double flow_speed) {
   constexpr double kResolvedCellReynolds = 100;
-  constexpr double kConstant = 0.14;
   const double cell_reynolds = flow_speed * scene.cell_size() / scene.viscosity();
-  return scene.lattice.smagorinsky.value_or(cell_reynolds > kResolvedCellReynolds ? kConstant : 0);
+  return scene.lattice.smagorinsky.value_or(
+      cell_reynolds > kResolvedCellReynolds ? kUsualSmagorinsky : 0);
 }
 
 } // namespace eddyline

@@ -22,10 +22,8 @@ Comparisons poiseuille(const Trial& trial, std::string_view scene, double limit)
       Comparison worst;
       for (const PathSample& sample : sample_line(simulation, simulation.scene().lines.front())) {
         const double exact = 4 * sample.at.y * (1 - sample.at.y);
-        if (!(std::abs(sample.flow.ux - exact) <= std::abs(worst.error))) {
-          worst = absolute(fmt::format("worst u / peak, at {:g} cells a step", peak),
-                           sample.flow.ux, exact, limit);
-        }
+        keep_worst(worst, absolute(fmt::format("worst u / peak, at {:g} cells a step", peak),
+                                   sample.flow.ux, exact, limit));
       }
       found.push_back(worst);
     };

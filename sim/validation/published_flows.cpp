@@ -82,11 +82,9 @@ Comparison worst_on_line(const Simulation& simulation, std::span<const Point> ta
     const PointFlow flow =
         flow_at(simulation, upright ? Vec2{0.5, point.place} : Vec2{point.place, 0.5});
     const double measured = upright ? flow.ux : flow.uy;
-    if (!(std::abs(measured - point.velocity) <= std::abs(worst.error))) {
-      worst = absolute(fmt::format("worst {}, at {} = {}", upright ? 'u' : 'v', upright ? 'y' : 'x',
-                                   point.place),
-                       measured, point.velocity, limit);
-    }
+    keep_worst(worst, absolute(fmt::format("worst {}, at {} = {}", upright ? 'u' : 'v',
+                                           upright ? 'y' : 'x', point.place),
+                               measured, point.velocity, limit));
   }
   return worst;
 }

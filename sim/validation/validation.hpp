@@ -19,6 +19,13 @@ struct Comparison {
 Comparison relative(std::string quantity, double measured, double reference, double limit);
 Comparison absolute(std::string quantity, double measured, double reference, double limit);
 
+/// Takes the other if it is further out. NaN is the furthest.
+inline void keep_worst(Comparison& worst, Comparison other) {
+  if (!std::isnan(worst.error) && !(std::abs(other.error) < std::abs(worst.error))) {
+    worst = std::move(other);
+  }
+}
+
 /// What a case runs on.
 struct Trial {
   std::shared_ptr<Machine> machine;

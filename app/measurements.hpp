@@ -1,0 +1,16 @@
+// A run's figures, as a report and a study both give them.
+#pragma once
+
+#include "app/json.hpp"
+#include "sim/measure/fields.hpp"
+#include "sim/measure/monitor.hpp"
+
+namespace eddyline {
+
+/// Adds `bodies`, `probes`, `lines`, `totals`, `average_from` and `settled`.
+void add_measurements(Json& json, const Monitor& monitor);
+/// One array for each quantity along a path.
+Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface);
+std::string describe(const SolveReport& solve);
+
+} // namespace eddyline
