@@ -10,6 +10,13 @@ home=${EDDYLINE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/eddyline}
 say() { echo "eddyline: $*" >&2; }
 die() { say "$@"; exit 1; }
 
+# Conda's compilers cannot link from a path with a space in it.
+if [[ $home == *[[:space:]]* ]]; then
+  home=/var/tmp/eddyline-$UID
+  mkdir -p -m 700 "$home"
+  [[ -O $home && ! -L $home ]] || die "$home is not yours; set EDDYLINE_HOME to a path with no space"
+fi
+
 # Prints the package manager to use, fetching one if need be.
 package_manager() {
   local name platform=linux-64

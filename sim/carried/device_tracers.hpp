@@ -3,6 +3,7 @@
 #include "sim/carried/each_index.hpp"
 #include "sim/carried/path.hpp"
 #include "sim/carried/tracer_arrays.hpp"
+#include "sim/lattice/atomic.hpp"
 #include "sim/lattice/staging.hpp"
 #include "sim/random.hpp"
 
