@@ -4,6 +4,7 @@
 #include "sim/io/files.hpp"
 #include "sim/io/number_lines.hpp"
 #include "sim/io/scene_file.hpp"
+#include "sim/measure/series.hpp"
 
 #include <fstream>
 
