@@ -11,7 +11,7 @@ say() { echo "eddyline: $*" >&2; }
 die() { say "$@"; exit 1; }
 
 # Conda's compilers cannot link from a path with a space in it.
-if [[ $home == *[[:space:]]* ]]; then
+if [[ -z ${EDDYLINE_HOME:-} && $home == *[[:space:]]* ]]; then
   home=/var/tmp/eddyline-$UID
   mkdir -p -m 700 "$home"
   [[ -O $home && ! -L $home ]] || die "$home is not yours; set EDDYLINE_HOME to a path with no space"
@@ -75,6 +75,7 @@ in_environment() {
 build_folder=$root/build
 cmake_options=()
 build() {
+  [[ $home != *[[:space:]]* ]] || die "the compilers need an EDDYLINE_HOME with no space in it"
   prefix=$(environment "$root/environment.yml") || exit 1
   local tools=$prefix/bin/$(uname -m)-conda-linux-gnu stamp=$build_folder/.configured-for
   local options=(-S "$root" -B "$build_folder" -G Ninja --log-level=WARNING -Wno-unused-cli
