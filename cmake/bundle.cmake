@@ -4,6 +4,11 @@ if(NOT IS_DIRECTORY "${environment}/conda-meta")
   return()
 endif()
 
+# The environment's compiler adds its own folder to every search path.
+set(installed "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+file(RPATH_SET FILE "${installed}/bin/eddyline" NEW_RPATH "$ORIGIN/../${private_libraries}")
+file(RPATH_SET FILE "${installed}/${private_libraries}/libeddyline.so" NEW_RPATH "$ORIGIN")
+
 # No file lists these: SDL 2, GLFW and ImGui open them as they run.
 file(GLOB opened "${environment}/lib/libSDL3.so.0" "${environment}/lib/libGL.so.1"
      "${environment}/lib/libGLX.so.0" "${environment}/lib/libOpenGL.so.0")

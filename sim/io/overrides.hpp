@@ -1,6 +1,6 @@
 #pragma once
 
-#include <toml++/toml.h>
+#include "sim/io/toml.hpp"
 
 #include <string>
 

@@ -1,8 +1,8 @@
 #include "sim/io/scene_file.hpp"
 #include "sim/scene/names.hpp"
 
+#include "sim/io/toml.hpp"
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 

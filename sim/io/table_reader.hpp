@@ -4,7 +4,7 @@
 #include "sim/scene/names.hpp"
 #include "sim/text.hpp"
 
-#include <toml++/toml.h>
+#include "sim/io/toml.hpp"
 
 #include <span>
 
