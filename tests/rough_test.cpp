@@ -189,6 +189,12 @@ TEST_P(Rough, AnyEditsLeaveTheSceneTheLatticeAndTheFileAgreed) {
   }
 }
 
+TEST(RoughInput, WhatTheTomlParserTakesToBeImpossibleIsRefused) {
+  for (const char* text : {"a=[}", "a=5µ", "aё=1"}) {
+    EXPECT_TRUE(has(message_of([&] { parse_scene(text, "scene"); }), "not valid TOML"));
+  }
+}
+
 TEST(RoughInput, EachParserReadsOrRefusesAMangledInput) {
   const Folder folder;
   for (const Parser& parser : parsers()) {
