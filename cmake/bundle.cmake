@@ -9,6 +9,9 @@ set(installed "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 file(RPATH_SET FILE "${installed}/bin/eddyline" NEW_RPATH "$ORIGIN/../${private_libraries}")
 file(RPATH_SET FILE "${installed}/${private_libraries}/libeddyline.so" NEW_RPATH "$ORIGIN")
 
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW)
+endif()
 # No file lists these: SDL 2, GLFW and ImGui open them as they run.
 file(GLOB opened "${environment}/lib/libSDL3.so.0" "${environment}/lib/libGL.so.1"
      "${environment}/lib/libGLX.so.0" "${environment}/lib/libOpenGL.so.0")
