@@ -15,8 +15,8 @@ double bytes_needed(const Scene& scene) {
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
   // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
   const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;
-  return (per_cell * pitch_for(scene.domain.nx) * scene.domain.ny) + poisson_bytes(scene) +
-         cargo_bytes(scene);
+  return (per_cell * staggered_pitch_for(scene.domain.nx) * scene.domain.ny) +
+         poisson_bytes(scene) + cargo_bytes(scene);
 }
 
 Scene largest_that_fits(Scene scene, std::size_t bytes) {

@@ -29,8 +29,9 @@ EDDY_INLINE void step_cells(M model, const RowStep<Real> row, const Relaxation<R
 } // namespace
 
 template <class Real> void step_row(const RowStep<Real>& row, const Relaxation<Real>& relaxation) {
-  with_model(relaxation,
-             [&](auto model) { with_widest_vectors([&] { step_cells(model, row, relaxation); }); });
+  with_model(relaxation, [&](auto model) {
+    with_widest_vectors([&](auto) { step_cells(model, row, relaxation); });
+  });
 }
 
 template void step_row(const RowStep<float>&, const Relaxation<float>&);

@@ -1,13 +1,16 @@
 // Runs a piece of code as compiled for the best instruction set that this processor has.
 #pragma once
 
+#include <cstring>
 #include <string_view>
 
 #ifdef __x86_64__
-#include <xmmintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace eddyline::cpu {
+
+inline constexpr int kLineBytes = 64;
 
 #ifdef __x86_64__
 
@@ -30,10 +33,30 @@ template <class Work>
   work();
 }
 
+// Each writes a whole cache line to memory without reading it first, until `finish_streaming`.
+struct NarrowVectors {
+  static void stream_line(void* to, const void* from) {
+    for (int i = 0; i < 4; ++i) {
+      _mm_stream_si128(static_cast<__m128i*>(to) + i, static_cast<const __m128i*>(from)[i]);
+    }
+  }
+};
+struct WideVectors {
+  [[gnu::target("avx512f")]] static void stream_line(void* to, const void* from) {
+    _mm512_stream_si512(static_cast<__m512i*>(to), _mm512_load_si512(from));
+  }
+};
+inline void finish_streaming() { _mm_sfence(); }
+
 /// For scalar code, which needs only the fused multiply-add.
 template <class Work> void with_fma(const Work& work) { has_avx2() ? as_avx2(work) : work(); }
+/// Calls `work` with the one of those two that the processor has.
 template <class Work> void with_widest_vectors(const Work& work) {
-  has_avx512() ? as_avx512(work) : with_fma(work);
+  if (has_avx512()) {
+    as_avx512([&] { work(WideVectors{}); });
+  } else {
+    with_fma([&] { work(NarrowVectors{}); });
+  }
 }
 
 /// Treats denormal numbers as zero while it lives. A wave that enters still fluid has a long
@@ -55,7 +78,11 @@ private:
 
 inline std::string_view instruction_set() { return "baseline vectors"; }
 template <class Work> void with_fma(const Work& work) { work(); }
-template <class Work> void with_widest_vectors(const Work& work) { work(); }
+struct NarrowVectors {
+  static void stream_line(void* to, const void* from) { std::memcpy(to, from, kLineBytes); }
+};
+inline void finish_streaming() {}
+template <class Work> void with_widest_vectors(const Work& work) { work(NarrowVectors{}); }
 struct [[maybe_unused]] FlushDenormals {};
 
 #endif

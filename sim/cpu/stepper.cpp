@@ -239,7 +239,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
                       field.pitch,
                       pass.target.row(y),
                       field.pitch,
-                      field.pitch},
+                      pitch_for(nx)},
                      lattice.relaxation);
       const auto redo = [&](int x) {
         Populations<Real> f = stream_into(lattice, x, y, blend, lattice.outflow);

@@ -9,7 +9,6 @@
 namespace eddyline::cpu {
 namespace {
 
-constexpr int kLineBytes = 64;
 template <class Real> constexpr int kLine = kLineBytes / sizeof(Real);
 
 /// Three rows of the lattice in memory.
@@ -52,59 +51,69 @@ template <class Real> struct Held {
   }
 };
 
-/// `ahead(x)` is called once for each cache line of cells.
-template <class M, class Real, class From, class To, class Ahead>
-EDDY_INLINE void step_run(M model, const Relaxation<Real> relaxation, const From from, const To to,
-                          int count, const Ahead& ahead) {
-  for (std::ptrdiff_t first = 0; first < count; first += kLine<Real>) {
-    ahead(first);
+/// Steps the cache line of cells from `first`, and calls `put(q, i, value)` for the i-th of them.
+template <class M, class Real, class From, class Put>
+EDDY_INLINE void step_line(M model, const Relaxation<Real>& relaxation, const From& from,
+                           std::ptrdiff_t first, const Put& put) {
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
 #else
 #pragma GCC ivdep
 #pragma GCC unroll 1
 #endif
-    for (int i = 0; i < kLine<Real>; ++i) {
-      const std::ptrdiff_t x = first + i;
-      Populations<Real> f = pull<Real>([&](int q, int dx, int) { return from.at(q, x + dx); });
-      collide(model, f, relaxation);
-      EDDY_UNROLL
-      for (int q = 0; q < kDirections; ++q) {
-        to.at(q, x) = f[q];
-      }
+  for (int i = 0; i < kLine<Real>; ++i) {
+    Populations<Real> f =
+        pull<Real>([&](int q, int dx, int) { return from.at(q, first + i + dx); });
+    collide(model, f, relaxation);
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      put(q, i, f[q]);
     }
   }
 }
 
-template <class M, class Real>
+/// `ahead(x)` is called once for each cache line of cells.
+template <class M, class Real, class From, class Ahead>
+EDDY_INLINE void step_run(M model, const Relaxation<Real> relaxation, const From from,
+                          const Held<Real> to, int count, const Ahead& ahead) {
+  for (std::ptrdiff_t x = 0; x < count; x += kLine<Real>) {
+    ahead(x);
+    step_line(model, relaxation, from, x, [&](int q, int i, Real f) { to.at(q, x + i) = f; });
+  }
+}
+
+/// Likewise for the last step, whose results pass the caches by.
+template <class Vectors, class M, class Real, class Ahead>
+EDDY_INLINE void step_out(M model, const Relaxation<Real> relaxation, const Held<Real> from,
+                          const Stored<Real> to, int count, const Ahead& ahead) {
+  for (std::ptrdiff_t x = 0; x < count; x += kLine<Real>) {
+    ahead(x);
+    alignas(kLineBytes) std::array<std::array<Real, kLine<Real>>, kDirections> lines{};
+    step_line(model, relaxation, from, x, [&](int q, int i, Real f) { lines[q][i] = f; });
+    EDDY_UNROLL
+    for (int q = 0; q < kDirections; ++q) {
+      Vectors::stream_line(&to.at(q, x), lines[q].data());
+    }
+  }
+}
+
+template <class Vectors, class M, class Real>
 EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, Real* memory) {
   const Field<Real>& field = pass.lattice.field;
   const Relaxation<Real>& relaxation = pass.lattice.relaxation;
   const CellRange halo = strip.grown(kPassDepth);
   const auto source = [&](int y) { return field.row(std::min(y, halo.y1 - 1)) + halo.x0; };
-  const auto target = [&](int y) {
-    return pass.target.row(std::clamp(y, strip.y0, strip.y1 - 1)) + strip.x0;
-  };
   // Level n is n steps on, and trails the row that comes from memory by n.
   for (int front = halo.y0 + 2; front < halo.y1; ++front) {
-    const Stored<Real> next_in{{source(front + 1), source(front), source(front - 1)}, field.pitch};
-    Real* const next_out = target(front + 1 - kPassDepth);
-    for (int level = 1; level <= kPassDepth; ++level) {
-      // Each level asks for its share of what the next round reads and writes.
-      const Real* const in = &next_in.at(level, 0);
-      const Real* const out = next_out + (level * field.pitch);
-      const int share = (level - 1) * halo.width();
-      const Real* const rest_in = &next_in.at(kRest, share / kPassDepth);
-      const Real* const rest_out = next_out + (share / kPassDepth);
+    const Stored<Real> next{{source(front + 1), source(front), source(front - 1)}, field.pitch};
+    for (int level = 1; level <= kPassDepth && front - level >= halo.y0 + level; ++level) {
+      // Each level asks for its share of what the next round reads.
+      const Real* const moving = &next.at(level, kPassDepth);
+      const Real* const resting = &next.at(kRest, (level - 1) * halo.width() / kPassDepth);
       const auto ahead = [&](std::ptrdiff_t x) {
-        __builtin_prefetch(in + x + kPassDepth, 0, 2);
-        __builtin_prefetch(out + x, 1, 2);
-        __builtin_prefetch(rest_in + (x / kPassDepth), 0, 2);
-        __builtin_prefetch(rest_out + (x / kPassDepth), 1, 2);
+        __builtin_prefetch(moving + x, 0, 2);
+        __builtin_prefetch(resting + (x / kPassDepth), 0, 2);
       };
-      if (front - level < halo.y0 + level) {
-        break;
-      }
       const Held<Real> held(memory, front - halo.y0, level);
       if (level == 1) {
         step_run(model, relaxation,
@@ -113,12 +122,13 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
       } else if (level < kPassDepth) {
         step_run(model, relaxation, held.before(0), held, halo.width(), ahead);
       } else {
-        Real* const row = target(front - level);
-        step_run(model, relaxation, held.before(kPassDepth),
-                 Stored<Real>{{row, row, row}, field.pitch}, strip.width(), ahead);
+        Real* const row = pass.target.row(front - level) + strip.x0;
+        step_out<Vectors>(model, relaxation, held.before(kPassDepth),
+                          Stored<Real>{{row, row, row}, field.pitch}, strip.width(), ahead);
       }
     }
   }
+  finish_streaming();
 }
 
 } // namespace
@@ -126,8 +136,9 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
 template <class Real> void walk_strip(const Pass<Real>& pass, const CellRange& strip) {
   thread_local const Buffer<Device, Real> runs(Held<Real>::kSlots * Held<Real>::kSlot);
   Real* const memory = runs.data();
-  with_model(pass.lattice.relaxation,
-             [&](auto model) { with_widest_vectors([&] { walk(model, pass, strip, memory); }); });
+  with_model(pass.lattice.relaxation, [&](auto model) {
+    with_widest_vectors([&]<class Vectors>(Vectors) { walk<Vectors>(model, pass, strip, memory); });
+  });
 }
 
 template void walk_strip(const Pass<float>&, const CellRange&);

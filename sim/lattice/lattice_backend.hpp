@@ -241,10 +241,12 @@ public:
   }
 
 private:
+  static int pitch_of(int nx) { return Device::kIsHost ? staggered_pitch_for(nx) : pitch_for(nx); }
+
   struct State {
     State() = default;
     State(const Grid& grid, const Slab& slab)
-        : populations(static_cast<std::size_t>(pitch_for(grid.nx)) * kDirections *
+        : populations(static_cast<std::size_t>(pitch_of(grid.nx)) * kDirections *
                       slab.rows().count),
           outflow(edge_cell_count(grid.nx, grid.ny)) {}
 
@@ -275,7 +277,7 @@ private:
     if (array == StateArray::populations) {
       return {field_of(now_).row(slab_.own.y0),
               nx_ * sizeof(Real),
-              pitch_for(nx_) * sizeof(Real),
+              pitch_of(nx_) * sizeof(Real),
               kDirections,
               ny_,
               slab_.own};
@@ -291,7 +293,7 @@ private:
   }
 
   [[nodiscard]] Field<Real> field_of(const State& state) const {
-    return {state.populations.data(), pitch_for(nx_), slab_.rows()};
+    return {state.populations.data(), pitch_of(nx_), slab_.rows()};
   }
 
   [[nodiscard]] Lattice<Real> lattice() const {

@@ -15,6 +15,10 @@ namespace eddyline {
 
 /// Rows are padded to whole tiles.
 constexpr int pitch_for(int nx) { return divide_up(nx, kTileSide) * kTileSide; }
+/// On a CPU, runs that are a multiple of 2 kB apart would fight over the same few places in cache.
+constexpr int staggered_pitch_for(int nx) {
+  return pitch_for(nx) + (pitch_for(nx) % 512 == 0 ? kTileSide : 0);
+}
 
 /// Each row of cells is nine runs of `pitch` values, so a band of rows is contiguous.
 template <class Real> struct Field {

@@ -85,6 +85,14 @@ template <class Real> EDDY_INLINE Real quick_inverse(Real x) {
     return 1 / x;
 }
 
+/// For a constant `scale`. Some CPUs have adders that would otherwise stand idle.
+template <class Real> EDDY_INLINE Real add_scaled(Real sum, int scale, Real term) {
+  if (scale == 1 || scale == -1) {
+    return scale > 0 ? sum + term : sum - term;
+  }
+  return std::fma(Real(scale), term, sum);
+}
+
 template <class Real> EDDY_INLINE Rate<Real> rate(Real omega) {
   return {1 - omega, omega * (Real(1) / 12)};
 }
@@ -134,7 +142,8 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
   const Real curve = Real(1.5) * even.twelfth;
   const Real base = fma(even.twelfth * (Real(1) / 3), u.density,
                         (Real(-0.5) * even.twelfth) * fma(u.ux, u.ux, u.uy * u.uy));
-  const auto relax = [&](int q, Real scale, Real along, Real push) {
+  const auto relax = [&](int q, int times, Real along, Real push) {
+    const auto scale = Real(times);
     const Real gain = fma((scale * curve) * along, along, scale * base);
     Real& forth = f[q];
     Real& back = f[opposite(q)];
@@ -144,8 +153,8 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
       forth = sum + difference;
       back = sum - difference;
     } else {
-      forth = fma(even.keep, forth, fma(scale, push, gain));
-      back = fma(even.keep, back, fma(-scale, push, gain));
+      forth = fma(even.keep, forth, add_scaled(gain, times, push));
+      back = fma(even.keep, back, add_scaled(gain, -times, push));
     }
   };
   f[kRest] = fma(even.keep, f[kRest], 16 * base);
