@@ -55,18 +55,18 @@ add_library(eddyline_app STATIC
   study/grid_study.cpp
   study/sweep.cpp
   study/sweep_output.cpp
-  window/body_edits.cpp
+  ui/body_edits.cpp
+  ui/readout.cpp
+  ui/study.cpp
+  ui/theme.cpp
   window/capture.cpp
   window/desktop.cpp
   window/documents.cpp
   window/keys.cpp
   window/live_solves.cpp
   window/pointer.cpp
-  window/readout.cpp
   window/recovery.cpp
   window/stirrer.cpp
-  window/study.cpp
-  window/theme.cpp
   window/window.cpp)
 target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(eddyline_app

@@ -138,6 +138,15 @@ void add_solve_options(CLI::App& app, Options::Solve& solve) {
       ->type_name("FILE");
 }
 
+void warn_of_unused(const CLI::App& app, std::initializer_list<const char*> names,
+                    std::string_view where) {
+  for (const char* name : names) {
+    if (app.count(name) > 0) {
+      say(fmt::format("warning: {} does nothing {}", name, where));
+    }
+  }
+}
+
 std::string scene_list() {
   std::string text = "Built-in scenes:\n";
   for (const BuiltInScene& scene : built_in_scenes()) {
@@ -215,6 +224,18 @@ int dispatch(int argc, char** argv, const Team& team) {
   if (team.size() > 1 && !bench.parsed() && (!run.parsed() || options.grid_study)) {
     throw InputError("only run, without --grid-study, and bench can run across ranks; start this "
                      "without mpirun");
+  }
+  if (!app.get_subcommands().empty()) {
+    warn_of_unused(app, {"--scale", "--flat-out"}, "without the window");
+  }
+  if (!app.get_subcommands().empty() && (!run.parsed() || options.grid_study)) {
+    warn_of_unused(app, {"--resume", "--size", "--no-interop"}, "in this command");
+  }
+  if (options.grid_study) {
+    warn_of_unused(run,
+                   {"--every", "--every-steps", "--checkpoint-every", "--fps", "--size",
+                    "--no-interop", "--color-bar", "--clock", "--caption", "--surface"},
+                   "in a grid study");
   }
   if (run.parsed()) {
     return options.grid_study ? grid_study_command(options) : run_command(options, team);

@@ -6,7 +6,8 @@ namespace eddyline {
 namespace {
 
 VideoSettings encodable(VideoSettings settings) {
-  if (settings.format <= VideoFormat::webm) { // yuv420p has one colour sample for each 2x2 pixels.
+  // yuv420p has one colour sample for each 2x2 pixels.
+  if (settings.format == VideoFormat::mp4 || settings.format == VideoFormat::webm) {
     settings.width -= settings.width % 2;
     settings.height -= settings.height % 2;
   }

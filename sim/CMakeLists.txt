@@ -30,14 +30,11 @@ add_library(eddyline_sim STATIC
   import/contour.cpp
   import/picture.cpp
   io/checkpoint.cpp
-  io/child_process.cpp
   io/csv.cpp
   io/field_arrays.cpp
-  io/files.cpp
   io/image.cpp
   io/matrix_market.cpp
   io/npz.cpp
-  io/number_lines.cpp
   io/overrides.cpp
   io/scene_file.cpp
   io/scene_reader.cpp
@@ -47,6 +44,7 @@ add_library(eddyline_sim STATIC
   io/video.cpp
   io/vti.cpp
   lattice/tile_plan.cpp
+  measure/course.cpp
   measure/fields.cpp
   measure/lead.cpp
   measure/monitor.cpp
@@ -64,10 +62,15 @@ add_library(eddyline_sim STATIC
   ranks/team.cpp
   scene/outline.cpp
   scene/placement.cpp
+  scene/resolution.cpp
   scene/units.cpp
   scene/validate.cpp
   sparse/csr.cpp
   sparse/schedule.cpp
+  system/child_process.cpp
+  system/files.cpp
+  system/memory.cpp
+  system/number_lines.cpp
   validation/exact_flows.cpp
   validation/published_flows.cpp
   validation/validation.cpp)

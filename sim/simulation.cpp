@@ -49,6 +49,10 @@ void Simulation::admit(const Scene& scene, double spare) const {
                team().size());
 }
 
+void Simulation::admit_instead(const Scene& scene) const {
+  admit(scene, static_cast<double>(team().sum(bytes())));
+}
+
 void Simulation::build() {
   backend_.reset();
   cargo_.clear();
@@ -65,10 +69,14 @@ void Simulation::build() {
   reset();
 }
 
+/// A stream that starts against a sealed wall would only ring.
+bool Simulation::can_stream() const {
+  return stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
+}
+
 /// False if a potential flow was asked for and there is no room to solve for it.
 bool Simulation::start_as(Start start) {
-  // A stream that starts against a sealed wall would only ring.
-  const bool streams = stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
+  const bool streams = can_stream();
   progress_ = {};
   progress_.time_step = preferred_time_step(scene_);
   progress_.drive =
@@ -86,7 +94,7 @@ void Simulation::reset() {
   ++revision_;
   unprojected_ = false;
   poisson_->flow_changed();
-  const bool streams = stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
+  const bool streams = can_stream();
   const Start plain = streams ? Start::uniform : Start::rest;
   // An empty tunnel's stream is a potential flow as it is.
   const bool obstructed = streams && geometry_->wall_cells() > 0;
@@ -120,7 +128,7 @@ void Simulation::resume(Progress progress, const Cargo::State& cargo) {
 }
 
 void Simulation::rebuild(Scene scene) {
-  admit(scene, static_cast<double>(team().sum(bytes())));
+  admit_instead(scene);
   if (bytes_needed(scene) < 0.9 * static_cast<double>(machine_->room())) {
     Simulation next(std::move(scene), machine_);
     next.scheme_ = scheme_;
@@ -209,7 +217,7 @@ void Simulation::change_time_step(double time_step) {
 }
 
 int Simulation::check_interval() const {
-  // A check costs as much as five steps on a GPU and forty on a CPU. A blow-up spreads by at most
+  // A check costs as much as five steps on a GPU and ten on a CPU. A blow-up spreads by at most
   // a cell a step, so it is still a patch when it is found.
   const auto side =
       static_cast<unsigned>(std::sqrt(static_cast<double>(geometry_->grid().cells())));

@@ -73,6 +73,8 @@ public:
   /// False if there was nothing to do.
   bool project_edits();
   void reset();
+  /// Throws InputError unless the scene could run here in place of this one.
+  void admit_instead(const Scene& scene) const;
 
   /// A dragged body's surface moves with it, as fast as the lattice allows, and so pushes the
   /// fluid.
@@ -173,6 +175,7 @@ private:
   void govern(bool may_lengthen);
   void glance_soon();
   void load_cargo() { cargo_.follow(*machine_, scene_, *backend_, hand_.release); }
+  [[nodiscard]] bool can_stream() const;
   bool start_as(Start start);
   bool project(double tolerance);
   void take_snapshot();

@@ -3,7 +3,7 @@
 #include "sim/io/field_arrays.hpp"
 #include "sim/measure/fields.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/scene/validate.hpp"
+#include "sim/scene/resolution.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

@@ -64,6 +64,16 @@ TEST(Command, AFailureIsNeverPassedOver) {
   EXPECT_FALSE(exists(folder / "x.txt"));
 }
 
+TEST(Command, AnOptionThatDoesNothingIsNamed) {
+  const Folder folder;
+  for (const auto& [words, warning] : std::vector<std::pair<Words, std::string>>{
+           {{"--flat-out", "info"}, "--flat-out does nothing without the window"},
+           {{"run", "--grid-study", "--caption", "A"}, "--caption does nothing in a grid study"},
+           {small_run({"--frames", "a.jpg"}), "--frames writes PNGs, not .jpg files"}}) {
+    EXPECT_TRUE(has(eddyline(words, folder.path()).err, warning));
+  }
+}
+
 TEST(Command, BadInputExitsWithTwoAndNamesTheCause) {
   const Folder folder;
   folder.write("typo.toml", "[fluid]\n\nreynols = 5\n");

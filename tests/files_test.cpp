@@ -2,6 +2,7 @@
 #include "sim/io/checkpoint.hpp"
 #include "sim/io/exports.hpp"
 #include "sim/measure/fields.hpp"
+#include "sim/system/memory.hpp"
 #include "tests/support/program.hpp"
 
 #include <cstring>
@@ -57,9 +58,32 @@ TEST(Checkpoint, DamagedFilesAreRefused) {
   for (std::size_t at = 0; at < good.size(); at += 97) {
     std::string altered = good;
     altered[at] = static_cast<char>(altered[at] ^ 4);
-    EXPECT_THROW(Checkpoint(folder.write("altered", altered)), InputError) << at;
-    EXPECT_THROW(Checkpoint(folder.write("short", good.substr(0, at))), InputError) << at;
+    EXPECT_THROW(Checkpoint(folder.write("altered", altered)).verify(), InputError) << at;
+    EXPECT_THROW(Checkpoint(folder.write("short", good.substr(0, at))).verify(), InputError) << at;
   }
+}
+
+TEST(Checkpoint, WhatIsTooLargeIsRefusedUnread) {
+  const Folder folder;
+  Simulation simulation(tunnel(1000, 100), open_cpu());
+  save_checkpoint(Monitor(simulation), folder / "good.ckpt");
+  const auto refusal = [&](const std::string& bytes) {
+    resize_file(folder.write("huge.ckpt", bytes), std::uintmax_t{1} << 40U); // A hole, on disk.
+    const Outcome outcome = eddyline({"run", folder / "huge.ckpt", "--backend", "cpu"});
+    EXPECT_EQ(outcome.status, 2);
+    return outcome.err;
+  };
+  std::string bytes = contents(folder / "good.ckpt");
+  EXPECT_TRUE(has(refusal(bytes), "far longer than its grid needs"));
+  // The same length, so that the header is still whole.
+  const std::size_t from = bytes.find("[domain]");
+  const std::size_t length = bytes.find("\n\n", from) - from;
+  std::string domain = "[domain]\nsize=[1,1]\ncells=[999999,999999]";
+  ASSERT_LE(domain.size(), length);
+  domain.resize(length, ' ');
+  EXPECT_TRUE(has(refusal(bytes.replace(from, length, domain)), "a grid of 999999x999999 needs"));
+  bytes[20] = 1;
+  EXPECT_TRUE(has(refusal(bytes), "limit of 512 MiB"));
 }
 
 TEST(Checkpoint, Version1OpensWhole) {
@@ -144,6 +168,19 @@ TEST_P(Files, EveryOutputAgreesInSiUnitsAtAnyResolutionAndLatticeSpeed) {
     EXPECT_NEAR(flows[i].ux / flows[2].ux, 1, 0.01);
     EXPECT_NEAR(flows[i].pressure / flows[2].pressure, 1, 0.02);
     EXPECT_NEAR(drags[i] / drags[2], 1, 0.02);
+  }
+}
+
+TEST(HostMemory, InAContainerIsItsLimitLessWhatIsInUse) {
+  const Folder root;
+  create_directories(root / "proc");
+  create_directories(root / "sys/fs/cgroup");
+  root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+  root.write("sys/fs/cgroup/memory.stat", "anon 300000\nfile 600000\nanon_thp 5\n");
+  for (const auto& [limit, free] :
+       {std::pair{"max", 8'192'000UL}, {"1000000", 700'000}, {"9", 0}}) {
+    root.write("sys/fs/cgroup/memory.max", limit);
+    EXPECT_EQ(free_host_memory(root.path()), free);
   }
 }
 

@@ -52,6 +52,26 @@ TEST_P(Measure, TotalsOfTaylorGreenAreTheExactOnesInSiUnits) {
   EXPECT_EQ(total(Total::non_finite_cells), 0);
 }
 
+TEST_P(Measure, TotalsAreTheSumsOfTheViews) {
+  Scene scene = tunnel(300, 40);
+  scene.bodies = {{"disc", Circle{{100, 18}, 6}, 0.01}};
+  Simulation simulation = start(scene);
+  simulation.advance(400);
+  simulation.check();
+  const auto squares_of = [&](Quantity quantity) {
+    std::vector<ViewSample> cells(std::size_t{300} * 40);
+    simulation.backend().sample({0, 0, 1, 300, 40, quantity}, simulation.blend(), cells.data(),
+                                Memory::host);
+    double sum = 0;
+    for (const ViewSample cell : cells) {
+      sum += double(cell.value) * double(cell.value);
+    }
+    return sum;
+  };
+  EXPECT_NEAR(simulation.totals().vorticity_squared / squares_of(Quantity::vorticity), 1, 1e-6);
+  EXPECT_NEAR(simulation.totals().speed_squared / squares_of(Quantity::speed), 1, 1e-6);
+}
+
 TEST_P(Measure, EdgeFluxesAccountForAllTheMass) {
   for (unsigned seed = 0; seed < 40; ++seed) {
     Dice dice(seed);

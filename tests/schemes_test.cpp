@@ -183,7 +183,7 @@ TEST(TilePlan, CoversEachFluidCellOnceAndKeepsStripsClearOfWalls) {
   }
   Geometry geometry(grid_of(scene), 1);
   geometry.set_bodies(scene.bodies);
-  const TilePlan plan = plan_tiles(geometry, kDepth, 40);
+  const TilePlan plan = plan_tiles(geometry, kDepth, 40, Part::inside, {48, 16, 16});
   const auto each_cell = [](const CellRange& range, const auto& visit) {
     for (int i = 0; i < range.width() * range.height(); ++i) {
       visit(range.x0 + (i % range.width()), range.y0 + (i / range.width()));

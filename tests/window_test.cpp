@@ -285,5 +285,16 @@ TEST_F(Window, SavesACheckpointAndOpensIt) {
   EXPECT_TRUE(becomes_body(200, 250));
 }
 
+TEST_F(Window, ARecordingSkipsAheadToALaterCheckpoint) {
+  eddyline({"run", "sketch.toml", "--set", "run.until=100", "--save", "later.ckpt"}, folder.path());
+  open();
+  drive("key space key r sleep 0.5 key ctrl+o sleep 1 type --args 1 later.ckpt key Return");
+  ASSERT_TRUE(says("Opened later.ckpt"));
+  drive("sleep 2 key r");
+  ASSERT_TRUE(says("frames to sketch-001.mp4"));
+  // It is paused throughout, so there is at most a frame of each flow.
+  EXPECT_LE(decode(folder / "sketch-001.mp4").size(), 2U);
+}
+
 } // namespace
 } // namespace eddyline::test

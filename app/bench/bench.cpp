@@ -1,7 +1,7 @@
 #include "app/bench/parts.hpp"
 #include "app/results.hpp"
 #include "sim/error.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 namespace eddyline {
 

@@ -11,6 +11,8 @@ namespace eddyline::bench {
 double rate_of(const Workload& work, double seconds);
 /// Bytes read and written each second, in copying an array of this size.
 double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds);
+/// Gives the same relaxation time on any grid, and one at which every collision is stable.
+void steady_relaxation(Scene& scene);
 /// The built-in vortex street on a grid of this size, unless the options ask for another. It is
 /// halved until it fits.
 Scene tunnel(const Options& options, const Machine& machine, int nx, int ny);

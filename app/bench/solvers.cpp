@@ -77,7 +77,7 @@ void measure_poisson(const Options& options, const SharedMachine& machine, Json&
   for (int halvings = 4; halvings >= 0; --halvings) {
     if (widest >> halvings >= 256 || halvings == 0) {
       set_columns(scene, widest >> halvings);
-      scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
+      steady_relaxation(scene);
       for (const bool walls : {false, true}) {
         json["poisson"].push_back(
             time_pressure(scene, machine, walls, halvings == 0 && !walls, options.seconds / 2));

@@ -29,13 +29,16 @@ double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds)
   return 2.0 * kRepeats * double(bytes) * rate_of(machine.copy_workload(bytes, kRepeats), seconds);
 }
 
+void steady_relaxation(Scene& scene) {
+  scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
+}
+
 Scene tunnel(const Options& options, const Machine& machine, int nx, int ny) {
   for (;; nx /= 2, ny /= 2) {
     std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, ny)};
     std::ranges::copy(options.overrides, std::back_inserter(overrides));
     Scene scene = load_built_in("cylinder", overrides).scene;
-    // The same relaxation time on any grid, and one at which every collision is stable.
-    scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
+    steady_relaxation(scene);
     if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.room())) {
       return scene;
     }

@@ -2,7 +2,8 @@
 
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
+#include "sim/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -28,6 +29,19 @@ bool looks_sound(const Simulation& simulation) {
     }
   }
   return true;
+}
+
+std::optional<VideoFormat> video_format_of(const std::string& file) {
+  switch (ending_of(file)) {
+  case Ending::mp4:
+    return VideoFormat::mp4;
+  case Ending::webm:
+    return VideoFormat::webm;
+  case Ending::gif:
+    return VideoFormat::gif;
+  default:
+    return std::nullopt;
+  }
 }
 
 bool repeats(const Options& options) { return options.every > 0 || options.every_steps > 0; }
@@ -58,12 +72,16 @@ void Outputs::check(const Options& options) {
   if (options.checkpoint_every > 0 && !saves_checkpoint(options)) {
     throw InputError("--checkpoint-every needs a file: add --save NAME.ckpt");
   }
-  const auto is_still = [](const std::string& file) { return ending_of(file) >= Ending::png; };
-  if (repeats(options) && std::ranges::none_of(options.saves, is_still)) {
+  const auto is_video = [](const std::string& file) { return video_format_of(file).has_value(); };
+  if (repeats(options) && std::ranges::all_of(options.saves, is_video)) {
     throw InputError("--every needs a file to save, such as --save flow.vti");
   }
   if (!options.frames.empty()) {
     require_writable(options.frames);
+    if (const std::string ending = lowercase(std::filesystem::path(options.frames).extension());
+        !ending.empty() && ending != ".png") {
+      say(fmt::format("warning: --frames writes PNGs, not {} files", ending));
+    }
   }
 }
 
@@ -79,23 +97,24 @@ Outputs::Outputs(const Options& options, const Simulation& simulation)
     recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}},
                             path_, simulation.time(), simulation.scene().pace());
   };
-  const auto drawn = [](const std::string& file) { return ending_of(file) <= Ending::png; };
+  const auto drawn = [](const std::string& file) {
+    return video_format_of(file) || ending_of(file) == Ending::png;
+  };
   if (!options.frames.empty() || std::ranges::any_of(options.saves, drawn)) {
     context_.emplace();
   }
   for (const std::string& file : std::set(options.saves.begin(), options.saves.end())) {
-    const Ending ending = ending_of(file);
-    if (ending < Ending::png) {
-      start(file, std::array{VideoFormat::mp4, VideoFormat::webm,
-                             VideoFormat::gif}[static_cast<int>(ending)]);
+    if (const auto format = video_format_of(file)) {
+      start(file, *format);
       continue;
     }
+    const Ending ending = ending_of(file);
     final_files_.emplace_back(file);
     if (ending == Ending::ckpt && options.checkpoint_every > 0) {
       repeated_.push_back({file, {options.checkpoint_every, 0, simulation}, {}});
     } else if (repeats(options)) {
       repeated_.push_back({file, {options.every, options.every_steps, simulation}, {}});
-      if (ending < Ending::csv) {
+      if (ending != Ending::csv && ending != Ending::ckpt) { // Those two hold the past too.
         repeated_.back().series.emplace(file, simulation.steps() > 0);
       }
     }

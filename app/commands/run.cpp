@@ -4,6 +4,7 @@
 #include "app/commands/report.hpp"
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/measure/course.hpp"
 #include "sim/measure/lead.hpp"
 #include "sim/measure/warnings.hpp"
 
@@ -34,48 +35,33 @@ RunResult step_to_end(const Options& options, Monitor& monitor, std::optional<Ou
     });
   };
   const Scene& scene = simulation.scene();
-  const auto steps_left = [&] {
-    return options.steps ? *options.steps - simulation.steps()
-                         : simulation.steps_until(scene.end_time());
-  };
-  const std::int64_t first = simulation.steps();
+  Course course(monitor, {scene.end_time(), options.steps, scene.run.stop_when_settled});
   ProgressBar bar("running");
   RunResult result{"finished", 0, {}};
   double seconds = 0;
-  std::int64_t next_look = 0;
-  for (std::int64_t to_frame = record(); steps_left() > 0; to_frame = record()) {
+  for (std::int64_t to_frame = record(); !course.over(); to_frame = record()) {
     if (to_frame == 0 || simulation.team().any(interrupted())) {
       result.status = "interrupted";
       break;
     }
-    // Up to the next check at most, since a check may change the time step.
-    const std::int64_t to_check =
-        simulation.check_interval() - (simulation.steps() % simulation.check_interval());
-    const std::int64_t count = std::min({steps_left(), to_frame, to_check});
     const Clock::time_point start = Clock::now();
-    monitor.advance(count);
-    bool settled = false;
-    if (scene.run.stop_when_settled && count == to_check && simulation.steps() >= next_look) {
-      next_look = simulation.steps() + (simulation.steps() / 50);
-      settled = monitor.settling() != Settling::unsettled;
-    }
+    course.advance(to_frame);
     simulation.backend().finish();
     seconds += seconds_since(start);
-    if (settled) {
+    if (course.settled()) {
       result.status = "converged";
     }
-    if (settled || simulation.divergence()) {
+    if (course.cut_off()) {
       break;
     }
-    const auto done = static_cast<double>(simulation.steps() - first);
-    bar.show(done / (done + static_cast<double>(steps_left())));
+    bar.show(course.share());
   }
   monitor.sample_now();
   if (simulation.divergence()) {
     result.status = "diverged";
   }
   const double updates = static_cast<double>(simulation.geometry().grid().cells()) *
-                         static_cast<double>(simulation.steps() - first);
+                         static_cast<double>(course.steps_taken());
   result.mlups = seconds > 0 ? updates / seconds / 1e6 : 0;
   return result;
 }
@@ -88,7 +74,7 @@ int run_command(const Options& options, const Team& team) {
   }
   std::optional<Checkpoint> checkpoint;
   if (!options.resume.empty()) {
-    checkpoint.emplace(options.resume, team);
+    checkpoint.emplace(options.resume);
   }
   Scene scene = checkpoint && options.scene.empty()
                     ? checkpoint->scene(options.overrides)

@@ -1,9 +1,9 @@
 #include "app/commands/report.hpp"
 #include "app/options.hpp"
 #include "sim/error.hpp"
-#include "sim/io/files.hpp"
 #include "sim/io/matrix_market.hpp"
 #include "sim/sparse/sparse_solver.hpp"
+#include "sim/system/files.hpp"
 
 namespace eddyline {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/study/grid_study.hpp"
 #include "app/study/sweep.hpp"
 #include "sim/error.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/ranges.h>
@@ -147,13 +147,10 @@ int grid_study_command(const Options& options) {
   }
   const std::vector<Case> cases = grid_cases(scene_to_study(options, options.overrides).scene);
   ProgressBar bar("checking the grid");
-  const CaseRunner runner = runner_for(options, bar, cases.size());
-  std::vector<Json> results;
-  while (results.size() < cases.size() && !interrupted()) {
-    if (const std::optional<Json> result = runner.run(cases, results.size())) {
-      announce(bar, "domain.cells", results.emplace_back(*result));
-    }
-  }
+  const std::vector<Json> results =
+      runner_for(options, bar, cases.size()).run_each(cases, [&](const Json& result) {
+        announce(bar, "domain.cells", result);
+      });
   bar.clear();
   const std::string_view status = status_of(results.size() == cases.size(), results);
   const Json comparison = compare_grids(results);

@@ -1,7 +1,6 @@
 #include "app/drawing/labels.hpp"
 
 #include "app/drawing/drawing.hpp"
-#include "render/palette.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/scene/units.hpp"
 
@@ -12,25 +11,19 @@ namespace {
 
 constexpr Color kInk{0.92, 0.93, 0.95}, kBackdrop{0.055, 0.063, 0.078, 0.8};
 
-void draw_color_bar(Drawing& drawing, const Scene& scene, Vec2 picture, double em) {
-  const bool diverging = is_signed(scene.view.field);
-  const std::vector<Rgba> colors = palette(diverging);
-  const Vec2 size{std::round(14 * em), 0.6 * em};
-  const Vec2 corner{std::round(1.4 * em), picture.y - (2.9 * em)};
-  drawing.box(corner - Vec2{0.7 * em, 1.6 * em}, size + Vec2{1.4 * em, 3.2 * em}, kBackdrop,
-              0.3 * em);
-  for (int x = 0; x < size.x; ++x) {
-    const double place = x / size.x * double(colors.size() - 1);
+void draw_color_bar(Drawing& drawing, const ColorBar& bar, double em) {
+  drawing.box(bar.corner - bar.margin, bar.size + (bar.margin * 2), kBackdrop, 0.3 * em);
+  for (int x = 0; x < bar.size.x; ++x) {
+    const double place = x / bar.size.x * double(bar.colors.size() - 1);
+    const auto i = static_cast<int>(place);
     const auto channel = [&](int c) {
-      return std::lerp(colors[int(place)][c], colors[int(place) + 1][c], place - int(place)) / 255;
+      return std::lerp(bar.colors[i][c], bar.colors[i + 1][c], place - i) / 255;
     };
-    drawing.box(corner + Vec2{double(x), 0}, {1, size.y}, {channel(0), channel(1), channel(2)});
+    drawing.box(bar.corner + Vec2{double(x), 0}, {1, bar.size.y},
+                {channel(0), channel(1), channel(2)});
   }
-  drawing.text(fmt::format("{}, {}", name_of(scene.view.field), unit_of(scene.view.field)),
-               corner - Vec2{0, 0.3 * em}, {0, 1}, 0.9 * em, kInk);
-  for (const double along : {0.0, 0.5, 1.0}) {
-    drawing.text(fmt::format("{:.3g}", color_range(scene) * (diverging ? (2 * along) - 1 : along)),
-                 corner + Vec2{along * size.x, 0.9 * em}, {along, 0}, 0.9 * em, kInk);
+  for (const ColorBar::Label& label : bar.labels) {
+    drawing.text(label.words, label.at, label.anchor, 0.9 * em, kInk);
   }
 }
 
@@ -46,6 +39,20 @@ void draw_note(Drawing& drawing, const std::string& words, Vec2 corner, Vec2 pic
 
 } // namespace
 
+ColorBar::ColorBar(const Scene& scene, Vec2 picture, double em)
+    : colors(palette(is_signed(scene.view.field))),
+      corner{std::round(1.4 * em), picture.y - (2.9 * em)}, size{std::round(14 * em), 0.6 * em},
+      margin{0.7 * em, 1.6 * em} {
+  const Quantity field = scene.view.field;
+  labels.push_back(
+      {fmt::format("{}, {}", name_of(field), unit_of(field)), corner - Vec2{0, 0.3 * em}, {0, 1}});
+  for (const double along : {0.0, 0.5, 1.0}) {
+    const double value = color_range(scene) * (is_signed(field) ? (2 * along) - 1 : along);
+    labels.push_back(
+        {fmt::format("{:.3g}", value), corner + Vec2{along * size.x, 0.9 * em}, {along, 0}});
+  }
+}
+
 std::string format_time(const Scene& scene, double time) {
   return fmt::format("t = {:.{}f} s", time,
                      std::clamp(2 - static_cast<int>(std::floor(std::log10(scene.pace()))), 0, 7));
@@ -60,7 +67,7 @@ Image labelled(Image picture, const Scene& scene, double time) {
   const double em = std::max(std::sqrt(size.x * size.y) / 55, 9.0);
   Drawing drawing(picture);
   if (view.color_bar) {
-    draw_color_bar(drawing, scene, size, em);
+    draw_color_bar(drawing, ColorBar(scene, size, em), em);
   }
   if (view.clock) {
     draw_note(drawing, format_time(scene, time), {1, 1}, size, em);

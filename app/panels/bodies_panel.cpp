@@ -1,6 +1,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/window/body_edits.hpp"
+#include "app/ui/body_edits.hpp"
 #include "sim/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"

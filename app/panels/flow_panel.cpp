@@ -1,7 +1,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 #include "sim/capacity.hpp"
-#include "sim/scene/validate.hpp"
+#include "sim/scene/resolution.hpp"
 
 namespace eddyline {
 namespace {

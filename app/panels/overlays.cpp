@@ -1,8 +1,8 @@
 // What lies over the flow: the colour bar, probes, the brush, warnings and notices.
+#include "app/drawing/labels.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/window/body_edits.hpp"
-#include "render/palette.hpp"
+#include "app/ui/body_edits.hpp"
 
 namespace eddyline {
 namespace {
@@ -14,29 +14,23 @@ constexpr ImU32 kFaintInk = IM_COL32(235, 238, 242, 120);
 constexpr ImU32 kShadow = IM_COL32(0, 0, 0, 150);
 
 void draw_color_bar(ImDrawList& draw, const Scene& scene, const Canvas& canvas) {
-  const bool diverging = is_signed(scene.view.field);
-  const std::vector<Rgba> colors = palette(diverging);
-  const Vec2 size{em(14), em(0.6F)};
-  const Vec2 corner = canvas.corner + Vec2{em(1.4F), canvas.size.y - em(2.9F)};
-  draw.AddRectFilled(to_im(corner - Vec2{em(0.7F), em(1.6F)}),
-                     to_im(corner + size + Vec2{em(0.7F), em(1.6F)}), kBackdrop, em(0.3F));
+  const ColorBar bar(scene, canvas.size, em(1));
+  const Vec2 corner = canvas.corner + bar.corner;
+  draw.AddRectFilled(to_im(corner - bar.margin), to_im(corner + bar.size + bar.margin), kBackdrop,
+                     em(0.3F));
   const auto packed = [&](std::size_t i) {
-    return IM_COL32(colors[i][0], colors[i][1], colors[i][2], 255);
+    return IM_COL32(bar.colors[i][0], bar.colors[i][1], bar.colors[i][2], 255);
   };
-  const double step = size.x / static_cast<double>(colors.size() - 1);
-  for (std::size_t i = 0; i + 1 < colors.size(); ++i) {
+  const double step = bar.size.x / static_cast<double>(bar.colors.size() - 1);
+  for (std::size_t i = 0; i + 1 < bar.colors.size(); ++i) {
     const Vec2 from = corner + Vec2{step * double(i), 0};
-    draw.AddRectFilledMultiColor(to_im(from), to_im(from + Vec2{step, size.y}), packed(i),
+    draw.AddRectFilledMultiColor(to_im(from), to_im(from + Vec2{step, bar.size.y}), packed(i),
                                  packed(i + 1), packed(i + 1), packed(i));
   }
-  const auto write = [&](double along, double down, const std::string& words) {
-    const double x = along * (size.x - ImGui::CalcTextSize(words.c_str()).x);
-    draw.AddText(to_im(corner + Vec2{x, down}), kInk, words.c_str());
-  };
-  write(0, -em(1.3F), fmt::format("{}, {}", name_of(scene.view.field), unit_of(scene.view.field)));
-  for (const double along : {0.0, 0.5, 1.0}) {
-    write(along, em(0.85F),
-          fmt::format("{:.3g}", color_range(scene) * (diverging ? (2 * along) - 1 : along)));
+  for (const auto& [words, at, anchor] : bar.labels) {
+    const ImVec2 size = ImGui::CalcTextSize(words.c_str());
+    draw.AddText(to_im(canvas.corner + at - Vec2{anchor.x * size.x, anchor.y * size.y}), kInk,
+                 words.c_str());
   }
 }
 

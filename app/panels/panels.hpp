@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/clock.hpp"
-#include "app/window/ui.hpp"
+#include "app/ui/ui.hpp"
 
 namespace eddyline {
 

@@ -6,15 +6,14 @@ namespace eddyline {
 
 void draw_record_panel(Ui& ui) {
   using namespace widgets;
-  constexpr auto kFormats =
-      words("MP4 video", "WebM video", "GIF", "numbered PNGs", "ParaView series", "NumPy series");
+  std::array<std::string_view, kRecordings.size()> formats;
+  std::ranges::transform(kRecordings, formats.begin(), &Recording::label);
   Controls& controls = ui.controls;
   ImGui::BeginDisabled(ui.recorded_seconds.has_value());
-  if (const auto format =
-          choice("Format", static_cast<std::size_t>(controls.recording), kFormats,
-                 "The first three need ffmpeg. A series holds every cell of every frame")) {
-    controls.recording = static_cast<Recording>(*format);
-  }
+  controls.recording =
+      choice("Format", controls.recording, formats,
+             "The first three need ffmpeg. A series holds every cell of every frame")
+          .value_or(controls.recording);
   const auto number = [](const char* name, int& setting, int least, int most, const char* help) {
     setting = std::clamp(whole(name, setting, help).value_or(setting), least, most);
   };

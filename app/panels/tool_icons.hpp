@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/tools.hpp"
+#include "app/ui/tools.hpp"
 
 namespace eddyline {
 

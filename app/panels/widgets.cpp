@@ -1,6 +1,6 @@
 #include "app/panels/widgets.hpp"
 
-#include "sim/io/number_lines.hpp"
+#include "sim/system/number_lines.hpp"
 
 #include <imgui_stdlib.h>
 

@@ -1,6 +1,7 @@
 #include "app/study/cases.hpp"
 
 #include "app/measurements.hpp"
+#include "sim/measure/course.hpp"
 #include "sim/measure/warnings.hpp"
 
 namespace eddyline {
@@ -12,24 +13,11 @@ constexpr double kPatience = 200;
 /// False if it was stopped.
 bool settle(Monitor& monitor, std::optional<std::int64_t> most_steps,
             const std::function<bool(double)>& going) {
-  const Simulation& simulation = monitor.simulation();
-  const double end =
-      simulation.scene().run.until.value_or(kPatience * simulation.scene().convective_time());
-  for (std::int64_t next_look = 0; !simulation.divergence();) {
-    const std::int64_t left =
-        most_steps ? *most_steps - simulation.steps() : simulation.steps_until(end);
-    if (left <= 0) {
-      break;
-    }
-    if (!going(double(simulation.steps()) / double(simulation.steps() + left))) {
+  const Scene& scene = monitor.simulation().scene();
+  const double end = scene.run.until.value_or(kPatience * scene.convective_time());
+  for (Course course(monitor, {end, most_steps, true}); !course.over(); course.advance()) {
+    if (!going(course.share())) {
       return false;
-    }
-    monitor.advance(std::min<std::int64_t>(left, simulation.check_interval()));
-    if (simulation.steps() >= next_look) {
-      next_look = simulation.steps() + (simulation.steps() / 50);
-      if (monitor.settling() != Settling::unsettled) {
-        break;
-      }
     }
   }
   monitor.sample_now();
@@ -75,6 +63,19 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     result["error"] = error.what();
   }
   return result;
+}
+
+std::vector<Json> CaseRunner::run_each(const std::vector<Case>& cases,
+                                       const std::function<void(const Json&)>& done) const {
+  std::vector<Json> results;
+  while (results.size() < cases.size()) {
+    const std::optional<Json> result = run(cases, results.size());
+    if (!result) {
+      break;
+    }
+    done(results.emplace_back(*result));
+  }
+  return results;
 }
 
 } // namespace eddyline

@@ -24,6 +24,9 @@ struct CaseRunner {
   /// An object with `value`, `status`, `cells`, `bodies` and `probes`, and `error` if it failed.
   /// None if it was stopped.
   [[nodiscard]] std::optional<Json> run(const std::vector<Case>& cases, std::size_t index) const;
+  /// The results of all of them, or of those before a stop. `done` hears of each.
+  [[nodiscard]] std::vector<Json> run_each(const std::vector<Case>& cases,
+                                           const std::function<void(const Json&)>& done) const;
 };
 
 /// Whether a result has figures.

@@ -1,10 +1,10 @@
 #include "app/study/sweep.hpp"
 
 #include "sim/error.hpp"
-#include "sim/io/files.hpp"
-#include "sim/io/number_lines.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/measure/series.hpp"
+#include "sim/system/files.hpp"
+#include "sim/system/number_lines.hpp"
 
 #include <fstream>
 

@@ -2,7 +2,7 @@
 #include "app/drawing/chart.hpp"
 #include "app/study/sweep.hpp"
 #include "sim/io/exports.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 #include "sim/text.hpp"
 
 namespace eddyline {

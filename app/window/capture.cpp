@@ -25,15 +25,15 @@ double pace_shown(const Runner::State& state) {
 Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
 
 void Capture::start(const std::string& scene_name, const Controls& controls) {
-  constexpr auto kEndings = words(".mp4", ".webm", ".gif", "frame.png", "flow.vti", "flow.npz");
-  const std::string_view ending = kEndings[static_cast<int>(controls.recording)];
+  const Recording& recording = kRecordings[controls.recording];
+  const std::string_view ending = recording.file;
   std::filesystem::path file = unused_file(scene_name, ending.starts_with('.') ? ending : "");
   if (!ending.starts_with('.')) {
     create_directory(file);
     file /= ending;
   }
   const Runner::Access state = runner_->access();
-  if (controls.recording >= Recording::vti_series) {
+  if (!recording.video) {
     fields_ = {{file, false},
                pace_shown(*state) / controls.frame_rate,
                state->simulation.time(),
@@ -44,12 +44,9 @@ void Capture::start(const std::string& scene_name, const Controls& controls) {
     };
     return;
   }
-  const VideoSettings settings{file,
-                               static_cast<VideoFormat>(controls.recording),
-                               controls.video_size.x,
-                               controls.video_size.y,
-                               controls.frame_rate,
-                               {}};
+  const VideoSettings settings{
+      file, *recording.video, controls.video_size.x, controls.video_size.y, controls.frame_rate,
+      {}};
   asked_pace_ = state->simulation.scene().pace();
   last_time_ = state->simulation.time();
   recorder_ = std::make_unique<Recorder>(settings, *path_, last_time_, pace_shown(*state));

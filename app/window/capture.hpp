@@ -2,7 +2,7 @@
 
 #include "app/recorder.hpp"
 #include "app/results.hpp"
-#include "app/window/ui.hpp"
+#include "app/ui/ui.hpp"
 
 #include <future>
 #include <list>

@@ -3,7 +3,7 @@
 #include "app/options.hpp"
 #include "app/panels/widgets.hpp"
 #include "app/results.hpp"
-#include "app/window/body_edits.hpp"
+#include "app/ui/body_edits.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/text.hpp"
@@ -122,6 +122,8 @@ void Documents::resume(const std::filesystem::path& checkpoint,
                        std::span<const std::string> overrides) {
   Checkpoint saved(checkpoint);
   const Scene scene = saved.scene(overrides);
+  host_.runner.access()->simulation.admit_instead(saved.scene());
+  saved.verify();
   host_.open({saved.scene(), checkpoint.stem(), {}});
   {
     const Runner::Access state = host_.runner.access();

@@ -1,6 +1,6 @@
 #include "app/window/pointer.hpp"
 
-#include "app/window/body_edits.hpp"
+#include "app/ui/body_edits.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/text.hpp"

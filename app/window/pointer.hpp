@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/ui/ui.hpp"
 #include "app/window/desktop.hpp"
-#include "app/window/ui.hpp"
 
 namespace eddyline {
 

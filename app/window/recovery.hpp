@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/clock.hpp"
-#include "sim/io/files.hpp"
 #include "sim/io/scene_file.hpp"
+#include "sim/system/files.hpp"
 
 #include <future>
 

@@ -10,7 +10,7 @@
 #include "sim/capacity.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/measure/warnings.hpp"
-#include "sim/scene/validate.hpp"
+#include "sim/scene/resolution.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

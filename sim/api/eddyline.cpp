@@ -106,9 +106,7 @@ int Tunnel::rows() const { return state_->simulation.scene().domain.ny; }
 
 std::vector<float> Tunnel::field(const std::string& name) const {
   const Simulation& simulation = state_->simulation;
-  if (simulation.poisson().solved_at() != simulation.time()) {
-    simulation.poisson().flow_changed();
-  }
+  simulation.poisson().insist_on(simulation.time());
   simulation.update_poisson();
   const std::vector<FieldArray> arrays = field_arrays(state_->monitor);
   const FieldArray& array = named(arrays, name, "field");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 
 namespace eddyline {
 

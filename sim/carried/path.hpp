@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sim/carried/carried.hpp"
-#include "sim/lattice/observe.hpp"
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/near_walls.hpp"
 
 namespace eddyline {
 

@@ -1,14 +1,13 @@
 #include "sim/cpu/device.hpp"
 
+#include "sim/system/memory.hpp"
+
 #include <omp.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <new>
-#include <string>
 
 namespace eddyline::cpu {
 namespace {
@@ -47,27 +46,7 @@ void* Device::allocate(std::size_t bytes) {
 
 void Device::release(void* data) { std::free(data); }
 
-std::size_t Device::free_bytes() {
-  std::size_t free = static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string word; meminfo >> word;) {
-    if (std::size_t kilobytes = 0; word == "MemAvailable:" && meminfo >> kilobytes) {
-      free = kilobytes * 1024;
-    }
-  }
-  // In a container, passing the limit gets the program killed rather than refused.
-  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-    std::size_t used = 0; // Files in the cache give way, so only anonymous memory counts.
-    std::ifstream usage("/sys/fs/cgroup/memory.stat");
-    for (std::string word; usage >> word;) {
-      if (word == "anon") {
-        usage >> used;
-      }
-    }
-    free = std::min(free, limit - std::min(used, limit));
-  }
-  return free;
-}
+std::size_t Device::free_bytes() { return free_host_memory(); }
 
 void Device::copy(void* to, const void* from, std::size_t bytes) {
   in_blocks(bytes, [&](std::size_t offset, std::size_t count) {

@@ -3,7 +3,7 @@
 
 #include "sim/cuda/check.hpp"
 #include "sim/cuda/courier.hpp"
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 #include "sim/lattice/buffer.hpp"
 
 #include <cstring>

@@ -1,7 +1,7 @@
 // Turns outlines into a tile's solid cells and cut links.
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 #include "sim/scene/outline.hpp"
 
 #include <memory>

@@ -1,7 +1,7 @@
 #include "sim/error.hpp"
 #include "sim/import/import.hpp"
-#include "sim/io/number_lines.hpp"
 #include "sim/scene/outline.hpp"
+#include "sim/system/number_lines.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/format.h>

@@ -1,10 +1,10 @@
 #include "sim/error.hpp"
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 #include "sim/import/contour.hpp"
 #include "sim/import/import.hpp"
-#include "sim/io/files.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/system/files.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/format.h>

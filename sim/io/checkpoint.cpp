@@ -1,5 +1,6 @@
 #include "sim/io/checkpoint.hpp"
 
+#include "sim/capacity.hpp"
 #include "sim/error.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/text.hpp"
@@ -44,6 +45,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bodies, probes, totals, changed_at, f
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+/// Several times the largest scene and the longest histories.
+constexpr std::size_t kLargestHeader = std::size_t{512} << 20;
 
 struct Preamble {
   std::array<char, 8> magic{'E', 'D', 'D', 'Y', 'C', 'K', 'P', 'T'};
@@ -160,23 +164,31 @@ void Checkpoint::skip(std::size_t bytes) {
   }
 }
 
-void Checkpoint::check_sum(std::span<const std::byte> preamble, std::size_t size) {
+bool Checkpoint::sum_is_right() {
+  const long place = std::ftell(file_.get());
   Checksum checksum;
-  checksum.add(preamble);
   std::uint64_t expected = 0;
   std::vector<std::byte> block(std::size_t{1} << 20);
-  for (std::size_t at = preamble.size(); at + sizeof(expected) < size; at += block.size()) {
-    block.resize(std::min(block.size(), size - sizeof(expected) - at));
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
+    return false;
+  }
+  for (std::size_t at = 0; at + sizeof(expected) < size_; at += block.size()) {
+    block.resize(std::min(block.size(), size_ - sizeof(expected) - at));
     read(block);
     checksum.add(block);
   }
   read(bytes_of(expected));
-  if (expected != checksum.value() || std::fseek(file_.get(), sizeof(Preamble), SEEK_SET) != 0) {
-    refuse("its checksum is wrong, so it has been cut short or altered");
-  }
+  return expected == checksum.value() && std::fseek(file_.get(), place, SEEK_SET) == 0;
 }
 
-Checkpoint::Checkpoint(std::filesystem::path file, const Team& team)
+void Checkpoint::verify(const Team& team) {
+  if (!verified_ && team.any(team.leads() && !sum_is_right())) {
+    refuse("its checksum is wrong, so it has been cut short or altered");
+  }
+  verified_ = true;
+}
+
+Checkpoint::Checkpoint(std::filesystem::path file)
     : path_(std::move(file)), file_(open_to_read(path_)) {
   Preamble preamble;
   read(bytes_of(preamble));
@@ -188,12 +200,12 @@ Checkpoint::Checkpoint(std::filesystem::path file, const Team& team)
                        preamble.version, Preamble{}.version));
   }
 
-  const std::size_t size = file_size(path_);
-  if (team.leads()) {
-    check_sum(bytes_of(preamble), size);
+  if (preamble.header_bytes > kLargestHeader) {
+    refuse(fmt::format("its header is larger than the limit of {} MiB", kLargestHeader >> 20));
   }
-  if (team.any(preamble.header_bytes > size)) { // The others wait here for the verdict.
-    refuse("it has been altered");
+  size_ = file_size(path_);
+  if (preamble.header_bytes > size_) {
+    refuse("it has been cut short or altered");
   }
 
   std::vector<std::uint8_t> bytes(preamble.header_bytes);
@@ -205,7 +217,10 @@ Checkpoint::Checkpoint(std::filesystem::path file, const Team& team)
     cargo_ = header.value("cargo", Cargo::State{}); // Version 1 has none.
     header.at("record").get_to(record_);
   } catch (const nlohmann::json::exception& error) {
-    refuse(error.what());
+    refuse(fmt::format("it has been altered ({})", error.what()));
+  }
+  if (double(size_ - preamble.header_bytes) > 2 * bytes_needed(scene())) {
+    refuse("it is far longer than its grid needs, so it has been altered");
   }
 }
 
@@ -217,6 +232,7 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   if (needs_restart(simulation.scene(), next)) {
     refuse("the domain, its cells and the precision must stay as they were saved");
   }
+  verify(simulation.team());
   for (const StateArray array : arrays_of(record_)) {
     if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
       simulation.resume(progress_, cargo_);

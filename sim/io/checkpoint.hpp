@@ -1,8 +1,8 @@
 // A whole flow in a file. docs/files.md describes the format.
 #pragma once
 
-#include "sim/io/files.hpp"
 #include "sim/measure/monitor.hpp"
+#include "sim/system/files.hpp"
 
 namespace eddyline {
 
@@ -14,25 +14,31 @@ bool is_checkpoint(const std::filesystem::path& file);
 
 class Checkpoint {
 public:
-  /// Reads the whole file once. Throws InputError if it is cut short, altered or too new.
-  /// Every rank opens it, and only rank 0 checks the sum.
-  explicit Checkpoint(std::filesystem::path file, const Team& team = Team::alone());
+  /// Reads only the header, so that a grid which is too large can be refused at once. Throws
+  /// InputError if that is damaged or too new, or if the file is longer than its scene could need.
+  explicit Checkpoint(std::filesystem::path file);
+
+  /// Reads the whole file, the first time. Throws InputError if it is cut short or altered.
+  /// Every rank calls it, and only rank 0 does the work.
+  void verify(const Team& team = Team::alone());
 
   [[nodiscard]] Scene scene(std::span<const std::string> overrides = {}) const;
 
   /// `simulation` must have been made from `scene()`, with or without its tracers and smoke. The
   /// flow goes on under `next`, which may differ from that scene in anything but the grid and the
-  /// precision.
+  /// precision. It verifies the file first.
   void restore(Simulation& simulation, Monitor& monitor, Scene next);
 
 private:
   void read(std::span<std::byte> bytes);
   void skip(std::size_t bytes);
-  void check_sum(std::span<const std::byte> preamble, std::size_t size);
+  [[nodiscard]] bool sum_is_right();
   [[noreturn]] void refuse(const std::string& reason) const;
 
   std::filesystem::path path_;
   File file_;
+  std::size_t size_ = 0;
+  bool verified_ = false;
   std::string scene_text_;
   Progress progress_;
   Cargo::State cargo_;

@@ -1,6 +1,6 @@
 #include "sim/io/image.hpp"
 
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include <png.h>
 

@@ -1,7 +1,7 @@
 #include "sim/io/matrix_market.hpp"
 
 #include "sim/capacity.hpp"
-#include "sim/io/number_lines.hpp"
+#include "sim/system/number_lines.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/format.h>
@@ -121,9 +121,7 @@ void require_diagonal(const NumberLines& lines, const std::vector<Entry>& entrie
     }
   }
   if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end()) {
-    lines.fail_at(0,
-                  fmt::format("row {} has a zero on the diagonal, and every method divides by it",
-                              zero - diagonal.begin() + 1));
+    lines.fail_at(0, zero_on_diagonal(zero - diagonal.begin()));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "sim/embedded.hpp"
 #include "sim/error.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include <fmt/ranges.h>
 

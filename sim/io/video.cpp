@@ -1,6 +1,6 @@
 #include "sim/io/video.hpp"
 
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include <fmt/format.h>
 

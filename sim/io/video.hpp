@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/io/child_process.hpp"
 #include "sim/io/image.hpp"
+#include "sim/system/child_process.hpp"
 
 #include <atomic>
 #include <condition_variable>

@@ -1,6 +1,6 @@
 #include "sim/io/exports.hpp"
 #include "sim/io/field_arrays.hpp"
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 // With several ranks, all make each call together, except those that speak of own rows.
 #pragma once
 
-#include "sim/geometry/slab.hpp"
+#include "sim/grid/slab.hpp"
 #include "sim/lattice/totals.hpp"
 #include "sim/physics/boundary.hpp"
 #include "sim/scene/scene.hpp"

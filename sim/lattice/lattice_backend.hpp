@@ -8,6 +8,7 @@
 #include "sim/lattice/sampler.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/staging.hpp"
+#include "sim/lattice/sums.hpp"
 #include "sim/lattice/wall_store.hpp"
 
 #include <utility>
@@ -174,8 +175,16 @@ public:
                               watched_along(nx_),
                               watched_rows().y0,
                               ExactParts(static_cast<std::uint64_t>(nx_) * ny_)};
-    Totals totals = team_->merged(reducer_.template reduce<Totals>(
-        nx_, slab_.own.count(), FromRow<AddTotals<Real>>{slab_.own.y0, add}));
+    const auto reduce = [&]<class Op>(int columns, const Op& op) {
+      return team_->merged(reducer_.template reduce<Totals>(columns, slab_.own.count(),
+                                                            FromRow<Op>{slab_.own.y0, op}));
+    };
+    Totals totals;
+    if constexpr (Device::kIsHost) {
+      totals = reduce(divide_up(nx_, AddTotalsByRun<Real>::kRun), AddTotalsByRun<Real>{add});
+    } else {
+      totals = reduce(nx_, add);
+    }
     totals.density += std::exchange(totals.density_rest, 0);
     return totals;
   }

@@ -9,8 +9,7 @@ namespace eddyline {
 
 /// The most that a strip or a patch has. Widths are whole tiles.
 struct PlanShapes {
-  int strip_width = 3 * kTileSide;
-  int patch_width = kTileSide, patch_height = kTileSide;
+  int strip_width, patch_width, patch_height;
 };
 
 struct TilePlan {
@@ -21,7 +20,7 @@ struct TilePlan {
 
 /// Strips are cut to lengths that keep the device evenly busy, if it works on `resident` at once.
 /// With 0 there are no strips.
-TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part = Part::inside,
-                    const PlanShapes& shapes = {});
+TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part,
+                    const PlanShapes& shapes);
 
 } // namespace eddyline

@@ -4,7 +4,7 @@
 // collides, and a wall rule finds all that it needs in memory.
 #pragma once
 
-#include "sim/geometry/slab.hpp"
+#include "sim/grid/slab.hpp"
 #include "sim/physics/boundary.hpp"
 #include "sim/physics/collision.hpp"
 

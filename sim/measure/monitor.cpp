@@ -137,9 +137,7 @@ void Monitor::sample_now() {
   }
   queue_sample();
   record_queued();
-  if (simulation_->poisson().solved_at() != simulation_->time()) {
-    simulation_->poisson().flow_changed();
-  }
+  simulation_->poisson().insist_on(simulation_->time());
   sample_poisson();
 }
 

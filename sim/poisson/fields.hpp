@@ -32,6 +32,12 @@ public:
   void walls_changed() { walls_stale_ = true; }
   /// The flow has jumped, so the next update must solve, whatever the interval.
   void flow_changed() { solved_at_.reset(); }
+  /// Likewise, unless the last one was at this time.
+  void insist_on(double time) {
+    if (solved_at_ != time) {
+      flow_changed();
+    }
+  }
 
   /// Solves for what is switched on, unless that is up to date or `poisson.interval` has not
   /// passed. With a limit of time, it gets as far as it can and goes on at the next call.

@@ -1,7 +1,8 @@
 // Kernels that pose an Equation from the lattice's flow, and hand its solution back.
 #pragma once
 
-#include "sim/lattice/observe.hpp"
+#include "sim/lattice/backend.hpp"
+#include "sim/lattice/near_walls.hpp"
 #include "sim/poisson/grid_solver.hpp"
 
 namespace eddyline::flow_terms {

@@ -6,7 +6,7 @@
 // cell's index. The others come after all the cells, and then the copies of other ranks' nodes.
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 #include "sim/physics/kinds.hpp"
 
 namespace eddyline {

@@ -1,7 +1,7 @@
 // The ranks that share one domain. A single process is a team of one, whose calls cost nothing.
 #pragma once
 
-#include "sim/geometry/slab.hpp"
+#include "sim/grid/slab.hpp"
 #include "sim/ranks/network.hpp"
 
 #include <cstring>

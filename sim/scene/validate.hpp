@@ -1,11 +1,10 @@
 #pragma once
 
 #include "sim/error.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/scene/resolution.hpp"
 
 namespace eddyline {
 
-inline constexpr int kMostCellsPerSide = 1 << 24;
 inline constexpr std::size_t kMostBodies = 10000;
 inline constexpr std::size_t kMostProbes = 1000;
 inline constexpr std::size_t kMostOutlinePoints = 200'000;
@@ -27,10 +26,5 @@ private:
 
 /// Throws SceneError for what is impossible. What is only unwise gets a warning elsewhere.
 void validate(const Scene& scene);
-
-/// Gives the scene about this many cells in all, as square as they must be.
-void set_cell_count(Scene& scene, double cells);
-/// Gives the scene `nx` columns, and the rows that go with them.
-void set_columns(Scene& scene, int nx);
 
 } // namespace eddyline

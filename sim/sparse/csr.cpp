@@ -55,6 +55,11 @@ CsrMatrix compress(int rows, std::span<const Entry> entries) {
   return matrix;
 }
 
+std::string zero_on_diagonal(std::ptrdiff_t row) {
+  return "row " + std::to_string(row + 1) +
+         " has a zero on the diagonal, and every method here divides by it";
+}
+
 CsrMatrix five_point_matrix(int side) {
   CsrMatrix matrix;
   const auto put = [&](bool inside, int column, double value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 namespace eddyline {
@@ -23,6 +24,9 @@ struct Entry {
 
 /// Entries may come in any order, and those for one place add up.
 CsrMatrix compress(int rows, std::span<const Entry> entries);
+
+/// What to say of it. Rows count from 0 here, and from 1 in the message.
+std::string zero_on_diagonal(std::ptrdiff_t row);
 
 /// Minus the five-point Laplacian of a square grid with zero all round it.
 CsrMatrix five_point_matrix(int side);

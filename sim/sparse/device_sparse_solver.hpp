@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/error.hpp"
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 #include "sim/sparse/rows.hpp"
 #include "sim/sparse/sparse_solver.hpp"
 

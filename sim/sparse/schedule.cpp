@@ -25,8 +25,7 @@ void require_well_formed(const CsrMatrix& matrix) {
       diagonal += matrix.columns[k] == row ? matrix.values[k] : 0;
     }
     if (diagonal == 0) {
-      throw InputError(fmt::format(
-          "row {} has a zero on the diagonal, and every method here divides by it", row + 1));
+      throw InputError(zero_on_diagonal(row));
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "sim/validation/validation.hpp"
 
 #include "sim/io/scene_file.hpp"
+#include "sim/measure/course.hpp"
 #include "sim/measure/warnings.hpp"
 
 namespace eddyline {
@@ -18,11 +19,9 @@ void Trial::run(std::string_view scene, std::vector<std::string> settings,
   std::ranges::copy(overrides, std::back_inserter(settings));
   Simulation simulation(load_built_in(scene, settings).scene, machine);
   Monitor monitor(simulation);
-  const double end = simulation.scene().end_time();
-  while (simulation.steps_until(end) > 0 && !simulation.divergence()) {
-    monitor.advance(
-        std::min<std::int64_t>(simulation.steps_until(end), simulation.check_interval()));
-    progress(simulation.time() / end);
+  for (Course course(monitor, {simulation.scene().end_time()}); !course.over();) {
+    course.advance();
+    progress(course.share());
   }
   monitor.sample_now();
   if (const auto& divergence = simulation.divergence()) {

@@ -1,4 +1,4 @@
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include "sim/error.hpp"
 

@@ -1,9 +1,9 @@
-#include "app/window/study.hpp"
+#include "app/ui/study.hpp"
 
 #include "app/study/grid_study.hpp"
 #include "app/study/sweep.hpp"
-#include "sim/io/files.hpp"
 #include "sim/io/scene_file.hpp"
+#include "sim/system/files.hpp"
 
 namespace eddyline {
 namespace {
@@ -92,13 +92,9 @@ void Study::start_sweep(Scene scene, const std::string& name, const std::string&
 void Study::start_grid_study(Scene scene) {
   const std::vector<Case> cases = grid_cases(as_shown(std::move(scene)));
   start(labels_of("cells", cases), [this, cases](const CaseRunner& runner) -> std::string {
-    std::vector<Json> results;
-    while (results.size() < cases.size()) {
-      const std::optional<Json> result = runner.run(cases, results.size());
-      if (!result) {
-        return "The grid study is stopped.";
-      }
-      results.push_back(*result);
+    const std::vector<Json> results = runner.run_each(cases, [](const Json& /*result*/) {});
+    if (results.size() < cases.size()) {
+      return "The grid study is stopped.";
     }
     publish([&] { state_.table = grid_table(compare_grids(results)); });
     return "The grid study is done." + shortfall_of(results);

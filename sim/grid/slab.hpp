@@ -2,7 +2,7 @@
 // the physics rounds alike on any number of them; only the storage is shifted.
 #pragma once
 
-#include "sim/geometry/tile.hpp"
+#include "sim/grid/tile.hpp"
 
 namespace eddyline {
 

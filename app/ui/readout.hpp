@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/runner.hpp"
-#include "app/window/study.hpp"
+#include "app/ui/study.hpp"
 #include "sim/measure/fields.hpp"
 
 namespace eddyline {

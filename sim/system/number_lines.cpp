@@ -1,4 +1,4 @@
-#include "sim/io/number_lines.hpp"
+#include "sim/system/number_lines.hpp"
 
 #include "sim/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/io/child_process.hpp"
+#include "sim/system/child_process.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "app/session.hpp"
-#include "app/window/readout.hpp"
-#include "app/window/tools.hpp"
+#include "app/ui/readout.hpp"
+#include "app/ui/tools.hpp"
 #include "render/camera.hpp"
+#include "sim/io/video.hpp"
 
 namespace eddyline {
 
@@ -30,8 +31,20 @@ enum class Command : std::uint8_t {
   quit
 };
 
-/// The first four are VideoFormat's.
-enum class Recording : std::uint8_t { mp4, webm, gif, png_sequence, vti_series, npz_series };
+struct Recording {
+  std::string_view label;
+  std::string_view file; ///< An ending or, for a series, the pattern of the files in its folder.
+  std::optional<VideoFormat> video;
+};
+
+inline constexpr auto kRecordings = std::to_array<Recording>({
+    {"MP4 video", ".mp4", VideoFormat::mp4},
+    {"WebM video", ".webm", VideoFormat::webm},
+    {"GIF", ".gif", VideoFormat::gif},
+    {"numbered PNGs", "frame.png", VideoFormat::png_sequence},
+    {"ParaView series", "flow.vti", {}},
+    {"NumPy series", "flow.npz", {}},
+});
 
 /// Settings of the window itself, which no scene file holds.
 struct Controls {
@@ -51,7 +64,7 @@ struct Controls {
 
   std::array<std::string, 2> sweep; ///< The key and its values, if the user has typed them.
 
-  Recording recording = Recording::mp4;
+  std::size_t recording = 0; ///< In kRecordings.
   glm::ivec2 video_size{1280, 720};
   int frame_rate = 30;
   bool with_panels = false;

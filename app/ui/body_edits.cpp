@@ -1,6 +1,6 @@
-#include "app/window/body_edits.hpp"
+#include "app/ui/body_edits.hpp"
 
-#include "app/window/theme.hpp"
+#include "app/ui/theme.hpp"
 #include "sim/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"

@@ -1,7 +1,7 @@
 // Lines of numbers, as people and spreadsheets write them.
 #pragma once
 
-#include "sim/io/files.hpp"
+#include "sim/system/files.hpp"
 
 #include <optional>
 #include <vector>

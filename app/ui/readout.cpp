@@ -1,4 +1,4 @@
-#include "app/window/readout.hpp"
+#include "app/ui/readout.hpp"
 
 #include "sim/measure/spectrum.hpp"
 #include "sim/measure/warnings.hpp"

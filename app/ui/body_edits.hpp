@@ -1,7 +1,7 @@
 // Changes to the bodies that the panel, the keys and the mouse share.
 #pragma once
 
-#include "app/window/ui.hpp"
+#include "app/ui/ui.hpp"
 
 namespace eddyline {
 
