@@ -129,14 +129,22 @@ private:
 
   /// Asks for one level's share of the rows that the next round of the walk reads and writes.
   void prefetch(int level, int y) const {
+    const Field<Real>& field = pass_->lattice.field;
     const int ny = pass_->lattice.boundaries.ny;
-    const int read_y = std::clamp(y + level + 1, 0, ny - 1);
-    const int write_y = std::clamp(y + level + 1 - kDepth, 0, ny - 1);
-    for (int q = level == 1 ? 0 : level; q <= level; ++q) {
-      for (int x = std::max(halo_.x0, 0); x < halo_.x1 + kPadding - 1; x += kPadding) {
-        __builtin_prefetch(&pass_->lattice.field.at(q, 0, read_y) + x, 0, 2);
-        __builtin_prefetch(&pass_->target.at(q, 0, write_y) + x, 1, 2);
+    const int read_y = y + level + 1;
+    const int write_y = read_y - kDepth;
+    const auto ask = [&](const Real* row, int x0, int x1, auto writing) {
+      for (int q = level == 1 ? 0 : level; q <= level; ++q) {
+        for (int x = std::max(x0, 0) / kPadding * kPadding; x < x1; x += kPadding) {
+          __builtin_prefetch(row + (q * field.pitch) + x, int{decltype(writing)::value}, 2);
+        }
       }
+    };
+    if (read_y < std::min(halo_.y1, ny) && read_y >= 0) {
+      ask(field.row(read_y), halo_.x0, std::min(halo_.x1, field.pitch), std::false_type{});
+    }
+    if (write_y >= block_.y0 && write_y < block_.y1) {
+      ask(pass_->target.row(write_y), block_.x0, block_.x1, std::true_type{});
     }
   }
 
