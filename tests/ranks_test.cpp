@@ -302,7 +302,7 @@ TEST_P(Ranks, ASignalEndsTheRunWithItsFilesWritten) {
 
 TEST_P(Ranks, BenchTimesThemBesideOneProcess) {
   const Outcome outcome =
-      attempt(2, {"bench", "--set", "domain.cells=[256,128]", "--seconds", "0.01", "--json"});
+      attempt(2, {"bench", "--set", "domain.cells=[512,256]", "--seconds", "0.01", "--json"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const std::string name :
        {"pass", "exchange", "slab", "slab_without_exchange", "one_process"}) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/plot.hpp"
+#include "app/drawing/plot.hpp"
 #include "app/study/cases.hpp"
 
 #include <filesystem>

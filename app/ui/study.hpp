@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/plot.hpp"
+#include "app/drawing/plot.hpp"
 #include "sim/simulation.hpp"
 
 #include <mutex>

@@ -6,6 +6,7 @@ namespace eddyline {
 namespace {
 
 constexpr double kFrame = 1.0 / 60;
+constexpr double kLongestHitch = 1.5 * kFrame;
 /// Beyond this, a projection would hold the next stroke up by a quarter of a second.
 constexpr std::int64_t kMostWallCells = 100'000;
 /// Seconds between rounds of smoothing alone: slow enough to watch.
@@ -18,9 +19,10 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
     projected_ = Clock::now();
   }
   editing_ = editing;
-  // A slow one is a hitch in the stroke, so it waits far more than in proportion.
-  if (!editing ||
-      seconds_since(projected_) >= kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2)) {
+  // In a drag it is a hitch in the stroke, so it waits far more than in proportion to its time. A
+  // slow one waits for the end.
+  const double pause = kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2);
+  if (!editing || (projection_seconds_ < kLongestHitch && seconds_since(projected_) >= pause)) {
     const Runner::Access state = runner.access();
     const Clock::time_point start = Clock::now();
     if (state->simulation.geometry().wall_cells() <= kMostWallCells &&

@@ -14,7 +14,7 @@ public:
 
 private:
   Clock::time_point projected_, next_solve_;
-  double projection_seconds_ = 0.05;
+  double projection_seconds_ = 1; ///< It counts as slow until one has been timed.
   bool editing_ = false;
 };
 

@@ -20,7 +20,10 @@ template <class Device, class Stepper, class Real> class LatticeBackend final : 
 public:
   LatticeBackend(const Grid& grid, const Machine& machine)
       : nx_(grid.nx), ny_(grid.ny), team_(&machine.team()), sharers_(machine.sharers()),
-        slab_(team_->slab_of(grid)), now_(grid, slab_), next_(grid, slab_), walls_(grid, slab_),
+        slab_(team_->slab_of(grid)),
+        // Halos are traded as they lie, so ranks on different kinds of device must agree.
+        pitch_(team_->any(!Device::kIsHost) ? pitch_for(nx_) : staggered_pitch_for(nx_)),
+        now_(grid, slab_, pitch_), next_(grid, slab_, pitch_), walls_(grid, slab_),
         halos_(*team_, slab_) {
     while (std::int64_t{watched_along(nx_)} * watched_along(ny_) >
            std::max<std::int64_t>(grid.cells() / 12, 4096)) {
@@ -250,13 +253,10 @@ public:
   }
 
 private:
-  static int pitch_of(int nx) { return Device::kIsHost ? staggered_pitch_for(nx) : pitch_for(nx); }
-
   struct State {
     State() = default;
-    State(const Grid& grid, const Slab& slab)
-        : populations(static_cast<std::size_t>(pitch_of(grid.nx)) * kDirections *
-                      slab.rows().count),
+    State(const Grid& grid, const Slab& slab, int pitch)
+        : populations(static_cast<std::size_t>(pitch) * kDirections * slab.rows().count),
           outflow(edge_cell_count(grid.nx, grid.ny)) {}
 
     void copy_from(const State& other) {
@@ -286,7 +286,7 @@ private:
     if (array == StateArray::populations) {
       return {field_of(now_).row(slab_.own.y0),
               nx_ * sizeof(Real),
-              pitch_of(nx_) * sizeof(Real),
+              pitch_ * sizeof(Real),
               kDirections,
               ny_,
               slab_.own};
@@ -302,7 +302,7 @@ private:
   }
 
   [[nodiscard]] Field<Real> field_of(const State& state) const {
-    return {state.populations.data(), pitch_of(nx_), slab_.rows()};
+    return {state.populations.data(), pitch_, slab_.rows()};
   }
 
   [[nodiscard]] Lattice<Real> lattice() const {
@@ -318,6 +318,7 @@ private:
   const Team* team_;
   int sharers_;
   Slab slab_;
+  int pitch_;
   State now_, next_, snapshot_;
   WallStore<Device> walls_;
   Halos<Device> halos_;
