@@ -62,6 +62,7 @@ add_library(eddyline_sim STATIC
   ranks/team.cpp
   scene/outline.cpp
   scene/placement.cpp
+  scene/reference.cpp
   scene/resolution.cpp
   scene/units.cpp
   scene/validate.cpp

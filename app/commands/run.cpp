@@ -35,7 +35,7 @@ RunResult step_to_end(const Options& options, Monitor& monitor, std::optional<Ou
     });
   };
   const Scene& scene = simulation.scene();
-  Course course(monitor, {scene.end_time(), options.steps, scene.run.stop_when_settled});
+  Course course(monitor, {scene.end_time(), options.steps, scene.run.stop_when_settled == true});
   ProgressBar bar("running");
   RunResult result{"finished", 0, {}};
   double seconds = 0;

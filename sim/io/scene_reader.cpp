@@ -1,8 +1,7 @@
 #include "sim/io/overrides.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/shape_reader.hpp"
-#include "sim/scene/outline.hpp"
-#include "sim/scene/units.hpp"
+#include "sim/scene/reference.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
@@ -133,7 +132,7 @@ Scene::Run read_run(const TableReader& table) {
           table.number("average_from"),
           table.choice<Start>("start"),
           table.number("disturbance").value_or(0),
-          table.flag("stop_when_settled").value_or(false),
+          table.flag("stop_when_settled"),
           table.flag("average_fields").value_or(false)};
 }
 
@@ -185,39 +184,6 @@ Scene::Poisson read_poisson(const TableReader& table) {
   return poisson;
 }
 
-double natural_length(const Scene& scene) {
-  for (const Body& body : scene.bodies) {
-    if (!body.inverted && !is_eraser(body) && natural_length(body.shape) > 0) {
-      return natural_length(body.shape);
-    }
-  }
-  const bool upright_stream =
-      scene.edges[kBottom].type == EdgeType::inlet || scene.edges[kTop].type == EdgeType::inlet;
-  return upright_stream ? scene.domain.size.x : scene.domain.size.y;
-}
-
-/// An inlet's speed; else that of whatever moves; else what a force or a pressure drop would give
-/// a channel.
-double natural_speed(const Scene& scene) {
-  for (const Edge& edge : scene.edges) {
-    if (edge.type == EdgeType::inlet && edge.speed != 0) {
-      return std::abs(edge.speed);
-    }
-  }
-  if (const double drive = fastest_drive(scene); drive > 0) {
-    return drive;
-  }
-  const Vec2 size = scene.domain.size;
-  const Vec2 drop{(scene.edges[kLeft].pressure - scene.edges[kRight].pressure) / size.x,
-                  (scene.edges[kBottom].pressure - scene.edges[kTop].pressure) / size.y};
-  const Vec2 push = scene.fluid.acceleration + (drop / scene.fluid.density);
-  const double width = std::abs(push.x) >= std::abs(push.y) ? size.y : size.x;
-  const double nu = scene.fluid.viscosity.value_or(0);
-  return length(push) > 0 && nu > 0 ? std::min(length(push) * width * width / (8 * nu),
-                                               std::sqrt(200 * length(push) * width))
-                                    : 1;
-}
-
 Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   if (const int format = root.whole("format").value_or(kSceneFormat); format != kSceneFormat) {
     root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
@@ -239,8 +205,7 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.view = read_view(root.table("view"), scene);
   feed_view(scene);
   validate(scene); // The defaults below look at the shapes.
-  scene.reference = {reference.number("length").value_or(natural_length(scene)),
-                     reference.number("speed").value_or(natural_speed(scene))};
+  scene.reference = complete_reference(scene, reference.number("length"), reference.number("speed"));
   validate(scene);
   return scene;
 }

@@ -1,5 +1,6 @@
 #include "sim/io/scene_file.hpp"
 #include "sim/scene/names.hpp"
+#include "sim/scene/reference.hpp"
 
 #include "sim/io/toml.hpp"
 #include <fmt/format.h>
@@ -232,9 +233,11 @@ std::string format_scene(const Scene& scene, const std::filesystem::path& folder
           scene.fluid.viscosity.value_or(scene.fluid.reynolds));
   out.key("density", scene.fluid.density);
   out.key_if_set("acceleration", scene.fluid.acceleration);
-  out.heading("[reference]");
-  out.key("length", scene.reference.length);
-  out.key("speed", scene.reference.speed);
+  if (const auto [length, speed] = reference_to_state(scene); length || speed) {
+    out.heading("[reference]");
+    out.key("length", length);
+    out.key("speed", speed);
+  }
   out.heading("[lattice]");
   out.key("speed", scene.lattice.speed);
   out.key("collision", scene.lattice.collision);
@@ -251,7 +254,7 @@ std::string format_scene(const Scene& scene, const std::filesystem::path& folder
     out.key("average_from", scene.run.average_from);
     out.key("start", scene.run.start);
     out.key_if_set("disturbance", scene.run.disturbance);
-    out.key_if_set("stop_when_settled", scene.run.stop_when_settled);
+    out.key("stop_when_settled", scene.run.stop_when_settled);
     out.key_if_set("average_fields", scene.run.average_fields);
   }
   write_view(out, scene);

@@ -164,7 +164,7 @@ struct Scene {
   struct Domain {
     Vec2 size{2, 1};
     int nx = 512, ny = 256;
-    /// The scene named no grid, so the window may pick one that suits its device.
+    /// The scene named no grid, so one that suits the device is still to be chosen.
     bool automatic = false;
     bool operator==(const Domain&) const = default;
   };
@@ -177,6 +177,8 @@ struct Scene {
   };
   struct Reference {
     double length = 1, speed = 1;
+    /// A value that the user left out follows the scene when it is opened again.
+    bool length_given = true, speed_given = true;
     bool operator==(const Reference&) const = default;
   };
   struct Lattice {
@@ -201,7 +203,7 @@ struct Scene {
     std::optional<double> until, average_from;
     std::optional<Start> start;
     double disturbance = 0; ///< A starting eddy that breaks symmetry, over the reference speed.
-    bool stop_when_settled = false;
+    std::optional<bool> stop_when_settled;
     bool average_fields = false;
     bool operator==(const Run&) const = default;
   };
