@@ -1,13 +1,6 @@
 #include "app/measurements.hpp"
 
 namespace eddyline {
-namespace {
-
-Json to_json(const Statistics& s) {
-  return {{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max}};
-}
-
-} // namespace
 
 Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface) {
   Json json = Json::object();
@@ -28,7 +21,11 @@ Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool su
 
 void add_measurements(Json& json, const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
-  const auto statistics = [&](const Series& series) { return to_json(monitor.statistics(series)); };
+  const auto statistics = [&](const Series& series) {
+    const Statistics s = monitor.statistics(series);
+    return Json{{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max},
+                {"standard_error", monitor.standard_error(series)}};
+  };
   json["bodies"] = Json::object();
   json["probes"] = Json::object();
   json["lines"] = Json::object();
@@ -48,7 +45,7 @@ void add_measurements(Json& json, const Monitor& monitor) {
     }
   }
   for (const LineProbe& line : simulation.scene().lines) {
-    json["lines"][line.name] = to_json(simulation.scene(), sample_line(simulation, line), false);
+    json["lines"][line.name] = monitor.is_current(simulation.time()) ? to_json(simulation.scene(), sample_line(simulation, line), false) : Json();
   }
   for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
     json["totals"][std::string(kNames<Total>[i])] =

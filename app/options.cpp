@@ -10,14 +10,12 @@ namespace eddyline {
 
 void say(std::string_view message) { fmt::print(stderr, "eddyline: {}\n", message); }
 
-void add_new_warnings(std::vector<std::string>& given, const std::vector<std::string>& found) {
-  for (const std::string& warning : found) {
-    const std::string opening =
-        warning.substr(0, std::min<std::size_t>(warning.find_first_of("0123456789"), 24));
-    if (std::ranges::none_of(given, [&](const std::string& each) {
-          return !opening.empty() ? each.starts_with(opening) : each == warning;
+void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found) {
+  for (const Warning& warning : found) {
+    if (std::ranges::none_of(given, [&](const Warning& each) {
+          return each.kind == warning.kind && each.subject == warning.subject;
         })) {
-      say("warning: " + given.emplace_back(warning));
+      say("warning: " + given.emplace_back(warning).text);
     }
   }
 }

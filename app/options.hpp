@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/io/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "sim/measure/warnings.hpp"
 #include "sim/sparse/schedule.hpp"
 
 #include <glm/vec2.hpp>
@@ -50,8 +50,8 @@ struct Options {
 /// Prints one line on stderr.
 void say(std::string_view message);
 
-/// Prints those that have not been given, with these figures or others, and adds them to the list.
-void add_new_warnings(std::vector<std::string>& given, const std::vector<std::string>& found);
+/// Prints each warning whose kind and subject are new, and adds it to the list.
+void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found);
 
 /// Opens the machine that was asked for. `auto` says which it took, and why.
 std::shared_ptr<Machine> open_machine(BackendKind kind, const Team& team = Team::alone());

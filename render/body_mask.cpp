@@ -21,15 +21,19 @@ bool extends(const Body& now, const Body& before) {
 
 } // namespace
 
-void BodyMask::update(const std::vector<Body>& bodies, const Framing& framing) {
+void BodyMask::update(const Scene& scene, const Framing& framing) {
+  const std::vector<Body>& bodies = scene.bodies;
+  const Vec2 periods = periods_of(scene);
   std::size_t kept = std::ranges::mismatch(drawn_, bodies).in1 - drawn_.begin();
-  const bool grown =
+  // A stroke loses its copies when it grows longer than the period.
+  const bool grown = periods == Vec2{} &&
       kept + 1 == drawn_.size() && kept < bodies.size() && extends(bodies[kept], drawn_[kept]);
   if (framing.pixels != mask_.size()) {
     mask_ = Target(framing.pixels, GL_R8);
     scratch_.reset();
   }
-  if (framing != framing_ || (kept < drawn_.size() && !grown)) {
+  if (framing != framing_ || periods != periods_ || (kept < drawn_.size() && !grown)) {
+    periods_ = periods;
     framing_ = framing;
     mask_.begin();
     kept = 0;
@@ -70,7 +74,8 @@ void BodyMask::draw_shape(const Shape& shape, bool erase) {
     const Vec2 place = framing_.to_place(world);
     return glm::vec2(place.x * framing_.pixels.x, place.y * framing_.pixels.y);
   };
-  const Outline outline = outline_of(shape);
+  Outline outline = outline_of(shape);
+  append(outline, copies_of(outline, periods_));
   std::vector<PixelCapsule> capsules;
   // Thin capsules along a ring's sides smooth its edge.
   for (const Ring& ring : outline.rings) {

@@ -12,7 +12,7 @@ namespace eddyline {
 class BodyMask {
 public:
   /// Draws only what has changed. Leaves its own framebuffer bound if it draws.
-  void update(const std::vector<Body>& bodies, const Framing& framing);
+  void update(const Scene& scene, const Framing& framing);
   [[nodiscard]] GLuint texture() const { return mask_.texture(); }
 
 private:
@@ -21,6 +21,7 @@ private:
 
   std::vector<Body> drawn_;
   Framing framing_;
+  Vec2 periods_;
   Target mask_{{1, 1}, GL_R8};
   std::optional<Target> scratch_;
   gl::Handle vertices_ = gl::make_vertex_array(), no_vertices_ = gl::make_vertex_array();

@@ -16,7 +16,7 @@ public:
   /// Takes what it needs from the simulation. This alone must wait for the stepping.
   void sample(const Simulation& simulation, const Framing& framing);
   /// Comes between `sample` and `draw`, and may change the bound framebuffer.
-  void outline(const Scene& scene) { bodies_.update(scene.bodies, framing_); }
+  void outline(const Scene& scene) { bodies_.update(scene, framing_); }
   /// Fills the viewport of the bound framebuffer.
   void draw() const;
 

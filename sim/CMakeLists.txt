@@ -12,6 +12,7 @@ add_library(eddyline_sim STATIC
   drive.cpp
   simulation.cpp
   simulation_forcing.cpp
+  simulation_governor.cpp
   simulation_poisson.cpp
   simulation_survey.cpp
   carried/cargo.cpp
@@ -23,6 +24,7 @@ add_library(eddyline_sim STATIC
   cpu/stepper.cpp
   cpu/wavefront.cpp
   geometry/geometry.cpp
+  geometry/inlets.cpp
   geometry/line_scan.cpp
   geometry/raster.cpp
   geometry/regions.cpp
@@ -30,6 +32,7 @@ add_library(eddyline_sim STATIC
   import/contour.cpp
   import/picture.cpp
   io/checkpoint.cpp
+  io/checkpoint_migration.cpp
   io/csv.cpp
   io/field_arrays.cpp
   io/image.cpp
@@ -44,6 +47,7 @@ add_library(eddyline_sim STATIC
   io/video.cpp
   io/vti.cpp
   lattice/tile_plan.cpp
+  measure/blockage.cpp
   measure/course.cpp
   measure/fields.cpp
   measure/lead.cpp
@@ -62,16 +66,22 @@ add_library(eddyline_sim STATIC
   ranks/team.cpp
   scene/outline.cpp
   scene/placement.cpp
-  scene/reference.cpp
   scene/resolution.cpp
   scene/units.cpp
   scene/validate.cpp
+  setup/clearance.cpp
+  setup/forcing.cpp
+  setup/grid_choice.cpp
+  setup/numerics.cpp
+  setup/passage.cpp
+  setup/reference.cpp
   sparse/csr.cpp
   sparse/schedule.cpp
   system/child_process.cpp
   system/files.cpp
   system/memory.cpp
   system/number_lines.cpp
+  validation/default_settings.cpp
   validation/exact_flows.cpp
   validation/published_flows.cpp
   validation/validation.cpp)

@@ -11,7 +11,7 @@
 namespace eddyline {
 
 double bytes_needed(const Scene& scene) {
-  const double real = scene.lattice.precision == Precision::fp64 ? sizeof(double) : sizeof(float);
+  const double real = scene.precision() == Precision::fp64 ? sizeof(double) : sizeof(float);
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
   // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
   const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;

@@ -8,7 +8,7 @@
 
 namespace eddyline {
 
-/// What drives the flow: edge speeds and pressures, and spins, in SI units. A sudden change would
+/// What drives the flow: edge speeds, excess pressures and spins, in SI units. A sudden change would
 /// send a shock down the tunnel, so each moves to a new setting along one shared ramp.
 struct Drive {
   std::array<Ramped<double>, kSides> edges{};
@@ -22,13 +22,14 @@ struct Drive {
   void retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step,
                 bool rescaled);
 
-  /// All of `LatticeSettings` that a scene sets, but the Smagorinsky constant and shut inlets.
+  /// The fluid, the forces, the edges and the bodies, in lattice units.
   [[nodiscard]] LatticeSettings settings(const Scene& scene, const Geometry& geometry,
                                          const Units& units) const;
 };
 
-/// The inlet whose stream can fill the domain at the start, or -1.
-int stream_inlet(const Scene& scene);
+StillDensity still_density(const Scene& scene, const Units& units);
+/// Just downstream of that body, in metres. A wake is most sensitive there.
+Vec2 wake_of_first_body(const Scene& scene);
 InitialFlow initial_flow(const Scene& scene, Start start, const Units& units);
 
 } // namespace eddyline

@@ -1,23 +1,15 @@
 #include "sim/simulation.hpp"
 
 #include "sim/capacity.hpp"
-#include "sim/geometry/regions.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/setup/forcing.hpp"
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <utility>
 
 namespace eddyline {
 namespace {
-
-// Peak speeds in cells per step. Above kTooFast an automatic time step is shortened, to bring the
-// peak back to kComfortable; it is lengthened again below kRoomy. Past kBlownUp no flow is real.
-// While it is above kBrisk, or heading there, the flow is checked every kGlanceSteps.
-constexpr double kTooFast = 0.25, kBrisk = 0.2, kComfortable = 0.15, kRoomy = 0.1, kBlownUp = 1;
-
-constexpr int kGlanceSteps = 32;
 
 /// A stream that meets a new wall stops with a blow that raises the density by 1.7 times its
 /// speed, and more in a corner. At this speed that stays under 10 %.
@@ -28,14 +20,36 @@ constexpr double kStartTolerance = 1e-6;
 
 } // namespace
 
+CellBudget cell_budget(const Machine& machine) {
+  constexpr double kRoomyBytesPerCell = 400; // In FP64, with the Poisson solves and a last good state.
+  const bool on_gpu = !machine.team().any(machine.kind() != BackendKind::cuda);
+  const double fitting = static_cast<double>(machine.room()) / kRoomyBytesPerCell;
+  return {0, on_gpu ? std::clamp(fitting, kCpuBudget.most, kGpuBudget.most) : kCpuBudget.most};
+}
+
+void inherit_choices(const Scene& before, Scene& after) {
+  if (after.domain.automatic && after.domain.size == before.domain.size) {
+    after.domain = before.domain;
+  }
+  if (!after.lattice.precision) {
+    after.lattice.precision = before.lattice.precision;
+  }
+}
+
 bool needs_restart(const Scene& before, const Scene& after) {
   return before.domain.size != after.domain.size || before.domain.nx != after.domain.nx ||
-         before.domain.ny != after.domain.ny || before.lattice.precision != after.lattice.precision;
+         before.domain.ny != after.domain.ny || before.precision() != after.precision();
 }
 
 Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
     : scene_(std::move(scene)), machine_(std::move(machine)) {
   validate(scene_);
+  if (const CellBudget budget = cell_budget(*machine_); budget.most > kCpuBudget.most) {
+    choose_grid(scene_, budget);
+  }
+  admit(scene_, 0); // Before the survey, so that a grid which is too large is refused quickly.
+  progress_.passage = survey_passage(scene_, effort_for_grid(scene_));
+  choose_precision(scene_, passage());
   admit(scene_, 0);
   build();
 }
@@ -60,7 +74,7 @@ void Simulation::build() {
   poisson_->follow(scene_);
   try {
     geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size(), team());
-    backend_ = machine_->make_backend(geometry_->grid(), scene_.lattice.precision);
+    backend_ = machine_->make_backend(geometry_->grid(), scene_.precision());
     place_bodies(scene_, true);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",
@@ -77,8 +91,8 @@ bool Simulation::can_stream() const {
 /// False if a potential flow was asked for and there is no room to solve for it.
 bool Simulation::start_as(Start start) {
   const bool streams = can_stream();
-  progress_ = {};
-  progress_.time_step = preferred_time_step(scene_);
+  progress_ = {.drive = {}, .passage = passage(), .seen = {}};
+  progress_.time_step = preferred_time_step(scene_, passage());
   progress_.drive =
       Drive::starting(scene_, start == Start::potential || (start == Start::uniform && streams),
                       progress_.time_step);
@@ -93,6 +107,9 @@ bool Simulation::start_as(Start start) {
 void Simulation::reset() {
   ++revision_;
   unprojected_ = false;
+  if (unsurveyed_) {
+    resurvey(scene_);
+  }
   poisson_->flow_changed();
   const bool streams = can_stream();
   const Start plain = streams ? Start::uniform : Start::rest;
@@ -111,6 +128,8 @@ void Simulation::reset() {
   divergence_.reset();
   snapshot_.reset();
   check();
+  progress_.seen.vorticity = std::sqrt(totals_.peak_vorticity_squared) / units().time();
+  configure();
   divergence_.reset(); // However unwise the start, it is the user's to try.
   progress_.starting_mass =
       1 + (totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1)));
@@ -140,16 +159,21 @@ void Simulation::rebuild(Scene scene) {
     return;
   }
   std::swap(scene_, scene); // The two grids do not fit side by side.
-  try {
+  const auto survey_and_build = [&] {
+    progress_.passage = survey_passage(scene_, effort_for_grid(scene_));
     build();
+  };
+  try {
+    survey_and_build();
   } catch (const InputError&) {
     scene_ = std::move(scene);
-    build();
+    survey_and_build();
     throw;
   }
 }
 
 void Simulation::take(Scene scene) {
+  inherit_choices(scene_, scene);
   validate(scene);
   if (needs_restart(scene_, scene)) {
     rebuild(std::move(scene));
@@ -159,27 +183,30 @@ void Simulation::take(Scene scene) {
     admit(scene, bytes_needed(scene_));
   }
   const int revision_before = revision_;
-  const bool was_dammed = dammed(scene_);
+  const bool was_dammed = dammed();
+  const bool rescaled = scene.reference.length != scene_.reference.length ||
+                        scene.reference.speed != scene_.reference.speed;
+  const bool bodies_changed = scene.bodies != scene_.bodies;
   place_bodies(scene, scene.edges != scene_.edges);
-  // The time step shortens at once. It lengthens at later checks, as far as the flow allows.
-  double longest = preferred_time_step(scene);
-  if (dammed(scene) && !was_dammed) {
-    longest = std::min(longest, kHammerSpeed * scene.cell_size() / fastest_drive(scene));
+  unsurveyed_ = unsurveyed_ || bodies_changed || scene.reference.length != scene_.reference.length;
+  if (main_stream(scene) != main_stream(scene_) || !std::ranges::equal(scene.edges, scene_.edges, {}, &Edge::type, &Edge::type)) {
+    resurvey(scene);
   }
-  if (longest < progress_.time_step) {
-    change_time_step(longest);
+  limit_time_step(preferred_time_step(scene, passage()));
+  if (dammed() && !was_dammed) {
+    limit_time_step(kHammerSpeed * scene.cell_size() / fastest_drive(scene));
   }
   progress_.drive.retarget(scene_, scene, progress_.steps, progress_.time_step, false);
-  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges ||
-      scene.reference != scene_.reference) {
-    progress_.fastest_seen = 0;
+  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges || rescaled) {
+    progress_.seen.speed = 0;
     ++revision_;
-  } else if (scene.lattice != scene_.lattice || scene.bodies != scene_.bodies) {
+  } else if (scene.lattice != scene_.lattice || bodies_changed) {
     ++revision_;
   }
   scene_ = std::move(scene);
   if (revision_ != revision_before) {
     progress_.last_peak = 0;
+    expect_steep_flow();
     glance_soon();
     poisson_->flow_changed();
   }
@@ -199,29 +226,9 @@ void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
     backend_->update_walls(*geometry_, tiles);
     poisson_->walls_changed();
     unprojected_ = unprojected_ || redrawn;
-    sealed_inlets_ = find_sealed_inlets(*geometry_, scene.edges);
-    const auto shut = [](const Edge& edge) {
-      return !is_open(edge.type) && edge.type != EdgeType::inlet;
-    };
-    returns_seepage_ = geometry_->wall_cells() > 0 && std::ranges::all_of(scene.edges, shut) &&
-                       Regions(*geometry_).count() == 1;
+    inlets_ = lay_out_inlets(*geometry_, scene.edges);
+    pockets_stale_ = true;
   }
-}
-
-void Simulation::change_time_step(double time_step) {
-  backend_->rescale(time_step / progress_.time_step);
-  progress_.epoch_time = progress_.time();
-  progress_.epoch_step = progress_.steps;
-  progress_.time_step = time_step;
-  progress_.drive.retarget(scene_, scene_, progress_.steps, time_step, true);
-}
-
-int Simulation::check_interval() const {
-  // A check costs as much as five steps on a GPU and ten on a CPU. A blow-up spreads by at most
-  // a cell a step, so it is still a patch when it is found.
-  const auto side =
-      static_cast<unsigned>(std::sqrt(static_cast<double>(geometry_->grid().cells())));
-  return static_cast<int>(std::clamp(std::bit_ceil(side / 4), 128U, 1024U));
 }
 
 void Simulation::advance(std::int64_t steps) {
@@ -244,77 +251,6 @@ void Simulation::advance(std::int64_t steps) {
     if (progress_.steps == next_check) {
       check_and_govern();
     }
-  }
-}
-
-void Simulation::check_and_govern() {
-  constexpr int kChecksPerSnapshot = 8;
-  check();
-  if (divergence_) {
-    return;
-  }
-  if (returns_seepage_) {
-    backend_->add_density(-mass_drift() * progress_.starting_mass);
-  }
-  const bool regular = progress_.steps % check_interval() == 0;
-  govern(regular);
-  const double peak = totals_.peak_speed();
-  const double rise = peak - std::exchange(progress_.last_peak, peak);
-  if (peak + (regular ? 0 : rise * check_interval() / kGlanceSteps) > kBrisk) {
-    glance_soon();
-  }
-  // A peak that is shooting up may be the start of a blow-up.
-  if (progress_.steps % (std::int64_t{kChecksPerSnapshot} * check_interval()) == 0 &&
-      rise <= peak / 6) {
-    take_snapshot();
-  }
-}
-
-/// A new wall can drive a jet through a gap within tens of steps: too soon for the next check.
-void Simulation::glance_soon() {
-  if (!scene_.lattice.speed && progress_.next_glance <= progress_.steps) {
-    progress_.next_glance = progress_.steps + kGlanceSteps - (progress_.steps % kWholePasses);
-  }
-}
-
-void Simulation::check() {
-  if (divergence_) {
-    return;
-  }
-  totals_ = backend_->totals(blend());
-  totals_units_ = units();
-  if (totals_.broken > 0 || totals_.peak_speed() > kBlownUp) {
-    const Vec2 cell = totals_.broken > 0 ? Vec2{totals_.broken_x, totals_.broken_y} / totals_.broken
-                                         : Vec2{double(totals_.peak_x), double(totals_.peak_y)};
-    divergence_ = {progress_.steps, to_metres(cell, scene_.cell_size())};
-  }
-}
-
-/// Keeps the time step and the eddy viscosity suited to the flow as it is now.
-void Simulation::govern(bool may_lengthen) {
-  const double peak = std::max(totals_.peak_speed(), 1e-9);
-  const double smagorinsky_before = smagorinsky();
-  progress_.fastest_seen = std::max(progress_.fastest_seen, peak * units().speed());
-
-  const double now = progress_.time_step;
-  const double preferred = preferred_time_step(scene_);
-  double next = now;
-  if (!scene_.lattice.speed && peak > kTooFast) {
-    next = std::max(now * kComfortable / peak, preferred / 1024);
-  } else if (may_lengthen && now < preferred && blend() == 1 && !dammed(scene_)) {
-    // Pressure grows with the square of the time step, and can turn into speed at any moment.
-    const double urge =
-        std::max(peak, std::sqrt((totals_.most_density - totals_.least_density) / 3));
-    const double allowed = std::max(kComfortable, 3 * scene_.lattice.speed.value_or(0)) / urge;
-    if (allowed > kComfortable / kRoomy || now * allowed >= preferred) {
-      next = std::min(preferred, now * std::min(allowed, 4.0));
-    }
-  }
-  if (next != now) {
-    change_time_step(next);
-  }
-  if (next != now || smagorinsky() != smagorinsky_before) {
-    configure();
   }
 }
 
@@ -349,25 +285,6 @@ void Simulation::rewind() {
 std::int64_t Simulation::steps_until(double time) const {
   const double from_epoch = std::min((time - progress_.epoch_time) / progress_.time_step, 1e18);
   return progress_.epoch_step + std::llround(from_epoch) - progress_.steps;
-}
-
-double Simulation::smagorinsky() const {
-  return smagorinsky_constant(
-      scene_, std::max({scene_.reference.speed, fastest_drive(scene_), progress_.fastest_seen}));
-}
-
-int Simulation::sealed_inlet_cells() const {
-  return static_cast<int>(std::ranges::count(sealed_inlets_, 1));
-}
-
-bool Simulation::dammed(const Scene& scene) const {
-  int inlet_cells = 0;
-  for (int side = 0; side < kSides; ++side) {
-    if (scene.edges[side].type == EdgeType::inlet) {
-      inlet_cells += is_upright(side) ? scene.domain.ny : scene.domain.nx;
-    }
-  }
-  return 3 * sealed_inlet_cells() > inlet_cells;
 }
 
 std::int64_t Simulation::fluid_cells() const {

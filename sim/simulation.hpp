@@ -2,9 +2,12 @@
 
 #include "sim/carried/cargo.hpp"
 #include "sim/drive.hpp"
+#include "sim/geometry/inlets.hpp"
 #include "sim/lattice/machine.hpp"
 #include "sim/poisson/fields.hpp"
 #include "sim/scene/names.hpp"
+#include "sim/setup/grid_choice.hpp"
+#include "sim/setup/numerics.hpp"
 
 #include <memory>
 #include <optional>
@@ -27,7 +30,8 @@ struct Progress {
   std::int64_t epoch_step = 0;
   double epoch_time = 0, time_step = 1;
   Drive drive;
-  double fastest_seen = 0;      ///< m/s, since the scene last changed.
+  Passage passage;
+  Extremes seen;
   std::int64_t next_glance = 0; ///< The step of an early check, unless that has passed.
   double last_peak = 0;         ///< Cells a step, at the last check since the scene changed.
   double starting_mass = 1;     ///< Per fluid cell, in lattice units.
@@ -51,6 +55,12 @@ struct StateRows {
   Rows rows;
 };
 
+/// The cells that a scene with no grid of its own may get on this machine.
+CellBudget cell_budget(const Machine& machine);
+
+/// Gives `after` the grid and the precision of `before`, where it leaves them to the program.
+void inherit_choices(const Scene& before, Scene& after);
+
 /// Whether a flow cannot go on from one scene into the other: the grid or the precision differs.
 bool needs_restart(const Scene& before, const Scene& after);
 
@@ -58,7 +68,8 @@ bool needs_restart(const Scene& before, const Scene& after);
 /// Each rank of its machine's team has one, holds one slab, and makes the same calls.
 class Simulation {
 public:
-  /// Throws InputError if the scene is impossible or does not fit.
+  /// Chooses the grid and the precision where the scene leaves them open. Throws InputError if the
+  /// scene is impossible or does not fit.
   Simulation(Scene scene, std::shared_ptr<Machine> machine);
 
   /// The flow goes on under the new scene, or starts again if the grid or the precision changed.
@@ -81,6 +92,10 @@ public:
   void set_hand(Hand hand);
   /// Draws the fluid within about `radius` of a point along with a spoon at this velocity.
   void stir(Vec2 at, double radius, Vec2 velocity);
+
+  /// A slight push across the stream, which an unstable symmetric wake needs to start shedding. It is
+  /// not an edit.
+  void nudge();
 
   /// Takes up a saved flow, once its populations and outflow are in the back end.
   void resume(Progress progress, const Cargo::State& cargo);
@@ -113,8 +128,9 @@ public:
   [[nodiscard]] std::int64_t steps_until(double time) const;
   [[nodiscard]] Units units() const { return {scene_, progress_.time_step}; }
   [[nodiscard]] double blend() const { return progress_.drive.ramp.blend(progress_.steps); }
-  [[nodiscard]] double smagorinsky() const;
-  [[nodiscard]] int sealed_inlet_cells() const;
+  [[nodiscard]] const Passage& passage() const { return progress_.passage; }
+  [[nodiscard]] Regime regime() const { return regime_of(scene_, passage(), progress_.seen); }
+  [[nodiscard]] int sealed_inlet_cells() const { return inlets_.sealed_cells; }
   [[nodiscard]] const std::optional<Divergence>& divergence() const { return divergence_; }
 
   [[nodiscard]] int check_interval() const;
@@ -168,7 +184,14 @@ private:
   void rebuild(Scene scene);
   void place_bodies(const Scene& scene, bool edges_changed);
   /// Whether a good part of the inflow is sealed in.
-  [[nodiscard]] bool dammed(const Scene& scene) const;
+  [[nodiscard]] bool dammed() const { return 3 * inlets_.sealed_cells > inlets_.fluid_cells; }
+  /// Surveys the passage again, quickly enough for an edit.
+  void resurvey(const Scene& scene);
+  /// The time step shortens at once. It lengthens at later checks, as far as the flow allows.
+  void limit_time_step(double longest);
+  /// For a change that may leave a jump of velocity between two cells.
+  void expect_steep_flow();
+  [[nodiscard]] double magnitude() const;
   void change_time_step(double time_step);
   void configure();
   void check_and_govern();
@@ -190,10 +213,9 @@ private:
   mutable std::unique_ptr<Sketcher> sketcher_;
   Hand hand_;
   bool unprojected_ = false; ///< The walls have changed since the last projection.
-  std::vector<std::uint8_t> sealed_inlets_;
-  /// Interpolation at a body's wall gains or loses a trace of mass. In one closed vessel that would
-  /// make the pressure creep, so each check gives it back evenly.
-  bool returns_seepage_ = false;
+  bool unsurveyed_ = false;  ///< The bodies have changed since the last survey.
+  bool pockets_stale_ = true;
+  Inlets inlets_;
   Scheme scheme_ = Scheme::tiled;
   Progress progress_;
   int revision_ = 0;

@@ -1,5 +1,6 @@
 // The part of Simulation that tells the lattice what drives it: the scene, and the user's hand.
 #include "sim/scene/outline.hpp"
+#include "sim/setup/forcing.hpp"
 #include "sim/simulation.hpp"
 
 namespace eddyline {
@@ -39,10 +40,37 @@ void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
   glance_soon();
 }
 
+void Simulation::nudge() {
+  const double push = 3e-3 * scene_.reference.speed / units().speed();
+  backend_->stir(to_cells(wake_of_first_body(scene_), scene_.cell_size()),
+                 std::max(scene_.reference.length / 2 / scene_.cell_size(), 3.0),
+                 runs_along_y(scene_) ? Vec2{-push, 0} : Vec2{0, push});
+  poisson_->flow_changed();
+}
+
+double Simulation::magnitude() const {
+  const double speed = std::max(expected_speed(scene_, passage()), progress_.seen.speed);
+  const StillDensity still = still_density(scene_, units());
+  const double of_flow = std::clamp(0x1p16 * speed / units().speed(), 1e-60, 1.0);
+  const double of_still = std::abs(still.at_origin) + (std::abs(still.slope.x) * scene_.domain.nx) +
+                          (std::abs(still.slope.y) * scene_.domain.ny);
+  return std::exp2(std::ceil(std::log2(std::max(of_flow, of_still))));
+}
+
 void Simulation::configure() {
   LatticeSettings settings = progress_.drive.settings(scene_, *geometry_, units());
-  settings.smagorinsky = smagorinsky();
-  settings.shut_inlets = sealed_inlets_;
+  const Regime chosen = regime();
+  settings.collision = chosen.collision;
+  settings.viscous_rules = chosen.viscous_rules;
+  settings.eddy = chosen.eddy;
+  settings.magnitude = magnitude();
+  settings.blend = blend();
+  settings.inlets = inlets_.links;
+  for (int side = 0; side < kSides; ++side) {
+    const Absorber absorber = absorber_at(scene_, passage(), side, progress_.time_step);
+    settings.edges[side].impedance = absorber.impedance;
+    settings.edges[side].following = absorber.following;
+  }
   if (const auto held = std::ranges::find(scene_.bodies, hand_.body, &Body::name);
       held != scene_.bodies.end()) {
     BodyMotion<double>& motion = settings.bodies[geometry_->slot_of(held - scene_.bodies.begin())];

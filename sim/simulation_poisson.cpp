@@ -12,6 +12,11 @@ constexpr double kEditTolerance = 1e-2;
 } // namespace
 
 bool Simulation::project_edits() {
+  if (unsurveyed_) {
+    resurvey(scene_);
+    limit_time_step(preferred_time_step(scene_, passage()));
+    configure();
+  }
   return std::exchange(unprojected_, false) && scene_.poisson.projection && !divergence_ &&
          project(kEditTolerance);
 }
@@ -24,7 +29,7 @@ bool Simulation::project(double tolerance) {
   backend_->match_outflow();
   if (outcome == Projection::choked && !scene_.lattice.speed) {
     // The jet is already at the lattice's limit, and will quicken before the next glance.
-    change_time_step(std::max(progress_.time_step / 4, preferred_time_step(scene_) / 1024));
+    change_time_step(std::max(progress_.time_step / 4, preferred_time_step(scene_, passage()) / 1024));
     configure();
   }
   return true;

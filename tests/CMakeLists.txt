@@ -7,8 +7,11 @@ add_executable(eddyline_tests
   support/flows.cpp
   support/parsers.cpp
   support/program.cpp
+  boundaries_test.cpp
   carried_test.cpp
+  choices_test.cpp
   command_test.cpp
+  ending_test.cpp
   files_test.cpp
   geometry_test.cpp
   hazards_test.cpp
@@ -18,6 +21,7 @@ add_executable(eddyline_tests
   physics_test.cpp
   poisson_test.cpp
   ranks_test.cpp
+  released_test.cpp
   render_test.cpp
   rough_test.cpp
   scene_test.cpp
@@ -25,6 +29,7 @@ add_executable(eddyline_tests
   session_test.cpp
   sparse_test.cpp
   study_test.cpp
+  symmetry_test.cpp
   validation_test.cpp
   video_test.cpp
   window_test.cpp)

@@ -170,7 +170,7 @@ TEST_P(Carried, CargoResumesExactlyAndLeavesTheFlowAlone) {
   EXPECT_EQ(simulation.cargo().bytes(), 0U);
 }
 
-TEST_P(Carried, APorousBedObeysDarcysLawOnAnyGrid) {
+TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
   for (const auto& [columns, fraction] : {std::pair{60, 0.3}, {120, 0.3}, {60, 0.55}}) {
     Scene scene = tunnel(60, 4, 2);
     scene.fluid.density = 2;
@@ -183,7 +183,8 @@ TEST_P(Carried, APorousBedObeysDarcysLawOnAnyGrid) {
     Monitor monitor(simulation);
     monitor.advance(simulation.steps_until(80));
     monitor.sample_now();
-    const double drop = 2 * scene.viscosity() * 20 / permeability(scene, scene.bodies[0]);
+    const double packing = fraction / 40;
+    const double drop = 2 * 20 * packing * ((180 * scene.viscosity() * packing) + 1.8) / std::pow(1 - fraction, 3);
     const std::vector<ProbeHistory>& probes = monitor.probes();
     EXPECT_NEAR((probes[0].pressure.last() - probes[2].pressure.last()) / drop, 1, 0.01) << columns;
     EXPECT_NEAR((probes[0].poisson_pressure.last() - probes[2].poisson_pressure.last()) / drop, 1,
@@ -210,14 +211,15 @@ TEST_P(Carried, VorticityInABedIsTheCurlOfItsVelocity) {
 TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {
   Scene scene = box(40, 35, 2);
   scene.edges.fill({EdgeType::periodic});
-  scene.fluid.acceleration = {0.5, -0.25};
+  scene.fluid.acceleration = {5e-5, -2.5e-5}; // Too slow for any inertial drag.
   scene.bodies = {{"bed", Circle{{20, 20}, 100}, 0, false, 0.4, 40.0}};
   Simulation simulation = start(scene);
   simulation.advance(1000);
-  const double mobility = permeability(scene, scene.bodies[0]) / scene.viscosity();
+  const double mobility = 1e-4 * 40 * 40 * std::pow(0.6, 3) / (180 * 0.4 * 0.4) / scene.viscosity();
   EXPECT_NEAR(flow_at(simulation, {7, 9}).ux / mobility, 0.5, 1e-4);
   EXPECT_NEAR(flow_at(simulation, {7, 9}).uy / mobility, -0.25, 1e-4);
 
+  scene.fluid.acceleration = {0.5, -0.25};
   scene.bodies = {{"bed", Circle{{20, 20}, 13}, 0.01, false, 0.4, 40.0},
                   {"stone", Circle{{10, 17}, 4}}};
   std::vector<std::string> hashes;

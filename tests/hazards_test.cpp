@@ -13,7 +13,7 @@ using Hazards = OnEachBackend;
 INSTANTIATE_TEST_SUITE_P(On, Hazards, each_backend(), backend_name);
 
 std::string warnings_of(const Simulation& simulation) {
-  return fmt::format("{}", fmt::join(flow_warnings(simulation), "\n"));
+  return fmt::format("{}", fmt::join(texts_of(flow_warnings(simulation)), "\n"));
 }
 
 testing::AssertionResult stays_finite(Simulation& simulation, int steps) {
@@ -48,7 +48,7 @@ TEST_P(Hazards, PlantedNanIsCaughtLocatedAndUndone) {
 
 TEST_P(Hazards, BgkNearTauOneHalfIsCaughtAndExplained) {
   Scene scene = tunnel(120, 60, 15000);
-  scene.lattice = {0.05, Collision::bgk, 0.0};
+  scene.lattice = {0.05, Collision::bgk, 0.0, {}};
   scene.bodies = {{"disc", Circle{{30, 31}, 5}}};
   Simulation simulation = start(scene);
   ASSERT_NEAR(simulation.units().tau(scene.viscosity()), 0.5001, 1e-9);
@@ -225,7 +225,7 @@ TEST_P(Hazards, OutletAbsorbsAPlanePulse) {
     simulation.advance(400);
     double echo = 0;
     for (const Moments<double>& cell : all_cells(simulation)) {
-      echo = std::max(echo, std::abs(cell.density));
+      keep_largest(echo, std::abs(cell.density));
     }
     EXPECT_LT(echo / 0.003, 0.04) << "inflow " << inflow; // Viscosity takes a fifth on the way.
   }
@@ -299,7 +299,7 @@ TEST_P(Hazards, UnreliableFiguresAreCalledSo) {
     EXPECT_TRUE(stays_finite(simulation, 128));
     return warnings_of(simulation);
   };
-  EXPECT_EQ(warned({}), "");
+  EXPECT_EQ(warned({"edges.top=periodic", "edges.bottom=periodic"}), "");
   EXPECT_TRUE(has(warned({"edges.left.speed=150"}), "Mach 0.44 in air"));
   EXPECT_TRUE(has(warned({"lattice.speed=0.2"}), "Mach number"));
   EXPECT_TRUE(has(warned({"fluid.reynolds=1e6"}), "Too few cells"));

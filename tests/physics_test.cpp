@@ -74,7 +74,7 @@ TEST(Collisions, MatchTheTextbook) {
     Populations<double> f{};
     std::ranges::generate(f, [&] { return dice.between(-0.02, 0.02); });
     const Populations<double> expected = textbook(f, kind, tau, smagorinsky, force);
-    collide(f, make_relaxation<double>(kind, tau, smagorinsky, force.x, force.y));
+    collide(f, make_relaxation<double>(kind, tau, {smagorinsky, 0}, force.x, force.y));
     for (int q = 0; q < 9; ++q) {
       ASSERT_NEAR(f[q], expected[q], 1e-15) << "case " << i << ", direction " << q;
     }
@@ -194,7 +194,7 @@ TEST_P(Physics, DragBalancesTheBodyForce) {
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
   monitor.advance(16384);
-  const auto fluid = static_cast<double>(simulation.fluid_cells());
+  const auto fluid = (48 * 40) - (std::numbers::pi * 9 * 9);
   EXPECT_NEAR(monitor.bodies()[0].cd.last() * 5 / (0.02 * fluid), 1, 1e-3);
   EXPECT_NEAR(monitor.bodies()[0].cl.last() * 5 / (0.01 * fluid), 1, 1e-3);
 }

@@ -87,7 +87,7 @@ TEST_P(Poisson, ManufacturedSolutionsConvergeAtSecondOrder) {
       double& worst = errors.emplace_back();
       for (const auto [x, y] : problem.cells) {
         const double expected = problem.geometry.solid(x, y) ? 0 : exact(x + 0.5, y + 0.5);
-        worst = std::max(worst, std::abs(solution[(y * n) + x] - expected));
+        keep_largest(worst, std::abs(solution[(y * n) + x] - expected));
       }
     }
     EXPECT_NEAR(std::log2(errors[0] / errors[1]), 2, 0.1) << kind;
@@ -214,7 +214,7 @@ TEST_P(Poisson, TaylorGreenPressureIsOfSecondOrder) {
     for (int y = 0; y < n; ++y) {
       for (int x = 0; x < n; ++x) {
         const double exact = -(std::cos(4 * pi * (x + 0.5) / n) + std::cos(4 * pi * (y + 0.5) / n));
-        worst = std::max(worst, std::abs((pressure[(y * n) + x].value / peak) - exact) / 2);
+        keep_largest(worst, std::abs((pressure[(y * n) + x].value / peak) - exact) / 2);
       }
     }
   }

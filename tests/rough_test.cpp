@@ -13,18 +13,28 @@
 namespace eddyline::test {
 namespace {
 
+/// The window states the precision when it opens a scene.
+Scene first_scene() {
+  Scene scene = tunnel(64, 32);
+  scene.lattice.precision = Precision::fp32;
+  return scene;
+}
+
 /// A window without its panels, and a user who does anything.
 class Monkey {
 public:
   Monkey(unsigned seed, const std::shared_ptr<Machine>& machine)
-      : dice_(seed), state_(Simulation(tunnel(64, 32), machine)),
-        session_({tunnel(64, 32), "rough", {}}, [this](const Scene& scene) {
+      : dice_(seed), state_(Simulation(first_scene(), machine)),
+        session_({first_scene(), "rough", {}}, [this](const Scene& scene) {
           state_.simulation.apply(scene);
+          ++accepted;
           state_.monitor.follow();
         }) {
     state_.simulation.keep_last_good_state();
     resize_window();
   }
+
+  int accepted = 0, refused = 0; ///< Edits.
 
   void act() {
     try {
@@ -44,6 +54,7 @@ public:
       }
     } catch (const InputError&) {
       pointer_.cancel();
+      ++refused;
     }
     session_.end_gesture();
     state_.monitor.advance(dice_.below(24));
@@ -186,6 +197,8 @@ TEST_P(Rough, AnyEditsLeaveTheSceneTheLatticeAndTheFileAgreed) {
       ASSERT_NO_THROW(monkey.act());
       ASSERT_NO_FATAL_FAILURE(monkey.check());
     }
+    EXPECT_GT(monkey.accepted, kEditsEach / 3) << "seed " << seed;
+    EXPECT_LT(monkey.refused, kEditsEach / 5) << "seed " << seed;
   }
 }
 

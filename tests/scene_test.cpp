@@ -37,7 +37,7 @@ TEST(SceneFile, FillsInWhatIsLeftOut) {
   EXPECT_NEAR(scene.reynolds(), 200, 1e-9);
   EXPECT_EQ(scene.edges[kRight].type, EdgeType::outlet);
   EXPECT_EQ(scene.edges[kTop].type, EdgeType::wall);
-  EXPECT_EQ(scene.lattice.collision, Collision::regularized);
+  EXPECT_EQ(scene.lattice.collision, std::nullopt);
   EXPECT_EQ(parse_scene("", "empty").edges[kLeft], edge_of(EdgeType::inlet));
 }
 

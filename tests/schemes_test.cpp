@@ -14,6 +14,11 @@ Scene random_scene(Dice& dice, int nx, int ny) {
   for (int i = dice.below(6); i > 0; --i) {
     scene.bodies.push_back(dice.body(scene, "body" + std::to_string(i)));
   }
+  if (!scene.bodies.empty() && dice.below(3) == 0) {
+    scene.bodies.front().solid_fraction = 0.3;
+  }
+  scene.edges[kRight].speed *= dice.below(2) == 0 ? -1 : 1; // An inlet becomes suction.
+  scene.fluid.reynolds = dice.below(2) == 0 ? 20 : 4;       // With TRT, each has its own wall rule.
   scene.lattice = {0.05, static_cast<Collision>(dice.below(3)), dice.below(3) == 0 ? 0.15 : 0.0,
                    dice.below(3) == 0 ? Precision::fp64 : Precision::fp32};
   scene.fluid.acceleration = dice.below(2) == 0 ? Vec2{1e-3, -2e-3} : Vec2{};
@@ -56,6 +61,24 @@ TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
     EXPECT_EQ(hash_after(start(scene), Scheme::fused, 19), plain) << "seed " << seed;
     EXPECT_EQ(hash_after(start(scene), Scheme::tiled, 19), plain) << "seed " << seed;
   }
+}
+
+TEST(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
+  if (!gpu()) {
+    GTEST_SKIP() << "no GPU";
+  }
+  constexpr int kWays = 12; // Six shapes of patch, with strips and without. Fewer come round again.
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Dice dice(2000 + seed);
+    const Scene scene = random_scene(dice, 300 + dice.below(400), 200 + dice.below(300));
+    const std::string plain = hash_after({scene, gpu()}, Scheme::split, 19);
+    for (int way = 0; way < kWays; ++way) {
+      // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment.
+      setenv("EDDYLINE_TILING", std::to_string(way).c_str(), 1);
+      EXPECT_EQ(hash_after({scene, gpu()}, Scheme::tiled, 19), plain) << "seed " << seed << ", way " << way;
+    }
+  }
+  unsetenv("EDDYLINE_TILING"); // NOLINT(concurrency-mt-unsafe)
 }
 
 TEST_P(Schemes, GiveTheSameBitsInWideStripsOfPlainFluid) {
@@ -117,8 +140,7 @@ double backends_differ_by(const Scene& scene, int steps) {
   const auto b = all_cells(on_gpu);
   double worst = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    const double difference = std::hypot(a[i].ux - b[i].ux, a[i].uy - b[i].uy);
-    worst = difference <= worst ? worst : difference;
+    keep_largest(worst, std::hypot(a[i].ux - b[i].ux, a[i].uy - b[i].uy));
   }
   return worst * on_cpu.units().speed() / scene.reference.speed;
 }

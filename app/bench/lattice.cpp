@@ -16,7 +16,7 @@ double bytes_per_update(Precision precision) {
 
 std::size_t population_bytes(const Scene& scene) {
   return static_cast<std::size_t>(double(grid_of(scene).cells()) *
-                                  (bytes_per_update(scene.lattice.precision) - 1) / 2);
+                                  (bytes_per_update(scene.precision()) - 1) / 2);
 }
 
 Json time_sum(const Machine& machine, std::size_t count, double seconds) {
@@ -49,7 +49,7 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
 double roofline_of(const Machine& machine, const Scene& scene, double seconds) {
   // As large as one set of populations, so that the copy sees the caches as the lattice does.
   return copy_bandwidth(machine, population_bytes(scene), seconds) /
-         bytes_per_update(scene.lattice.precision) / 1e6;
+         bytes_per_update(scene.precision()) / 1e6;
 }
 
 Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline) {
@@ -125,12 +125,12 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
        {Scheme::tiled, Collision::regularized, 0, false},
        {Scheme::tiled, Collision::regularized, kUsualSmagorinsky, true}}};
   json.update({{"cells", {scene.domain.nx, scene.domain.ny}},
-               {"precision", name_of(scene.lattice.precision)}});
+               {"precision", name_of(scene.precision())}});
   ProgressBar bar("measuring the lattice");
   require_room(scene, machine->free_bytes(), machine->name());
   const double cells = double(scene.domain.nx) * scene.domain.ny;
   const double roofline = roofline_of(*machine, scene, options.seconds);
-  json.update({{"copy_gb_per_second", roofline * bytes_per_update(scene.lattice.precision) / 1e3},
+  json.update({{"copy_gb_per_second", roofline * bytes_per_update(scene.precision()) / 1e3},
                {"roofline_mlups", roofline}});
   json["sum"] = time_sum(
       *machine, std::min(std::size_t{1} << 28, std::bit_floor(population_bytes(scene) / 2)),

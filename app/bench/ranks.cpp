@@ -77,7 +77,7 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
     flow.finish();
   };
   put("exchange_milliseconds", seconds_for(team, options.seconds / 2, exchange));
-  if (scene.lattice.precision == Precision::fp32) {
+  if (scene.precision() == Precision::fp32) {
     const auto lone_passes = [&] {
       for (int step = 0; step < kSteps; step += kWholePasses) {
         team.leads() ? flow.advance(0, kWholePasses, Scheme::tiled, {}) : flow.trade_halos();

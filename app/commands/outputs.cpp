@@ -57,6 +57,11 @@ glm::ivec2 usual_size(const Scene& scene) {
 
 } // namespace
 
+bool Outputs::records(const Options& options) {
+  return repeats(options) || !options.frames.empty() ||
+         std::ranges::any_of(options.saves, [](const std::string& file) { return video_format_of(file).has_value(); });
+}
+
 bool Outputs::saves_checkpoint(const Options& options) {
   return std::ranges::any_of(
       options.saves, [](const std::string& file) { return ending_of(file) == Ending::ckpt; });

@@ -15,6 +15,8 @@ public:
   /// Throws InputError for an unknown ending or a path that cannot be written.
   static void check(const Options& options);
   static bool saves_checkpoint(const Options& options);
+  /// Whether they include a video or a series, whose length the end of the run sets.
+  static bool records(const Options& options);
 
   Outputs(const Options& options, const Simulation& simulation);
 

@@ -5,8 +5,12 @@
 namespace eddyline {
 namespace {
 
-std::string spread(const Statistics& s) {
-  return fmt::format("{:.5g} ({:.5g} to {:.5g})", s.mean, s.min, s.max);
+std::string spread(const Monitor& monitor, const Series& series) {
+  const Statistics s = monitor.statistics(series);
+  const double error = monitor.standard_error(series);
+  const bool matters = error > 1e-4 * std::max(s.max, -s.min);
+  return fmt::format("{:.5g}{} ({:.5g} to {:.5g})", s.mean,
+                     matters ? fmt::format(" ± {:.2g}", error) : "", s.min, s.max);
 }
 
 } // namespace
@@ -30,13 +34,14 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
             {"state_hash", simulation.state_hash()},
             {"cells", {scene.domain.nx, scene.domain.ny}},
             {"reynolds", scene.reynolds()},
+            {"reference", {{"length", scene.reference.length}, {"speed", scene.reference.speed}}},
             {"lattice",
              {{"speed", scene.reference.speed / simulation.units().speed()},
               {"time_step", simulation.units().time()},
               {"tau", simulation.units().tau(scene.viscosity())},
-              {"collision", name_of(scene.lattice.collision)},
-              {"smagorinsky", simulation.smagorinsky()},
-              {"precision", name_of(scene.lattice.precision)},
+              {"collision", name_of(simulation.regime().collision)},
+              {"smagorinsky", simulation.regime().eddy.constant},
+              {"precision", name_of(scene.precision())},
               {"bytes", result.lattice_bytes}}},
             {"solid_cells", simulation.geometry().solid_cells()},
             {"mass_drift", sound * simulation.mass_drift()},
@@ -44,7 +49,7 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
             {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
   add_measurements(json, monitor);
   for (const Body& body : scene.bodies) {
-    if (surfaces && !is_eraser(body)) {
+    if (surfaces && !is_eraser(body) && monitor.is_current(simulation.time())) {
       json["bodies"][body.name]["surface"] = to_json(scene, sample_surface(simulation, body), true);
     }
   }
@@ -73,6 +78,9 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
       solve && scene.poisson.pressure && !simulation.divergence()) {
     fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));
   }
+  if (!monitor.is_current(simulation.time())) {
+    return;
+  }
   double in = 0;
   double out = 0;
   for (const Total edge :
@@ -86,22 +94,22 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
     return;
   }
-  fmt::print("mean (least to most) from t = {:.6g} s:\n",
+  fmt::print("mean ± its standard error (least to most) from t = {:.6g} s:\n",
              std::min(monitor.window_start(), simulation.time()));
   for (const BodyHistory& body : monitor.bodies()) {
     const std::optional<double> strouhal = monitor.strouhal(body);
     fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name,
-               spread(monitor.statistics(body.cd)), spread(monitor.statistics(body.cl)),
-               spread(monitor.statistics(body.cm)),
+               spread(monitor, body.cd), spread(monitor, body.cl),
+               spread(monitor, body.cm),
                strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
   }
   for (const ProbeHistory& probe : monitor.probes()) {
     fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name,
-               spread(monitor.statistics(probe.ux)), spread(monitor.statistics(probe.uy)),
-               spread(monitor.statistics(probe.pressure)));
+               spread(monitor, probe.ux), spread(monitor, probe.uy),
+               spread(monitor, probe.pressure));
     if (scene.poisson.pressure) {
       fmt::print("    p  {} Pa by the Poisson solve\n",
-                 spread(monitor.statistics(probe.poisson_pressure)));
+                 spread(monitor, probe.poisson_pressure));
     }
   }
 }

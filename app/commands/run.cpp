@@ -14,18 +14,18 @@ namespace eddyline {
 namespace {
 
 /// Switches off what would have to follow the flow from one slab into the next, and says so.
-std::vector<std::string> fit_to_ranks(Scene& scene, const Team& team) {
+std::vector<Warning> fit_to_ranks(Scene& scene, const Team& team) {
   Scene::View& view = scene.view;
   if (team.size() == 1 || (cargo_bytes(scene) == 0 && !view.streamlines)) {
     return {};
   }
   view.tracers = TracerRelease::off;
   view.smoke = SmokeRelease::off;
-  return {"Tracers, smoke and streamlines cannot run across ranks, and are left out."};
+  return {{Warning::Kind::left_out, "", "Tracers, smoke and streamlines cannot run across ranks, and are left out."}};
 }
 
 /// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
-RunResult step_to_end(const Options& options, Monitor& monitor, std::optional<Outputs>& outputs) {
+RunResult step_to_end(Course& course, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
   // A job on several ranks should not burn its allocation for files that it cannot write.
   const auto record = [&] {
@@ -34,8 +34,6 @@ RunResult step_to_end(const Options& options, Monitor& monitor, std::optional<Ou
       return simulation.team().size() > 1 && !outputs->failures().empty() ? 0 : steps;
     });
   };
-  const Scene& scene = simulation.scene();
-  Course course(monitor, {scene.end_time(), options.steps, scene.run.stop_when_settled == true});
   ProgressBar bar("running");
   RunResult result{"finished", 0, {}};
   double seconds = 0;
@@ -85,8 +83,8 @@ int run_command(const Options& options, const Team& team) {
   if (team.leads()) {
     Outputs::check(options);
   }
-  std::vector<std::string> warnings;
-  const auto warn = [&](const std::vector<std::string>& found) {
+  std::vector<Warning> warnings;
+  const auto warn = [&](const std::vector<Warning>& found) {
     add_new_warnings(warnings, found);
   };
   warn(fit_to_ranks(scene, team));
@@ -109,22 +107,23 @@ int run_command(const Options& options, const Team& team) {
 
   warn(flow_warnings(simulation));
   catch_interrupts();
-  RunResult result = step_to_end(options, monitor, outputs);
+  Course course(monitor, goal_of_run(simulation.scene(), options.steps, Outputs::records(options)));
+  RunResult result = step_to_end(course, monitor, outputs);
   result.lattice_bytes = team.sum(simulation.bytes());
   result.poisson_bytes = team.sum(simulation.poisson().bytes());
   const std::int64_t status = lead(simulation, [&] {
     outputs->finish(monitor);
     warn(flow_warnings(simulation));
-    if (const auto& divergence = simulation.divergence()) {
-      say("error: " + warnings.emplace_back(explain_divergence(simulation, *divergence)));
-    } else if (const auto unsettled = settling_warning(monitor)) {
-      warn({*unsettled});
+    if (const auto shortfall = course.shortfall(); shortfall && !simulation.divergence()) {
+      warn({*shortfall});
     }
+    result.warnings = texts_of(warnings);
     const std::optional<SolveReport> solve = simulation.poisson().shortfall();
-    if (solve && !simulation.divergence()) {
-      say("error: " + warnings.emplace_back("the Poisson solve has " + describe(*solve)));
+    if (const auto& divergence = simulation.divergence()) {
+      say("error: " + result.warnings.emplace_back(explain_divergence(simulation, *divergence)));
+    } else if (solve) {
+      say("error: " + result.warnings.emplace_back("the Poisson solve has " + describe(*solve)));
     }
-    result.warnings = std::move(warnings);
     std::ranges::copy(outputs->failures(), std::back_inserter(result.warnings));
     options.json ? print_json_report(monitor, result, options.surface)
                  : print_text_report(monitor, result);

@@ -4,6 +4,7 @@
 #include "sim/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
+#include "sim/setup/forcing.hpp"
 
 namespace eddyline {
 namespace {
@@ -158,7 +159,7 @@ void draw_bodies_panel(Ui& ui) {
       delete_selected(ui);
     }
     ImGui::SameLine();
-    const double length = natural_length(body->shape);
+    const double length = natural_length(body->shape, runs_along_y(ui.scene));
     if (button("As reference",
                "Base the coefficients and the Reynolds number on its chord or height. The fluid "
                "stays the same",

@@ -2,6 +2,7 @@
 #include "app/panels/widgets.hpp"
 #include "sim/capacity.hpp"
 #include "sim/scene/resolution.hpp"
+#include "sim/setup/forcing.hpp"
 
 namespace eddyline {
 namespace {
@@ -55,8 +56,13 @@ void draw_edge(Ui& ui, int side) {
     }
   } else if (edge.type == EdgeType::pressure) {
     const double range = 2 * ui.scene.fluid.density * speed * speed;
-    if (const auto value = slider("  pressure", edge.pressure, -range, range, Scale::linear,
-                                  "{:.3g} Pa", "The gauge pressure held along this edge")) {
+    // Round the other open edges' level, which may be far from zero.
+    Scene others;
+    others.edges = ui.scene.edges;
+    others.edges[side] = {};
+    const double level = still_pressure(others).level;
+    if (const auto value = slider("  pressure", edge.pressure, level - range, level + range, Scale::linear,
+                                  "{:.7g} Pa", "The pressure held at the middle of this edge")) {
       set(&Edge::pressure, *value);
     }
   }
@@ -68,7 +74,7 @@ void draw_grid(Ui& ui) {
   const auto resize = [&](int columns) {
     ui.edit([columns](Scene& next) {
       next.domain.automatic = false;
-      set_columns(next, columns);
+      set_cell_size(next, next.domain.size.x / columns);
     });
   };
   label("Grid");
@@ -95,17 +101,21 @@ void draw_grid(Ui& ui) {
 void draw_lattice(Ui& ui) {
   const Scene::Lattice& lattice = ui.scene.lattice;
   const Readout& readout = ui.readout;
-  if (const auto collision = choice("Collision", lattice.collision,
-                                    "Regularized is the most stable, and BGK the fastest")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::collision, *collision);
+  if (lattice.collision && button("Automatic collision", "Let the program choose again")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::collision, std::optional<Collision>());
+  }
+  if (const auto collision =
+          choice("Collision", lattice.collision.value_or(readout.collision),
+                 "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::collision, collision);
   }
   if (const auto scheme = choice("Scheme", ui.controls.scheme,
                                  "All three give the same bits. Tiled is the fast one")) {
     ui.controls.scheme = *scheme;
   }
   if (const auto precision =
-          choice("Precision", lattice.precision, "Changing it starts the flow again")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::precision, *precision);
+          choice("Precision", ui.scene.precision(), "Changing it starts the flow again")) {
+    ui.set(&Scene::lattice, &Scene::Lattice::precision, precision);
   }
   const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field,
                              double now) {

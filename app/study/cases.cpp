@@ -7,15 +7,9 @@
 namespace eddyline {
 namespace {
 
-/// Convective times, for a scene with no `run.until`.
-constexpr double kPatience = 200;
-
 /// False if it was stopped.
-bool settle(Monitor& monitor, std::optional<std::int64_t> most_steps,
-            const std::function<bool(double)>& going) {
-  const Scene& scene = monitor.simulation().scene();
-  const double end = scene.run.until.value_or(kPatience * scene.convective_time());
-  for (Course course(monitor, {end, most_steps, true}); !course.over(); course.advance()) {
+bool settle(Course& course, Monitor& monitor, const std::function<bool(double)>& going) {
+  for (; !course.over(); course.advance()) {
     if (!going(course.share())) {
       return false;
     }
@@ -41,7 +35,9 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     Simulation simulation(scene, machine);
     simulation.set_scheme(scheme);
     Monitor monitor(simulation);
-    if (!settle(monitor, most_steps, [&](double share) { return going(index, share); })) {
+    warn(flow_warnings(simulation));
+    Course course(monitor, goal_of_case(scene, most_steps));
+    if (!settle(course, monitor, [&](double share) { return going(index, share); })) {
       return std::nullopt;
     }
     result.update({{"steps", simulation.steps()},
@@ -55,7 +51,9 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     add_measurements(result, monitor);
     result.erase("lines");
     result["status"] = result["settled"].get<bool>() ? "converged" : "finished";
-    result["warnings"] = flow_warnings(simulation);
+    const std::vector<Warning> warnings = flow_warnings(simulation);
+    warn(warnings);
+    result["warnings"] = texts_of(warnings);
     if (const auto solve = simulation.poisson().shortfall()) {
       result.update({{"status", "failed"}, {"error", "the Poisson solve has " + describe(*solve)}});
     }

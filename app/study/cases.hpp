@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/json.hpp"
-#include "sim/simulation.hpp"
+#include "sim/measure/warnings.hpp"
 
 namespace eddyline {
 
@@ -20,6 +20,8 @@ struct CaseRunner {
   std::optional<std::int64_t> most_steps{};
   /// Told how far a case is towards its limit of time. False stops the work.
   std::function<bool(std::size_t index, double share)> going{};
+  /// Told of a case's warnings, before it runs and after.
+  std::function<void(const std::vector<Warning>&)> warn = [](const std::vector<Warning>&) {};
 
   /// An object with `value`, `status`, `cells`, `bodies` and `probes`, and `error` if it failed.
   /// None if it was stopped.

@@ -43,10 +43,19 @@ std::vector<Case> grid_cases(const Scene& scene) {
   const int common = std::gcd(scene.domain.nx, scene.domain.ny);
   const int parts = common >= 2 ? common : scene.domain.nx;
   std::vector<Case> cases;
+  Collision collision{};
   for (const int count : {std::max(2 * parts / 3, 1), parts, ((3 * parts) + 1) / 2}) {
     Scene next = scene;
     next.domain.automatic = false;
-    set_columns(next, scene.domain.nx / parts * count);
+    if (common >= 2) {
+      set_columns(next, scene.domain.nx / parts * count);
+    } else if (count != parts) {
+      set_cell_size(next, scene.domain.size.x / count);
+    }
+    if (cases.empty()) { // The error falls by a rule only if every grid has the same collision.
+      collision = regime_of(next, survey_passage(next, effort_for_grid(next)), {}).collision;
+    }
+    next.lattice.collision = collision;
     cases.push_back({fmt::format("[{},{}]", next.domain.nx, next.domain.ny), next});
   }
   return cases;

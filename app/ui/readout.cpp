@@ -109,12 +109,13 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   const Units units = simulation.units();
   lattice_speed = simulation.scene().reference.speed / units.speed();
   tau = units.tau(simulation.scene().viscosity());
-  smagorinsky = simulation.smagorinsky();
+  smagorinsky = simulation.regime().eddy.constant;
+  collision = simulation.regime().collision;
   time_step = units.time();
   bytes = static_cast<double>(simulation.bytes());
   solve = simulation.poisson().report();
   poisson_bytes = static_cast<double>(simulation.poisson().bytes());
-  warnings = flow_warnings(simulation);
+  warnings = texts_of(flow_warnings(simulation));
   window_start = monitor.window_start();
   settling = monitor.settling();
   mass_drift = simulation.mass_drift();

@@ -28,6 +28,7 @@ struct Readout {
   // A few times a second.
   std::string device, display_path, divergence_cause;
   double lattice_speed = 0, tau = 0, smagorinsky = 0, time_step = 0, bytes = 0;
+  Collision collision = Collision::regularized;
   std::vector<std::string> warnings;
   Vec2 pointer;
   PointFlow under_pointer;

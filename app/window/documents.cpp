@@ -6,6 +6,7 @@
 #include "app/ui/body_edits.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/scene/outline.hpp"
+#include "sim/setup/forcing.hpp"
 #include "sim/text.hpp"
 
 #include <utility>
@@ -102,7 +103,7 @@ void Documents::take_file(const std::filesystem::path& file) {
     host_.session.edit([&](Scene& next) {
       // The coefficients of a first body are based on it, as in a scene file.
       if (next.bodies.empty()) {
-        next.reference.length = natural_length(body.shape);
+        next.reference.length = natural_length(body.shape, runs_along_y(next));
       }
       next.bodies.push_back(body);
     });

@@ -22,11 +22,15 @@
 namespace eddyline {
 namespace {
 
-/// A scene that names no grid gets a finer one on a GPU, where it still runs at its pace.
+/// Makes the choices that a scene leaves open, once. A painter needs cells where there is no body
+/// yet, and a flow that keeps its pace, so the window has a budget of its own.
 NamedScene suited_to(const Machine& machine, NamedScene document) {
-  if (document.scene.domain.automatic && machine.kind() == BackendKind::cuda) {
-    set_cell_count(document.scene, 1536 * 768);
-  }
+  Scene& scene = document.scene;
+  choose_grid(scene, machine.kind() == BackendKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
+                                                         : CellBudget{512 * 256, 576 * 288});
+  scene.domain.automatic = false;
+  choose_precision(scene, survey_passage(scene, effort_for_grid(scene)));
+  scene.lattice.precision = scene.precision();
   return document;
 }
 

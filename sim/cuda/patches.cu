@@ -96,7 +96,7 @@ __device__ void for_outlet_cell(Margins& margins, const Boundaries<Real>& b, Cel
                                 CellRange local, Visit visit) {
   const int side = threadIdx.x / kLongestSide;
   const int i = threadIdx.x % kLongestSide;
-  if (side < kSides && b.edges[side].type == EdgeType::outlet) {
+  if (side < kSides && b.edges[side].absorbs()) {
     const Cell corner = edge_cell(b.nx, b.ny, side, 0);
     const int column = is_upright(side) ? corner.x - halo.x0 : i;
     const int row = is_upright(side) ? i : corner.y - halo.y0;
@@ -228,7 +228,7 @@ template <class Real> struct Special {
                                   region.place(i)};
     Populations<Real> f = pull<Real>(around);
     if (kind == kWallKind) {
-      bounce_off_bodies(f, links, around);
+      bounce_off_bodies(f, links, around, lattice.boundaries);
     } else if (kind == kAnyKind) {
       f = arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
                  lattice.boundaries, blend);

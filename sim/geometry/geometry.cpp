@@ -76,6 +76,14 @@ bool Geometry::open(int x, int y, int q) const {
 
 PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
   Outline outline = outline_of(body.shape);
+  const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
+  const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
+  const Box own = bounds_of(outline);
+  const Vec2 middle{wraps(own.size().x, periods.x) ? own.center().x : size.x / 2,
+                    wraps(own.size().y, periods.y) ? own.center().y : size.y / 2};
+  const std::size_t own_capsules = outline.capsules.size();
+  const std::size_t own_rings = outline.rings.size();
+  append(outline, copies_of(outline, periods));
   for (Capsule& capsule : outline.capsules) {
     capsule = {to_cells(capsule.a, cell_size_), to_cells(capsule.b, cell_size_),
                capsule.radius / cell_size_};
@@ -89,8 +97,17 @@ PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
   const Box bounds = body.inverted ? everywhere : bounds_of(outline);
   const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
-  return {std::move(outline), bounds, pivot,           is_eraser(body),
-          body.inverted,      slot,   is_porous(body), std::move(ring_bounds)};
+  return {.outline = std::move(outline),
+          .own_capsules = own_capsules,
+          .own_rings = own_rings,
+          .bounds = bounds,
+          .pivot = pivot,
+          .middle = to_cells(middle, cell_size_),
+          .erase = is_eraser(body),
+          .inverted = body.inverted,
+          .slot = slot,
+          .porous = is_porous(body),
+          .ring_bounds = std::move(ring_bounds)};
 }
 
 std::uint16_t Geometry::take_slot() {
@@ -157,6 +174,7 @@ std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
           before[i].porous == now.porous) {
         kept = std::ranges::mismatch(now.outline.capsules, before[i].outline.capsules).in1 -
                now.outline.capsules.begin();
+        kept = std::min({kept, now.own_capsules, before[i].own_capsules});
       }
       mark(before[i], kept, dirty);
     }
@@ -174,6 +192,11 @@ std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
   if (in_x != grid_.periodic_x || in_y != grid_.periodic_y) {
     grid_.periodic_x = in_x;
     grid_.periodic_y = in_y;
+    for (std::size_t i = 0; i < placed_.size(); ++i) { // Their copies come and go.
+      mark(placed_[i], placed_[i].own_capsules, dirty);
+      placed_[i] = place(bodies_[i], placed_[i].slot);
+      mark(placed_[i], placed_[i].own_capsules, dirty);
+    }
     for (int place = 0; place < held_.count; ++place) {
       const int tile = held_.item(place);
       const CellRange range = grid_.cells_of(tile);

@@ -39,8 +39,8 @@ public:
   [[nodiscard]] std::size_t held_wall_cells() const { return held_wall_cells_; }
   /// The number that wall cells know the scene's body at this index by.
   [[nodiscard]] int slot_of(std::size_t body) const { return placed_[body].slot; }
-  /// In lattice coordinates.
-  [[nodiscard]] Vec2 pivot_of(std::size_t body) const { return placed_[body].pivot; }
+  /// The scene's bodies, in its order.
+  [[nodiscard]] const std::vector<PlacedBody>& bodies() const { return placed_; }
   [[nodiscard]] int slot_count() const { return static_cast<int>(own_counts_.size()) - kLinks; }
   /// Whether the body cuts any link, or holds any porous cell.
   [[nodiscard]] bool wetted(std::size_t body) const { return counts_[kLinks + slot_of(body)] > 0; }

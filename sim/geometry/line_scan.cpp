@@ -16,7 +16,7 @@ void remove(std::vector<SolidSpan>& spans, double from, double to) {
     }
     spans[i].to = from;
     if (span.to > to) {
-      spans.push_back({to, span.to, span.body, span.porous});
+      spans.push_back({to, span.to, span.body, span.porous, span.copy});
     }
   }
   std::erase_if(spans, [](const SolidSpan& span) { return span.from >= span.to; });
@@ -30,7 +30,7 @@ std::pair<int, int> copies(bool periodic, int low, int high, int n) {
 } // namespace
 
 LineScan::LineScan(int q, const Grid& grid, const CellRange& range,
-                   std::span<const NearBody> bodies)
+                   std::span<const NearBody> bodies, Vec2 offset)
     : q_(q), range_(range) {
   const auto [first, last] = std::minmax({across({double(range.x0), double(range.y0)}),
                                           across({double(range.x1 - 1), double(range.y0)}),
@@ -45,7 +45,7 @@ LineScan::LineScan(int q, const Grid& grid, const CellRange& range,
   for (int j = below; j <= above; ++j) {
     for (int i = left; i <= right; ++i) {
       for (const NearBody& near : bodies) {
-        add(near, grid, {double(i) * grid.nx, double(j) * grid.ny}, inside);
+        add(near, grid, Vec2{double(i) * grid.nx, double(j) * grid.ny} + offset, inside);
       }
     }
   }
@@ -120,12 +120,21 @@ void LineScan::trace(const Ring& ring, Vec2 shift, std::vector<std::vector<doubl
   }
 }
 
-void LineScan::trace(const PlacedBody& body, Vec2 shift, Lines& inside) const {
-  const Box near{Vec2{range_.x0 - 3.0, range_.y0 - 3.0} - shift,
-                 Vec2{range_.x1 + 2.0, range_.y1 + 2.0} - shift};
-  std::vector<std::vector<double>> crossings(lines_.size());
+/// Either the shape itself, or its copies.
+void LineScan::trace(const NearBody& near, bool copies, Vec2 shift, Lines& inside) const {
+  const PlacedBody& body = *near.body;
+  for (const int index : near.capsules) {
+    if ((std::size_t(index) >= body.own_capsules) == copies) {
+      const Capsule& capsule = body.outline.capsules[index];
+      trace({capsule.a + shift, capsule.b + shift, capsule.radius}, inside);
+    }
+  }
+  const Box around{Vec2{range_.x0 - 3.0, range_.y0 - 3.0} - shift,
+                   Vec2{range_.x1 + 2.0, range_.y1 + 2.0} - shift};
+  std::vector<std::vector<double>> crossings(body.outline.rings.empty() ? 0 : lines_.size());
   for (std::size_t i = 0; i < body.outline.rings.size(); ++i) {
-    if (body.ring_bounds[i].overlaps(near)) { // A line crosses any other in pairs, well away.
+    // A line crosses any other ring in pairs, well away.
+    if ((i >= body.own_rings) == copies && body.ring_bounds[i].overlaps(around)) {
       trace(body.outline.rings[i], shift, crossings, inside);
     }
   }
@@ -138,8 +147,8 @@ void LineScan::trace(const PlacedBody& body, Vec2 shift, Lines& inside) const {
   }
 }
 
-/// The piece of a line that is both near the range and inside one copy of the domain. Bodies do
-/// not wrap: what lies outside the domain is not there.
+/// The piece of a line that is both near the range and inside one copy of the domain. What
+/// lies outside the domain is not there.
 SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
   const bool rising = cy(q_) != 0;
   const double low = along(shift) - 0.5;
@@ -161,13 +170,20 @@ SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
 
 void LineScan::add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside) {
   const PlacedBody& body = *near.body;
-  for (const int index : near.capsules) {
-    const Capsule& capsule = body.outline.capsules[index];
-    trace({capsule.a + shift, capsule.b + shift, capsule.radius}, inside);
+  const bool has_copies = body.outline.capsules.size() + body.outline.rings.size() >
+                          body.own_capsules + body.own_rings;
+  if (has_copies) {
+    trace(near, true, shift, inside);
   }
-  if (!body.outline.rings.empty()) {
-    trace(body, shift, inside);
+  if (has_copies && !body.inverted && !body.erase) {
+    lay(body, true, grid, shift, inside);
   }
+  trace(near, false, shift, inside);
+  lay(body, false, grid, shift, inside);
+}
+
+void LineScan::lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 shift,
+                   Lines& inside) {
   for (std::size_t line = 0; line < lines_.size(); ++line) {
     std::vector<SolidSpan>& covered = inside[line];
     if (covered.empty() && !body.inverted) {
@@ -181,13 +197,19 @@ void LineScan::add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& in
       }
       covered = std::move(outside);
     }
+    // Where a scene draws each part of a body itself, each part keeps its own force.
+    for (std::size_t i = 0; copies && i < lines_[line].size(); ++i) {
+      if (const SolidSpan& span = lines_[line][i]; !span.copy) {
+        remove(covered, span.from, span.to);
+      }
+    }
     for (const SolidSpan& span : covered) {
       const double from = std::max(span.from, limits.from);
       const double to = std::min(span.to, limits.to);
       if (from < to) {
         remove(lines_[line], from, to);
         if (!body.erase) {
-          lines_[line].push_back({from, to, body.slot, body.porous});
+          lines_[line].push_back({from, to, body.slot, body.porous, copies});
         }
       }
     }

@@ -7,10 +7,10 @@
 namespace eddyline {
 namespace {
 
-/// The body whose inside holds the centre of a cell.
-std::optional<std::uint16_t> owner_of(const LineScan& rows, int x, int y, bool porous = false) {
+/// The solid body whose inside holds the centre of a cell.
+std::optional<std::uint16_t> owner_of(const LineScan& rows, int x, int y) {
   for (const SolidSpan& span : rows.through(x, y)) {
-    if (span.porous == porous && span.from <= x && x <= span.to) {
+    if (!span.porous && span.from <= x && x <= span.to) {
       return span.body;
     }
   }
@@ -36,6 +36,29 @@ void cut_link(WallCell& cell, int q, const LineScan& scan, const LineScan& rows)
     cell.distance[q - 1] =
         static_cast<std::uint16_t>(std::max(1.0, std::round(nearest * WallCell::kWholeLink)));
     cell.body[q - 1] = *body;
+  }
+}
+
+/// Records how much of a cell is porous along one axis, so that a bed has its true thickness.
+void fill_with_bed(WallCell& cell, int axis, const LineScan& scan) {
+  const double here = scan.along({double(cell.x), double(cell.y)});
+  double porous = 0;
+  double solid = 0;
+  double longest = 0;
+  std::uint16_t body = 0;
+  for (const SolidSpan& span : scan.through(cell.x, cell.y)) {
+    const double part =
+        std::max(std::min(span.to, here + 0.5) - std::max(span.from, here - 0.5), 0.0);
+    (span.porous ? porous : solid) += part;
+    if (span.porous && part > longest) {
+      longest = part;
+      body = span.body;
+    }
+  }
+  const double share = porous > 0 ? porous / std::max(1 - solid, porous) : 0;
+  cell.filled[axis] = static_cast<std::uint8_t>(std::lround(share * WallCell::kWholeCell));
+  if (cell.filled[axis] > (axis == 0 ? 0 : cell.filled[0])) {
+    cell.porous = body + 1;
   }
 }
 
@@ -97,9 +120,8 @@ std::unique_ptr<Tile> rasterise(const Grid& grid, int tile_index,
             cut_link(cell, q, scans[(q - 1) % 4], rows);
           }
         }
-        if (const auto porous = owner_of(rows, x, y, true)) {
-          cell.porous = *porous + 1;
-        }
+        fill_with_bed(cell, 0, scans[0]);
+        fill_with_bed(cell, 1, scans[1]);
         if (cell == open) {
           continue;
         }

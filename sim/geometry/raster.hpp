@@ -11,9 +11,11 @@ namespace eddyline {
 
 /// A body in lattice coordinates.
 struct PlacedBody {
-  Outline outline;
+  Outline outline; ///< The shape, and then its copies across periodic edges.
+  std::size_t own_capsules = 0, own_rings = 0; ///< Those of the shape itself.
   Box bounds;
   Vec2 pivot;
+  Vec2 middle; ///< See BodyMotion.
   bool erase = false, inverted = false;
   std::uint16_t slot = 0; ///< Stays the same while other bodies come and go.
   bool porous = false;

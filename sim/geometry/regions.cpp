@@ -1,9 +1,7 @@
 #include "sim/geometry/regions.hpp"
 
-#include "sim/physics/boundary.hpp"
-
+#include <bit>
 #include <numeric>
-#include <ranges>
 #include <set>
 #include <utility>
 
@@ -73,34 +71,6 @@ int Regions::shared_root(int number) const {
   return number;
 }
 
-int Regions::count() {
-  const Grid& grid = geometry_->grid();
-  std::set<int> inside; // Regions that have a cell in this slab, and reach no seam.
-  for (int place = 0; place < geometry_->held_tiles().count; ++place) {
-    const int index = geometry_->held_tiles().item(place);
-    const CellRange range = grid.cells_of(index);
-    const Rows rows = Rows{range.y0, range.y1}.within(geometry_->slab().own);
-    const Tile* tile = geometry_->tile(index);
-    const int cells = rows.count() * range.width();
-    for (int i = 0; i < cells && (tile == nullptr || tile->pockets > 0); ++i) {
-      const int x = range.x0 + (i % range.width());
-      const int y = rows.y0 + (i / range.width());
-      if (geometry_->solid(x, y)) {
-        continue;
-      }
-      if (!shared_.contains(of(x, y))) {
-        inside.insert(of(x, y));
-      }
-      if (tile == nullptr || tile->pockets == 1) {
-        break;
-      }
-    }
-  }
-  const auto is_root = [](const auto& entry) { return entry.first == entry.second; };
-  return geometry_->team().sum(static_cast<int>(inside.size())) +
-         static_cast<int>(std::ranges::count_if(shared_, is_root));
-}
-
 int Regions::root(int node) {
   while (parent_[node] != node) {
     node = parent_[node] = parent_[parent_[node]];
@@ -160,56 +130,72 @@ void Regions::join_across_border(int index) {
   }
 }
 
-std::vector<std::uint8_t> find_sealed_inlets(const Geometry& geometry,
-                                             const std::array<Edge, kSides>& edges) {
-  const Grid& grid = geometry.grid();
-  std::vector<std::uint8_t> sealed(edge_cell_count(grid.nx, grid.ny));
-  if (std::ranges::none_of(edges, [](const Edge& e) { return e.type == EdgeType::inlet; })) {
-    return sealed;
-  }
+namespace {
 
-  struct Balance {
-    int region = 0;
-    bool open = false;
-    double net = 0, gross = 0;
-  };
-  std::map<int, Balance> own;
-  std::vector<std::pair<int, int>> inlet_cells; // With their regions.
-  Regions regions(geometry);
-  for (int side = 0; side < kSides; ++side) {
-    const Edge& edge = edges[side];
-    const int length = is_upright(side) ? grid.ny : grid.nx;
-    for (int i = 0; i < length; ++i) {
-      const auto [x, y] = edge_cell(grid.nx, grid.ny, side, i);
-      if (!geometry.slab().own.contains(y) || geometry.solid(x, y)) {
-        continue;
-      }
-      Balance& balance = own[regions.of(x, y)];
-      balance.region = regions.of(x, y);
-      balance.open = balance.open || is_open(edge.type);
-      if (edge.type == EdgeType::inlet) {
-        const auto shape = [&](double at) { return profile_shape(edge.profile, i + at, length); };
-        const double inflow = edge.speed * (shape(0) + (4 * shape(0.5)) + shape(1)) / 6;
-        balance.net += inflow;
-        balance.gross += std::abs(inflow);
-        inlet_cells.emplace_back(edge_index(grid.nx, grid.ny, side, x, y), balance.region);
+/// Every rank's numbers, sorted, and each once.
+std::vector<int> united(const Team& team, const std::set<int>& own) {
+  std::vector<int> all = team.join(std::vector(own.begin(), own.end()));
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
+}
+
+PocketPart cells_in(const Geometry& geometry, int index, int pocket) {
+  const CellRange range = geometry.grid().cells_of(index);
+  const Rows rows = Rows{range.y0, range.y1}.within(geometry.slab().own);
+  const Tile* tile = geometry.tile(index);
+  PocketPart part{range.x0, range.y0, 0, {}};
+  for (int y = rows.y0; y < rows.y1; ++y) {
+    for (int x = range.x0; x < range.x1; ++x) {
+      const int place = place_in_tile(x, y);
+      if (tile == nullptr || (tile->codes[place] != kSolidCell && tile->pocket[place] == pocket)) {
+        part.rows[y - range.y0] |= 1U << unsigned(x - range.x0);
       }
     }
   }
-  std::vector<Balance> parts;
-  std::ranges::copy(std::views::values(own), std::back_inserter(parts));
-  std::map<int, Balance> whole;
-  for (const Balance& part : geometry.team().join(parts)) {
-    Balance& sum = whole[part.region];
-    sum = {part.region, sum.open || part.open, sum.net + part.net, sum.gross + part.gross};
+  return part;
+}
+
+} // namespace
+
+SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges) {
+  SealedPockets pockets;
+  if (geometry.wall_cells() == 0) {
+    return pockets;
   }
-  for (const auto& [cell, region] : inlet_cells) {
-    // One inlet may draw off what another brings in.
-    const Balance& balance = whole[region];
-    sealed[cell] = !balance.open && std::abs(balance.net) > 1e-6 * balance.gross ? 1 : 0;
+  Regions regions(geometry);
+  std::set<int> own;
+  for_edge_cells(geometry, [&](int side, Cell cell) {
+    if (is_open(edges[side].type)) {
+      own.insert(regions.of(cell.x, cell.y));
+    }
+  });
+  const std::vector<int> open = united(geometry.team(), std::exchange(own, {}));
+  for (int place = 0; place < geometry.held_tiles().count; ++place) {
+    const int index = geometry.held_tiles().item(place);
+    const Tile* tile = geometry.tile(index);
+    for (int pocket = 0; pocket < (tile != nullptr ? tile->pockets : 1); ++pocket) {
+      const int region = regions.of_pocket(index, pocket);
+      if (std::ranges::binary_search(open, region)) {
+        continue;
+      }
+      if (PocketPart part = cells_in(geometry, index, pocket); std::ranges::max(part.rows) > 0) {
+        part.pocket = region;
+        pockets.parts.push_back(part);
+        own.insert(region);
+      }
+    }
   }
-  geometry.team().fill_in(std::span(sealed));
-  return sealed;
+  const std::vector<int> sealed = united(geometry.team(), own);
+  pockets.cells.resize(sealed.size());
+  for (PocketPart& part : pockets.parts) {
+    part.pocket = static_cast<int>(std::ranges::lower_bound(sealed, part.pocket) - sealed.begin());
+    for (const std::uint16_t row : part.rows) {
+      pockets.cells[part.pocket] += std::popcount(row);
+    }
+  }
+  geometry.team().add(pockets.cells);
+  return pockets;
 }
 
 } // namespace eddyline

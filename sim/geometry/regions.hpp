@@ -1,6 +1,8 @@
 #pragma once
 
 #include "sim/geometry/geometry.hpp"
+#include "sim/grid/pockets.hpp"
+#include "sim/physics/surroundings.hpp"
 
 #include <map>
 
@@ -14,7 +16,11 @@ public:
 
   /// The same number, on every rank, for fluid cells that are joined, and different ones otherwise.
   int of(int x, int y) { return shared_root(first_number_ + root(node(x, y))); }
-  [[nodiscard]] int count();
+  /// The same for one of the pockets in a tile.
+  int of_pocket(int tile, int pocket) {
+    return shared_root(first_number_ +
+                       root(first_node_[geometry_->held_tiles().place(tile)] + pocket));
+  }
 
 private:
   [[nodiscard]] int node(int x, int y) const;
@@ -30,8 +36,20 @@ private:
   std::map<int, int> shared_; ///< The parents of every rank's regions that reach a seam.
 };
 
-/// By edge_index: 1 for each inlet cell whose fluid has nowhere to go, or to come from.
-std::vector<std::uint8_t> find_sealed_inlets(const Geometry& geometry,
-                                             const std::array<Edge, kSides>& edges);
+/// Calls `visit(side, cell)` for each fluid cell along the domain's edges, in this rank's own rows.
+template <class Visit> void for_edge_cells(const Geometry& geometry, const Visit& visit) {
+  const Grid& grid = geometry.grid();
+  for (int side = 0; side < kSides; ++side) {
+    for (int i = 0; i < (is_upright(side) ? grid.ny : grid.nx); ++i) {
+      const Cell cell = edge_cell(grid.nx, grid.ny, side, i);
+      if (geometry.slab().own.contains(cell.y) && !geometry.solid(cell.x, cell.y)) {
+        visit(side, cell);
+      }
+    }
+  }
+}
+
+/// There are none without a body, since only a body's wall can gain or lose mass.
+SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges);
 
 } // namespace eddyline

@@ -2,6 +2,8 @@
 
 #include "sim/capacity.hpp"
 #include "sim/error.hpp"
+#include "sim/io/cbor_depth.hpp"
+#include "sim/io/checkpoint_migration.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/text.hpp"
 
@@ -17,11 +19,17 @@ namespace eddyline {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped<double>, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drive, edges, spins, ramp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Passage, width, walled, gap, reach, contraction, viscous,
+                                   inertial, peak, storage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, speed, vorticity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
-                                   fastest_seen, next_glance, last_peak, starting_mass)
+                                   passage, seen, next_glance, last_peak, starting_mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cargo::State, tracer_count, trail_head, trail_age)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, from, to, mean, min, max)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Past, since, summaries)
 
 void to_json(nlohmann::json& json, const Series& series) {
   const auto copy = [](std::span<const double> values) {
@@ -29,18 +37,21 @@ void to_json(nlohmann::json& json, const Series& series) {
   };
   json = {{"times", copy(series.all().times)},
           {"values", copy(series.all().values)},
-          {"count", series.count()}};
+          {"count", series.count()},
+          {"past", series.past()}};
 }
 
 void from_json(const nlohmann::json& json, Series& series) {
   series = {json.at("times").get<std::vector<double>>(),
-            json.at("values").get<std::vector<double>>(), json.at("count").get<Series::Count>()};
+            json.at("values").get<std::vector<double>>(), json.at("count").get<Series::Count>(),
+            json.value("past", Series::Past{})};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyHistory, name, cd, cl, cm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProbeHistory, name, ux, uy, pressure,
                                                 poisson_pressure)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bodies, probes, totals, changed_at, field_samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Record, bodies, probes, line_points, totals,
+                                                changed_at, field_samples, fields_from)
 
 namespace {
 
@@ -48,10 +59,11 @@ static_assert(std::endian::native == std::endian::little, "checkpoints are littl
 
 /// Several times the largest scene and the longest histories.
 constexpr std::size_t kLargestHeader = std::size_t{512} << 20;
+constexpr std::size_t kDeepestHeader = 16;
 
 struct Preamble {
   std::array<char, 8> magic{'E', 'D', 'D', 'Y', 'C', 'K', 'P', 'T'};
-  std::uint64_t version = 2;
+  std::uint64_t version = 3;
   std::uint64_t header_bytes = 0;
 };
 
@@ -111,6 +123,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   const Simulation& simulation = monitor.simulation();
   Scene scene = simulation.scene();
   scene.domain.automatic = false;
+  scene.lattice.precision = scene.precision();
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
                                {"progress", simulation.progress()},
@@ -210,14 +223,31 @@ Checkpoint::Checkpoint(std::filesystem::path file)
 
   std::vector<std::uint8_t> bytes(preamble.header_bytes);
   read(std::as_writable_bytes(std::span(bytes)));
+  if (!is_shallow_cbor(bytes, kDeepestHeader)) {
+    refuse(fmt::format("it has been altered: its header is malformed, or passes the limit of {} nested levels",
+                       kDeepestHeader));
+  }
+  version_ = preamble.version;
   try {
-    const nlohmann::json header = nlohmann::json::from_cbor(bytes);
+    nlohmann::json header = nlohmann::json::from_cbor(bytes);
+    if (version_ < 3) { // `restore` fills these in.
+      nlohmann::json& progress = header.at("progress");
+      progress["passage"] = Passage{};
+      progress["seen"] = Extremes{progress.at("fastest_seen"), 0};
+    }
     header.at("scene").get_to(scene_text_);
     header.at("progress").get_to(progress_);
     cargo_ = header.value("cargo", Cargo::State{}); // Version 1 has none.
     header.at("record").get_to(record_);
   } catch (const nlohmann::json::exception& error) {
+    verify();
     refuse(fmt::format("it has been altered ({})", error.what()));
+  }
+  try {
+    std::ignore = scene();
+  } catch (const InputError&) {
+    verify(); // Damage is the likelier cause.
+    throw;
   }
   if (double(size_ - preamble.header_bytes) > 2 * bytes_needed(scene())) {
     refuse("it is far longer than its grid needs, so it has been altered");
@@ -229,10 +259,18 @@ Scene Checkpoint::scene(std::span<const std::string> overrides) const {
 }
 
 void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
+  inherit_choices(simulation.scene(), next);
   if (needs_restart(simulation.scene(), next)) {
     refuse("the domain, its cells and the precision must stay as they were saved");
   }
   verify(simulation.team());
+  std::optional<StillPressureRemoval> migration;
+  if (version_ < 3) {
+    progress_.passage = simulation.passage();
+    progress_.seen.vorticity = progress_.seen.speed / simulation.scene().cell_size();
+    migration.emplace(simulation.scene(), progress_.time_step);
+    migration->convert(progress_);
+  }
   for (const StateArray array : arrays_of(record_)) {
     if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
       simulation.resume(progress_, cargo_);
@@ -245,6 +283,9 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     skip(own.y0 * backend.row_bytes(array));
     in_bands(backend, array, own, [&](Rows rows, std::span<std::byte> bytes) {
       read(bytes);
+      if (migration) {
+        migration->convert(array, rows, bytes);
+      }
       backend.write_rows(array, rows.y0, bytes);
     });
     skip((backend.row_count(array) - own.y1) * backend.row_bytes(array));

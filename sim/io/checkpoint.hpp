@@ -38,6 +38,7 @@ private:
   std::filesystem::path path_;
   File file_;
   std::size_t size_ = 0;
+  std::uint64_t version_ = 0;
   bool verified_ = false;
   std::string scene_text_;
   Progress progress_;

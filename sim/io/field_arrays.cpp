@@ -1,5 +1,7 @@
 #include "sim/io/field_arrays.hpp"
 
+#include "sim/setup/forcing.hpp"
+
 namespace eddyline {
 namespace {
 
@@ -17,6 +19,24 @@ FieldArray scalar(const Simulation& simulation, std::string_view name, Quantity 
               out.push_back(static_cast<float>(cell.value * simulation.units().of(quantity)));
             }
           }};
+}
+
+/// Adds the still pressure to the fluid cells of an array of the lattice's pressure.
+FieldArray with_still_pressure(const Simulation& simulation, FieldArray array) {
+  const StillPressure still = still_pressure(simulation.scene());
+  if (still != StillPressure{}) {
+    array.read = [&simulation, still, read = array.read](int y, Row& out) {
+      std::size_t i = out.size();
+      read(y, out);
+      double x = 0;
+      for (const ViewSample cell : view_row(simulation, y, Quantity::pressure)) {
+        const Vec2 at = to_metres({x++, double(y)}, simulation.scene().cell_size());
+        out[i] = cell.fluid * static_cast<float>(out[i] + still.at(at));
+        ++i;
+      }
+    };
+  }
+  return array;
 }
 
 } // namespace
@@ -43,7 +63,7 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
     }
   };
   std::vector<FieldArray> arrays{{"velocity", 2, velocity},
-                                 scalar(simulation, "pressure", Quantity::pressure),
+                                 with_still_pressure(simulation, scalar(simulation, "pressure", Quantity::pressure)),
                                  scalar(simulation, "vorticity", Quantity::vorticity),
                                  {"solid", 1, solid}};
   if (monitor.record().field_samples > 0) {
@@ -58,19 +78,23 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
                           append_velocity(out, cell.ux, cell.uy);
                         }
                       }});
-    arrays.push_back({"mean_pressure", 1, [=, &simulation](int y, Row& out) {
+    arrays.push_back(with_still_pressure(simulation, {"mean_pressure", 1, [=, &simulation](int y, Row& out) {
                         for (const CellAverage& cell : means(y)) {
                           out.push_back(
                               static_cast<float>(cell.density * simulation.units().pressure()));
                         }
-                      }});
+                      }}));
     arrays.push_back(scalar(simulation, "rms_velocity", Quantity::rms_speed));
   }
   if (simulation.scene().poisson.pressure && !simulation.divergence()) {
-    arrays.push_back(scalar(simulation, "poisson_pressure", Quantity::poisson_pressure));
+    arrays.push_back(with_still_pressure(simulation, scalar(simulation, "poisson_pressure", Quantity::poisson_pressure)));
   }
   if (simulation.scene().poisson.stream_function && !simulation.divergence()) {
     arrays.push_back(scalar(simulation, "stream_function", Quantity::stream_function));
+  }
+  // Beside a high still pressure, FP32 has few digits left for what the flow adds.
+  if (still_pressure(simulation.scene()) != StillPressure{}) {
+    arrays.push_back(scalar(simulation, "excess_pressure", Quantity::pressure));
   }
   return arrays;
 }

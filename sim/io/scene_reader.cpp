@@ -1,8 +1,9 @@
 #include "sim/io/overrides.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/shape_reader.hpp"
-#include "sim/scene/reference.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/setup/grid_choice.hpp"
+#include "sim/setup/reference.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +11,6 @@ namespace eddyline {
 namespace {
 
 void read_domain(const TableReader& table, Scene& scene) {
-  constexpr double kDefaultCells = 512 * 256;
   table.allow({"size", "cells"});
   Scene::Domain& domain = scene.domain;
   const auto size = table.pair("size");
@@ -18,7 +18,7 @@ void read_domain(const TableReader& table, Scene& scene) {
   domain.size = size.value_or(domain.size);
   domain.automatic = !cells;
   if (!cells) {
-    set_cell_count(scene, kDefaultCells);
+    set_cell_count(scene, kCpuBudget.most); // Until the rest of the scene is known.
     return;
   }
   for (const double count : {cells->x, cells->y}) {
@@ -52,8 +52,8 @@ Scene::Fluid read_fluid(const TableReader& table) {
 Scene::Lattice read_lattice(const TableReader& table) {
   table.allow({"speed", "collision", "smagorinsky", "precision"});
   return {
-      table.number("speed"), table.choice<Collision>("collision").value_or(Collision::regularized),
-      table.number("smagorinsky"), table.choice<Precision>("precision").value_or(Precision::fp32)};
+      table.number("speed"), table.choice<Collision>("collision"),
+      table.number("smagorinsky"), table.choice<Precision>("precision")};
 }
 
 void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
@@ -204,9 +204,11 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.run = read_run(root.table("run"));
   scene.view = read_view(root.table("view"), scene);
   feed_view(scene);
+  scene.reference.length = reference.number("length").value_or(1);
   validate(scene); // The defaults below look at the shapes.
-  scene.reference = complete_reference(scene, reference.number("length"), reference.number("speed"));
+  complete_reference(scene, reference.number("length"), reference.number("speed"));
   validate(scene);
+  choose_grid(scene, kCpuBudget);
   return scene;
 }
 

@@ -1,6 +1,6 @@
 #include "sim/io/scene_file.hpp"
 #include "sim/scene/names.hpp"
-#include "sim/scene/reference.hpp"
+#include "sim/setup/reference.hpp"
 
 #include "sim/io/toml.hpp"
 #include <fmt/format.h>

@@ -12,6 +12,11 @@ EDDY_INLINE void add_atomically(long long& sum, long long value) {
 #endif
 }
 
+/// For sums in fixed point. A value that is out of range, or not a number, adds nothing.
+EDDY_INLINE void add_rounded(long long& sum, double value) {
+  add_atomically(sum, static_cast<long long>(std::abs(value) < 0x1p56 ? std::rint(value) : 0));
+}
+
 EDDY_INLINE long long load_atomically(const long long& sum) {
 #ifdef __CUDA_ARCH__
   return *static_cast<const volatile long long*>(&sum);

@@ -2,9 +2,11 @@
 // With several ranks, all make each call together, except those that speak of own rows.
 #pragma once
 
+#include "sim/grid/pockets.hpp"
 #include "sim/grid/slab.hpp"
 #include "sim/lattice/totals.hpp"
 #include "sim/physics/boundary.hpp"
+#include "sim/physics/collision.hpp"
 #include "sim/scene/scene.hpp"
 
 #include <cstddef>
@@ -21,15 +23,29 @@ enum class Scheme : std::uint8_t { tiled, fused, split };
 /// A number of steps that every device's tiled pass divides.
 inline constexpr int kWholePasses = 8;
 
+/// The pressure of fluid at rest, as an excess density. Forces include it, but the cells do not
+/// hold it.
+struct StillDensity {
+  double at_origin = 0;
+  Vec2 slope;
+
+  [[nodiscard]] constexpr double at(Vec2 cell) const { return at_origin + dot(slope, cell); }
+};
+
 struct LatticeSettings {
   Collision collision = Collision::regularized;
   double tau = 1;
-  double smagorinsky = 0;
+  EddyViscosity eddy;
+  bool viscous_rules = false; ///< See Boundaries.
   Vec2 force;
+  StillDensity still;
+  /// A power of two that no excess density passes. It scales the sums in fixed point.
+  double magnitude = 1;
+  double blend = 1; ///< The ramp's, for the step that comes next.
   std::array<EdgeRule<double>, kSides> edges{};
-  std::vector<BodyMotion<double>> bodies; ///< By slot.
-  std::vector<std::uint8_t> shut_inlets;  ///< By edge_index.
-  Vec2 fresh_velocity;                    ///< Of cells that stop being solid.
+  std::vector<BodyMotion<double>> bodies;  ///< By slot.
+  std::vector<InletLinks<double>> inlets; ///< By edge_index.
+  Vec2 fresh_velocity;                     ///< Of cells that stop being solid.
 };
 
 /// How far each ramped value has come, as a function of the step number alone.
@@ -47,7 +63,8 @@ struct Ramp {
 
 struct InitialFlow {
   int inlet = -1;          ///< The side whose stream fills the domain, if any.
-  double drift = 0;        ///< A uniform speed along x.
+  bool profiled = false;   ///< The stream has that inlet's profile.
+  Vec2 drift;              ///< A uniform velocity.
   double taylor_green = 0; ///< Peak speed of one period of Taylor and Green's vortices.
   double shear = 0, shear_wavelength = 1; ///< The speed each side of two wavy shear layers.
   Vec2 eddy_center;
@@ -106,7 +123,9 @@ public:
   virtual void initialise(const InitialFlow& flow) = 0;
   /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
   virtual void rescale(double ratio) = 0;
-  virtual void add_density(double density) = 0;
+  virtual void set_pockets(const SealedPockets& pockets) = 0;
+  /// Gives each of those pockets the mass that it has at rest.
+  virtual void restore_pockets() = 0;
   /// Changes the velocity at a place, by a pair of eddies with no divergence.
   virtual void stir(Vec2 center, double radius, Vec2 change) = 0;
   /// Lets each outlet take its present outflow for the usual one.

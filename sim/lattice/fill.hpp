@@ -12,15 +12,21 @@ template <class Real> struct Initialise {
   Lattice<Real> lattice;
   InitialFlow start;
 
+  /// The inlet's, at a cell's centre or half way between two.
+  [[nodiscard]] EDDY_INLINE double profile(double along) const {
+    const Boundaries<Real>& b = lattice.boundaries;
+    const int i = std::max(int(along), 0);
+    return double(b.inlets[edge_index(b.nx, b.ny, start.inlet, i, i)][int(2 * (along - i)) + 1]);
+  }
+
   [[nodiscard]] EDDY_INLINE Moments<double> flow(double x, double y) const {
     const Boundaries<Real>& b = lattice.boundaries;
-    Moments<double> m{0, start.drift, 0};
+    Moments<double> m{0, start.drift.x, start.drift.y};
     if (start.inlet >= 0) {
       const EdgeRule<Real>& edge = b.edges[start.inlet];
       const bool upright = is_upright(start.inlet);
-      (upright ? m.ux : m.uy) =
-          inward_sign(start.inlet) * double(edge.drive.to) *
-          profile_shape(edge.profile, (upright ? y : x) + 0.5, upright ? b.ny : b.nx);
+      (upright ? m.ux : m.uy) = inward_sign(start.inlet) * double(edge.drive.to) *
+                                (start.profiled ? profile(upright ? y : x) : 1);
     }
     if (start.taylor_green != 0) {
       const double phase_x = 2 * std::numbers::pi * (x + 0.5) / b.nx;
@@ -90,18 +96,6 @@ template <class Real> struct Rescale {
       f[q] = after[q] + ((f[q] - before[q]) * ratio);
     }
     lattice.field.store(x, y, f);
-  }
-};
-
-/// With the incompressible equilibrium, adding the same density everywhere changes no velocity.
-template <class Real> struct AddDensity {
-  Lattice<Real> lattice;
-  Real density;
-
-  EDDY_INLINE void operator()(int x, int y) const {
-    const Populations<Real> f = lattice.field.load(x, y);
-    lattice.field.store(
-        x, y, each_direction<Real>([&](int q) { return f[q] + (weight<Real>(q) * density); }));
   }
 };
 

@@ -38,7 +38,7 @@ public:
         const auto means = [&](int y) {
           return std::span(lattice.outflow + edge_index(b.nx, b.ny, side, 0, wrap(y, b.ny)), depth);
         };
-        if (b.edges[side].type == EdgeType::outlet) {
+        if (b.edges[side].absorbs()) {
           parcels_.push_back(parcel(seam, means(out), means(in)));
         }
       }

@@ -5,6 +5,7 @@
 #include "sim/lattice/halos.hpp"
 #include "sim/lattice/machine.hpp"
 #include "sim/lattice/observe.hpp"
+#include "sim/lattice/pocket_keeper.hpp"
 #include "sim/lattice/sampler.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/staging.hpp"
@@ -34,25 +35,35 @@ public:
 
   void configure(const LatticeSettings& settings) override {
     const auto narrowed = [](Ramped<double> r) { return Ramped<Real>{Real(r.from), Real(r.to)}; };
-    relaxation_ = make_relaxation<Real>(settings.collision, settings.tau, settings.smagorinsky,
+    relaxation_ = make_relaxation<Real>(settings.collision, settings.tau, settings.eddy,
                                         settings.force.x, settings.force.y);
     bool new_outlet = false;
     for (int side = 0; side < kSides; ++side) {
       const EdgeRule<double>& edge = settings.edges[side];
-      new_outlet = new_outlet || (edge.type == EdgeType::outlet && edges_[side].type != edge.type);
-      edges_[side] = {edge.type, edge.profile, narrowed(edge.drive)};
+      new_outlet = new_outlet || (edge.absorbs() && !edges_[side].absorbs());
+      edges_[side] = {edge.type, narrowed(edge.drive), Real(edge.impedance), Real(edge.following)};
     }
     std::vector<BodyMotion<Real>> bodies;
     bodies.reserve(settings.bodies.size());
     for (const BodyMotion<double>& body : settings.bodies) {
-      bodies.push_back({Real(body.center_x), Real(body.center_y), narrowed(body.spin),
-                        Real(body.ux), Real(body.uy), Real(body.bounce)});
+      bodies.push_back({Real(body.center_x), Real(body.center_y), Real(body.middle_x),
+                        Real(body.middle_y), narrowed(body.spin), Real(body.ux), Real(body.uy),
+                        Real(body.darcy), Real(body.forchheimer), Real(body.solid_fraction)});
     }
-    any_porous_ = std::ranges::any_of(bodies, [](const auto& body) { return body.bounce > 0; });
+    any_porous_ = std::ranges::any_of(bodies, [](const auto& body) { return body.darcy > 0; });
+    viscous_rules_ = Real(settings.viscous_rules ? 1 / std::max(settings.tau - 0.5, 1e-6) : 0);
+    magnitude_ = settings.magnitude;
+    blend_ = Real(settings.blend);
+    sampler_.set_scales(settings.still, settings.magnitude);
     fresh_ = {0, Real(settings.fresh_velocity.x), Real(settings.fresh_velocity.y)};
     bodies_.assign(bodies);
     slots_ = bodies.size();
-    shut_inlets_.assign(settings.shut_inlets);
+    std::vector<InletLinks<Real>> inlets;
+    inlets.reserve(settings.inlets.size());
+    for (const auto& [low, middle, high] : settings.inlets) {
+      inlets.push_back({Real(low), Real(middle), Real(high)});
+    }
+    inlets_.assign(inlets);
     if (new_outlet) {
       match_outflow();
     } else {
@@ -63,6 +74,7 @@ public:
   void update_walls(const Geometry& geometry, std::span<const int> tiles) override {
     walls_.update(geometry, tiles, lattice(), fresh_);
     stepper_.set_geometry(geometry);
+    beds_stale_ = true;
   }
 
   void initialise(const InitialFlow& flow) override {
@@ -77,11 +89,16 @@ public:
       mean *= ratio;
     }
     now_.outflow.upload(outflow);
+    beds_stale_ = true;
   }
 
-  void add_density(double density) override {
-    for_own_cells<Device>(lattice(), AddDensity<Real>{lattice(), Real(density)});
-    trade_halos();
+  void set_pockets(const SealedPockets& pockets) override { pockets_.assign(pockets); }
+
+  void restore_pockets() override {
+    if (!pockets_.empty()) {
+      pockets_.restore_mass(field_of(now_), *team_, magnitude_);
+      trade_halos();
+    }
   }
 
   void stir(Vec2 center, double radius, Vec2 change) override {
@@ -102,7 +119,7 @@ public:
     trade_halos();
   }
 
-  [[nodiscard]] AnyLattice view() const override { return {lattice()}; }
+  [[nodiscard]] AnyLattice view() const override { return {observed()}; }
 
   void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) override {
     const std::int64_t end = first + count;
@@ -134,18 +151,21 @@ public:
       }
       halos_.finish();
     }
+    blend_ = Real(ramp.blend(end));
+    beds_stale_ = true;
   }
 
   void trade_halos() override {
     halos_.start(lattice(), kHaloRows);
     halos_.finish();
+    beds_stale_ = true;
   }
 
   void finish() override { Device::finish(); }
 
   void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) override {
     staging_.sample(window, nx_, ny_,
-                    SampleView<Real>{lattice(), window.quantity, Real(blend), averages_.data(),
+                    SampleView<Real>{observed(), window.quantity, Real(blend), averages_.data(),
                                      float(average_count_)},
                     out, where);
   }
@@ -166,12 +186,12 @@ public:
     sampler_.open(slots_, cells, capacity);
   }
   void queue_sample(double blend) override {
-    sampler_.queue(lattice(), Real(blend), walls_.records());
+    sampler_.queue(sampler_.reads_cells() ? observed() : lattice(), Real(blend), walls_.records());
   }
   FlowSamples take_samples() override { return sampler_.take(*team_); }
 
   Totals totals(double blend) override {
-    const AddTotals<Real> add{lattice(),
+    const AddTotals<Real> add{observed(),
                               Real(blend),
                               watched_.data(),
                               watched_shift_,
@@ -205,7 +225,7 @@ public:
     }
     averages_.reserve(static_cast<std::size_t>(nx_) * slab_.own.count());
     for_own_cells<Device>(lattice(),
-                          AddToAverages<Real>{lattice(), averages_.data(), 1 / float(count)});
+                          AddToAverages<Real>{observed(), averages_.data(), 1 / float(count)});
   }
 
   [[nodiscard]] std::size_t row_bytes(StateArray array) const override {
@@ -233,6 +253,7 @@ public:
     const Layout layout = layout_of(array);
     Device::copy_runs(layout.row(first), layout.pitch_bytes, rows.data(), layout.run_bytes,
                       layout.run_bytes, rows.size() / layout.run_bytes);
+    beds_stale_ = true;
   }
 
   bool keep_snapshot() override {
@@ -245,11 +266,14 @@ public:
     return true;
   }
 
-  void restore_snapshot() override { now_.copy_from(snapshot_); }
+  void restore_snapshot() override {
+    now_.copy_from(snapshot_);
+    beds_stale_ = true;
+  }
 
   [[nodiscard]] std::size_t bytes() const override {
     return now_.bytes() + next_.bytes() + snapshot_.bytes() + walls_.bytes() + watched_.bytes() +
-           averages_.bytes() + staging_.bytes() + shut_inlets_.bytes() + stepper_.bytes();
+           averages_.bytes() + staging_.bytes() + inlets_.bytes() + beds_.bytes() + pockets_.bytes() + stepper_.bytes();
   }
 
 private:
@@ -307,8 +331,19 @@ private:
 
   [[nodiscard]] Lattice<Real> lattice() const {
     return {field_of(now_), now_.outflow.data(),
-            walls_.map(),   {nx_, ny_, edges_, bodies_.data(), shut_inlets_.data(), any_porous_},
+            walls_.map(),   {nx_, ny_, edges_, bodies_.data(), inlets_.data(), any_porous_, viscous_rules_},
             relaxation_,    slab_.own};
+  }
+
+  /// The same for kernels that read velocities.
+  [[nodiscard]] Lattice<Real> observed() const {
+    Lattice<Real> seen = lattice();
+    if (any_porous_ && std::exchange(beds_stale_, false)) {
+      beds_.reserve(walls_.records());
+      Device::for_each(walls_.records(), 1, FindBedFlows<Real>{seen, blend_, beds_.data()});
+    }
+    seen.beds = any_porous_ ? beds_.data() : nullptr;
+    return seen;
   }
 
   [[nodiscard]] int watched_along(int cells) const { return ((cells - 1) >> watched_shift_) + 1; }
@@ -331,7 +366,12 @@ private:
   std::size_t slots_ = 0;
   bool any_porous_ = false;
   Moments<Real> fresh_{};
-  Buffer<Device, std::uint8_t> shut_inlets_;
+  Buffer<Device, InletLinks<Real>> inlets_;
+  Real viscous_rules_ = 0, blend_ = 1;
+  double magnitude_ = 1;
+  PocketKeeper<Device> pockets_;
+  mutable Buffer<Device, BedFlow<Real>> beds_;
+  mutable bool beds_stale_ = true;
 
   Buffer<Device, WatchedVelocity> watched_;
   int watched_shift_ = 0;

@@ -5,15 +5,6 @@
 
 namespace eddyline {
 
-/// The velocity of a body's surface where link q of a wall cell meets it.
-template <class Real>
-EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
-                                       Real blend) {
-  const Real reach = wall.fraction<Real>(q);
-  return b.bodies[wall.body[q - 1]].flow_at(Real(wall.x) + (reach * Real(cx(q))),
-                                            Real(wall.y) + (reach * Real(cy(q))), blend);
-}
-
 /// Central differences that stop at a body's surface, and are one-sided at the domain's edge.
 template <class Real>
 EDDY_INLINE Real vorticity(const Lattice<Real>& lattice, int x, int y, const Moments<Real>& here,

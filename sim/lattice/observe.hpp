@@ -36,6 +36,24 @@ template <class Real> struct SampleView {
   }
 };
 
+/// Fills `Lattice::beds`, in every row whose two neighbours are held.
+template <class Real> struct FindBedFlows {
+  Lattice<Real> lattice;
+  Real blend;
+  BedFlow<Real>* out;
+
+  EDDY_INLINE void operator()(int i, int /*row*/) const {
+    const WallCell& cell = lattice.walls.walls[i];
+    const Boundaries<Real>& b = lattice.boundaries;
+    const auto held = [&](int y) { return lattice.walls.rows.holds(wrap_once(y, b.ny)); };
+    if (cell.porous != 0 && held(cell.y - 1) && held(cell.y) && held(cell.y + 1) &&
+        lattice.walls.in_use(cell)) {
+      StoredNeighbours<Real> around(lattice, cell.x, cell.y, nullptr);
+      out[i] = flow_in_bed(stream(around, cell.x, cell.y, &cell, b, blend), cell, b, blend);
+    }
+  }
+};
+
 template <class Real> struct GatherFlow {
   Lattice<Real> lattice;
   const Cell* cells;

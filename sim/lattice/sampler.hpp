@@ -14,15 +14,25 @@ public:
     slots_ = slots;
     cell_count_ = cells.size();
     queued_ = 0;
+    magnitudes_.clear();
     cells_.assign(cells);
     flow_.reserve(capacity * cell_count_);
     loads_.reserve(capacity * slots);
     Device::clear(loads_.data(), capacity * slots * sizeof(FixedLoad));
   }
 
+  [[nodiscard]] bool reads_cells() const { return cell_count_ > 0; }
+
+  /// For the samples that are queued from now on.
+  void set_scales(const StillDensity& still, double magnitude) {
+    still_ = still;
+    magnitude_ = magnitude;
+  }
+
   template <class Real> void queue(const Lattice<Real>& lattice, Real blend, int wall_records) {
+    magnitudes_.push_back(magnitude_);
     Device::for_each(slots_ > 0 ? wall_records : 0, 1,
-                     AddLoads<Real>{lattice, blend, loads_.data() + (queued_ * slots_)});
+                     AddLoads<Real>{lattice, blend, still_, 1 / magnitude_, loads_.data() + (queued_ * slots_)});
     Device::for_each(
         static_cast<int>(cell_count_), 1,
         GatherFlow<Real>{lattice, cells_.data(), flow_.data() + (queued_ * cell_count_)});
@@ -36,15 +46,19 @@ public:
     Device::copy(sums.data(), loads_.data(), queued_ * slots_ * sizeof(FixedLoad));
     team.add(sums);
     for (std::size_t i = 0; i < sums.size(); i += 3) {
-      samples.loads.push_back({double(sums[i]) * FixedLoad::kForceUnit,
-                               double(sums[i + 1]) * FixedLoad::kForceUnit,
-                               double(sums[i + 2]) * FixedLoad::kMomentUnit});
+      const double magnitude = magnitudes_[i / (3 * slots_)];
+      samples.loads.push_back({double(sums[i]) * FixedLoad::kForceUnit * magnitude,
+                               double(sums[i + 1]) * FixedLoad::kForceUnit * magnitude,
+                               double(sums[i + 2]) * FixedLoad::kMomentUnit * magnitude});
     }
     return samples;
   }
 
 private:
   std::size_t slots_ = 0, cell_count_ = 0, queued_ = 0;
+  StillDensity still_;
+  double magnitude_ = 1;
+  std::vector<double> magnitudes_; ///< By queued sample.
   Buffer<Device, Cell> cells_;
   Buffer<Device, Moments<double>> flow_;
   Buffer<Device, FixedLoad> loads_;

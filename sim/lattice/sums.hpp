@@ -40,6 +40,7 @@ template <class Real> struct AddTotals {
     totals.uy += double(m.uy);
     totals.speed_squared += double(speed_squared);
     totals.vorticity_squared += double(curl * curl);
+    totals.peak_vorticity_squared = std::max(totals.peak_vorticity_squared, double(curl * curl));
     totals.least_density = std::min(totals.least_density, double(m.density));
     totals.most_density = std::max(totals.most_density, double(m.density));
     if (double(speed_squared) > totals.peak_speed_squared) {

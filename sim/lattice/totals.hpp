@@ -27,13 +27,13 @@ struct ExactParts {
 
 /// Sums over the finite fluid cells, in lattice units.
 struct Totals {
-  /// The excess over 1. It steers the flow in a closed vessel, so it is summed in ExactParts.
+  /// The excess over 1. It is summed in ExactParts, so that any number of ranks gives one mass.
   double density = 0, density_rest = 0;
   double ux = 0, uy = 0;
   double speed_squared = 0, vorticity_squared = 0;
   /// Over the watched cells: the squared change of velocity, and the squared speed.
   double change_squared = 0, watched_squared = 0;
-  double peak_speed_squared = -1;
+  double peak_speed_squared = -1, peak_vorticity_squared = 0;
   double least_density = 1e300, most_density = -1e300;
   /// Non-finite cells: how many, and the sums of their coordinates.
   double broken = 0, broken_x = 0, broken_y = 0;
@@ -52,6 +52,7 @@ struct Totals {
     watched_squared += other.watched_squared;
     least_density = std::min(least_density, other.least_density);
     most_density = std::max(most_density, other.most_density);
+    peak_vorticity_squared = std::max(peak_vorticity_squared, other.peak_vorticity_squared);
     broken += other.broken;
     broken_x += other.broken_x;
     broken_y += other.broken_y;

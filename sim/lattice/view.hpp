@@ -59,6 +59,10 @@ struct WallMap {
     const int tile = ((y / kTileSide) * (pitch / kTileSide)) + (x / kTileSide);
     return walls + first_wall[tiles.place(tile)] + (code - kFirstWallCell);
   }
+  /// False for a record in `walls` that an edit has replaced. Its row must be held.
+  [[nodiscard]] EDDY_INLINE bool in_use(const WallCell& cell) const {
+    return wall(code(cell.x, cell.y), cell.x, cell.y) == &cell;
+  }
 };
 
 template <class Real> struct Lattice {
@@ -68,21 +72,21 @@ template <class Real> struct Lattice {
   Boundaries<Real> boundaries;
   Relaxation<Real> relaxation;
   Rows own; ///< The others that are held are copies of the neighbours'.
+  /// Beside `walls.walls`, for kernels that read the flow. In a porous cell, the stored populations
+  /// do not tell the velocity, so it is worked out from the step that comes next.
+  const BedFlow<Real>* beds = nullptr;
 
-  /// The porous body that holds a cell, or null.
-  [[nodiscard]] EDDY_INLINE const BodyMotion<Real>* bed_at(int x, int y) const {
-    const WallCell* cell = boundaries.any_porous ? walls.wall(walls.code(x, y), x, y) : nullptr;
-    return cell != nullptr && cell->porous != 0 ? boundaries.bodies + cell->porous - 1 : nullptr;
+  /// Null unless the cell is porous.
+  [[nodiscard]] EDDY_INLINE const BedFlow<Real>* bed_at(int x, int y) const {
+    const WallCell* cell = beds != nullptr ? walls.wall(walls.code(x, y), x, y) : nullptr;
+    return cell != nullptr && cell->porous != 0 ? beds + (cell - walls.walls) : nullptr;
   }
 
   /// The velocity is the mean of those before and after the step's forces, a bed's drag among them.
   [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
-    Moments<Real> m = flow_of(field.load(x, y), relaxation);
-    if (const BodyMotion<Real>* bed = bed_at(x, y)) {
-      const Moments<Real> grains = bed->flow_at(Real(x), Real(y), 1);
-      const Real half_lost = bed->drag_of_leaving() / 2;
-      m.ux += half_lost * (m.ux - relaxation.half_force_x - grains.ux);
-      m.uy += half_lost * (m.uy - relaxation.half_force_y - grains.uy);
+    const Moments<Real> m = flow_of(field.load(x, y), relaxation);
+    if (const BedFlow<Real>* bed = bed_at(x, y)) {
+      return {m.density, bed->ux + relaxation.half_force_x, bed->uy + relaxation.half_force_y};
     }
     return m;
   }

@@ -1,6 +1,7 @@
 #include "sim/measure/fields.hpp"
 
 #include "sim/scene/outline.hpp"
+#include "sim/setup/forcing.hpp"
 
 #include <numbers>
 
@@ -115,7 +116,7 @@ std::vector<PathSample> sample_surface(const Simulation& simulation, const Body&
 }
 
 double pressure_coefficient(const Scene& scene, double pressure) {
-  return 2 * pressure / scene.pressure_scale();
+  return 2 * (pressure - still_pressure(scene).level) / scene.pressure_scale();
 }
 
 MassSums sum_mass_both_ways(const Simulation& simulation) {

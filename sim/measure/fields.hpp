@@ -18,7 +18,7 @@ std::vector<PathSample> sample_line(const Simulation& simulation, const LineProb
 /// Points about a cell apart, once round a body's outline. Those with no fluid are left out.
 std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body);
 
-/// Gauge pressure over the dynamic pressure of the reference speed.
+/// The pressure above the lowest open edge's, over the dynamic pressure of the reference speed.
 double pressure_coefficient(const Scene& scene, double pressure);
 
 /// The total mass per metre of span, to show the rounding error that the reductions avoid.

@@ -31,9 +31,11 @@ template <class Visit> void Monitor::for_each_series(Visit visit) {
   for (BodyHistory& body : record_.bodies) {
     std::ranges::for_each(std::array{&body.cd, &body.cl, &body.cm}, visit);
   }
-  for (ProbeHistory& probe : record_.probes) {
-    std::ranges::for_each(
-        std::array{&probe.ux, &probe.uy, &probe.pressure, &probe.poisson_pressure}, visit);
+  for (auto* probes : {&record_.probes, &record_.line_points}) {
+    for (ProbeHistory& probe : *probes) {
+      std::ranges::for_each(
+          std::array{&probe.ux, &probe.uy, &probe.pressure, &probe.poisson_pressure}, visit);
+    }
   }
   for (Series& series : record_.totals) {
     visit(&series);
@@ -46,7 +48,7 @@ void Monitor::follow() {
   if (!scene.run.average_fields && record_.field_samples > 0) {
     simulation_->backend().average(record_.field_samples = 0);
   }
-  if (!changed && scene.probes == placed_probes_ && scene.run.average_from == average_from_) {
+  if (!changed && scene.probes == placed_probes_ && scene.lines == placed_lines_ && scene.run.average_from == average_from_) {
     return;
   }
   std::vector<std::string> names;
@@ -67,6 +69,17 @@ void Monitor::follow() {
   }
   rename_to(record_.probes, names);
   placed_probes_ = scene.probes;
+
+  constexpr int kPointsOfLine = 5;
+  names.clear();
+  for (const LineProbe& line : scene.lines) {
+    for (int i = 0; i < kPointsOfLine; ++i) {
+      names.push_back(std::to_string(i) + line.name);
+      points.push_back({line.from + ((line.to - line.from) * ((i + 0.5) / kPointsOfLine)), {}});
+    }
+  }
+  rename_to(record_.line_points, names);
+  placed_lines_ = scene.lines;
   stencils_ = Stencils(*simulation_, points);
 
   if (changed || scene.run.average_from != average_from_) {
@@ -83,7 +96,7 @@ void Monitor::restart() {
   record_.field_samples = 0;
   for_each_series([&](Series* series) {
     series->truncate(record_.changed_at);
-    series->restart_count();
+    series->restart(record_.changed_at);
   });
   if (simulation_->steps() == 0) {
     record_totals();
@@ -147,7 +160,7 @@ void Monitor::sample_poisson() {
   if (sampling_ && !record_.probes.empty() && poisson.report() &&
       poisson.solved_at() == simulation_->time()) {
     const std::vector<double> pressures = stencils_.read_poisson(*simulation_);
-    for (std::size_t i = 0; i < pressures.size(); ++i) {
+    for (std::size_t i = 0; i < record_.probes.size(); ++i) {
       append(record_.probes[i].poisson_pressure, pressures[i]);
     }
   }
@@ -156,7 +169,7 @@ void Monitor::sample_poisson() {
 void Monitor::append(Series& series, double time, double value) {
   // All histories together stay under about 100 MB.
   const std::size_t count =
-      (3 * (record_.bodies.size() + record_.probes.size())) + record_.totals.size();
+      (3 * (record_.bodies.size() + record_.probes.size() + record_.line_points.size())) + record_.totals.size();
   series.add(time, value, fixed_window() && time >= window_start(),
              std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
 }
@@ -164,7 +177,7 @@ void Monitor::append(Series& series, double time, double value) {
 void Monitor::queue_sample() {
   constexpr int kMostQueued = 16;
   if (!sampling_ || simulation_->divergence() ||
-      (record_.bodies.empty() && record_.probes.empty())) {
+      (record_.bodies.empty() && record_.probes.empty() && record_.line_points.empty())) {
     return;
   }
   if (queued_.empty()) {
@@ -198,10 +211,12 @@ void Monitor::record_queued() {
     }
     const std::vector<PointFlow> flow =
         stencils_.fit(std::span(samples.flow).subspan(k * cells, cells), units);
-    for (std::size_t i = 0; i < record_.probes.size(); ++i) {
-      append(record_.probes[i].ux, time, flow[i].ux);
-      append(record_.probes[i].uy, time, flow[i].uy);
-      append(record_.probes[i].pressure, time, flow[i].pressure);
+    for (std::size_t i = 0; i < flow.size(); ++i) {
+      const std::size_t probes = record_.probes.size();
+      ProbeHistory& probe = i < probes ? record_.probes[i] : record_.line_points[i - probes];
+      append(probe.ux, time, flow[i].ux);
+      append(probe.uy, time, flow[i].uy);
+      append(probe.pressure, time, flow[i].pressure);
     }
   }
 }
@@ -235,34 +250,56 @@ void Monitor::record_totals() {
   }
 }
 
-void Monitor::average_fields() {
-  // They are kept in lattice units, so a change of time step starts them again.
+/// A sum cannot drop its early samples, so it starts again: half way to the end if that is known,
+/// and otherwise each time that the time since the last change doubles.
+bool Monitor::fields_start_again() const {
+  // The sums are kept in lattice units, so a change of time step starts them again too.
   if (simulation_->progress().epoch_step > simulation_->steps() - sample_interval()) {
+    return true;
+  }
+  if (fixed_window()) {
+    return false;
+  }
+  const double now = simulation_->time();
+  const double end = end_.value_or(simulation_->scene().run.until.value_or(0));
+  const double half = (record_.changed_at + end) / 2;
+  if (now >= half && now <= end + (sample_interval() * simulation_->units().time())) {
+    return now - half < half - record_.fields_from;
+  }
+  return now - record_.changed_at >= 2 * (record_.fields_from - record_.changed_at);
+}
+
+void Monitor::average_fields() {
+  if (!simulation_->scene().run.average_fields || simulation_->time() < average_from_.value_or(0) ||
+      simulation_->divergence()) {
+    return;
+  }
+  if (record_.field_samples == 0 || fields_start_again()) {
     record_.field_samples = 0;
+    record_.fields_from = simulation_->time();
   }
-  if (simulation_->scene().run.average_fields && simulation_->time() >= average_from_.value_or(0) &&
-      !simulation_->divergence()) {
-    simulation_->backend().average(++record_.field_samples);
-  }
+  simulation_->backend().average(++record_.field_samples);
 }
 
 bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= record_.changed_at; }
 
 double Monitor::window_start() const {
-  if (fixed_window()) {
-    return average_from_.value_or(0);
-  }
-  double start = (record_.changed_at + simulation_->time()) / 2;
-  // In a very long run the window is what the histories still hold.
-  const Samples kept =
-      record_.bodies.empty() ? total(Total::mass).all() : record_.bodies.front().cd.all();
-  return kept.times.empty() ? start : std::max(start, kept.times.front());
+  return fixed_window() ? average_from_.value_or(0) : (record_.changed_at + simulation_->time()) / 2;
 }
 
 Statistics Monitor::statistics(const Series& series) const {
-  Statistics s = fixed_window() ? series.counted() : series.between(window_start()).statistics();
+  if (series.all().times.empty() || !is_current(series.all().times.back())) {
+    return {};
+  }
+  const Statistics s =
+      fixed_window() ? series.counted() : series.statistics(window_start(), simulation_->time());
   const double last = series.last();
   return std::isnan(s.last) ? Statistics{last, last, last, last} : s;
+}
+
+double Monitor::standard_error(const Series& series) const {
+  const double now = simulation_->time();
+  return window_start() < now ? series.standard_error(window_start(), now) : kNoValue;
 }
 
 } // namespace eddyline

@@ -46,9 +46,11 @@ inline constexpr auto kNames<Settling> = words("unsettled", "steady", "averages 
 struct Record {
   std::vector<BodyHistory> bodies; ///< The scene's, but for erasers.
   std::vector<ProbeHistory> probes;
+  std::vector<ProbeHistory> line_points; ///< A few points of each line, to see it settle.
   std::array<Series, kNames<Total>.size()> totals;
   double changed_at = 0; ///< When the physics last changed.
   std::int64_t field_samples = 0;
+  double fields_from = 0; ///< When the averaged fields began.
 };
 
 /// Steps a simulation and records its forces, probes and totals. Samples come at step numbers
@@ -69,6 +71,10 @@ public:
   void sample_now();
   /// Updates the Poisson solves, and records the pressure that they give the probes.
   void sample_poisson();
+  /// The averaged fields will cover the later half of the time up to this end. It is `run.until`
+  /// unless this is called.
+  void expect_end(double time) { end_ = time; }
+  void nudge() { simulation_->nudge(); }
   /// Forces and probes can be switched off. Totals cannot: they also catch a blow-up.
   void set_sampling(bool on);
 
@@ -81,10 +87,18 @@ public:
   /// Statistics cover the time from here on: `run.average_from` or, without it or once the scene
   /// has been changed past it, the later half of the time since the last change.
   [[nodiscard]] double window_start() const;
+  /// They have no values until the flow has moved on from the last change.
   [[nodiscard]] Statistics statistics(const Series& series) const;
+  [[nodiscard]] double standard_error(const Series& series) const;
+  /// False between a change and the next step, while the flow is still that of the old scene.
+  [[nodiscard]] bool is_current(double time) const {
+    return time > record_.changed_at || record_.changed_at == 0;
+  }
   /// None without shedding.
   [[nodiscard]] std::optional<double> strouhal(const BodyHistory& body) const;
   [[nodiscard]] Settling settling() const;
+  /// Whether the flow swings to and fro, rather than creeping one way.
+  [[nodiscard]] bool oscillates() const;
   [[nodiscard]] int sample_interval() const;
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
 
@@ -98,16 +112,16 @@ private:
   void record_totals();
   void average_fields();
   [[nodiscard]] bool fixed_window() const;
-  [[nodiscard]] bool steady() const;
-  [[nodiscard]] bool averages_settled() const;
+  [[nodiscard]] bool fields_start_again() const;
 
   Simulation* simulation_;
   int revision_ = -1;
   bool sampling_ = true;
-  std::optional<double> average_from_;
+  std::optional<double> average_from_, end_;
 
   std::vector<int> slots_;
   std::vector<Probe> placed_probes_;
+  std::vector<LineProbe> placed_lines_;
   Stencils stencils_;
   struct Queued {
     double time;

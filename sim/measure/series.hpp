@@ -20,20 +20,33 @@ struct Samples {
   [[nodiscard]] double duration() const { return times.empty() ? 0 : times.back() - times.front(); }
   /// The mean is over time, not over samples.
   [[nodiscard]] Statistics statistics() const;
-  /// A mean under a Hann window, which hardly depends on where in its cycle a signal is cut off.
-  [[nodiscard]] double tapered_mean() const;
 };
 
-/// One quantity's history. It keeps its latest samples, and running statistics of all that were
-/// counted, so its memory stays flat however long the run.
+/// What a quantity did between two times.
+struct Summary {
+  double from, to, mean, min, max;
+};
+
+/// One quantity's history. It keeps its latest samples, and summaries of the earlier ones, so its
+/// memory stays flat however long the run.
 class Series {
 public:
-  /// When it holds more than `limit` samples, it forgets the older half.
+  /// When it holds more than `limit` samples, the older half become summaries.
   void add(double time, double value, bool counted, std::size_t limit);
-  void restart_count() { count_ = {}; }
+  /// Statistics will no longer reach back before this time.
+  void restart(double time);
   /// Forgets the samples after a time.
   void truncate(double time);
 
+  /// Over the summaries and the samples in a span of time. `last` is the latest sample in it.
+  [[nodiscard]] Statistics statistics(double from, double to) const;
+  /// A mean whose weights fall to zero at both ends of the span, so that it hardly depends on where
+  /// in its cycle a signal is cut off.
+  [[nodiscard]] double tapered_mean(double from, double to) const;
+  /// Of the mean, from the scatter of the means over eight equal parts of the span.
+  [[nodiscard]] double standard_error(double from, double to) const;
+
+  /// Only the samples that it still holds.
   [[nodiscard]] Samples between(double from,
                                 double to = std::numeric_limits<double>::infinity()) const;
   [[nodiscard]] Samples all() const { return {times_, values_}; }
@@ -47,14 +60,25 @@ public:
     void add(double time, double value);
   };
 
+  /// What it knows of the samples that it no longer holds.
+  struct Past {
+    double since = 0;
+    std::vector<Summary> summaries;
+  };
+
   Series() = default;
-  Series(std::vector<double> times, std::vector<double> values, const Count& count)
-      : times_(std::move(times)), values_(std::move(values)), count_(count) {}
+  Series(std::vector<double> times, std::vector<double> values, const Count& count, Past past)
+      : times_(std::move(times)), values_(std::move(values)), count_(count), past_(std::move(past)) {}
   [[nodiscard]] const Count& count() const { return count_; }
+  [[nodiscard]] const Past& past() const { return past_; }
 
 private:
+  void summarise(std::size_t samples);
+  template <class Visit> void for_each_summary(double from, double to, const Visit& visit) const;
+
   std::vector<double> times_, values_;
   Count count_;
+  Past past_;
 };
 
 } // namespace eddyline

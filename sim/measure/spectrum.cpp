@@ -39,7 +39,7 @@ Spectrum spectrum_of(const Samples& samples) {
   }
   const std::size_t count = std::bit_ceil(samples.times.size());
   const double step = samples.duration() / double(count);
-  const double mean = samples.tapered_mean();
+  const double mean = samples.statistics().mean;
   std::vector<std::complex<double>> values(count * kPadding);
   for (std::size_t i = 0, after = 1; i < count; ++i) {
     const double time = samples.times.front() + (double(i) * step);

@@ -1,5 +1,8 @@
 #include "sim/measure/stencil.hpp"
 
+#include "sim/scene/outline.hpp"
+#include "sim/setup/forcing.hpp"
+
 #include <numeric>
 
 namespace eddyline {
@@ -90,8 +93,15 @@ Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> po
   const Slab& slab = simulation.geometry().slab();
   std::vector<std::size_t> own_starts;
   std::vector<std::int64_t> ends;
+  const StillPressure still = still_pressure(simulation.scene());
+  const Vec2 periods = periods_of(simulation.scene());
+  const auto inside = [](double at, double period) {
+    return period > 0 && (at < 0 || at > period) ? at - (period * std::floor(at / period)) : at;
+  };
   for (const SamplePoint& point : points) {
-    const Vec2 at = to_cells(point.at, simulation.scene().cell_size());
+    const Vec2 at = to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)},
+                             simulation.scene().cell_size());
+    still_pressures_.push_back(still.at(point.at));
     own_starts.push_back(cells_.size());
     if (slab.own.contains(at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, slab.ny - 1.0)) : 0)) {
       add(simulation.geometry(), at, point.outward);
@@ -175,7 +185,7 @@ std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
   const auto pressure = weigh([&](std::size_t i) { return flow[i].density; }, units.pressure());
   std::vector<PointFlow> points(ends_.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
-    points[i] = {ux[i], uy[i], pressure[i]};
+    points[i] = {ux[i], uy[i], pressure[i] + still_pressures_[i]};
   }
   return points;
 }
@@ -183,7 +193,9 @@ std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
 std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
   const Scene& scene = simulation.scene();
   const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
-  return weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
+  std::vector<double> points = weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
+  std::ranges::transform(points, still_pressures_, points.begin(), std::plus<>());
+  return points;
 }
 
 std::vector<PointFlow> flow_at_points(const Simulation& simulation,

@@ -23,7 +23,7 @@ public:
   Stencils() = default;
   Stencils(const Simulation& simulation, std::span<const SamplePoint> points);
 
-  /// Valid until the geometry changes.
+  /// Valid until the scene changes.
   [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
   /// From the flow at those cells.
@@ -38,6 +38,7 @@ private:
 
   std::vector<Cell> cells_;
   std::vector<double> weights_;
+  std::vector<double> still_pressures_; ///< By point.
   std::vector<std::size_t> ends_; ///< By point: where its cells end.
 };
 

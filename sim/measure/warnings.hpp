@@ -5,13 +5,42 @@
 
 namespace eddyline {
 
-/// What the scene and the flow as it is now give cause for.
-std::vector<std::string> flow_warnings(const Simulation& simulation);
+struct Warning {
+  enum class Kind : std::uint8_t {
+    too_few_cells,
+    narrow_gap,
+    eddy_viscosity,
+    high_tau,
+    lattice_mach,
+    compressible_gas,
+    rounding,
+    blockage,
+    near_inlet,
+    sealed_inlet,
+    no_fluid,
+    dry_body,
+    doubtful_file,
+    unsettled,
+    left_out,
+  };
 
-/// Set while the means and ranges would change if the run went on.
-std::optional<std::string> settling_warning(const Monitor& monitor);
+  Kind kind;
+  std::string subject; ///< The body that it is about, if any.
+  std::string text;
+};
 
-/// Where and when the flow blew up, the likely cause, and what to do about it.
+template <>
+inline constexpr auto kNames<Warning::Kind> =
+    words("too-few-cells", "narrow-gap", "eddy-viscosity", "high-tau", "lattice-mach",
+          "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
+          "dry-body", "doubtful-file", "unsettled", "left-out");
+
+/// What makes the figures of the present scene and flow unreliable.
+std::vector<Warning> flow_warnings(const Simulation& simulation);
+std::optional<Warning> settling_warning(const Monitor& monitor);
+std::vector<std::string> texts_of(std::span<const Warning> warnings);
+
+/// Where and when it happened, and the likely cause.
 std::string explain_divergence(const Simulation& simulation, const Divergence& divergence);
 
 } // namespace eddyline

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "sim/physics/edges.hpp"
+#include "sim/physics/porous.hpp"
 #include "sim/physics/walls.hpp"
 
 namespace eddyline {
 
-/// The populations that reach any fluid cell (x, y) in one step. `wall` is null where no link is
-/// cut. `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
+/// The populations that stream into any fluid cell (x, y). `wall` is null where no link is cut.
+/// `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
 template <class Real, class Around>
-EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
+EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCell* wall,
                                      const Boundaries<Real>& b, Real blend) {
   Populations<Real> f = pull<Real>(around);
   if (b.touches_any(x, y)) {
@@ -20,10 +21,22 @@ EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCel
                 around, x, y, wall, b, blend);
   }
   if (wall != nullptr) {
-    bounce_off_bodies(f, cut_links(*wall, b, blend), around);
-    if (wall->porous != 0) {
-      seep(f, *wall, b.bodies[wall->porous - 1], blend);
+    CutLinks<Real> links = cut_links(*wall, b, blend);
+    if (b.touches_any(x, y)) {
+      continue_past_open_edges(links, *wall, b, blend);
     }
+    bounce_off_bodies(f, links, around, b);
+  }
+  return f;
+}
+
+/// What the collision starts from: those populations, after the drag of any porous body.
+template <class Real, class Around>
+EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
+                                     const Boundaries<Real>& b, Real blend) {
+  Populations<Real> f = stream(around, x, y, wall, b, blend);
+  if (wall != nullptr && wall->porous != 0) {
+    take_momentum(f, flow_in_bed(f, *wall, b, blend));
   }
   return f;
 }

@@ -2,10 +2,10 @@
 // scheme rounds alike.
 #pragma once
 
-#include "sim/physics/d2q9.hpp"
+#include "sim/physics/arithmetic.hpp"
 #include "sim/physics/kinds.hpp"
 
-#include <type_traits>
+#include <algorithm>
 
 namespace eddyline {
 
@@ -32,7 +32,14 @@ template <class Real> struct Relaxation {
   Rate<Real> odd;  ///< TRT's second rate.
   Real tau;
   Real eddy_factor; ///< 36 times the square of the Smagorinsky constant.
+  Real eddy_tau;    ///< Tau, less the eddy viscosity's share that lies below its onset.
   Real half_force_x, half_force_y;
+};
+
+/// Smagorinsky's model: nu = nu0 + constant^2 max(|S| - onset nu0, 0), for a rate of strain S.
+struct EddyViscosity {
+  double constant = 0, onset = 0;
+  bool operator==(const EddyViscosity&) const = default;
 };
 
 /// With (tau_even - 1/2)(tau_odd - 1/2) = 3/16, bounce-back is exact in a straight channel.
@@ -48,42 +55,21 @@ template <class Real> Rate<Real> exact_rate(double tau) {
 }
 
 template <class Real>
-Relaxation<Real> make_relaxation(Collision collision, double tau, double smagorinsky,
+Relaxation<Real> make_relaxation(Collision collision, double tau, EddyViscosity eddy,
                                  double force_x, double force_y) {
   const Extras forced = force_x != 0 || force_y != 0 ? Extras::force : Extras::none;
   return {collision,
-          smagorinsky > 0 ? Extras::eddy_viscosity : forced,
+          eddy.constant > 0 ? Extras::eddy_viscosity : forced,
           exact_rate<Real>(tau),
           exact_rate<Real>(0.5 + (kMagic / (tau - 0.5))),
           Real(tau),
-          Real(36 * smagorinsky * smagorinsky),
+          Real(36 * eddy.constant * eddy.constant),
+          Real(tau - (eddy.constant * eddy.constant * eddy.onset * (tau - 0.5))),
           Real(force_x / 2),
           Real(force_y / 2)};
 }
 
 namespace detail {
-
-// A GPU's IEEE root and division branch, which stalls the wavefront. The eddy viscosity is a
-// model, and does not need their last bit.
-template <class Real> EDDY_INLINE Real quick_root(Real x) {
-#ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<Real, float>) {
-    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-  } else
-#endif
-    return std::sqrt(x);
-}
-
-template <class Real> EDDY_INLINE Real quick_inverse(Real x) {
-#ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<Real, float>) {
-    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-  } else
-#endif
-    return 1 / x;
-}
 
 /// For a constant `scale`. Some CPUs have adders that would otherwise stand idle.
 template <class Real> EDDY_INLINE Real add_scaled(Real sum, int scale, Real term) {
@@ -109,11 +95,12 @@ EDDY_INLINE Stress<Real> stress(const Populations<Real>& f, Real ux, Real uy) {
           std::fma(-ux, uy, (f[kNE] + f[kSW]) - (f[kNW] + f[kSE]))};
 }
 
-/// Smagorinsky: nu = nu0 + C^2 |S| with S = -3 stress / (2 tau), solved for 2 tau.
+/// The EddyViscosity with S = -3 stress / (2 tau), solved for 2 tau.
 template <class Real>
 EDDY_INLINE Real twice_eddy_tau(const Stress<Real>& s, const Relaxation<Real>& r) {
   const Real size = quick_root(std::fma(Real(0.25) * s.normal, s.normal, s.shear * s.shear));
-  return r.tau + quick_root(std::fma(r.eddy_factor, size, r.tau * r.tau));
+  const Real twice = r.eddy_tau + quick_root(std::fma(r.eddy_factor, size, r.eddy_tau * r.eddy_tau));
+  return std::max(twice, 2 * r.tau);
 }
 
 /// BGK and TRT, one pair of opposite directions at a time. `u` includes half the force.

@@ -7,29 +7,25 @@ namespace eddyline {
 
 namespace detail {
 
-/// An outlet is a matched load: its pressure is the acoustic impedance times the outflow's excess
-/// over that cell's running mean, so a plane wave leaves and a steady flow sees zero pressure.
-/// The mean follows at this many times sound speed over the domain's length, which damps the
-/// longest standing wave critically.
-inline constexpr double kOutletRelaxation = 0.55;
-
 template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<Real>& m) {
   return Real(-inward_sign(side)) * (is_upright(side) ? m.ux : m.uy);
 }
 
-/// The excess density on an open edge's face.
+/// The excess density on an open edge's face. An outlet is a matched load: it adds the acoustic
+/// impedance times the outflow's excess over that cell's running mean. So a plane wave leaves, and a
+/// steady flow sees the edge's own pressure.
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
-  if (b.edges[side].type == EdgeType::pressure) {
-    return b.edges[side].drive.at(blend);
+  const EdgeRule<Real>& edge = b.edges[side];
+  if (!edge.absorbs()) {
+    return edge.drive.at(blend);
   }
   const double mean = around.mean_outflow(side);
   const Real excess =
       Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
-  const Real rate =
-      Real(kOutletRelaxation * kSoundSpeed) / Real(std::max(is_upright(side) ? b.nx : b.ny, 16));
-  around.set_mean_outflow(side, mean + double(rate * excess));
-  return 3 * (Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3))) * excess;
+  around.set_mean_outflow(side, mean + double(edge.following * excess));
+  const Real wave_speed = Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3));
+  return edge.drive.at(blend) + (3 * edge.impedance * wave_speed * excess);
 }
 
 /// How population q of the cell beyond an open edge differs from that of the cell `inside` it,
@@ -47,18 +43,29 @@ EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& i
 template <class Real>
 EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
                                    Real blend) {
-  const EdgeRule<Real>& edge = b.edges[side];
   const int tangent = is_upright(side) ? cy(q) : cx(q);
-  if (b.shut_inlets[edge_index(b.nx, b.ny, side, x, y)] != 0) {
-    return 0;
-  }
-  // The three links of a cell sample the profile as Simpson's rule does: the flux is exact.
-  const Real along = Real(is_upright(side) ? y : x) + (Real(0.5) * Real(1 - tangent));
-  return edge.drive.at(blend) * profile_shape(edge.profile, along, is_upright(side) ? b.ny : b.nx);
+  return b.edges[side].drive.at(blend) * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
+}
+
+/// What comes back along q from an inlet that draws fluid out, before the inlet takes its flux.
+/// Bounce-back is unstable there unless the flow is viscous. Instead, all that leaves a cell comes
+/// back in equilibrium with the cell's speed along the edge. `source` is the cell that the link
+/// leans towards. If a wall cuts that one off, it is the link's own cell, `mirrored`.
+template <class Real>
+EDDY_INLINE Real from_suction(int side, int q, const Populations<Real>& source, bool mirrored,
+                              Real inward_speed) {
+  const int out = -inward_sign(side);
+  const auto leaving = [&](int along) {
+    return source[is_upright(side) ? direction(out, along) : direction(along, out)];
+  };
+  const Moments<Real> m = moments(source);
+  const Real tangent = is_upright(side) ? Real(cy(q)) * m.uy : Real(cx(q)) * m.ux;
+  return weight<Real>(q) * ((6 * (leaving(0) + (leaving(-1) + leaving(1)))) +
+                            ((mirrored ? -tangent : tangent) * (3 + (9 * inward_speed))));
 }
 
 /// The population that arrives along q from beyond one edge or, in a corner, two. A corner link
-/// belongs to an inlet if there is one, else to a wall, else to the upright open edge.
+/// belongs to an inlet if there is one, else to a wall. Two edges of one kind share it.
 template <class Real, class Around>
 EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               const WallCell* wall, const std::array<Real, kSides>& faces,
@@ -77,9 +84,26 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const auto bounce = [&](Real speed) {
     return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
   };
+  const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
+    const Real sum = (of_x ? rule(side_x) : 0) + (of_y ? rule(side_y) : 0);
+    return of_x && of_y ? sum / 2 : sum;
+  };
   if (type_x == EdgeType::inlet || type_y == EdgeType::inlet) {
-    return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
-                  (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0));
+    const Real speed =
+        (type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
+        (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0);
+    const auto draws = [&](EdgeType type, int side) {
+      return type == EdgeType::inlet && b.edges[side].drive.to < 0 && b.viscous_rules == 0;
+    };
+    if (!draws(type_x, side_x) && !draws(type_y, side_y)) {
+      return bounce(speed);
+    }
+    const Populations<Real> source =
+        gather<Real>(around, neighbour_cut_off ? 0 : dx, neighbour_cut_off ? 0 : dy);
+    const bool mirrored = neighbour_cut_off || (across_x && across_y);
+    return (6 * weight<Real>(q) * speed) +
+           mean_of(draws(type_x, side_x), draws(type_y, side_y),
+                   [&](int side) { return from_suction(side, q, source, mirrored, speed); });
   }
   if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
     // A sliding wall's links hand mass on from cell to cell along it. Where it runs into another
@@ -94,10 +118,11 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
 
   // With a wall right behind it, a cell has no flow to carry on outwards, and a copy of it would
   // be unstable. It sees fluid at rest instead.
-  const bool open_x = is_open(type_x);
-  if (wall != nullptr && (open_x || is_open(type_y)) &&
-      wall->cut(open_x ? direction(cx(q), 0) : direction(0, cy(q)))) {
-    return weight<Real>(q) * b.edges[open_x ? side_x : side_y].drive.at(blend);
+  const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
+  const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
+  if (backed_x || backed_y) {
+    return weight<Real>(q) *
+           mean_of(backed_x, backed_y, [&](int side) { return b.edges[side].drive.at(blend); });
   }
 
   // Slip and open edges both stand a copy of the edge's row of cells just outside it.
@@ -109,8 +134,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   Real change = 0;
   if (is_open(type_x) || is_open(type_y)) {
     const Moments<Real> inside = moments(gather<Real>(around, dx, dy));
-    change = is_open(type_x) ? ghost_change(side_x, q, faces[side_x], inside)
-                             : ghost_change(side_y, q, faces[side_y], inside);
+    change = mean_of(is_open(type_x), is_open(type_y),
+                     [&](int side) { return ghost_change(side, q, faces[side], inside); });
   }
   return around(mirrored, dx, dy) + (weight<Real>(q) * change);
 }

@@ -1,7 +1,7 @@
 // What a cell can meet: the edges of the domain, bodies, and its eight neighbours.
 #pragma once
 
-#include "sim/physics/d2q9.hpp"
+#include "sim/physics/arithmetic.hpp"
 #include "sim/physics/kinds.hpp"
 #include "sim/physics/wall_cell.hpp"
 
@@ -19,34 +19,40 @@ template <class Real> struct Ramped {
 
 template <class Real> struct EdgeRule {
   EdgeType type;
-  Profile profile;
-  /// A wall's sliding speed, an inlet's mean speed inwards, or a pressure edge's excess density.
+  /// A wall's sliding speed, an inlet's mean speed inwards, or an open edge's excess density.
   Ramped<Real> drive;
+  /// An open edge resists changes of its outflow with this share of the acoustic impedance.
+  Real impedance = 0;
+  /// The share of the way that its running mean of the outflow moves in one step.
+  Real following = 0;
+
+  [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
 };
+
+/// An inlet cell's speeds over the inlet's mean speed, where its three links cross the edge: at the
+/// cell's low corner, its middle and its high corner. The links weigh them as Simpson's rule does.
+template <class Real> using InletLinks = std::array<Real, 3>;
 
 template <class Real> struct BodyMotion {
   Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
+  /// Across periodic edges, every point of the body is within half a period of this one.
+  Real middle_x, middle_y;
   Ramped<Real> spin;
   Real ux = 0, uy = 0; ///< Of the centre in a drag. A bed's also allows for a body force.
-  Real bounce = 0;     ///< A porous body turns this share of each population round, every step.
-
-  // The momentum that a bed takes in a step, over the velocity through it: before it acts, after,
-  // and the mean of the two.
-  [[nodiscard]] EDDY_INLINE Real drag_of_arriving() const { return 2 * bounce; }
-  [[nodiscard]] EDDY_INLINE Real drag_of_leaving() const { return 2 * bounce / (1 - (2 * bounce)); }
-  [[nodiscard]] EDDY_INLINE Real drag_of_mean() const { return 2 * bounce / (1 - bounce); }
-
-  [[nodiscard]] EDDY_INLINE Moments<Real> flow_at(Real x, Real y, Real blend) const {
-    return {0, ux - (spin.at(blend) * (y - center_y)), uy + (spin.at(blend) * (x - center_x))};
-  }
+  /// In one step, a porous body takes (darcy + forchheimer |u|) u from fluid that passes at u.
+  Real darcy = 0, forchheimer = 0;
+  Real solid_fraction = 1;
 };
 
 template <class Real> struct Boundaries {
   int nx, ny;
   std::array<EdgeRule<Real>, kSides> edges;
-  const BodyMotion<Real>* bodies;  ///< By slot.
-  const std::uint8_t* shut_inlets; ///< By edge_index: inlet cells that lead nowhere.
+  const BodyMotion<Real>* bodies; ///< By slot.
+  const InletLinks<Real>* inlets; ///< By edge_index.
   bool any_porous = false;
+  /// 1 / (tau - 1/2) selects the rules for viscous flow. 0 selects those that stay stable at any
+  /// Reynolds number.
+  Real viscous_rules = 0;
 
   [[nodiscard]] constexpr bool periodic_x() const {
     return edges[kLeft].type == EdgeType::periodic;
@@ -62,6 +68,23 @@ template <class Real> struct Boundaries {
   }
   [[nodiscard]] constexpr bool touches_any(int x, int y) const {
     return ((x == 0 || x == nx - 1) && !periodic_x()) || ((y == 0 || y == ny - 1) && !periodic_y());
+  }
+
+  /// From a body's centre to a point on it, or on one of its copies across periodic edges.
+  template <class T>
+  [[nodiscard]] EDDY_INLINE std::array<T, 2> arm(const BodyMotion<Real>& body, T x, T y) const {
+    if (periodic_x()) {
+      x -= T(nx) * std::rint((x - T(body.middle_x)) * quick_inverse(T(nx)));
+    }
+    if (periodic_y()) {
+      y -= T(ny) * std::rint((y - T(body.middle_y)) * quick_inverse(T(ny)));
+    }
+    return {x - T(body.center_x), y - T(body.center_y)};
+  }
+  [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
+                                                    Real blend) const {
+    const std::array<Real, 2> r = arm(body, x, y);
+    return {0, body.ux - (body.spin.at(blend) * r[1]), body.uy + (body.spin.at(blend) * r[0])};
   }
 };
 
@@ -79,15 +102,6 @@ struct Cell {
 constexpr Cell edge_cell(int nx, int ny, int side, int i) {
   const int across = inward_sign(side) > 0 ? 0 : (is_upright(side) ? nx : ny) - 1;
   return is_upright(side) ? Cell{across, i} : Cell{i, across};
-}
-
-/// An inlet's speed over its mean, `along` cells from the end of an edge `length` cells long.
-template <class Real> EDDY_INLINE Real profile_shape(Profile profile, Real along, int length) {
-  if (profile == Profile::uniform) {
-    return 1;
-  }
-  const Real s = along / Real(length);
-  return 6 * s * (1 - s);
 }
 
 /// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.

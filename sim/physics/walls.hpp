@@ -1,22 +1,30 @@
-// The rules at a body: curved walls, and porous beds.
+// The rules at a solid body's curved wall.
 #pragma once
 
 #include "sim/physics/surroundings.hpp"
 
 namespace eddyline {
 
-/// c_q . u of the wall that link q of a cell meets. For a rigid turn it is the same all along
-/// the link.
+/// The velocity of a body's surface where link q of a wall cell meets it.
 template <class Real>
-EDDY_INLINE Real wall_speed_along(const BodyMotion<Real>& body, int x, int y, int q, Real blend) {
-  const Moments<Real> m = body.flow_at(Real(x), Real(y), blend);
-  return (Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy);
+EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
+                                       Real blend) {
+  const Real reach = wall.fraction<Real>(q);
+  return b.body_flow(b.bodies[wall.body[q - 1]], Real(wall.x) + (reach * Real(cx(q))),
+                     Real(wall.y) + (reach * Real(cy(q))), blend);
 }
 
 /// The part of a wall cell's rule that does not depend on the flow, by link.
 template <class Real> struct CutLinks {
   Populations<Real> twice{}; ///< Twice the share of the link before the wall. 0: it is open.
   Populations<Real> push{};  ///< What the wall's motion adds.
+
+  /// Link q meets the wall that cuts link `like`, at the same distance.
+  EDDY_INLINE void cut(int q, int like, const WallCell& wall, const Boundaries<Real>& b, Real blend) {
+    const Moments<Real> m = surface_flow(b, wall, like, blend);
+    twice[q] = 2 * wall.fraction<Real>(like);
+    push[q] = -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
+  }
 };
 
 template <class Real>
@@ -25,34 +33,39 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
     if (wall.cut(q)) {
-      links.twice[q] = 2 * wall.fraction<Real>(q);
-      links.push[q] = -6 * weight<Real>(q) *
-                      wall_speed_along(b.bodies[wall.body[q - 1]], wall.x, wall.y, q, blend);
+      links.cut(q, q, wall, b, blend);
     }
   }
   return links;
 }
 
-/// a / b, for b from 1 to 2. A GPU's own FP32 division takes these same steps, behind a branch for
-/// extreme values that keeps a cell's eight links from overlapping.
-template <class Real> EDDY_INLINE Real quotient(Real a, Real b) {
-#ifdef __CUDA_ARCH__
-  if constexpr (sizeof(Real) == 4) {
-    float inverse = 0;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
-    inverse = fmaf(inverse, fmaf(-b, inverse, 1), inverse);
-    const float guess = a * inverse;
-    return fmaf(inverse, fmaf(-b, guess, a), guess);
+/// A wall that runs into an open edge goes straight on beyond it, and so cuts a diagonal link that
+/// leaves the domain.
+template <class Real>
+EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell& wall,
+                                          const Boundaries<Real>& b, Real blend) {
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    if (cx(q) * cy(q) != 0) {
+      const auto leaves_by = [&](int side) {
+        return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
+      };
+      const auto reaches = [&](int along, int inwards) { return wall.cut(along) && !wall.cut(inwards); };
+      if (leaves_by(cx(q) > 0 ? kRight : kLeft) && reaches(direction(0, cy(q)), direction(-cx(q), 0))) {
+        links.cut(q, direction(0, cy(q)), wall, b, blend);
+      } else if (leaves_by(cy(q) > 0 ? kTop : kBottom) && reaches(direction(cx(q), 0), direction(0, -cy(q)))) {
+        links.cut(q, direction(cx(q), 0), wall, b, blend);
+      }
+    }
   }
-#endif
-  return a / b;
 }
 
+namespace detail {
+
 /// Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand, 2001).
-template <class Real, class Around>
-EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& links,
-                                   const Around& around) {
-  const Populations<Real> own = gather<Real>(around, 0, 0);
+template <class Real>
+EDDY_INLINE void bounce_upwind(Populations<Real>& f, const Populations<Real>& own,
+                               const CutLinks<Real>& links) {
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
     const int back = opposite(q);
@@ -68,18 +81,37 @@ EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& l
   }
 }
 
-/// Partial bounce-back, after streaming (Zhu and Ma, 2013). It is a drag of 2 n / (1 - n) times
-/// the velocity through the body, for a share n.
+/// Ginzburg's central linear interpolation, which has m = 1/2. With TRT, it makes a creeping flow
+/// independent of tau. A wall at a distance d adds an error of (3 d^2 / 4 - 3/16) times the
+/// profile's curvature. Lowering m by x / (tau - 1/2) takes x from that factor, so the walls that
+/// are furthest from their cell get a lower m.
 template <class Real>
-EDDY_INLINE void seep(Populations<Real>& f, const WallCell& cell, const BodyMotion<Real>& body,
-                      Real blend) {
+EDDY_INLINE void bounce_centrally(Populations<Real>& f, const Populations<Real>& own,
+                                  const CutLinks<Real>& links, Real per_excess_tau) {
   EDDY_UNROLL
-  for (int q = 1; q <= kNW; ++q) {
-    const Real turned =
-        body.bounce * ((f[q] - f[opposite(q)]) -
-                       (6 * weight<Real>(q) * wall_speed_along(body, cell.x, cell.y, q, blend)));
-    f[q] -= turned;
-    f[opposite(q)] += turned;
+  for (int q = 1; q < kDirections; ++q) {
+    const int back = opposite(q);
+    const Real d = links.twice[q] / 2;
+    if (d > 0) {
+      const Real excess = std::max((Real(0.75) * d * d) - (Real(1) / 3), Real(0));
+      const Real m = Real(0.5) - (excess * per_excess_tau);
+      const Real change = ((1 - m - d) * (f[q] - own[q])) + ((d - m) * (own[back] - own[q]));
+      f[back] = own[q] + (links.twice[back] == 0 ? quotient(change + links.push[q], 1 - m + d)
+                                                 : links.push[q]);
+    }
+  }
+}
+
+} // namespace detail
+
+template <class Real, class Around>
+EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& links,
+                                   const Around& around, const Boundaries<Real>& b) {
+  const Populations<Real> own = gather<Real>(around, 0, 0);
+  if (b.viscous_rules > 0) {
+    detail::bounce_centrally(f, own, links, b.viscous_rules);
+  } else {
+    detail::bounce_upwind(f, own, links);
   }
 }
 

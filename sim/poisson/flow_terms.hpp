@@ -144,11 +144,9 @@ template <class Real> struct Kinematics {
     const Real scale = per_speed * per_speed;
     Real push_x = 2 * r.half_force_x;
     Real push_y = 2 * r.half_force_y;
-    if (const BodyMotion<Real>* bed = lattice.bed_at(x, y)) {
-      const Moments<Real> own = bed->flow_at(Real(x), Real(y), blend);
-      const Real drag = bed->drag_of_mean();
-      push_x -= drag * (m.ux - r.half_force_x - own.ux);
-      push_y -= drag * (m.uy - r.half_force_y - own.uy);
+    if (const BedFlow<Real>* bed = lattice.bed_at(x, y)) {
+      push_x -= bed->loss_x;
+      push_y -= bed->loss_y;
     }
     along_x[cell.index()] = float((push_x - (m.ux * dx.ux) - (m.uy * dy.ux)) * scale);
     along_y[cell.index()] = float((push_y - (m.ux * dx.uy) - (m.uy * dy.uy)) * scale);

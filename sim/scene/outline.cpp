@@ -138,6 +138,41 @@ double distance_to_segment(Vec2 point, Vec2 a, Vec2 b) {
   return length(point - (a + (along * t)));
 }
 
+Vec2 periods_of(const Scene& scene) {
+  const auto period = [&](int side, int cells) {
+    return scene.edges[side].type == EdgeType::periodic ? cells * scene.cell_size() : 0;
+  };
+  return {period(kLeft, scene.domain.nx), period(kBottom, scene.domain.ny)};
+}
+
+Outline copies_of(const Outline& outline, Vec2 periods) {
+  const auto shifts = [](double low, double high, double period) {
+    if (!wraps(high - low, period)) {
+      return std::vector{0.0};
+    }
+    const double first = -std::floor(low / period) * period;
+    return high + first > period ? std::vector{first, first - period} : std::vector{first};
+  };
+  const Box box = bounds_of(outline);
+  Outline copies;
+  for (const double y : shifts(box.low.y, box.high.y, periods.y)) {
+    for (const double x : shifts(box.low.x, box.high.x, periods.x)) {
+      if (const Vec2 shift{x, y}; shift != Vec2{}) {
+        append(copies, placed(outline.rings, [&](Vec2 point) { return point + shift; }));
+        for (const Capsule& capsule : outline.capsules) {
+          copies.capsules.push_back({capsule.a + shift, capsule.b + shift, capsule.radius});
+        }
+      }
+    }
+  }
+  return copies;
+}
+
+void append(Outline& outline, const Outline& more) {
+  outline.capsules.insert(outline.capsules.end(), more.capsules.begin(), more.capsules.end());
+  outline.rings.insert(outline.rings.end(), more.rings.begin(), more.rings.end());
+}
+
 Vec2 pivot_of(const Shape& shape) {
   if (const auto* airfoil = std::get_if<Airfoil>(&shape)) {
     return airfoil->leading_edge + rotated({airfoil->chord / 4, 0}, -airfoil->attack);
@@ -164,9 +199,12 @@ double reach_of(const Shape& shape) {
   return reach;
 }
 
-double natural_length(const Shape& shape) {
-  const auto* airfoil = std::get_if<Airfoil>(&shape);
-  return airfoil != nullptr ? airfoil->chord : bounds_of(outline_of(shape)).size().y;
+double natural_length(const Shape& shape, bool stream_along_y) {
+  if (const auto* airfoil = std::get_if<Airfoil>(&shape)) {
+    return airfoil->chord;
+  }
+  const Vec2 size = bounds_of(outline_of(shape)).size();
+  return stream_along_y ? size.x : size.y;
 }
 
 } // namespace eddyline

@@ -30,11 +30,20 @@ double area_of(const Ring& ring);
 bool encloses(const Rings& rings, Vec2 point);
 double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
+/// The domain's size along each periodic axis, and zero along any other.
+Vec2 periods_of(const Scene& scene);
+/// Whether a shape of this size wraps round a period. One that is longer does not.
+constexpr bool wraps(double size, double period) { return period > 0 && size <= period * (1 + 1e-9); }
+/// The copies of an outline that periodic edges bring into the domain, whose corner is the origin.
+Outline copies_of(const Outline& outline, Vec2 periods);
+void append(Outline& outline, const Outline& more);
+
 /// The point that a body spins about and that its moment is taken about.
 Vec2 pivot_of(const Shape& shape);
 /// How far a shape extends from that point.
 double reach_of(const Shape& shape);
-/// The length that a shape's coefficients are usually based on: a chord, or a frontal height.
-double natural_length(const Shape& shape);
+/// The length that a shape's coefficients are usually based on: a chord, or its size across the
+/// stream.
+double natural_length(const Shape& shape, bool stream_along_y);
 
 } // namespace eddyline

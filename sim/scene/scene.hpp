@@ -164,7 +164,7 @@ struct Scene {
   struct Domain {
     Vec2 size{2, 1};
     int nx = 512, ny = 256;
-    /// The scene named no grid, so one that suits the device is still to be chosen.
+    /// The program chose the grid, and may choose again for another device.
     bool automatic = false;
     bool operator==(const Domain&) const = default;
   };
@@ -181,11 +181,12 @@ struct Scene {
     bool length_given = true, speed_given = true;
     bool operator==(const Reference&) const = default;
   };
+  /// The program chooses what is left out.
   struct Lattice {
     std::optional<double> speed; ///< The reference speed in cells per step.
-    Collision collision = Collision::regularized;
+    std::optional<Collision> collision;
     std::optional<double> smagorinsky;
-    Precision precision = Precision::fp32;
+    std::optional<Precision> precision;
     bool operator==(const Lattice&) const = default;
   };
   struct Poisson {
@@ -239,6 +240,7 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 
   [[nodiscard]] double cell_size() const { return domain.size.x / domain.nx; }
+  [[nodiscard]] Precision precision() const { return lattice.precision.value_or(Precision::fp32); }
   [[nodiscard]] double viscosity() const {
     return fluid.viscosity.value_or(reference.speed * reference.length / fluid.reynolds);
   }
@@ -277,11 +279,17 @@ inline double grain_of(const Scene& scene, const Body& body) {
   return body.grain.value_or(scene.reference.length / 4);
 }
 
-/// In square metres, by Kozeny and Carman's law for a bed of grains.
-inline double permeability(const Scene& scene, const Body& body) {
-  const double grain = grain_of(scene, body);
-  return grain * grain * std::pow(1 - body.solid_fraction, 3) /
-         (180 * body.solid_fraction * body.solid_fraction);
+/// A bed's pressure gradient over the density is viscous nu u + inertial u^2.
+struct BedResistance {
+  double viscous;  ///< One over the permeability, in 1/m^2.
+  double inertial; ///< In 1/m.
+};
+
+/// Ergun's law, with Macdonald's constants.
+inline BedResistance resistance_of(const Scene& scene, const Body& body) {
+  const double packing = body.solid_fraction / grain_of(scene, body);
+  const double inertial = 1.8 * packing / std::pow(1 - body.solid_fraction, 3);
+  return {100 * packing * inertial, inertial};
 }
 
 } // namespace eddyline

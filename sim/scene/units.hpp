@@ -36,17 +36,6 @@ inline Vec2 to_cells(Vec2 metres, double cell_size) {
 }
 inline Vec2 to_metres(Vec2 cells, double cell_size) { return (cells + Vec2{0.5, 0.5}) * cell_size; }
 
-/// The fastest that any inlet, sliding wall or spinning surface moves, in m/s.
-double fastest_drive(const Scene& scene);
-
-/// The time step that `lattice.speed` sets or, without it, one that keeps the Mach number low and
-/// the relaxation time at 1 or under.
-double preferred_time_step(const Scene& scene);
-
-/// `lattice.smagorinsky` or, without it, a constant that is zero until the grid stops resolving
-/// a flow this fast (m/s).
-double smagorinsky_constant(const Scene& scene, double flow_speed);
-
 std::string_view unit_of(Quantity quantity);
 
 } // namespace eddyline

@@ -17,9 +17,13 @@ Comparison absolute(std::string quantity, double measured, double reference, dou
 void Trial::run(std::string_view scene, std::vector<std::string> settings,
                 const std::function<void(const Monitor&)>& look) const {
   std::ranges::copy(overrides, std::back_inserter(settings));
-  Simulation simulation(load_built_in(scene, settings).scene, machine);
+  run(load_built_in(scene, settings).scene, look);
+}
+
+void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) const {
+  Simulation simulation(std::move(scene), machine);
   Monitor monitor(simulation);
-  for (Course course(monitor, {simulation.scene().end_time()}); !course.over();) {
+  for (Course course(monitor, goal_of_run(simulation.scene())); !course.over();) {
     course.advance();
     progress(course.share());
   }
@@ -31,10 +35,12 @@ void Trial::run(std::string_view scene, std::vector<std::string> settings,
 }
 
 std::span<const ValidationCase> validation_cases() {
-  static constexpr std::array<ValidationCase, 11> kCases{{
+  static constexpr std::array<ValidationCase, 13> kCases{{
       {"poiseuille-force", poiseuille_by_force},
       {"poiseuille-pressure", poiseuille_by_pressure},
       {"taylor-green", taylor_green},
+      {"exact-flows", exact_flows},
+      {"exact-flows-long", long_exact_flows, true},
       {"cavity-100", cavity_100},
       {"cavity-1000", cavity_1000},
       {"schaefer-turek-1", schaefer_turek_1},

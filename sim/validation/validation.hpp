@@ -1,4 +1,4 @@
-// Built-in scenes, run as any user would run them, against exact and published results.
+// Flows against exact and published results.
 #pragma once
 
 #include "sim/measure/monitor.hpp"
@@ -36,6 +36,8 @@ struct Trial {
   /// Runs a built-in scene to its end and lets `look` measure it. Throws if it diverges.
   void run(std::string_view scene, std::vector<std::string> settings,
            const std::function<void(const Monitor&)>& look) const;
+  /// The same for any scene.
+  void run(Scene scene, const std::function<void(const Monitor&)>& look) const;
 };
 
 using Comparisons = std::vector<Comparison>;
@@ -51,6 +53,8 @@ std::span<const ValidationCase> validation_cases();
 Comparisons poiseuille_by_force(const Trial& trial);
 Comparisons poiseuille_by_pressure(const Trial& trial);
 Comparisons taylor_green(const Trial& trial);
+Comparisons exact_flows(const Trial& trial);
+Comparisons long_exact_flows(const Trial& trial);
 Comparisons cavity_100(const Trial& trial);
 Comparisons cavity_1000(const Trial& trial);
 Comparisons schaefer_turek_1(const Trial& trial);

@@ -58,6 +58,11 @@ std::vector<Moments<double>> all_cells(const Simulation& simulation);
 /// Sets one cell's populations. The simulation must be in FP32.
 void set_cell(Simulation& simulation, int x, int y, const Populations<float>& f);
 
+/// A running maximum that keeps a NaN.
+inline void keep_largest(double& largest, double value) {
+  largest = std::isnan(largest) || value <= largest ? largest : value;
+}
+
 /// A new folder that is removed afterwards.
 class Folder {
 public:

@@ -6,8 +6,7 @@
 namespace eddyline {
 
 /// Takes the values that are given, and works out the others from the rest of the scene.
-Scene::Reference complete_reference(const Scene& scene, std::optional<double> length,
-                                    std::optional<double> speed);
+void complete_reference(Scene& scene, std::optional<double> length, std::optional<double> speed);
 
 struct StatedReference {
   std::optional<double> length, speed;
