@@ -41,6 +41,7 @@ add_library(eddyline_sim STATIC
   io/scene_writer.cpp
   io/shape_reader.cpp
   io/table_reader.cpp
+  io/toml.cpp
   io/video.cpp
   io/vti.cpp
   lattice/tile_plan.cpp

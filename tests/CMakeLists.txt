@@ -25,6 +25,7 @@ add_executable(eddyline_tests
   session_test.cpp
   sparse_test.cpp
   study_test.cpp
+  toml_test.cpp
   validation_test.cpp
   video_test.cpp
   window_test.cpp)

@@ -20,12 +20,12 @@ std::string_view trimmed(std::string_view text) {
 /// A table with the one key `v`. What is not TOML is a number as people type it (.5), or a word.
 toml::table parse_value(std::string_view text, const std::string& origin) {
   try {
-    if (toml::table parsed = toml::parse(fmt::format("v = {}", text), origin); parsed.size() == 1) {
+    if (toml::table parsed = parse_toml(fmt::format("v = {}", text), origin); parsed.size() == 1) {
       return parsed;
     }
-  } catch (const toml::parse_error& error) {
+  } catch (const InputError&) {
     if (text.starts_with('[') || text.starts_with('{')) {
-      throw InputError(fmt::format("{}: {}", origin, error.description()));
+      throw;
     }
   }
   double number = 0;
@@ -35,7 +35,7 @@ toml::table parse_value(std::string_view text, const std::string& origin) {
   line << (error == std::errc{} && end == text.end() && !code
                ? toml::table{{"v", number}}
                : toml::table{{"v", std::string(text)}});
-  return toml::parse(line.str(), origin);
+  return parse_toml(line.str(), origin);
 }
 
 toml::table& named_entry(toml::table& root, std::string_view list, std::string_view name,
@@ -98,7 +98,9 @@ bool is_override(const toml::node* node) {
 }
 
 void apply_override(toml::table& root, const std::string& assignment) {
-  const std::string origin = "--set " + assignment;
+  constexpr std::size_t kLongestQuoted = 200;
+  const std::string origin = "--set " + assignment.substr(0, kLongestQuoted) +
+                             (assignment.size() > kLongestQuoted ? "..." : "");
   const std::size_t equals = assignment.find('=');
   const std::string_view full_key = trimmed(std::string_view(assignment).substr(0, equals));
   if (equals == std::string::npos || full_key.empty()) {
@@ -112,6 +114,7 @@ void apply_override(toml::table& root, const std::string& assignment) {
   const std::string_view path =
       last_dot == std::string_view::npos ? "" : full_key.substr(0, last_dot);
   toml::table* table = &root;
+  int parts = 1;
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view head = rest.substr(0, rest.find('.'));
     rest.remove_prefix(std::min(head.size() + 1, rest.size()));
@@ -122,6 +125,9 @@ void apply_override(toml::table& root, const std::string& assignment) {
       }
       table = &named_entry(root, head, rest, origin); // A name may hold dots.
       break;
+    }
+    if (++parts > kDeepestToml) {
+      throw InputError(too_deep(origin));
     }
     table = &subtable(*table, head, origin);
   }

@@ -128,12 +128,9 @@ void read_lists(const TableReader& root, const std::filesystem::path& folder, Sc
 Scene::Run read_run(const TableReader& table) {
   table.allow(
       {"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
-  return {table.number("until"),
-          table.number("average_from"),
-          table.choice<Start>("start"),
-          table.number("disturbance").value_or(0),
-          table.flag("stop_when_settled"),
-          table.flag("average_fields").value_or(false)};
+  return {table.number("until"),           table.number("average_from"),
+          table.choice<Start>("start"),    table.number("disturbance").value_or(0),
+          table.flag("stop_when_settled"), table.flag("average_fields").value_or(false)};
 }
 
 Scene::View read_view(const TableReader& table, const Scene& scene) {
@@ -205,7 +202,8 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.view = read_view(root.table("view"), scene);
   feed_view(scene);
   validate(scene); // The defaults below look at the shapes.
-  scene.reference = complete_reference(scene, reference.number("length"), reference.number("speed"));
+  scene.reference =
+      complete_reference(scene, reference.number("length"), reference.number("speed"));
   validate(scene);
   return scene;
 }
@@ -225,18 +223,7 @@ std::string locate(const toml::table& root, std::string_view key, const std::str
 
 Scene parse_scene(std::string_view text, const std::string& origin,
                   std::span<const std::string> overrides, const std::filesystem::path& folder) {
-  toml::table root;
-  try {
-    root = toml::parse(text, origin);
-  } catch (const toml::parse_error& error) {
-    std::string_view line = text;
-    for (auto n = error.source().begin.line; n > 1; --n) {
-      line.remove_prefix(std::min(line.find('\n'), line.size() - 1) + 1);
-    }
-    line = line.substr(0, std::min<std::size_t>(line.find_first_of("\r\n"), 100));
-    throw InputError(fmt::format("{}:{}: not valid TOML in {:?}: {}", origin,
-                                 error.source().begin.line, line, error.description()));
-  }
+  toml::table root = parse_toml(text, origin);
   root.insert(
       "edges",
       toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});

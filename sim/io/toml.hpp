@@ -21,3 +21,19 @@
 
 #include <toml++/toml.h>
 #pragma pop_macro("NDEBUG")
+
+#include <string>
+#include <string_view>
+
+namespace eddyline {
+
+/// The most parts in a dotted key, and the most levels of brackets.
+inline constexpr int kDeepestToml = 32;
+
+/// The message for text at `place` that passes that limit.
+std::string too_deep(const std::string& place);
+
+/// `origin` names the text in messages. Throws InputError, with the line and the cause.
+toml::table parse_toml(std::string_view text, const std::string& origin);
+
+} // namespace eddyline
