@@ -58,12 +58,19 @@ int solve_command(const Options& options) {
     settings.most_iterations = *asked.sweeps;
   }
   SolveReport report = solver->solve(settings);
-  if (report.relative_residual() <= asked.settings.tolerance) {
+  const double scaled = solver->scaled_residual();
+  if (std::max(report.relative_residual(), scaled) <= asked.settings.tolerance) {
     report.outcome = SolveOutcome::converged;
   }
+  const std::string summary =
+      fmt::format("{} ({:.3e} when scaled by the diagonal)",
+                  asked.sweeps ? fmt::format("relative residual {:.6e} after {} iterations",
+                                             report.relative_residual(), report.iterations())
+                               : describe(report),
+                  scaled);
   const bool failed = !asked.sweeps && !report.converged();
   if (failed) {
-    say("error: " + warnings.emplace_back(fmt::format("{}; {}", describe(report),
+    say("error: " + warnings.emplace_back(fmt::format("{}; {}", summary,
                                                       advice(report, settings.method, symmetric))));
   } else if (!(report.relative_residual() <= std::max(report.residuals.front(), 1.0))) {
     warn("the residual has grown: the sweeps diverge on this matrix");
@@ -79,6 +86,7 @@ int solve_command(const Options& options) {
                 {"nonzeros", matrix.values.size()},
                 {"iterations", report.iterations()},
                 {"relative_residual", report.relative_residual()},
+                {"scaled_residual", scaled},
                 {"converged", report.converged()},
                 {"method", name_of(settings.method)},
                 {"order", name_of(asked.order)},
@@ -89,9 +97,7 @@ int solve_command(const Options& options) {
   } else {
     fmt::print("{} rows, {} nonzeros; {} in {} order, {:.3g} s\n{}\n", matrix.rows(),
                matrix.values.size(), name_of(settings.method), name_of(asked.order), report.seconds,
-               asked.sweeps ? fmt::format("relative residual {:.6e} after {} iterations",
-                                          report.relative_residual(), report.iterations())
-                            : describe(report));
+               summary);
   }
   return failed ? kFailed : kDone;
 }

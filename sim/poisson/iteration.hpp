@@ -7,6 +7,9 @@
 //   sweep(x, b, order, count, factor)   Gauss-Seidel in place
 //   cycle(z, r, sweeps)                 a V-cycle from z = 0
 //   share(vector), total(sum)           what a product and a sum need from other ranks
+//
+// A System whose rows may differ greatly in size also declares `kUnevenRows`. Its largest rows can
+// hide the others from |r|, so it has converged only when r over the diagonal is small as well.
 #pragma once
 
 #include "sim/lattice/buffer.hpp"
@@ -29,12 +32,26 @@ struct VectorLayout {
 
 namespace iteration {
 
+template <class System>
+concept UnevenRows = System::kUnevenRows;
+
 template <class Wide> struct Square {
   VectorLayout layout;
   const Wide* values;
   EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
     if (const int i = layout.index(x, y); i >= 0) {
       sum.value += double(values[i]) * double(values[i]);
+    }
+  }
+};
+
+template <class Rows, class Wide> struct SquareOverDiagonal {
+  Rows rows;
+  const Wide* values;
+  EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      const double scaled = double(values[i]) / double(rows.diagonal(x, y));
+      sum.value += scaled * scaled;
     }
   }
 };
@@ -147,6 +164,18 @@ public:
     return run.to_end();
   }
 
+  /// |r / diagonal| over |b / diagonal|, for the residual of the latest iteration.
+  template <class System> double scaled_residual(System& system, const Wide* source) {
+    const auto rows = system.rows();
+    const auto norm = [&](const Wide* values) {
+      const iteration::SquareOverDiagonal<decltype(system.rows()), Wide> op{rows, values};
+      return std::sqrt(
+          system.total(reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value));
+    };
+    const double size = norm(source);
+    return size == 0 ? 0 : norm(residual_.data()) / size;
+  }
+
   /// Between solves these are free for other work.
   [[nodiscard]] std::array<Narrow*, 3> scratch() const {
     return {scaled_.data(), preconditioned_.data(), direction_.data()};
@@ -178,14 +207,14 @@ private:
       SolveReport report{SolveOutcome::capped, {true_residual()}, 0, size};
       // CG's running residual drifts from the true one. It starts afresh while that helps.
       for (bool again = true; again;) {
-        const double before = report.relative_residual();
+        const double before = worst_residual(report);
         iterate(report);
         if (alignment != 0) {
           report.residuals.back() = true_residual();
           alignment = 0;
         }
-        again = report.converged() && !(report.relative_residual() <= settings.tolerance);
-        if (again && !(report.relative_residual() < before / 2)) {
+        again = report.converged() && !within_tolerance(report);
+        if (again && !(worst_residual(report) < before / 2)) {
           report.outcome = SolveOutcome::stalled;
           again = false;
         }
@@ -194,13 +223,26 @@ private:
       return report;
     }
 
+    double worst_residual(const SolveReport& report) {
+      if constexpr (iteration::UnevenRows<System>) {
+        return std::max(report.relative_residual(), vectors.scaled_residual(system, source));
+      } else {
+        return report.relative_residual();
+      }
+    }
+    /// The plain residual is tested first, because it is already known.
+    bool within_tolerance(const SolveReport& report) {
+      return report.relative_residual() <= settings.tolerance &&
+             worst_residual(report) <= settings.tolerance;
+    }
+
     void iterate(SolveReport& report) {
       const double limit = kDivergedGrowth * std::max(report.residuals.front(), 1.0);
       const bool counted = settings.tolerance == 0;
       const bool conjugate = settings.method >= Method::cg_jacobi;
       for (double last = 0;;) {
         const double now = seconds();
-        if (!counted && report.relative_residual() <= settings.tolerance) {
+        if (!counted && within_tolerance(report)) {
           report.outcome = SolveOutcome::converged;
         } else if (!counted && !(report.relative_residual() < limit)) {
           report.outcome = SolveOutcome::diverged;

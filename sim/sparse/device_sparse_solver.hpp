@@ -65,11 +65,13 @@ public:
   SolveReport solve(const SolveSettings& settings) override {
     return vectors_.solve(*this, solution_.data(), source_.data(), settings);
   }
+  double scaled_residual() override { return vectors_.scaled_residual(*this, source_.data()); }
 
   [[nodiscard]] const std::vector<int>& sweep_order() const override { return order_; }
   [[nodiscard]] double bytes_per_sweep() const override { return bytes_per_sweep_; }
 
   // What Iteration asks of a System.
+  static constexpr bool kUnevenRows = true;
   [[nodiscard]] SparseRows<Real> rows() const {
     return {layout_of(static_cast<int>(order_.size())), starts_.data(), columns_.data(),
             values_.data(), diagonal_.data()};

@@ -27,7 +27,10 @@ public:
   /// result has the bits of a serial sweep over `sweep_order()`, on either device.
   virtual void sweep(int count) = 0;
   /// Goes on from the present solution. Throws InputError for multigrid, which needs a grid.
+  /// It has converged when both the relative and the scaled residual are within the tolerance.
   virtual SolveReport solve(const SolveSettings& settings) = 0;
+  /// The relative residual that the last `solve` left, with each row divided by its diagonal.
+  virtual double scaled_residual() = 0;
 
   [[nodiscard]] virtual const std::vector<int>& sweep_order() const = 0;
   /// The least that one sweep in colour order must move through memory.
