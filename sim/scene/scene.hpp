@@ -23,16 +23,27 @@ using Rings = std::vector<Ring>;
 class Imported {
 public:
   Imported() = default;
-  explicit Imported(Rings rings) : rings_(std::make_shared<const Rings>(std::move(rings))) {}
+  explicit Imported(Rings rings, std::vector<std::string> warnings = {})
+      : contents_(
+            std::make_shared<const Contents>(Contents{std::move(rings), std::move(warnings)})) {}
 
-  [[nodiscard]] bool empty() const { return !rings_ || rings_->empty(); }
-  [[nodiscard]] const Rings& rings() const { return *rings_; }
+  [[nodiscard]] bool empty() const { return !contents_ || rings().empty(); }
+  [[nodiscard]] const Rings& rings() const { return contents_->rings; }
+  /// About how the file was read. They are not saved with the outlines, nor compared.
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    return contents_ ? contents_->warnings : std::vector<std::string>{};
+  }
   bool operator==(const Imported& other) const {
-    return rings_ == other.rings_ || (rings_ && other.rings_ && *rings_ == *other.rings_);
+    return contents_ == other.contents_ ||
+           (contents_ && other.contents_ && rings() == other.rings());
   }
 
 private:
-  std::shared_ptr<const Rings> rings_;
+  struct Contents {
+    Rings rings;
+    std::vector<std::string> warnings;
+  };
+  std::shared_ptr<const Contents> contents_;
 };
 
 struct Circle {
