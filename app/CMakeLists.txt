@@ -4,10 +4,6 @@ find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 pkg_check_modules(drawing REQUIRED IMPORTED_TARGET cairo-ft glib-2.0>=2.72)
-find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
-  DOC "The TrueType font to build into the window"
-  PATHS /usr/share/fonts
-  PATH_SUFFIXES fonts truetype/ubuntu truetype/dejavu ubuntu dejavu dejavu-sans-fonts TTF)
 
 add_library(eddyline_app STATIC
   measurements.cpp
@@ -72,7 +68,6 @@ target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSI
 target_link_libraries(eddyline_app
   PUBLIC eddyline_render fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::drawing glfw imgui::imgui implot::implot)
-eddyline_embed(eddyline_app font_files "${EDDYLINE_FONT}")
 
 add_executable(eddyline main.cpp)
 target_link_libraries(eddyline PRIVATE eddyline_app CLI11::CLI11)

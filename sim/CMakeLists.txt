@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 librsvg-2.0>=2.46)
+pkg_check_modules(tracing REQUIRED IMPORTED_TARGET cairo-svg>=1.18 fontconfig libjpeg)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder to use when there is none on PATH")
 
@@ -27,8 +28,15 @@ add_library(eddyline_sim STATIC
   geometry/raster.cpp
   geometry/regions.cpp
   import/airfoil.cpp
+  import/airfoil_columns.cpp
+  import/airfoil_table.cpp
+  import/bitmap.cpp
   import/contour.cpp
+  import/import.cpp
+  import/overlap.cpp
   import/picture.cpp
+  import/svg.cpp
+  import/svg_document.cpp
   io/checkpoint.cpp
   io/csv.cpp
   io/field_arrays.cpp
@@ -42,6 +50,7 @@ add_library(eddyline_sim STATIC
   io/shape_reader.cpp
   io/table_reader.cpp
   io/toml.cpp
+  io/value_column.cpp
   io/video.cpp
   io/vti.cpp
   lattice/tile_plan.cpp
@@ -71,7 +80,9 @@ add_library(eddyline_sim STATIC
   sparse/schedule.cpp
   system/child_process.cpp
   system/files.cpp
+  system/fonts.cpp
   system/memory.cpp
+  system/notation.cpp
   system/number_lines.cpp
   validation/exact_flows.cpp
   validation/published_flows.cpp
@@ -83,12 +94,17 @@ target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PkgConfig::zip PNG::PNG
-          tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+          PkgConfig::tracing tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 set_source_files_properties(io/video.cpp PROPERTIES
   COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")
 
 file(GLOB scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
 eddyline_embed(eddyline_sim scene_files ${scenes})
+find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
+  DOC "The TrueType font to build in, for the window and for text in SVG"
+  PATHS /usr/share/fonts
+  PATH_SUFFIXES fonts truetype/ubuntu truetype/dejavu ubuntu dejavu dejavu-sans-fonts TTF)
+eddyline_embed(eddyline_sim font_files "${EDDYLINE_FONT}")
 
 if(EDDYLINE_CUDA)
   target_sources(eddyline_sim PRIVATE

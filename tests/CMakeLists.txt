@@ -7,6 +7,7 @@ add_executable(eddyline_tests
   support/flows.cpp
   support/parsers.cpp
   support/program.cpp
+  airfoil_test.cpp
   carried_test.cpp
   command_test.cpp
   files_test.cpp
@@ -14,6 +15,7 @@ add_executable(eddyline_tests
   hazards_test.cpp
   import_test.cpp
   install_test.cpp
+  matrix_file_test.cpp
   measure_test.cpp
   physics_test.cpp
   poisson_test.cpp
@@ -25,6 +27,7 @@ add_executable(eddyline_tests
   session_test.cpp
   sparse_test.cpp
   study_test.cpp
+  svg_test.cpp
   toml_test.cpp
   validation_test.cpp
   video_test.cpp

@@ -12,68 +12,6 @@
 namespace eddyline::test {
 namespace {
 
-Rings airfoil(const Folder& folder, std::string_view text) {
-  return read_airfoil(std::array{folder.write("wing.dat", text).string()});
-}
-
-// NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer files take several lines.
-TEST(Airfoil, ReadsAsPeopleHaveIt) {
-  const Folder folder;
-  for (const std::string_view form :
-       {"NACA 1 2412\n1 0\n.6 .1\n0.2 0.1\n0 0\n0.2 -.05\n0.6 -5.0E-02\n1.0 0.0",
-        "\xEF\xBB\xBF# 30 "
-        "30\r\n\r\n1\t0\r\n\r\n.6\t.1\r\n\r\n.2\t.1\r\n0\t0\r\n.2\t-.05\r\n.6\t-."
-        "05\r\n\r\n1\t0\r\n\r\nProse, 2 lines.\r\n",
-        "Lednicer\n4. 4.\n \n0 0\n.2 .1\n.6 .1\n1 0\n\n0 0\n.2 -.05\n.6 -.05\n1 0\n",
-        "no counts\n0 0\n.2 .1\n.6 .1\n1 0\n0 0\n.2 -.05\n.6 -.05\n1 0\n",
-        "per cent\n100.000 0.000\n60 10\n20 10\n0 0\n20 -5\n60 -5\n100 0\n",
-        "MSES\n-2.0 3.0 -2.5 3.5\n1 0\n.6 .1\n.2 .1\n0 0\n.2 -.05\n.6 -.05\n1 0\n",
-        "printed\n1.0 ......\n1 (0.0)\n.6 .1\n.2 .1\n0 ....\n0 0\n.2 -.05\n.6 -.05\n1 0\n",
-        "Name,A\nChord(mm),150\n,\nAirfoil "
-        "surface,\nX(mm),Y(mm)\n150,0\n90,15\n30,15\n0,0\n30,-7.5\n"
-        "90,-7.5\n150,0\n,\nCamber\tline,\nX(mm),Y(mm)\n0,0\n75,4\n150,0\n,\nChord "
-        "line,\n0,0\n150,0\n",
-        "x;y\n1;0\n0,6;0,1\n0,2;0,1\n0;0\n0,2;-0,05\n0,6;-0,05\n1;0\n",
-        "x,y,z\n1,0,0\n.6,.1,0\n.2,.1,0\n0,0,0\n.2,-.05,0\n.6,-.05,0\n1,0,0\n",
-        "Y(mm),X(mm),note\n0,1,a\n.1,.6,b\n.1,.2,c\n0,0,d\n-.05,.2,e\n-.05,.6,f\n0,1,g\n",
-        "station upper lower\n0 0 0\n20 10 -5\n60 10 -5\n100 0 0\n"}) {
-    const Rings rings = airfoil(folder, form);
-    ASSERT_EQ(rings.size(), 1U) << form;
-    EXPECT_EQ(rings[0].size(), 6U) << form;
-    EXPECT_NEAR(std::abs(area_of(rings[0])), 0.105, 1e-12) << form;
-    EXPECT_NEAR(bounds_of(rings[0]).high.y, 0.1, 1e-12) << form;
-  }
-}
-// NOLINTEND(bugprone-suspicious-missing-comma)
-
-TEST(Airfoil, ElementsShareOneScale) {
-  const Folder folder;
-  const std::string main = "1 0\n.5 .1\n0 0\n.5 -.1\n1 0\n";
-  const std::string flap = "2 -.2\n1.6 0\n1.2 -.1\n1.6 -.2\n1.98 -.21\n";
-  const Rings apart =
-      read_airfoil(std::array{folder.write("a", main).string(), folder.write("b", flap).string()});
-  ASSERT_EQ(apart.size(), 2U);
-  EXPECT_EQ(apart[1][0], (Vec2{1, -0.1}));
-  for (const std::string divider : {"# Flap at 30\n", "\n", "999.0 999.0\n", ""}) {
-    EXPECT_EQ(airfoil(folder, fmt::format("{}{}{}", main, divider, flap)), apart) << divider;
-  }
-}
-
-TEST(Airfoil, FaultsAreNamed) {
-  const Folder folder;
-  const auto refusal = [&](std::string_view text) {
-    return message_of<InputError>([&] { airfoil(folder, text); });
-  };
-  EXPECT_TRUE(has(refusal("just words\n"), "not an airfoil"));
-  EXPECT_TRUE(has(refusal("0 0\n.2 .1\n.6 .1\n1 0\n"),
-                  "wing.dat:4: the points up to here do not go round"));
-  EXPECT_TRUE(
-      has(refusal("1 0\n.6 .1\n.2 O.1\n0 0\n.2 -.1\n1 0\n"), "wing.dat:3: expected x and y"));
-  EXPECT_TRUE(
-      has(refusal("9 9\n0 0\n.2 .1\n.6 .1\n1 0\n0 0\n"), "promises 9 and 9 points, but 5 follow"));
-  EXPECT_TRUE(has(refusal(std::string(5 << 20, '\n')), "4 MiB"));
-}
-
 /// A black disc with a hole, left of the middle, and a bar along the top.
 Image mask() {
   Image image{120, 80, {}};
@@ -86,7 +24,8 @@ Image mask() {
   return image;
 }
 
-void expect_mask(const Rings& rings, double roughness) {
+void expect_mask(const Imported& imported, double roughness) {
+  const Rings& rings = imported.rings();
   const auto at = [](double x, double y) { return Vec2{x - 60, 40 - y} / 120; };
   ASSERT_EQ(rings.size(), 3U);
   EXPECT_TRUE(encloses(rings, at(20, 45)));
@@ -105,7 +44,7 @@ TEST(Picture, AMaskBecomesSmoothOutlines) {
   const Folder folder;
   save_png(mask(), folder / "a.png");
   expect_mask(read_silhouette(folder / "a.png", 0.6, false), 0.35);
-  EXPECT_TRUE(encloses(read_silhouette(folder / "a.png", 0.6, true), {0.4, 0}));
+  EXPECT_TRUE(encloses(read_silhouette(folder / "a.png", 0.6, true).rings(), {0.4, 0}));
   EXPECT_TRUE(has(message_of([&] { read_silhouette(folder / "a.png", 0.2, false); }), "threshold"));
   if (const std::string why = lacks_ffmpeg(); !why.empty()) {
     GTEST_SKIP() << why;
@@ -124,7 +63,7 @@ TEST(Picture, AMaskBecomesSmoothOutlines) {
     const std::string whole = contents(folder / options.back());
     const auto cut = folder.write("cut.png", whole.substr(0, 2 * whole.size() / 3));
     EXPECT_TRUE(
-        has(message_of<InputError>([&] { read_silhouette(cut, 0.5, false); }), "cannot import"));
+        has(message_of<InputError>([&] { read_silhouette(cut, 0.5, false); }), "cut short"));
   }
 }
 
@@ -143,19 +82,44 @@ TEST(Picture, OneThatIsTooLargeOrNoPictureIsRefused) {
       has(message_of([&] { read_silhouette(folder.write("a.svg", "<svg"), 0.5, false); }), "XML"));
 }
 
-TEST(Picture, AnSvgIsWhatIsDrawnAndNotItsPage) {
+TEST(Picture, AJpegIsReadUpToItsEndMarker) {
+  if (const std::string why = lacks_ffmpeg(); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
   const Folder folder;
-  const Rings rings = read_silhouette(folder.write("a.SVG", R"svg(
-<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm" viewBox="0 0 210 297">
-<style>.leaf { fill: #9c3 }</style><path d="M0 0h200v200z" style="fill:none"/>
-<g transform="matrix(0 2 -2 0 50 60)"><path class="leaf" fill-rule="evenodd" d="M0 0h10v20H0zm5 2a2 2 0 100 4 2 2 0 000-4"/></g>
-</svg>)svg"),
-                                      0.5, false);
-  const Box box = bounds_of(Outline{{}, rings});
-  EXPECT_NEAR(box.size().x, 1, 0.002);
-  EXPECT_NEAR(box.size().y, 0.5, 0.002);
-  EXPECT_TRUE(encloses(rings, {-0.3, 0}));
-  EXPECT_FALSE(encloses(rings, {0.3, 0}));
+  save_png(mask(), folder / "a.png");
+  ASSERT_EQ(run({tool("ffmpeg"), "-i", "a.png", "-q:v", "2", "a.jpg"}, folder.path()).status, 0);
+  // As in a phone's motion photo. The video's bytes may look like any marker.
+  const std::string video = "ftypmp42\xFF\xD9\xFF\xDA" + std::string(100000, 'v');
+  const std::string jpeg = contents(folder / "a.jpg");
+  expect_mask(read_silhouette(folder.write("whole.jpg", jpeg + video), 0.6, false), 0.4);
+  const auto cut = folder.write("cut.jpg", jpeg.substr(0, 2 * jpeg.size() / 3) + "\xFF\xD9");
+  EXPECT_TRUE(has(message_of<InputError>([&] { read_silhouette(cut, 0.6, false); }), "cut short"));
+}
+
+TEST(Import, IsDoneAgainOnlyWhenTheFileOrItsSettingsChange) {
+  const Folder folder;
+  save_png(mask(), folder / "a.png");
+  folder.write("wing.dat", "1 0\n.5 .1\n0 0\n.5 -.1\n1 0\n");
+  const auto scene_file = folder.write("a.toml", R"(body = [
+  { name = "logo", shape = "image", file = "a.png", center = [1, 0.5], width = 0.2 },
+  { shape = "airfoil", file = "wing.dat", chord = 0.2, leading_edge = [0.3, 0.5] }])");
+  const auto imports = [&](const std::string& assignment) {
+    const Scene scene = load_scene(scene_file, std::array{assignment}).scene;
+    return std::pair{std::get<Picture>(scene.bodies[0].shape).silhouette,
+                     std::get<Airfoil>(scene.bodies[1].shape).section};
+  };
+  const auto [first_logo, first_wing] = imports("body.logo.angle=0");
+  const auto [logo, wing] = imports("body.logo.angle=5");
+  EXPECT_EQ(&logo.rings(), &first_logo.rings());
+  EXPECT_EQ(&wing.rings(), &first_wing.rings());
+  EXPECT_NE(imports("body.logo.invert=true").first, logo);
+  EXPECT_NE(imports("body.logo.threshold=0.7").first, logo);
+
+  // The same size, at once, and under the old time stamp.
+  const auto stamp = last_write_time(folder / "wing.dat");
+  last_write_time(folder.write("wing.dat", "1 0\n.5 .2\n0 0\n.5 -.1\n1 0\n"), stamp);
+  EXPECT_EQ(bounds_of(imports("body.logo.angle=5").second.rings()[0]).high.y, 0.2);
 }
 
 TEST(Picture, ASceneFindsItsFilesAndACheckpointNeedsNone) {

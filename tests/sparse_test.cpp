@@ -151,60 +151,48 @@ TEST_P(Sparse, AMalformedMatrixIsRefusedWithItsRow) {
   EXPECT_TRUE(has(refusal({{0, 1, 3}, {0, 1}, {1, 1}}), "do not match"));
 }
 
-constexpr std::string_view kGeneral = "%%MatrixMarket matrix coordinate real general\n";
-
-TEST(MatrixFile, ReadsAsPeopleWriteIt) {
-  const Folder folder;
-  const std::vector<std::string> forms{
-      std::string(kGeneral) + "% note\n2 2 4\n1 1 4.5\n1 2 -1\n2 1 -1\n2 2 3\n",
-      "%%matrixmarket MATRIX Coordinate Real Symmetric\n\n2 2 3\n2 2 3\n\n2 1 -1\n1 1 .45D1",
-      "\xEF\xBB\xBF%%MatrixMarket matrix coordinate real symmetric\r\n" +
-          std::string("2\t2\t3\r\n1 1 +4.5\r\n1 2 -1\r\n2 2 3\r\n\r\n"),
-      "My matrix\r2,2,5\r2,2,1\r2,1,-1\r1,2,-1\r1, 1, 4.5\r2,2,2\r",
-      "2;2;4\n;;\n1;1;4,5\n1;2;-1\n2;1;-1\n2;2;3\n",
-      "2 2 4\n1 1 4,5\n\"1\",\"2\",\"-1,0\"\n2 1 -1\n2 2 3\n"};
-  for (const std::string& form : forms) {
-    const auto [matrix, warning] = read_matrix(folder.write("a.mtx", form), 1 << 20);
-    EXPECT_EQ(matrix.columns, (std::vector{0, 1, 0, 1})) << form;
-    EXPECT_EQ(matrix.values, (std::vector{4.5, -1.0, -1.0, 3.0})) << form;
-    EXPECT_EQ(warning, "");
+/// A bar whose ends are held by a penalty. Those two rows make up nearly all of |b|.
+CsrMatrix held_bar(int rows) {
+  std::vector<Entry> entries{{0, 0, 1e10}, {rows - 1, rows - 1, 1e10}};
+  for (int row = 1; row < rows; ++row) {
+    entries.insert(entries.end(),
+                   {{row, row, 1}, {row - 1, row - 1, 1}, {row, row - 1, -1}, {row - 1, row, -1}});
   }
-  const std::string pattern =
-      "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 3\n1 1\n2 1\n2 2\n";
-  EXPECT_EQ(read_matrix(folder.write("a", pattern), 1 << 20).matrix.values, std::vector(4, 1.0));
-  const MatrixFile half = read_matrix(folder.write("a", "2 2 3\n1 1 2\n2 1 1\n2 2 2\n"), 1 << 20);
-  EXPECT_EQ(half.matrix.values.size(), 3);
-  EXPECT_TRUE(has(half.warning, "only its lower triangle"));
+  return compress(rows, entries);
 }
 
-TEST(MatrixFile, FaultsAreNamedWithTheirRowOrLine) {
-  const Folder folder;
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {"2 2 2\n1 1 1\n2 2 0\n", "row 2 has a zero on the diagonal"},
-      {"9000 9000 1\n1 1 1\n", "row 2 has a zero on the diagonal"},
-      {"2 3 2\n", "a:2: the matrix is not square"},
-      {"2 2 2\n1 1 1\n3 2 1\n", "a:4: row 3 is out of range"},
-      {"2 2 2\n1 0 1\n", "a:3: column 0 is out of range"},
-      {"2 2 3\n1 1 1\n2 2 1\n", "a:4: the file ends after 2 of its 3 entries"},
-      {"1 1 1\n1 1 1\n1 1 1\n", "a:4: there is more here"},
-      {"1 1 1\n1 1 nan\n", "a:3: expected a row, a column and a finite value"},
-      {"1 1 1\n1,1,0,05\n", "a:3: expected a row"},
-      {"5 5 99999999999999\n", "a:2: 5 rows and 99999999999999 entries need"},
-      {std::string("1\0", 2), "a:2: this is not plain text"},
-      {"", "no line of numbers"}};
-  for (const auto& [text, message] : faults) {
-    const auto file = folder.write("a", std::string(kGeneral) + text);
-    EXPECT_TRUE(has(message_of<InputError>([&] { read_matrix(file, 1 << 20); }), message));
+TEST_P(Sparse, LargeRowsDoNotHideTheOthers) {
+  const CsrMatrix matrix = held_bar(20);
+  for (const Order order : {Order::natural, Order::color}) {
+    for (int method = 0; method < static_cast<int>(Method::multigrid); ++method) {
+      const auto solver = machine()->make_sparse_solver(matrix, order, Precision::fp64);
+      solver->set_source(matrix.times(std::vector(20, 1.0)));
+      EXPECT_TRUE(solver->solve({Method(method), 1e-6, 5000, 1, {}, {}}).converged()) << method;
+      EXPECT_LE(solver->scaled_residual(), 1e-6) << method;
+      for (const double value : solver->solution()) {
+        ASSERT_NEAR(value, 1, 1e-4) << method;
+      }
+    }
   }
-  const auto complex = folder.write("a", "%%MatrixMarket matrix coordinate complex general\n");
-  EXPECT_TRUE(has(message_of([&] { read_matrix(complex, 1 << 20); }), "\"complex\""));
-  EXPECT_TRUE(has(message_of([&] { read_vector(folder.write("b", "1\n0,05\n"), 2); }), "b:2:"));
-  EXPECT_TRUE(has(message_of([&] { read_vector(folder.write("b", "1\n"), 2); }), "after 1 values"));
+}
+
+TEST(SolveCommand, ConvergesOnlyWhenTheScaledResidualDoes) {
+  const Folder folder;
+  folder.write("a.mtx", "3 3 7\n1 1 1e10\n2 2 2\n3 3 2\n1 2 -1\n2 1 -1\n2 3 -1\n3 2 -1\n");
+  const nlohmann::json once =
+      eddyline({"solve", "a.mtx", "--sweeps", "1", "--json"}, folder.path()).json();
+  EXPECT_LT(once["relative_residual"], 1e-9);
+  // By hand: x = (1, 0.875, 0.75), so r over the diagonal is (0, 0, 0.1875).
+  EXPECT_NEAR(once["scaled_residual"], 0.1875 / std::hypot(1, 0.5), 1e-9);
+  EXPECT_EQ(once["converged"], false);
+  EXPECT_EQ(eddyline({"solve", "a.mtx", "--max-iterations", "2"}, folder.path()).status, 1);
+  EXPECT_EQ(eddyline({"solve", "a.mtx", "--save", "x"}, folder.path()).status, 0);
+  EXPECT_NEAR(read_vector(folder / "x", 3)[2], 1, 1e-5);
 }
 
 TEST(SolveCommand, SweepsSolvesAndSaves) {
   const Folder folder;
-  folder.write("a.mtx", std::string(kGeneral) + "2 2 4\n1 1 2\n1 2 1\n2 1 1\n2 2 2\n");
+  folder.write("a.mtx", "2 2 4\n1 1 2\n1 2 1\n2 1 1\n2 2 2\n");
   // By hand: x = (1.125, 0.75), which leaves a residual of (0, 0.375).
   const nlohmann::json once =
       eddyline({"solve", "a.mtx", "--sweeps", "1", "--json"}, folder.path()).json();

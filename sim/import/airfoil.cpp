@@ -1,233 +1,263 @@
-#include "sim/error.hpp"
-#include "sim/import/import.hpp"
+// Joins the points of airfoil files into outlines, and checks that each is one.
+#include "sim/import/airfoil.hpp"
+
+#include "sim/import/airfoil_table.hpp"
+#include "sim/import/overlap.hpp"
 #include "sim/scene/outline.hpp"
-#include "sim/system/number_lines.hpp"
-#include "sim/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace eddyline {
 namespace {
 
-struct Row {
-  std::vector<double> numbers; ///< Two or three.
-  std::size_t line;
-  bool after_gap; ///< A blank line or a line of words comes before it.
-};
-
-/// Where a heading says that x and y are, among so many columns.
-struct Columns {
-  std::size_t count, x, y;
-};
-
-/// From a line such as `Y(mm),X(mm),note`.
-std::optional<Columns> columns_named(const std::vector<std::string_view>& fields) {
-  std::array<std::vector<std::size_t>, 2> found;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const std::string name = lowercase(std::string(fields[i])) + " ";
-    if ((name[0] == 'x' || name[0] == 'y') && (name[1] < 'a' || name[1] > 'z')) {
-      found[name[0] - 'x'].push_back(i);
-    }
-  }
-  return found[0].size() == 1 && found[1].size() == 1
-             ? std::optional(Columns{fields.size(), found[0][0], found[1][0]})
-             : std::nullopt;
-}
-
-/// Printed tables put doubtful values in brackets. None if any field is something else.
-std::vector<double> numbers_of(std::vector<std::string_view> fields,
-                               std::optional<Columns> columns) {
-  if (columns && fields.size() == columns->count) {
-    fields = {fields[columns->x], fields[columns->y]};
-  }
-  std::vector<double> numbers;
-  for (std::string_view field : fields) {
-    if (field.starts_with('#') || field.starts_with('!')) {
-      break;
-    }
-    if (field.starts_with('(') && field.ends_with(')')) {
-      field = field.substr(1, field.size() - 2);
-    }
-    const std::optional<double> number = parse_number(field);
-    if (!number) {
-      return {};
-    }
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-/// A station with dots or dashes for its ordinate.
-bool lacks_ordinate(const NumberLines& lines) {
-  const auto& fields = lines.fields();
-  return fields.size() == 2 && parse_number(fields[0]) &&
-         fields[1].find_first_not_of(".-") == std::string_view::npos;
-}
-
-std::vector<Row> read_rows(NumberLines& lines) {
-  std::vector<Row> rows;
-  std::optional<Columns> columns;
-  bool gap = false;
-  bool wanted = true;
-  for (std::size_t bytes = 0; lines.next();) {
-    bytes += lines.text().size() + 1;
-    if (bytes > kLargestAirfoilFile) {
-      lines.fail_at(0, fmt::format("an airfoil file may have {} MiB", kLargestAirfoilFile >> 20));
-    }
-    const std::vector<double> numbers = numbers_of(lines.fields(), columns);
-    if (numbers.size() == 2 && numbers[0] == 999 && numbers[1] == 999) { // MSES's divider.
-      gap = true;
-    } else if (numbers.size() == 2 || numbers.size() == 3) {
-      if (wanted) {
-        rows.push_back({numbers, lines.line(), std::exchange(gap, false)});
-      }
-    } else if (lacks_ordinate(lines)) {
-      continue;
-    } else if (!rows.empty() && !gap && !lines.fields().empty() &&
-               parse_number(lines.fields()[0])) {
-      lines.fail(fmt::format("expected x and y, not {:?}", lines.text().substr(0, 60)));
-    } else {
-      gap = true;
-      if (const auto named = columns_named(lines.fields())) {
-        columns = named;
-      }
-      std::string words = lowercase(std::string(lines.text()));
-      std::ranges::replace(words, '\t', ' ');
-      const auto says = [&](std::string_view part) {
-        return words.find(part) != std::string::npos;
-      };
-      wanted = rows.empty() || says("surface") ||
-               (wanted && !says("camber line") && !says("chord line"));
-    }
-  }
-  return rows;
-}
-
-/// Leaves two numbers in each row. A third column may be a constant z, a count, or the lower side.
-void drop_third_column(std::vector<Row>& rows, const NumberLines& lines) {
-  const std::size_t columns = rows.back().numbers.size();
-  const auto odd = [&](const Row& row) { return row.numbers.size() != columns; };
-  rows.erase(rows.begin(), std::ranges::find_if_not(rows, odd));
-  if (const auto row = std::ranges::find_if(rows, odd); row != rows.end()) {
-    lines.fail_at(row->line, fmt::format("this line has {} numbers, and the last has {}",
-                                         row->numbers.size(), columns));
-  }
-  if (columns == 2) {
-    return;
-  }
-  const auto steps_by = [&](int column, double step) {
-    return std::ranges::adjacent_find(rows, [&](const Row& a, const Row& b) {
-             return b.numbers[column] - a.numbers[column] != step;
-           }) == rows.end();
-  };
-  int spare = -1;
-  for (const int column : {0, 1, 2}) {
-    spare = steps_by(column, 0) || (column == 0 && steps_by(0, 1)) ? column : spare;
-  }
-  std::vector<Row> lower(rows.rbegin(), rows.rend());
-  for (Row& row : rows) {
-    row.numbers.erase(row.numbers.begin() + (spare < 0 ? 2 : spare));
-  }
-  for (Row& row : lower) {
-    if (spare < 0) {
-      rows.push_back({{row.numbers[0], row.numbers[2]}, row.line, false});
-    }
-  }
-}
-
-/// Lednicer's first line counts the points on the two sides.
-void drop_counts(std::vector<Row>& rows, const NumberLines& lines) {
-  const double upper = rows[0].numbers[0];
-  const double lower = rows[0].numbers[1];
-  const auto rest = std::span(rows).subspan(1);
-  const bool beyond =
-      std::ranges::all_of(rest, [&](const Row& row) { return row.numbers[0] < upper / 2; });
-  if (upper < 2 || lower < 2 || upper != std::floor(upper) || lower != std::floor(lower)) {
-    return;
-  }
-  if (upper + lower == static_cast<double>(rest.size())) {
-    rows.erase(rows.begin());
-  } else if (beyond) {
-    lines.fail_at(rows[0].line, fmt::format("this line promises {} and {} points, but {} follow",
-                                            upper, lower, rest.size()));
-  }
-}
+using Points = std::span<const ListedPoint>;
 
 /// One element, as its points come in.
 class Element {
 public:
-  [[nodiscard]] bool empty() const { return ring_.empty(); }
+  [[nodiscard]] Points points() const { return points_; }
+
+  /// A blunt trailing edge leaves a gap.
+  [[nodiscard]] bool closed() const {
+    return points_.size() >= 4 && length(last() - first()) < 0.25 * length(box_.size());
+  }
+  /// Whether its sides were listed from the same end, as in Lednicer's order.
+  [[nodiscard]] bool turned() const { return turned_; }
 
   /// Whether the outline has come round, and the next point does not bring it nearer its start.
-  [[nodiscard]] bool ends_before(Vec2 next, bool after_gap) const {
-    return closed() && (after_gap || ring_.back() == ring_.front()) &&
-           length(next - ring_.front()) >= length(ring_.back() - ring_.front()) &&
-           next != ring_.back();
+  [[nodiscard]] bool ends_before(const ListedPoint& next) const {
+    return closed() && (next.after_gap || last() == first()) &&
+           length(next.at - first()) >= length(last() - first()) && next.at != last();
   }
 
-  void add(Vec2 point) {
-    // A jump back over the whole chord: the second side starts where the first did.
+  /// Whether the point jumps back over the whole chord, to start the second side where the first
+  /// did.
+  [[nodiscard]] bool starts_second_side(Vec2 point) const {
     const double width = box_.size().x;
-    if (ring_.size() >= 4 && std::abs(ring_.back().x - ring_.front().x) > 0.95 * width &&
-        std::abs(point.x - ring_.front().x) < 0.05 * width) {
-      std::ranges::reverse(ring_);
-    }
-    if (ring_.empty() || point != ring_.back()) {
-      ring_.push_back(point);
-      box_.include(point);
-    }
+    return points_.size() >= 4 && std::abs(last().x - first().x) > 0.95 * width &&
+           std::abs(point.x - first().x) < 0.05 * width;
   }
 
-  Ring take(const NumberLines& lines, std::size_t line) {
-    if (!closed() || !(std::abs(area_of(ring_)) > 1e-6 * dot(box_.size(), box_.size()))) {
-      lines.fail_at(line,
-                    "the points up to here do not go round an airfoil: both sides are needed");
+  void add(const ListedPoint& point) {
+    if (!turned_ && starts_second_side(point.at)) {
+      std::ranges::reverse(points_);
+      turned_ = true;
     }
-    if (ring_.back() == ring_.front()) {
-      ring_.pop_back();
+    if (points_.empty() || point.at != last()) {
+      points_.push_back(point);
+      box_.include(point.at);
     }
-    return std::exchange(*this, {}).ring_;
+    last_line_ = point.line;
+  }
+  [[nodiscard]] std::size_t last_line() const { return last_line_; }
+
+private:
+  [[nodiscard]] Vec2 first() const { return points_.front().at; }
+  [[nodiscard]] Vec2 last() const { return points_.back().at; }
+
+  std::vector<ListedPoint> points_;
+  Box box_;
+  bool turned_ = false;
+  std::size_t last_line_ = 0;
+};
+
+Element first_element(Points points) {
+  Element element;
+  for (std::size_t i = 0; i < points.size() && !element.ends_before(points[i]); ++i) {
+    element.add(points[i]);
+  }
+  return element;
+}
+
+Box bounds_of_points(Points points) {
+  Box box;
+  std::ranges::for_each(points, [&](const ListedPoint& point) { box.include(point.at); });
+  return box;
+}
+
+/// How far a point is outside a box, in diagonals of the box.
+double remoteness(Vec2 point, const Box& box) {
+  const Vec2 nearest{std::clamp(point.x, box.low.x, box.high.x),
+                     std::clamp(point.y, box.low.y, box.high.y)};
+  return length(point - nearest) / length(box.size());
+}
+
+bool are_counts(Vec2 pair) {
+  return pair.x >= 2 && pair.y >= 2 && pair.x == std::floor(pair.x) && pair.y == std::floor(pair.y);
+}
+
+/// Lednicer's first line counts the points on the two sides.
+bool starts_with_counts(Points points) {
+  return are_counts(points[0].at) && points[0].at.x + points[0].at.y + 1 == double(points.size());
+}
+
+/// A mistyped point takes the outline far out and back, where it would otherwise run on.
+std::vector<ListedPoint> spikes_in(Points points, double size) {
+  const auto edge = [&](std::size_t from, std::size_t to) {
+    return points[to].at - points[from].at;
+  };
+  std::vector<ListedPoint> spikes;
+  for (std::size_t i = 2; i + 2 < points.size(); ++i) {
+    const double detour = length(edge(i - 1, i)) + length(edge(i, i + 1));
+    if (detour > std::max(2 * length(edge(i - 1, i + 1)), 0.05 * size) &&
+        dot(edge(i - 2, i - 1), edge(i + 1, i + 2)) > 0) {
+      spikes.push_back(points[i]);
+    }
+  }
+  return spikes;
+}
+
+std::string text_of(Vec2 point) { return fmt::format("({}, {})", point.x, point.y); }
+
+class AirfoilFile {
+public:
+  AirfoilFile(const std::string& file, std::vector<std::string>& warnings)
+      : lines_(file, 2), warnings_(&warnings) {}
+
+  void add_outlines(Rings& rings) {
+    const std::vector<ListedPoint> listed = read_points(lines_, *warnings_);
+    if (listed.size() < 4) {
+      lines_.fail_at(0, "this is not an airfoil: it needs at least four lines of x and y");
+    }
+    Points points = listed;
+    for (int extra = 0; extra < 2 && starts_with_extra_row(points); ++extra) {
+      points = points.subspan(1);
+    }
+    refuse_stray_point(points);
+    Element element;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const ListedPoint& point = points[i];
+      if (element.ends_before(point)) {
+        rings.push_back(ring_of(std::exchange(element, {})));
+        // An outline may start where the last one closed.
+        if (!point.after_gap && (points[i - 1].after_gap || points[i - 1].at == points[i - 2].at)) {
+          element.add(points[i - 1]);
+        }
+      } else if (point.doubtful_line != 0 && !element.points().empty() &&
+                 !element.starts_second_side(point.at)) {
+        lines_.fail_at(point.doubtful_line, "expected x and y, since the outline goes on below");
+      }
+      element.add(point);
+    }
+    rings.push_back(ring_of(element));
   }
 
 private:
-  /// A blunt trailing edge leaves a gap.
-  [[nodiscard]] bool closed() const {
-    return ring_.size() >= 4 && length(ring_.back() - ring_.front()) < 0.25 * length(box_.size());
-  }
-
-  Ring ring_;
-  Box box_;
-};
-
-void read_elements(const std::filesystem::path& file, Rings& rings) {
-  NumberLines lines(file);
-  std::vector<Row> rows = read_rows(lines);
-  if (rows.size() < 4) {
-    lines.fail_at(0, "this is not an airfoil: it needs at least four lines of x and y");
-  }
-  drop_third_column(rows, lines);
-  drop_counts(rows, lines);
-  Element element;
-  std::size_t last_line = 0;
-  for (const Row& row : rows) {
-    const Vec2 point{row.numbers[0], row.numbers[1]};
-    if (element.ends_before(point, row.after_gap)) {
-      rings.push_back(element.take(lines, last_line));
+  void warn(std::size_t line, const std::string& text) const {
+    constexpr std::size_t kMostWarnings = 10;
+    if (warnings_->size() < kMostWarnings) {
+      warnings_->push_back(lines_.about(line, text));
     }
-    element.add(point);
-    last_line = row.line;
   }
-  rings.push_back(element.take(lines, last_line));
-}
+
+  /// Lednicer's counts, a title such as `63 412`, or a pivot.
+  [[nodiscard]] bool starts_with_extra_row(Points points) const {
+    if (starts_with_counts(points)) {
+      return true;
+    }
+    const Points rest = points.subspan(1);
+    const Element element = first_element(rest);
+    if (are_counts(points[0].at) && starts_with_counts(rest)) {
+      return true;
+    }
+    if (are_counts(points[0].at) && remoteness(points[0].at, bounds_of_points(rest)) > 1) {
+      if (element.turned()) {
+        lines_.fail_at(points[0].line,
+                       fmt::format("this line promises {} and {} points, but {} follow",
+                                   points[0].at.x, points[0].at.y, rest.size()));
+      }
+      return true;
+    }
+    if (!element.closed() || first_element(points).closed() ||
+        remoteness(points[0].at, bounds_of_points(rest)) > 1) {
+      return false;
+    }
+    warn(points[0].line,
+         "the point " + text_of(points[0].at) + " is not on the outline, and is left out");
+    return true;
+  }
+
+  /// One in other units, or with a lost decimal point, would set the chord.
+  void refuse_stray_point(Points points) const {
+    std::vector<Box> after(points.size() + 1);
+    for (std::size_t i = points.size(); i-- > 0;) {
+      after[i] = after[i + 1];
+      after[i].include(points[i].at);
+    }
+    Box before;
+    for (std::size_t i = 0; i < points.size(); before.include(points[i++].at)) {
+      Box others = before;
+      if (i + 1 < points.size()) {
+        others.include(after[i + 1].low);
+        others.include(after[i + 1].high);
+      }
+      // A wedge or a diamond of a few points has its corners far from the others.
+      if (points.size() > 6 && remoteness(points[i].at, others) > 2) {
+        refuse_stray(points[i]);
+      }
+    }
+  }
+
+  [[noreturn]] void refuse_stray(const ListedPoint& point) const {
+    lines_.fail_at(point.line, "the point " + text_of(point.at) +
+                                   " lies apart from the outline; correct it or remove it");
+  }
+
+  [[nodiscard]] Ring ring_of(const Element& element) const {
+    const Points points = element.points();
+    if (points.size() == 1) {
+      refuse_stray(points[0]);
+    }
+    Ring ring(points.size());
+    std::ranges::transform(points, ring.begin(), &ListedPoint::at);
+    const Vec2 size = bounds_of(ring).size();
+    if (!element.closed() || !(std::abs(area_of(ring)) > 1e-6 * dot(size, size))) {
+      lines_.fail_at(element.last_line(),
+                     "the points up to here do not go round an airfoil: both sides are needed");
+    }
+    const std::vector<ListedPoint> spikes = spikes_in(points, length(size));
+    if (const auto loop = reversed_loop(ring, 0.05)) {
+      const auto distance = [&](const ListedPoint& point) { return length(point.at - *loop); };
+      lines_.fail_at(
+          std::ranges::min(spikes.empty() ? points : Points(spikes), {}, distance).line,
+          "the outline crosses itself near here; check the signs and the order of the points");
+    }
+    if (std::abs(ring.back().x - ring.front().x) > 0.06 * length(size)) {
+      warn(element.last_line(),
+           fmt::format("the outline ends at {}, and is closed by a straight line to {}",
+                       text_of(ring.back()), text_of(ring.front())));
+    }
+    for (const ListedPoint& spike : spikes) {
+      warn(spike.line, "the point " + text_of(spike.at) +
+                           " makes a spike in the outline; check it for a typing error");
+    }
+    if (ring.back() == ring.front()) {
+      ring.pop_back();
+    }
+    return ring;
+  }
+
+  NumberLines lines_;
+  std::vector<std::string>* warnings_;
+};
 
 } // namespace
 
-Rings read_airfoil(std::span<const std::string> files) {
+Imported parse_airfoil(std::span<const std::string> files) {
   Rings rings;
+  std::vector<std::string> warnings;
   for (const std::string& file : files) {
-    read_elements(file, rings);
+    AirfoilFile(file, warnings).add_outlines(rings);
+  }
+  if (std::optional<Rings> united = union_if_overlapping(rings)) {
+    rings = *std::move(united);
+    warnings.push_back(fmt::format("{}: outlines overlap, and the body is their union; if they are "
+                                   "variants of one section, keep only one",
+                                   fmt::join(files, ", ")));
   }
   const double chord = bounds_of(Outline{{}, rings}).size().x;
   Vec2 nose{Box::kFar, 0};
@@ -238,7 +268,7 @@ Rings read_airfoil(std::span<const std::string> files) {
   for (Ring& ring : rings) {
     std::ranges::transform(ring, ring.begin(), [&](Vec2 point) { return (point - nose) / chord; });
   }
-  return rings;
+  return Imported(std::move(rings), std::move(warnings));
 }
 
 } // namespace eddyline

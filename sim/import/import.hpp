@@ -1,11 +1,14 @@
 // Outlines from other programs' files. docs/scenes.md describes what is accepted.
-// Both readers throw InputError, with the file and the cause.
+// Both readers throw InputError, with the file and the cause. Neither reads a file again while the
+// file and the settings stay the same.
 #pragma once
 
 #include "sim/scene/scene.hpp"
 
 #include <filesystem>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace eddyline {
 
@@ -19,10 +22,13 @@ bool is_picture_file(const std::filesystem::path& file);
 
 /// One ring for each element. Together they span x from 0 to 1, with the foremost point at the
 /// origin.
-Rings read_airfoil(std::span<const std::string> files);
+Imported read_airfoil(std::span<const std::string> files);
 
 /// The solid parts of a PNG, JPEG or SVG, about the origin, with the picture's width as 1. For an
-/// SVG, the picture is what is drawn and not its page.
-Rings read_silhouette(const std::filesystem::path& file, double threshold, bool invert);
+/// SVG, the picture is what is solid and not its page.
+Imported read_silhouette(const std::filesystem::path& file, double threshold, bool invert);
+
+/// What the user should know about how a shape's files were read. Each text names its file.
+std::vector<std::string> import_warnings(const Shape& shape);
 
 } // namespace eddyline

@@ -1,6 +1,7 @@
 #include "sim/io/matrix_market.hpp"
 
 #include "sim/capacity.hpp"
+#include "sim/io/value_column.hpp"
 #include "sim/system/number_lines.hpp"
 #include "sim/text.hpp"
 
@@ -16,38 +17,39 @@ struct Banner {
   bool present = false, array = false, pattern = false, symmetric = false;
 };
 
-bool is_comment(const NumberLines& lines) {
-  return lines.fields().empty() || lines.fields()[0].starts_with('%') ||
-         lines.fields()[0].starts_with('#');
-}
-
+/// None if the line is not a banner. A spreadsheet may have put separators and quotes in it.
 Banner parse_banner(const NumberLines& lines) {
-  Banner banner{true};
-  for (const std::string_view field : std::span(lines.fields()).subspan(1)) {
-    const std::string word = lowercase(std::string(field));
-    banner.array = banner.array || word == "array";
-    banner.pattern = banner.pattern || word == "pattern";
-    banner.symmetric = banner.symmetric || word == "symmetric";
-    constexpr auto kKnown =
-        std::to_array<std::string_view>({"matrix", "vector", "coordinate", "array", "real",
-                                         "double", "integer", "pattern", "general", "symmetric"});
+  std::string text = lowercase(std::string(lines.text()));
+  std::ranges::replace_if(
+      text, [](char letter) { return std::string_view("%,;\"").find(letter) != std::string::npos; },
+      ' ');
+  std::vector<std::string_view> words;
+  Notation{}.split(text, words);
+  if (words.size() < 2 || words[0] != "matrixmarket" ||
+      (words[1] != "matrix" && words[1] != "vector" && !lines.text().starts_with("%%"))) {
+    return {};
+  }
+  constexpr auto kKnown =
+      std::to_array<std::string_view>({"matrix", "vector", "coordinate", "array", "real", "double",
+                                       "integer", "pattern", "general", "symmetric"});
+  for (const std::string_view word : std::span(words).subspan(1)) {
     if (std::ranges::find(kKnown, word) == kKnown.end()) {
       lines.fail(fmt::format("cannot read a matrix that is {:?}: it must be real, integer or "
                              "pattern, and general or symmetric",
-                             field));
+                             word));
     }
   }
-  return banner;
+  const auto says = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  return {true, says("array"), says("pattern"), says("symmetric")};
 }
 
-/// Reads past comments and titles, up to the first line of numbers.
-Banner read_heading(NumberLines& lines) {
-  Banner banner;
+/// Reads past comments and titles, up to the line that gives the size.
+Banner read_heading(NumberLines& lines, Banner banner = {}) {
   while (lines.next() && lines.numbers().empty()) {
-    const std::string first =
-        lines.fields().empty() ? "" : lowercase(std::string(lines.fields()[0]));
-    if (!banner.present && (first == "%%matrixmarket" || first == "%matrixmarket")) {
-      banner = parse_banner(lines);
+    banner = banner.present ? banner : parse_banner(lines);
+    if (const auto& values = lines.values();
+        values.size() == 3 && values[1] && (values[0] || values[2])) {
+      lines.fail("expected the rows, the columns and the count of entries, not " + lines.quoted());
     }
   }
   if (lines.numbers().empty()) {
@@ -58,7 +60,7 @@ Banner read_heading(NumberLines& lines) {
 
 bool next_data(NumberLines& lines) {
   while (lines.next()) {
-    if (!is_comment(lines)) {
+    if (!lines.comment() && !lines.fields().empty()) {
       return true;
     }
   }
@@ -95,21 +97,62 @@ Size read_size(const NumberLines& lines, const Banner& banner, std::size_t free_
   return {static_cast<int>(size[0]), static_cast<std::size_t>(size[2])};
 }
 
-Entry read_entry(const NumberLines& lines, const Banner& banner, int rows) {
+/// `shape` holds the count of rows and of columns, or only of rows for an entry with one index.
+Entry read_entry(const NumberLines& lines, const Banner& banner, std::span<const int> shape) {
   const std::vector<double>& numbers = lines.numbers();
-  if (numbers.size() != (banner.pattern ? 2 : 3)) {
-    lines.fail(fmt::format("expected a row, a column{}, not {:?}",
-                           banner.pattern ? " and no value" : " and a finite value",
-                           lines.text().substr(0, 60)));
+  if (numbers.size() != shape.size() + (banner.pattern ? 0 : 1)) {
+    lines.fail(fmt::format("expected a row{} and {} value, not {}",
+                           shape.size() > 1 ? ", a column" : "", banner.pattern ? "no" : "a finite",
+                           lines.quoted()));
   }
-  for (const int i : {0, 1}) {
-    if (!is_count(numbers[i]) || numbers[i] < 1 || numbers[i] > rows) {
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    if (!is_count(numbers[i]) || numbers[i] < 1 || numbers[i] > shape[i]) {
       lines.fail(fmt::format("{} {} is out of range: indices run from 1 to {}",
-                             i == 0 ? "row" : "column", numbers[i], rows));
+                             i == 0 ? "row" : "column", numbers[i], shape[i]));
     }
   }
-  return {static_cast<int>(numbers[0]) - 1, static_cast<int>(numbers[1]) - 1,
-          banner.pattern ? 1 : numbers[2]};
+  return {static_cast<int>(numbers[0]) - 1, shape.size() > 1 ? static_cast<int>(numbers[1]) - 1 : 0,
+          banner.pattern ? 1 : numbers.back()};
+}
+
+/// Calls `read()` on each of the `count` lines of data that must remain.
+template <class Read> void for_each_entry(NumberLines& lines, std::size_t count, const Read& read) {
+  for (std::size_t done = 0; done < count; ++done) {
+    if (!next_data(lines)) {
+      lines.fail(fmt::format("the file ends after {} of its {} entries", done, count));
+    }
+    read();
+  }
+  if (next_data(lines)) {
+    lines.fail(fmt::format("there is more here than the header's {} entries", count));
+  }
+}
+
+/// From the line that gives the size. It may be a column, a row, or have one dimension.
+std::vector<double> read_market_vector(NumberLines& lines, const Banner& banner, int count) {
+  std::vector<double> size = lines.numbers();
+  const double entries = banner.array ? count : size.back();
+  size.resize(size.size() - (banner.array ? 0 : 1));
+  const double rows = count;
+  if ((size != std::vector{rows, 1.0} && size != std::vector{1.0, rows} &&
+       size != std::vector{rows}) ||
+      !is_count(entries) || entries > kMostMatrixEntries) {
+    lines.fail(fmt::format("the size must be {} 1, to match the matrix{}", count,
+                           banner.array ? "" : ", and then the count of entries"));
+  }
+  const std::vector<int> shape(size.begin(), size.end());
+  std::vector<double> values(banner.array ? 0 : count);
+  for_each_entry(lines, static_cast<std::size_t>(entries), [&] {
+    if (!banner.array) {
+      const Entry entry = read_entry(lines, banner, shape);
+      values[entry.row + entry.column] += entry.value;
+    } else if (lines.numbers().size() == 1) {
+      values.push_back(lines.numbers()[0]);
+    } else {
+      lines.fail("expected one finite number, not " + lines.quoted());
+    }
+  });
+  return values;
 }
 
 /// Takes no memory for rows that the header claims and the file does not fill.
@@ -128,17 +171,15 @@ void require_diagonal(const NumberLines& lines, const std::vector<Entry>& entrie
 } // namespace
 
 MatrixFile read_matrix(const std::filesystem::path& file, std::size_t free_bytes) {
-  NumberLines lines(file);
+  NumberLines lines(file, 2);
   const Banner banner = read_heading(lines);
   const Size size = read_size(lines, banner, free_bytes);
   std::vector<Entry> entries;
   bool below = false;
   bool above = false;
-  for (std::size_t count = 0; count < size.entries; ++count) {
-    if (!next_data(lines)) {
-      lines.fail(fmt::format("the file ends after {} of its {} entries", count, size.entries));
-    }
-    const Entry entry = entries.emplace_back(read_entry(lines, banner, size.rows));
+  for_each_entry(lines, size.entries, [&] {
+    const Entry entry =
+        entries.emplace_back(read_entry(lines, banner, std::array{size.rows, size.rows}));
     below = below || entry.row > entry.column;
     above = above || entry.row < entry.column;
     if (banner.symmetric && entry.row != entry.column) {
@@ -147,10 +188,7 @@ MatrixFile read_matrix(const std::filesystem::path& file, std::size_t free_bytes
         lines.fail("a symmetric file holds one triangle, and this one has entries in both");
       }
     }
-  }
-  if (next_data(lines)) {
-    lines.fail(fmt::format("there is more here than the header's {} entries", size.entries));
-  }
+  });
   require_diagonal(lines, entries, size.rows);
   MatrixFile result{compress(size.rows, entries), {}};
   if (!banner.present && below != above) {
@@ -163,32 +201,15 @@ MatrixFile read_matrix(const std::filesystem::path& file, std::size_t free_bytes
 }
 
 std::vector<double> read_vector(const std::filesystem::path& file, int count) {
-  NumberLines lines(file);
-  const Banner banner = read_heading(lines);
-  if (banner.present && !banner.array) {
-    lines.fail("a vector must be a Matrix Market array, or one number a line");
-  }
-  const std::vector<double>& size = lines.numbers();
-  if (banner.present && size != std::vector<double>{double(count), 1} &&
-      size != std::vector<double>{1, double(count)}) {
-    lines.fail(fmt::format("the size must be {} 1, to match the matrix", count));
-  }
-  std::vector<double> values;
-  for (bool more = !banner.present || next_data(lines); more; more = next_data(lines)) {
-    if (lines.numbers().size() != 1) {
-      lines.fail(fmt::format("expected one finite number, with a point for decimals, not {:?}",
-                             lines.text().substr(0, 60)));
+  NumberLines lines(file, 1);
+  ValueColumn column(lines, count);
+  while (lines.next()) {
+    if (const Banner banner = column.empty() ? parse_banner(lines) : Banner{}; banner.present) {
+      return read_market_vector(lines, read_heading(lines, banner), count);
     }
-    if (std::ssize(values) == count) {
-      lines.fail(fmt::format("there are more values than the matrix's {} rows", count));
-    }
-    values.push_back(lines.numbers()[0]);
+    column.add_line();
   }
-  if (std::ssize(values) < count) {
-    lines.fail(fmt::format("the file ends after {} values, and the matrix has {} rows",
-                           values.size(), count));
-  }
-  return values;
+  return column.take();
 }
 
 void write_vector(std::span<const double> values, const std::filesystem::path& file) {

@@ -25,7 +25,7 @@ template <class Read> Imported outline_or(const TableReader& table, const Read& 
     return Imported(*std::move(rings));
   }
   try {
-    return Imported(read());
+    return read();
   } catch (const InputError& error) {
     table.fail("file", std::string("is of no use: ") + error.what());
   }

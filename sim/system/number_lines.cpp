@@ -1,70 +1,82 @@
 #include "sim/system/number_lines.hpp"
 
 #include "sim/error.hpp"
+#include "sim/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
+#include <cerrno>
+#include <system_error>
+#include <utility>
 
 namespace eddyline {
 namespace {
 
-/// Commas are decimal marks in `1;0,5` and `1 0,5`, and set fields apart in `1,0.5` and `1, 2`.
-bool commas_separate(std::string_view line) {
-  if (line.find(';') != std::string_view::npos) {
-    return false;
+/// Text that is copied from a web page or a PDF has a typographic minus and no-break spaces.
+void use_plain_signs(std::string& text) {
+  constexpr auto kSigns = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\uFEFF", ""}});
+  std::string plain;
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto* const sign = std::ranges::find_if(
+        kSigns, [&](const auto& each) { return rest.starts_with(each.first); });
+    const bool found = sign != kSigns.end();
+    plain += found ? sign->second : rest.substr(0, 1);
+    rest.remove_prefix(found ? sign->first.size() : 1);
   }
-  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
-  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-  return !(has(" ") || has("\t")) || has(".") || has(", ") || has(",\t") || has(" ,") || has("\",");
+  text = std::move(plain);
 }
 
 } // namespace
 
-std::optional<double> parse_number(std::string_view text) {
-  std::array<char, 128> plain{};
-  text.remove_prefix(text.starts_with('+') ? 1 : 0);
-  if (text.size() > plain.size()) {
-    return std::nullopt;
+NumberLines::NumberLines(std::filesystem::path file, int least_numbers)
+    : path_(std::move(file)), file_(open_to_read(path_)) {
+  constexpr std::size_t kOpeningBytes = 1 << 17;
+  for (std::size_t bytes = 0; bytes < kOpeningBytes && read_line(opening_.size() + 1);) {
+    bytes += opening_.emplace_back(text_).size() + 1;
   }
-  const char* end = std::ranges::transform(text, plain.data(), [](char letter) {
-                      return letter == ',' ? '.' : (letter == 'D' || letter == 'd' ? 'e' : letter);
-                    }).out;
-  double value = 0;
-  const auto [stop, error] = std::from_chars(plain.data(), end, value);
-  return error == std::errc{} && stop == end && std::isfinite(value) ? std::optional(value)
-                                                                     : std::nullopt;
+  choice_ = choose_notation(opening_, least_numbers);
+  if (choice_.ambiguous) {
+    text_ = opening_[*choice_.ambiguous];
+    fail_at(*choice_.ambiguous + 1,
+            fmt::format("a comma in {} may be a decimal mark or a separator; write decimals with a "
+                        "point, leave thousands unmarked, and put spaces between columns",
+                        quoted()));
+  }
 }
 
-NumberLines::NumberLines(std::filesystem::path file)
-    : path_(std::move(file)), file_(open_to_read(path_)) {}
+std::string NumberLines::quoted() const { return fmt::format("{:?}", text().substr(0, 60)); }
+
+std::string NumberLines::about(std::size_t line, const std::string& text) const {
+  return line > 0 ? fmt::format("{}:{}: {}", path_.string(), line, text)
+                  : fmt::format("{}: {}", path_.string(), text);
+}
 
 void NumberLines::fail_at(std::size_t line, const std::string& problem) const {
-  throw InputError(line > 0 ? fmt::format("{}:{}: {}", path_.string(), line, problem)
-                            : fmt::format("{}: {}", path_.string(), problem));
+  throw InputError(about(line, problem));
 }
 
-bool NumberLines::read_line() {
+bool NumberLines::read_line(std::size_t line) {
   text_.clear();
   int letter = getc_unlocked(file_.get());
   if (letter == EOF) {
     if (std::ferror(file_.get()) != 0) {
-      fail("cannot be read: " + std::generic_category().message(errno));
+      fail_at(line - 1, "cannot be read: " + std::generic_category().message(errno));
     }
     return false;
   }
-  ++line_;
+  bool ascii = true;
   for (; letter != EOF && letter != '\n' && letter != '\r'; letter = getc_unlocked(file_.get())) {
     if (letter == 0) {
-      fail("this is not plain text; unpack it, or save it as UTF-8");
+      fail_at(line, "this is not plain text; unpack it or, if it is UTF-16, save it as UTF-8");
     }
     if (text_.size() == kLongestLine) {
-      fail(fmt::format("the line is longer than the limit of {} characters", kLongestLine));
+      fail_at(line,
+              fmt::format("the line is longer than the limit of {} characters", kLongestLine));
     }
+    ascii = ascii && letter < 0x80;
     text_ += static_cast<char>(letter);
   }
   if (letter == '\r') {
@@ -72,46 +84,56 @@ bool NumberLines::read_line() {
       static_cast<void>(std::ungetc(letter, file_.get()));
     }
   }
-  if (line_ == 1 && text_.starts_with("\xEF\xBB\xBF")) {
-    text_.erase(0, 3);
+  if (!ascii) {
+    use_plain_signs(text_);
   }
   return true;
-}
-
-void NumberLines::split() {
-  const std::string_view line = text_;
-  const bool commas = line.find(',') != std::string_view::npos && commas_separate(line);
-  const auto gap = [&](char letter) {
-    return letter == ' ' || letter == '\t' || letter == ';' || (commas && letter == ',');
-  };
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const bool quoted = line[at] == '"';
-    const std::size_t from = quoted ? ++at : at;
-    while (at < line.size() && (quoted ? line[at] != '"' : !gap(line[at]))) {
-      ++at;
-    }
-    if (at > from) {
-      fields_.push_back(line.substr(from, at - from));
-    }
-  }
 }
 
 bool NumberLines::next() {
   fields_.clear();
+  values_.clear();
   numbers_.clear();
-  if (!read_line()) {
+  if (line_ < opening_.size()) {
+    text_ = std::move(opening_[line_]);
+  } else if (!read_line(line_ + 1)) {
     return false;
   }
-  split();
+  ++line_;
+  comment_ = is_comment(text_);
+  notation().split(text_, fields_);
+  bool only_numbers = true;
   for (const std::string_view field : fields_) {
-    const std::optional<double> number = parse_number(field);
-    if (!number) {
-      numbers_.clear();
-      break;
+    if (const auto value =
+            values_.emplace_back(comment_ ? std::nullopt : notation().number(field))) {
+      numbers_.push_back(*value);
+    } else {
+      only_numbers = only_numbers && field.empty();
     }
-    numbers_.push_back(*number);
+  }
+  if (!only_numbers) {
+    numbers_.clear();
   }
   return true;
+}
+
+std::vector<std::string> column_names(std::span<const std::string> heading, std::size_t width) {
+  std::vector<std::string> names;
+  for (const std::string& field : heading) {
+    if (!field.starts_with('(') && !field.starts_with('[')) { // The unit in `x (mm)`.
+      names.push_back(lowercase(field));
+    }
+  }
+  if (names.size() + 1 == width) {
+    names.insert(names.begin(), "");
+  }
+  return names.size() == width ? names : std::vector<std::string>{};
+}
+
+bool is_index_name(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"", "i", "id", "idx", "index", "n", "no", "no.", "node", "nr", "number", "point", "row"});
+  return std::ranges::count(kNames, name) > 0 || name.starts_with("unnamed");
 }
 
 } // namespace eddyline

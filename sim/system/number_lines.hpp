@@ -2,46 +2,67 @@
 #pragma once
 
 #include "sim/system/files.hpp"
+#include "sim/system/notation.hpp"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace eddyline {
 
-/// A number with a point or, where fields are set apart by something else, a comma. Fortran's D
-/// may stand for E. None if the whole text is not one finite number.
-std::optional<double> parse_number(std::string_view text);
-
-/// Reads a text file a line at a time, and splits each at spaces, tabs, semicolons or commas.
+/// Reads a text file a line at a time, and splits each into fields. The separator and the decimal
+/// mark are chosen once, from the start of the file.
 class NumberLines {
 public:
   static constexpr std::size_t kLongestLine = 1 << 16;
 
-  /// Throws InputError, as does everything here.
-  explicit NumberLines(std::filesystem::path file);
+  /// A row of this kind of file has at least `least_numbers`. Throws InputError, as does everything
+  /// here.
+  NumberLines(std::filesystem::path file, int least_numbers);
 
   /// False at the end of the file.
   bool next();
   [[nodiscard]] std::string_view text() const { return text_; }
-  /// Empty for a blank line. Quotes round a field are dropped.
+  /// The start of the line in quotes, for a message.
+  [[nodiscard]] std::string quoted() const;
+  [[nodiscard]] bool comment() const { return comment_; }
+  /// Empty for a blank line. A comment's words are fields too.
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
-  /// The line's fields, if it has some and all are numbers; otherwise nothing.
+  /// The number in each field, if it is one and the line is no comment.
+  [[nodiscard]] const std::vector<std::optional<double>>& values() const { return values_; }
+  /// The line's numbers, if it has nothing else; otherwise nothing.
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
   [[nodiscard]] std::size_t line() const { return line_; }
 
+  [[nodiscard]] const Notation& notation() const { return choice_.notation; }
+  /// Where most rows have their numbers.
+  [[nodiscard]] Columns usual_columns() const { return choice_.usual_columns; }
+
+  /// "file:line: text", or "file: text" for line 0.
+  [[nodiscard]] std::string about(std::size_t line, const std::string& text) const;
   [[noreturn]] void fail(const std::string& problem) const { fail_at(line_, problem); }
   [[noreturn]] void fail_at(std::size_t line, const std::string& problem) const;
 
 private:
-  bool read_line();
-  void split();
+  bool read_line(std::size_t line);
 
   std::filesystem::path path_;
   File file_;
+  std::vector<std::string> opening_; ///< The lines that were read ahead to choose the notation.
+  NotationChoice choice_;
   std::size_t line_ = 0;
   std::string text_;
+  bool comment_ = false;
   std::vector<std::string_view> fields_;
+  std::vector<std::optional<double>> values_;
   std::vector<double> numbers_;
 };
+
+/// A heading's names in lower case, one for each of `width` columns; none if it has too many or too
+/// few. A heading that is one short leaves the first column unnamed, as R and pandas do.
+std::vector<std::string> column_names(std::span<const std::string> heading, std::size_t width);
+
+/// Whether a column of this name only counts or labels the rows.
+bool is_index_name(std::string_view name);
 
 } // namespace eddyline
