@@ -128,9 +128,12 @@ void read_lists(const TableReader& root, const std::filesystem::path& folder, Sc
 Scene::Run read_run(const TableReader& table) {
   table.allow(
       {"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
-  return {table.number("until"),           table.number("average_from"),
-          table.choice<Start>("start"),    table.number("disturbance").value_or(0),
-          table.flag("stop_when_settled"), table.flag("average_fields").value_or(false)};
+  return {table.number("until"),
+          table.number("average_from"),
+          table.choice<Start>("start"),
+          table.number("disturbance").value_or(0),
+          table.flag("stop_when_settled"),
+          table.flag("average_fields").value_or(false)};
 }
 
 Scene::View read_view(const TableReader& table, const Scene& scene) {
@@ -202,8 +205,7 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.view = read_view(root.table("view"), scene);
   feed_view(scene);
   validate(scene); // The defaults below look at the shapes.
-  scene.reference =
-      complete_reference(scene, reference.number("length"), reference.number("speed"));
+  scene.reference = complete_reference(scene, reference.number("length"), reference.number("speed"));
   validate(scene);
   return scene;
 }
