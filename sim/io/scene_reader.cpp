@@ -227,18 +227,7 @@ std::string locate(const toml::table& root, std::string_view key, const std::str
 
 Scene parse_scene(std::string_view text, const std::string& origin,
                   std::span<const std::string> overrides, const std::filesystem::path& folder) {
-  toml::table root;
-  try {
-    root = toml::parse(text, origin);
-  } catch (const toml::parse_error& error) {
-    std::string_view line = text;
-    for (auto n = error.source().begin.line; n > 1; --n) {
-      line.remove_prefix(std::min(line.find('\n'), line.size() - 1) + 1);
-    }
-    line = line.substr(0, std::min<std::size_t>(line.find_first_of("\r\n"), 100));
-    throw InputError(fmt::format("{}:{}: not valid TOML in {:?}: {}", origin,
-                                 error.source().begin.line, line, error.description()));
-  }
+  toml::table root = parse_toml(text, origin);
   root.insert(
       "edges",
       toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
