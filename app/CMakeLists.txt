@@ -10,6 +10,7 @@ find_file(EDDYLINE_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
   PATH_SUFFIXES fonts truetype/ubuntu truetype/dejavu ubuntu dejavu dejavu-sans-fonts TTF)
 
 add_library(eddyline_app STATIC
+  file_series.cpp
   measurements.cpp
   options.cpp
   recorder.cpp
@@ -54,7 +55,9 @@ add_library(eddyline_app STATIC
   study/cases.cpp
   study/grid_study.cpp
   study/sweep.cpp
-  study/sweep_output.cpp
+  study/sweep_files.cpp
+  study/sweep_plots.cpp
+  study/sweep_table.cpp
   ui/body_edits.cpp
   ui/readout.cpp
   ui/study.cpp

@@ -11,6 +11,10 @@ VideoSettings encodable(VideoSettings settings) {
     settings.width -= settings.width % 2;
     settings.height -= settings.height % 2;
   }
+  // A GIF's delays are hundredths of a second, and browsers show any under two as ten.
+  if (settings.format == VideoFormat::gif) {
+    settings.frame_rate = std::min(settings.frame_rate, 50);
+  }
   return settings;
 }
 

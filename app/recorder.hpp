@@ -9,7 +9,7 @@ namespace eddyline {
 class Recorder {
 public:
   /// `pace` is simulated seconds per second of video. In an MP4 or a WebM, an odd width or height
-  /// loses a pixel.
+  /// loses a pixel. A GIF has at most 50 frames a second.
   Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace);
 
   /// Steps until the next frame. At 0 it is due.
@@ -28,10 +28,11 @@ public:
   }
   /// For when the simulation's clock has jumped.
   void continue_from(double time) { next_time_ = time; }
-  void finish(std::chrono::milliseconds limit) { writer_.finish(limit); }
+  void finish() { writer_.finish(); }
 
   [[nodiscard]] const VideoSettings& settings() const { return settings_; }
   [[nodiscard]] int frames() const { return frames_; }
+  [[nodiscard]] int frames_written() const { return writer_.written(); }
 
 private:
   void add(Image frame);

@@ -3,32 +3,12 @@
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/io/exports.hpp"
+#include "sim/measure/soundness.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/ranges.h>
-#include <glib.h>
-
-#include <charconv>
-#include <fstream>
 
 namespace eddyline {
-namespace {
-
-constexpr std::string_view kEntryStart = "<DataSet timestep=\"";
-
-std::string xml_text(const std::string& words) {
-  const std::unique_ptr<char, decltype(&g_free)> text(g_markup_escape_text(words.c_str(), -1),
-                                                      g_free);
-  return text.get();
-}
-
-double time_of(const std::string& entry) {
-  double time = 0;
-  std::from_chars(entry.data() + kEntryStart.size(), entry.data() + entry.size(), time);
-  return time;
-}
-
-} // namespace
 
 Ending ending_of(const std::filesystem::path& file) {
   const std::string name = lowercase(file.filename());
@@ -39,6 +19,12 @@ Ending ending_of(const std::filesystem::path& file) {
                                  fmt::join(kNames<Ending>, " ")));
   }
   return static_cast<Ending>(found - kNames<Ending>.begin());
+}
+
+NumberedFiles series_of(const std::filesystem::path& file) {
+  const std::string name = file;
+  const std::size_t stem = name.size() - name_of(ending_of(file)).size();
+  return {name.substr(0, stem), name.substr(stem)};
 }
 
 void save_result(const Monitor& monitor, const std::filesystem::path& file) {
@@ -55,10 +41,7 @@ void save_result(const Monitor& monitor, const std::filesystem::path& file) {
   case Ending::csv:
     return save_history_csv(monitor, file);
   case Ending::ckpt:
-    if (simulation.divergence()) {
-      throw InputError(
-          "a flow that has blown up cannot be saved; go back to the last good state first");
-    }
+    require_sound(simulation);
     return save_checkpoint(monitor, file);
   default:
     throw InputError(
@@ -90,38 +73,6 @@ std::int64_t Cadence::steps_to_go(const Simulation& simulation) const {
 
 std::int64_t Cadence::take(const Simulation& simulation) {
   return std::exchange(next_, first_from(simulation, 1));
-}
-
-FileSeries::FileSeries(std::filesystem::path pattern, bool resumed) : pattern_(std::move(pattern)) {
-  if (ending_of(pattern_) == Ending::vti) {
-    list_file_ = std::filesystem::path(pattern_).replace_extension(".pvd");
-  }
-  std::ifstream earlier(resumed ? list_file_ : "");
-  for (std::string line; std::getline(earlier, line);) {
-    if (line.starts_with(kEntryStart)) {
-      entries_.push_back(line);
-    }
-  }
-}
-
-std::filesystem::path FileSeries::file(std::int64_t number) const {
-  std::string name = pattern_;
-  return name.insert(name.size() - name_of(ending_of(pattern_)).size(),
-                     fmt::format("-{:05}", number));
-}
-
-void FileSeries::list(std::int64_t number, double time) {
-  if (list_file_.empty()) {
-    return;
-  }
-  std::erase_if(entries_, [&](const std::string& entry) { return time_of(entry) >= time; });
-  entries_.push_back(
-      fmt::format("{}{}\" file=\"{}\"/>", kEntryStart, time, xml_text(file(number).filename())));
-  AtomicFile out(list_file_);
-  out.write(fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
-                        "<Collection>\n{}\n</Collection>\n</VTKFile>\n",
-                        fmt::join(entries_, "\n")));
-  out.commit();
 }
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/measure/monitor.hpp"
+#include "sim/system/destinations.hpp"
 
 #include <filesystem>
 
@@ -14,6 +15,9 @@ inline constexpr auto kNames<Ending> = words(".mp4", ".webm", ".gif", ".png", ".
 
 /// Throws InputError for any other.
 Ending ending_of(const std::filesystem::path& file);
+
+/// `flow.lines.csv` gives `flow-00000.lines.csv` and on.
+NumberedFiles series_of(const std::filesystem::path& file);
 
 /// Any of those that are not pictures.
 void save_result(const Monitor& monitor, const std::filesystem::path& file);
@@ -35,21 +39,6 @@ private:
 
   double seconds_;
   std::int64_t steps_, next_;
-};
-
-/// `flow.vti` gives `flow-00000.vti` and on, and `flow.pvd` to list them.
-class FileSeries {
-public:
-  /// With `resumed`, the list keeps what an earlier run put in it.
-  FileSeries(std::filesystem::path pattern, bool resumed);
-
-  [[nodiscard]] std::filesystem::path file(std::int64_t number) const;
-  /// Call it once that file has been written.
-  void list(std::int64_t number, double time);
-
-private:
-  std::filesystem::path pattern_, list_file_;
-  std::vector<std::string> entries_;
 };
 
 } // namespace eddyline

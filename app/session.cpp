@@ -48,7 +48,8 @@ void Session::open(NamedScene document) {
 }
 
 void Session::save_as(const std::filesystem::path& file) {
-  save_scene(current_.scene, file);
+  const auto text = std::make_shared<const std::string>(
+      save_scene(current_.scene, file, current_.text ? *current_.text : ""));
   saved_ = current_.scene;
   // Earlier and later states of this same document follow it to its new file.
   for (std::deque<NamedScene>* history : {&past_, &future_}) {
@@ -56,11 +57,13 @@ void Session::save_as(const std::filesystem::path& file) {
       if (state.name == current_.name && state.file == current_.file) {
         state.name = file.stem().string();
         state.file = file;
+        state.text = text;
       }
     }
   }
   current_.name = file.stem().string();
   current_.file = file;
+  current_.text = text;
 }
 
 bool Session::unsaved() const { return saved_ != current_.scene; }

@@ -24,6 +24,7 @@ public:
   void end_gesture() { in_gesture_ = false; }
   /// Undo brings the earlier scene back, with its name and file.
   void open(NamedScene document);
+  /// The comments of the file that was opened go along.
   void save_as(const std::filesystem::path& file);
 
   /// Whether more than the view has changed since the scene was opened or saved.

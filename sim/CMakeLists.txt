@@ -5,7 +5,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 librsvg-2.0>=2.46)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
-find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder to use when there is none on PATH")
+find_program(EDDYLINE_FFMPEG ffmpeg DOC "The encoder, which comes before any on PATH")
 
 add_library(eddyline_sim STATIC
   capacity.cpp
@@ -30,9 +30,11 @@ add_library(eddyline_sim STATIC
   import/contour.cpp
   import/picture.cpp
   io/checkpoint.cpp
+  io/comments.cpp
   io/csv.cpp
   io/field_arrays.cpp
   io/image.cpp
+  io/imports.cpp
   io/matrix_market.cpp
   io/npz.cpp
   io/overrides.cpp
@@ -46,10 +48,12 @@ add_library(eddyline_sim STATIC
   lattice/tile_plan.cpp
   measure/course.cpp
   measure/fields.cpp
+  measure/history.cpp
   measure/lead.cpp
   measure/monitor.cpp
   measure/series.cpp
   measure/settling.cpp
+  measure/soundness.cpp
   measure/spectrum.cpp
   measure/stencil.cpp
   measure/warnings.cpp
@@ -69,9 +73,11 @@ add_library(eddyline_sim STATIC
   sparse/csr.cpp
   sparse/schedule.cpp
   system/child_process.cpp
+  system/destinations.cpp
   system/files.cpp
   system/memory.cpp
   system/number_lines.cpp
+  system/spool.cpp
   validation/exact_flows.cpp
   validation/published_flows.cpp
   validation/validation.cpp)

@@ -12,14 +12,18 @@ add_executable(eddyline_tests
   files_test.cpp
   geometry_test.cpp
   hazards_test.cpp
+  history_test.cpp
   import_test.cpp
   install_test.cpp
   measure_test.cpp
+  outputs_test.cpp
   physics_test.cpp
   poisson_test.cpp
   ranks_test.cpp
+  readers_test.cpp
   render_test.cpp
   rough_test.cpp
+  saved_scene_test.cpp
   scene_test.cpp
   schemes_test.cpp
   session_test.cpp

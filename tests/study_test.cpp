@@ -1,5 +1,6 @@
 // Series, exports, sweeps and grid studies, through the real program.
 #include "app/study/grid_study.hpp"
+#include "app/ui/study.hpp"
 #include "sim/io/exports.hpp"
 #include "tests/support/program.hpp"
 
@@ -52,12 +53,13 @@ TEST_F(Studies, EachFileOfASeriesHoldsItsOwnStepAndAResumedOneGoesOn) {
   };
   ASSERT_EQ(with({"--steps=100", "--every-steps=50"}), 0);
   ASSERT_EQ(with({"--steps=101", "--every-steps=1", "--resume=f.ckpt"}), 0);
-  for (const std::string step : {"100", "101"}) {
+  for (const auto& [step, number] :
+       {std::pair<std::string, std::string>{"100", "002"}, {"101", "101"}}) {
     ASSERT_EQ(go("run", {"--steps", step, "--save=alone.vti", "--save=alone.npz"}).status, 0);
-    EXPECT_TRUE(contents(folder / "alone.vti") == contents(folder / ("f&g-00" + step + ".vti")));
-    EXPECT_TRUE(contents(folder / "alone.npz") == contents(folder / ("f-00" + step + ".npz")));
+    EXPECT_TRUE(contents(folder / "alone.vti") == contents(folder / ("f&g-00" + number + ".vti")));
+    EXPECT_TRUE(contents(folder / "alone.npz") == contents(folder / ("f-00" + number + ".npz")));
   }
-  EXPECT_FALSE(contents(folder / "f-00100.npz") == contents(folder / "f-00101.npz"));
+  EXPECT_FALSE(contents(folder / "f-00002.npz") == contents(folder / "f-00101.npz"));
   const std::string list = contents(folder / "f&g.pvd");
   EXPECT_TRUE(has(list, R"(<DataSet timestep="0" file="f&amp;g-00000.vti"/>)"));
   EXPECT_TRUE(has(list, "f&amp;g-00101.vti"));
@@ -167,6 +169,20 @@ TEST_F(Studies, AnInterruptedSweepGoesOnWhereItStopped) {
   EXPECT_EQ(second.json()["cases"].size(), 2U);
   EXPECT_EQ(second.json()["cases"][0], stopped["cases"][0]);
   EXPECT_FALSE(exists(folder / "a-sweep.csv.resume"));
+}
+
+TEST_F(Studies, TheWindowsSweepKeepsTheLengthAndTheEarlierTable) {
+  NamedScene document{tunnel(24, 12, 1), folder / "plate", {}};
+  document.scene.bodies = {{"plate", Rectangle{{8, 6}, {6, 2}}}};
+  document.scene.reference = {2, 1, false, true};
+  folder.write("plate-sweep.csv", "earlier");
+  Study study(open_cpu());
+  study.start_sweep(document, "body.plate.angle=30");
+  ASSERT_TRUE(eventually([&] { return !study.state().running; }));
+  EXPECT_EQ(study.state().lengths, "2 m");
+  EXPECT_TRUE(has(study.news().value_or(""), "plate-sweep-001.csv"));
+  EXPECT_TRUE(contents(folder / "plate-sweep.csv").ends_with(",2\n"));
+  EXPECT_EQ(contents(folder / "plate-sweep-001.csv"), "earlier");
 }
 
 TEST(GridStudy, FindsTheOrderAndTheLimitOfAPowerLaw) {

@@ -27,7 +27,7 @@ std::string failure_of(const VideoSettings& settings, int frames = 100) {
     for (int i = 0; i < frames; ++i) {
       writer.add(grey(i));
     }
-    writer.finish(30s);
+    writer.finish();
   });
 }
 
@@ -55,14 +55,25 @@ TEST(Video, OutlivesAFloodOnStderr) {
 TEST(Video, QueueIsBoundedAndStopGivesUpOnAStuckEncoder) {
   const Folder folder;
   VideoSettings settings = through(folder, "sleep 6000");
-  settings.patience = 1h; // Only the limit given to `finish` can end this test.
+  settings.patience = 3s;
   VideoWriter writer(settings);
   int queued = 0;
   for (; queued < 1000 && writer.has_room(); ++queued) {
     writer.add(grey(0));
   }
   EXPECT_LE(queued, 40);
-  EXPECT_TRUE(has(message_of([&] { writer.finish(200ms); }), "stopped reading"));
+  EXPECT_TRUE(has(message_of([&] { writer.finish(); }), "stopped reading"));
+}
+
+TEST(Video, StopWaitsForEveryFrameWhileTheEncoderMakesProgress) {
+  const Folder folder;
+  // It takes longer than the patience over the frames, and again after the last.
+  VideoSettings settings = through(folder, R"(for file; do :; done
+for i in 1 2 3 4 5 6 7 8 9 10; do sleep 0.45; head -c 691200 | wc -c >>"$0.frames"; done
+for i in 1 2 3 4 5 6 7 8; do sleep 0.4; echo >>"${file#file:}"; done)");
+  settings.patience = 2500ms;
+  EXPECT_EQ(failure_of(settings, 10), "");
+  EXPECT_EQ(contents(folder / "ffmpeg.frames").size(), 10 * std::string("691200\n").size());
 }
 
 TEST(Video, ReportsAFullDisk) {

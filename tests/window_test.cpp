@@ -85,6 +85,18 @@ protected:
         std::filesystem::directory_iterator(screen_ / "eddyline/unsaved", missing),
         [](const auto& entry) { return entry.path().extension() == ".toml"; });
   }
+  /// Of the state folder and all that is in it, those that someone else could use.
+  [[nodiscard]] Words shared_state() const {
+    using std::filesystem::perms;
+    Words found;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(screen_.path())) {
+      if (entry.path().filename() != "Xvfb_screen0" &&
+          (entry.status().permissions() & (perms::group_all | perms::others_all)) != perms::none) {
+        found.push_back(entry.path());
+      }
+    }
+    return found;
+  }
   int exit_status() { return app_->wait().status; }
 
   Scene save_and_quit() {
@@ -261,6 +273,7 @@ TEST_F(Window, AsksBeforeItLetsWorkGoAndOffersItBackAfterACrash) {
   ASSERT_TRUE(becomes_body(200, 250));
   ASSERT_TRUE(eventually([&] { return has_recovery_copy(); }));
   crash();
+  EXPECT_EQ(shared_state(), Words{});
   open();
   ASSERT_TRUE(becomes_body(200, 250, false));
   drive("key ctrl+r");
@@ -269,6 +282,45 @@ TEST_F(Window, AsksBeforeItLetsWorkGoAndOffersItBackAfterACrash) {
   EXPECT_EQ(exit_status(), 0);
   EXPECT_EQ(load_scene(folder / "sketch.toml").scene.bodies.size(), 1U);
   EXPECT_FALSE(has_recovery_copy());
+}
+
+TEST_F(Window, KeepsCommentsAndAsksBeforeItReplacesAChangedFile) {
+  folder.write("sketch.toml", "# My notes\n" + std::string(kSceneText));
+  open();
+  drive("mousemove 200 250 click 1 key ctrl+s");
+  ASSERT_TRUE(says("Saved sketch.toml"));
+  const std::string edited = contents(folder / "sketch.toml") + "# From an editor\n";
+  EXPECT_TRUE(edited.starts_with("# My notes\n"));
+  folder.write("sketch.toml", edited);
+  drive("key ctrl+s sleep 1 key Escape sleep 1 mousemove 100 400 click 1");
+  ASSERT_TRUE(becomes_body(100, 400));
+  drive("key ctrl+s sleep 1 key Return sleep 1 type --args 1 other key Return");
+  ASSERT_TRUE(says("other.toml"));
+  EXPECT_EQ(contents(folder / "sketch.toml"), edited);
+
+  folder.write("other.toml", edited);
+  drive("sleep 0.5 key ctrl+s sleep 1 key y");
+  EXPECT_TRUE(
+      eventually([&] { return load_scene(folder / "other.toml").scene.bodies.size() == 2; }));
+}
+
+TEST_F(Window, ASlowMachineRecordsEveryFrameAtThePace) {
+  // No machine keeps this pace, and this encoder reads nothing until it is told to.
+  const auto encoder =
+      folder.write("slow", "#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.1; done\nexec '" +
+                               tool("ffmpeg") + "' \"$@\"\n");
+  open({"--set", "view.pace=300", "--set", "domain.cells=[40,20]", "--set", "fluid.reynolds=5",
+        "--set", "lattice.speed=0.002"},
+       "EDDYLINE_FFMPEG=" + encoder.string());
+  drive("sleep 1.5 key space key Home sleep 0.3 key r sleep 0.3 key space sleep 2 key space "
+        "sleep 0.5 key r sleep 5 key ctrl+k sleep 1 key Return");
+  ASSERT_TRUE(says("sketch.ckpt"));
+  drive("sleep 0.3 key ctrl+q");
+  folder.write("go", "");
+  EXPECT_EQ(exit_status(), 0);
+  const double time =
+      eddyline({"run", "sketch.ckpt", "--steps=0", "--json"}, folder.path()).json()["time"];
+  EXPECT_NEAR(double(decode(folder / "sketch-001.mp4").size()), 0.5 + (time * 30 / 300), 1);
 }
 
 TEST_F(Window, SavesACheckpointAndOpensIt) {

@@ -1,7 +1,7 @@
 #include "app/bench/parts.hpp"
 #include "app/results.hpp"
 #include "sim/error.hpp"
-#include "sim/system/files.hpp"
+#include "sim/io/imports.hpp"
 
 namespace eddyline {
 
@@ -27,7 +27,7 @@ int bench_command(const Options& options, const Team& team) {
         (!options.cases.empty() && std::ranges::count(options.cases, "sizes") == 0)) {
       throw InputError("bench can save only the plot of its part sizes, as a .png");
     }
-    require_writable(file);
+    Destinations(inputs_of(load_built_in("cylinder", options.overrides).scene)).claim(file);
   }
   const std::shared_ptr<Machine> machine = open_machine(options.backend, team);
   Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()}};

@@ -2,34 +2,16 @@
 
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
-#include "sim/system/files.hpp"
+#include "sim/io/imports.hpp"
+#include "sim/measure/soundness.hpp"
 #include "sim/text.hpp"
 
 #include <fmt/ranges.h>
-
-#include <set>
 
 namespace eddyline {
 namespace {
 
 constexpr int kMostFramesPerStep = 100;
-
-/// A blow-up is found only at the next check, and must not replace a good checkpoint before that.
-/// A check of its own would move the `change` diagnostic on, so this looks at every eighth cell.
-bool looks_sound(const Simulation& simulation) {
-  constexpr int kStride = 8;
-  const Grid& grid = simulation.geometry().grid();
-  constexpr int kLines = 32;
-  const int width = divide_up(grid.nx, kStride) + 1;
-  std::vector<ViewSample> cells(std::size_t(width) * kLines);
-  for (int y = 0; y < grid.ny + kStride; y += kStride * kLines) {
-    simulation.sample({0, y, kStride, width, kLines, Quantity::speed}, cells.data(), Memory::host);
-    if (!std::ranges::all_of(cells, [](ViewSample cell) { return cell.value < 0.6F; })) {
-      return false;
-    }
-  }
-  return true;
-}
 
 std::optional<VideoFormat> video_format_of(const std::string& file) {
   switch (ending_of(file)) {
@@ -55,20 +37,45 @@ glm::ivec2 usual_size(const Scene& scene) {
   return {even(scene.domain.nx), even(scene.domain.ny)};
 }
 
-} // namespace
-
-bool Outputs::saves_checkpoint(const Options& options) {
-  return std::ranges::any_of(
-      options.saves, [](const std::string& file) { return ending_of(file) == Ending::ckpt; });
+bool saves(const Options& options, Ending ending) {
+  return std::ranges::any_of(options.saves,
+                             [&](const std::string& file) { return ending_of(file) == ending; });
 }
 
-void Outputs::check(const Options& options) {
-  for (const std::string& file : options.saves) {
-    require_writable(file);
-    if (ending_of(file) == Ending::vti && repeats(options)) {
-      require_writable(std::filesystem::path(file).replace_extension(".pvd"));
+/// A video, a history and a checkpoint hold the past themselves.
+bool makes_series(const Options& options, const std::string& file) {
+  return repeats(options) && !video_format_of(file) && ending_of(file) != Ending::csv &&
+         ending_of(file) != Ending::ckpt;
+}
+
+std::set<std::string> files_of(const Options& options) {
+  return {options.saves.begin(), options.saves.end()};
+}
+
+Destinations claim_all(const Options& options, const Scene& scene) {
+  Destinations destinations(inputs_of(scene, {options.scene, options.resume}));
+  for (const std::string& file : files_of(options)) {
+    destinations.claim(file, ending_of(file) == Ending::ckpt ? options.resume : "");
+    if (makes_series(options, file)) {
+      FileSeries::claim(destinations, series_of(file));
     }
   }
+  if (!options.frames.empty()) {
+    FileSeries::claim(destinations, frames_of(options.frames));
+  }
+  return destinations;
+}
+
+} // namespace
+
+bool Outputs::saves_checkpoint(const Options& options) { return saves(options, Ending::ckpt); }
+
+bool Outputs::saves_history(const Options& options) {
+  return saves(options, Ending::csv) || saves_checkpoint(options);
+}
+
+void Outputs::check(const Options& options, const Scene& scene) {
+  claim_all(options, scene);
   if (options.checkpoint_every > 0 && !saves_checkpoint(options)) {
     throw InputError("--checkpoint-every needs a file: add --save NAME.ckpt");
   }
@@ -76,63 +83,111 @@ void Outputs::check(const Options& options) {
   if (repeats(options) && std::ranges::all_of(options.saves, is_video)) {
     throw InputError("--every needs a file to save, such as --save flow.vti");
   }
-  if (!options.frames.empty()) {
-    require_writable(options.frames);
-    if (const std::string ending = lowercase(std::filesystem::path(options.frames).extension());
-        !ending.empty() && ending != ".png") {
-      say(fmt::format("warning: --frames writes PNGs, not {} files", ending));
-    }
+  if (const std::string ending = lowercase(std::filesystem::path(options.frames).extension());
+      !ending.empty() && ending != ".png") {
+    say(fmt::format("warning: --frames writes PNGs, not {} files", ending));
   }
 }
 
 Outputs::Outputs(const Options& options, const Simulation& simulation)
-    : path_{!options.no_interop, {}}, size_(options.size.value_or(usual_size(simulation.scene()))) {
-  const auto start = [&](const std::string& file, VideoFormat format) {
-    const double slowest = simulation.units().time() * options.frame_rate / kMostFramesPerStep;
-    if (simulation.scene().pace() < slowest) {
-      throw InputError(fmt::format(
-          "view.pace must be at least {:.3g} to record, or each step would fill over {} frames",
-          slowest, kMostFramesPerStep));
-    }
-    recorders_.emplace_back(VideoSettings{file, format, size_.x, size_.y, options.frame_rate, {}},
-                            path_, simulation.time(), simulation.scene().pace());
-  };
+    : destinations_(claim_all(options, simulation.scene())), path_{!options.no_interop, {}},
+      size_(options.size.value_or(usual_size(simulation.scene()))) {
   const auto drawn = [](const std::string& file) {
     return video_format_of(file) || ending_of(file) == Ending::png;
   };
   if (!options.frames.empty() || std::ranges::any_of(options.saves, drawn)) {
     context_.emplace();
   }
-  for (const std::string& file : std::set(options.saves.begin(), options.saves.end())) {
+  // Videos come first, since one may be refused.
+  for (const std::string& file : files_of(options)) {
     if (const auto format = video_format_of(file)) {
-      start(file, *format);
-      continue;
-    }
-    const Ending ending = ending_of(file);
-    final_files_.emplace_back(file);
-    if (ending == Ending::ckpt && options.checkpoint_every > 0) {
-      repeated_.push_back({file, {options.checkpoint_every, 0, simulation}, {}});
-    } else if (repeats(options)) {
-      repeated_.push_back({file, {options.every, options.every_steps, simulation}, {}});
-      if (ending != Ending::csv && ending != Ending::ckpt) { // Those two hold the past too.
-        repeated_.back().series.emplace(file, simulation.steps() > 0);
-      }
-    }
-    // The state that a run starts from is not worth an earlier checkpoint's place.
-    if (ending == Ending::ckpt && !repeated_.empty() && repeated_.back().file == file &&
-        repeated_.back().cadence.steps_to_go(simulation) == 0) {
-      repeated_.back().cadence.take(simulation);
+      start_video(options, simulation, file, *format);
+    } else {
+      final_files_.emplace_back(file);
     }
   }
   if (!options.frames.empty()) {
-    start(options.frames, VideoFormat::png_sequence);
+    start_video(options, simulation, options.frames, VideoFormat::png_sequence);
+  }
+  for (auto& [file, replacement] : replacements_) {
+    // A resumed run's video is the next part of the earlier one.
+    if (const auto aside = options.resume.empty() ? "" : replacement.keep_both(); !aside.empty()) {
+      say(fmt::format("the earlier {} is now {}", file.string(), aside.string()));
+    }
+  }
+  for (const std::filesystem::path& file : final_files_) {
+    start_repeating(options, simulation, file);
   }
 }
 
-template <class Work> bool Outputs::attempt(Work work) {
+FileSeries Outputs::open_series(const Options& options, const Simulation& simulation,
+                                const NumberedFiles& files) {
+  std::optional<FileSeries::Resumed> resumed;
+  if (!options.resume.empty()) {
+    resumed = {simulation.time(), Checkpoint(options.resume).scene()};
+  }
+  FileSeries series(files, destinations_, resumed);
+  if (!series.set_aside().empty()) {
+    say(fmt::format("another run's files {}-*{} are now in {}", files.stem.string(), files.ending,
+                    series.set_aside().string()));
+  }
+  if (resumed || saves_checkpoint(options)) {
+    series.keep_index(simulation.scene());
+  }
+  return series;
+}
+
+void Outputs::start_video(const Options& options, const Simulation& simulation,
+                          const std::filesystem::path& file, VideoFormat format) {
+  const double pace = simulation.scene().pace();
+  const double slowest = simulation.units().time() * options.frame_rate / kMostFramesPerStep;
+  if (pace < slowest) {
+    throw InputError(fmt::format(
+        "view.pace must be at least {:.3g} to record, or each step would fill over {} frames",
+        slowest, kMostFramesPerStep));
+  }
+  Video& video = videos_.emplace_back();
+  VideoSettings settings{file, format, size_.x, size_.y, options.frame_rate, {}};
+  double start = simulation.time();
+  if (format == VideoFormat::png_sequence) {
+    video.frames = open_series(options, simulation, frames_of(file));
+    settings.first_number = video.frames->next_number();
+    if (const auto last = video.frames->last_time()) {
+      start = std::max(start, *last + (pace / options.frame_rate));
+    }
+  } else {
+    replacements_.try_emplace(file, destinations_, file);
+  }
+  video.recorder.emplace(settings, path_, start, pace);
+}
+
+void Outputs::start_repeating(const Options& options, const Simulation& simulation,
+                              const std::filesystem::path& file) {
+  const bool checkpoint = ending_of(file) == Ending::ckpt;
+  const bool own_interval = checkpoint && options.checkpoint_every > 0;
+  if (!own_interval && !repeats(options)) {
+    return;
+  }
+  repeated_.push_back({file, own_interval
+                                 ? Cadence(options.checkpoint_every, 0, simulation)
+                                 : Cadence(options.every, options.every_steps, simulation)});
+  Repeated& repeated = repeated_.back();
+  if (makes_series(options, file)) {
+    repeated.series = open_series(options, simulation, series_of(file));
+  } else if (!checkpoint) {
+    replacements_.try_emplace(file, destinations_, file);
+    repeated.history.emplace(file);
+  } else if (repeated.cadence.steps_to_go(simulation) == 0) {
+    // The state that a run starts from is not worth an earlier checkpoint's place.
+    repeated.cadence.take(simulation);
+  }
+}
+
+template <class Work> bool Outputs::attempt(const std::filesystem::path& file, Work work) {
   try {
     work();
   } catch (const std::runtime_error& error) {
+    failed_files_.insert(file);
     if (std::ranges::count(failures_, std::string_view(error.what())) == 0) {
       say(fmt::format("error: {}", failures_.emplace_back(error.what())));
     }
@@ -145,12 +200,19 @@ template <class Work> bool Outputs::attempt(Work work) {
 }
 
 void Outputs::repeat(Repeated& repeated, const Monitor& monitor) {
-  const std::int64_t number = repeated.cadence.take(monitor.simulation());
-  if (repeated.series) {
-    write(repeated.series->file(number), monitor);
-    repeated.series->list(number, monitor.simulation().time());
-  } else if (ending_of(repeated.file) != Ending::ckpt || looks_sound(monitor.simulation())) {
+  const Simulation& simulation = monitor.simulation();
+  const std::int64_t due = repeated.cadence.take(simulation);
+  if (repeated.history) {
+    repeated.history->update(monitor);
+  } else if (!looks_sound(simulation)) {
+    return;
+  } else if (!repeated.series) {
     write(repeated.file, monitor);
+  } else if (FileSeries& series = *repeated.series; series.last_time() < simulation.time()) {
+    // An earlier part with a shorter interval has used higher numbers.
+    const std::int64_t number = std::max(due, series.next_number());
+    write(series.files().file(number), monitor);
+    series.list(number, simulation.time());
   }
 }
 
@@ -158,17 +220,21 @@ std::int64_t Outputs::record(const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
   std::int64_t steps = std::numeric_limits<std::int64_t>::max();
   repeated_.remove_if([&](Repeated& repeated) {
-    return !attempt([&] {
+    return !attempt(repeated.file, [&] {
       if (repeated.cadence.steps_to_go(simulation) == 0) {
         repeat(repeated, monitor);
       }
       steps = std::clamp<std::int64_t>(repeated.cadence.steps_to_go(simulation), 1, steps);
     });
   });
-  recorders_.remove_if([&](Recorder& recorder) {
-    return !attempt([&] {
+  videos_.remove_if([&](Video& video) {
+    Recorder& recorder = *video.recorder;
+    return !attempt(recorder.settings().file, [&] {
       while (recorder.steps_to_frame(simulation) == 0) {
         recorder.add_flow(simulation, {});
+        if (video.frames) {
+          video.frames->list(video.frames->next_number(), simulation.time());
+        }
       }
       steps = std::min(steps, recorder.steps_to_frame(simulation));
     });
@@ -177,19 +243,30 @@ std::int64_t Outputs::record(const Monitor& monitor) {
 }
 
 void Outputs::finish(const Monitor& monitor) {
+  const bool blown_up = monitor.simulation().divergence().has_value();
   for (const std::filesystem::path& file : final_files_) {
-    attempt([&] { write(file, monitor); });
+    if (!blown_up && attempt(file, [&] { write(file, monitor); })) {
+      failed_files_.erase(file);
+    }
   }
-  for (Recorder& recorder : recorders_) {
-    attempt([&] { recorder.finish(std::chrono::minutes(2)); });
+  for (Video& video : videos_) {
+    attempt(video.recorder->settings().file, [&] { video.recorder->finish(); });
+  }
+  for (auto& [file, replacement] : replacements_) {
+    attempt(file, [&] {
+      if (!blown_up && !failed_files_.contains(file)) {
+        replacement.remove_earlier();
+      } else if (const auto aside = replacement.restore_earlier(); !aside.empty()) {
+        say(fmt::format("what this run wrote of {} is in {}", file.string(), aside.string()));
+      }
+    });
   }
 }
 
 void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
-  const Simulation& simulation = monitor.simulation();
   if (ending_of(file) == Ending::png) {
-    save_picture(simulation, {}, size_, path_, file);
-  } else if (ending_of(file) != Ending::ckpt || !simulation.divergence()) {
+    save_picture(monitor.simulation(), {}, size_, path_, file);
+  } else {
     save_result(monitor, file);
   }
 }
@@ -197,12 +274,11 @@ void Outputs::write(const std::filesystem::path& file, const Monitor& monitor) {
 void Outputs::salvage(const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
   for (const std::filesystem::path& file : final_files_) {
-    if (ending_of(file) != Ending::ckpt) {
-      continue;
-    }
-    if (exists(file) || simulation.divergence()) {
+    if (std::error_code ignored; is_regular_file(file, ignored)) {
       say(fmt::format("{} is left as it was", file.string()));
-    } else if (attempt([&] { save_checkpoint(monitor, file); })) {
+    } else if (simulation.divergence() && ending_of(file) != Ending::csv) {
+      say(fmt::format("{} is not written, because the flow has blown up", file.string()));
+    } else if (attempt(file, [&] { write(file, monitor); }) && !simulation.divergence()) {
       say(fmt::format("{} holds the last good state, at step {}", file.string(),
                       simulation.steps()));
     }

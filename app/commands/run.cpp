@@ -83,7 +83,7 @@ int run_command(const Options& options, const Team& team) {
   scene.view.clock = scene.view.clock || options.clock;
   scene.view.caption = options.caption.value_or(scene.view.caption);
   if (team.leads()) {
-    Outputs::check(options);
+    Outputs::check(options, scene);
   }
   std::vector<std::string> warnings;
   const auto warn = [&](const std::vector<std::string>& found) {
@@ -96,6 +96,9 @@ int run_command(const Options& options, const Team& team) {
   Simulation simulation(std::move(first), open_machine(options.backend, team));
   simulation.set_scheme(options.scheme);
   Monitor monitor(simulation);
+  if (!team.leads() || !Outputs::saves_history(options)) {
+    monitor.history().switch_off();
+  }
   if (checkpoint) {
     checkpoint->restore(simulation, monitor, std::move(scene));
   }

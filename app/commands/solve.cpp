@@ -3,7 +3,7 @@
 #include "sim/error.hpp"
 #include "sim/io/matrix_market.hpp"
 #include "sim/sparse/sparse_solver.hpp"
-#include "sim/system/files.hpp"
+#include "sim/system/destinations.hpp"
 
 namespace eddyline {
 namespace {
@@ -28,7 +28,7 @@ int solve_command(const Options& options) {
     throw InputError("multigrid needs a grid; for a matrix file, use --method cg-symgs");
   }
   if (!asked.output.empty()) {
-    require_writable(asked.output);
+    Destinations({asked.matrix, asked.rhs, asked.initial}).claim(asked.output);
   }
   std::vector<std::string> warnings;
   const auto warn = [&](std::string text) {

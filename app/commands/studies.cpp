@@ -3,10 +3,8 @@
 #include "app/commands/progress_bar.hpp"
 #include "app/options.hpp"
 #include "app/study/grid_study.hpp"
-#include "app/study/sweep.hpp"
+#include "app/study/sweep_files.hpp"
 #include "sim/error.hpp"
-#include "sim/system/files.hpp"
-#include "sim/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -69,8 +67,9 @@ void print_sweep(const ParameterSweep& sweep) {
     return !each.scene || (each.scene->bodies.empty() && !each.scene->probes.empty());
   });
   const auto keys = probed ? words("ux", "uy", "p") : words("cd", "cl", "cm");
-  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}\n", sweep.key(), "status",
-             probed ? "probe" : "body", keys[0], keys[1], keys[2], probed ? "" : "Strouhal");
+  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", sweep.key(), "status",
+             probed ? "probe" : "body", keys[0], keys[1], keys[2], probed ? "" : "Strouhal",
+             "ref. length");
   const auto figure = [](const Json& value) {
     return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
   };
@@ -78,14 +77,16 @@ void print_sweep(const ParameterSweep& sweep) {
     const std::string start = fmt::format(
         "{:<21} {:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
         result["status"].get<std::string>());
+    const Json& length = result["reference_length"];
+    const std::string end = length.is_number() ? fmt::format("{:.5g}", length.get<double>()) : "-";
     const Json bodies = result.value(probed ? "probes" : "bodies", Json::object());
     for (const auto& [name, body] : bodies.items()) {
-      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}\n", start, name, figure(body[keys[0]]["mean"]),
-                 figure(body[keys[1]]["mean"]), figure(body[keys[2]]["mean"]),
-                 probed ? "" : figure(body["strouhal"]));
+      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", start, name,
+                 figure(body[keys[0]]["mean"]), figure(body[keys[1]]["mean"]),
+                 figure(body[keys[2]]["mean"]), probed ? "" : figure(body["strouhal"]), end);
     }
     if (bodies.empty()) {
-      fmt::print("{}\n", start);
+      fmt::print("{}{:>67}\n", start, end);
     }
   }
 }
@@ -93,38 +94,24 @@ void print_sweep(const ParameterSweep& sweep) {
 } // namespace
 
 int sweep_command(const Options& options) {
-  std::string name;
-  ParameterSweep sweep(options.vary, [&](const std::string& assignment) {
+  NamedScene origin;
+  ParameterSweep cases(options.vary, [&](const std::vector<std::string>& assignments) {
     std::vector<std::string> overrides = options.overrides;
-    overrides.push_back(assignment);
-    NamedScene named = scene_to_study(options, overrides);
-    name = named.name;
-    return named.scene;
+    std::ranges::copy(assignments, std::back_inserter(overrides));
+    origin = scene_to_study(options, overrides);
+    return origin.scene;
   });
-  std::vector<std::string> files = options.saves;
-  if (files.empty()) {
-    files = {name + "-sweep.csv", name + "-sweep.png"};
-  }
-  for (const std::filesystem::path file : files) {
-    if (const std::string ending = lowercase(file.extension());
-        ending != ".csv" && ending != ".png") {
-      throw InputError(
-          fmt::format("cannot save {}: a sweep writes a .csv table or a .png plot", file.string()));
-    }
-    require_writable(file);
-  }
-  const auto save = [&] {
-    std::ranges::for_each(files, [&](const std::string& file) { sweep.save(file); });
-  };
-
   ProgressBar bar("sweeping");
-  const bool whole = sweep.run(runner_for(options, bar, sweep.cases().size()), journal_of(files[0]),
-                               [&](const Json& result) {
-                                 announce(bar, sweep.key(), result);
-                                 save();
-                               });
+  const CaseRunner runner = runner_for(options, bar, cases.cases().size());
+  SavedSweep saved(std::move(cases), origin, options.saves, options.steps);
+  if (!saved.set_aside().empty()) {
+    say(saved.set_aside());
+  }
+  const ParameterSweep& sweep = saved.sweep();
+  const std::vector<std::string>& files = saved.files();
+  const bool whole = saved.run(
+      runner, {.result = [&](const Json& result) { announce(bar, sweep.key(), result); }});
   bar.clear();
-  save();
   const std::vector<Json> results = sweep.results();
   const std::vector<std::string> warnings = warnings_of(results);
   say(whole ? fmt::format("saved {}", fmt::join(files, " and "))

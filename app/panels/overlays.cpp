@@ -175,6 +175,9 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
                              ui.controls.tool == Tool::paint ? " F1 lists the keys." : ""),
                  ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   }
+  if (!ui.saving.empty()) {
+    draw_message(draw, canvas, {0, 0}, offset, ui.saving, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  }
   draw_tool(draw, ui, canvas, pointer_free);
   const std::optional<Divergence>& divergence = ui.readout.divergence;
   if (divergence) {

@@ -21,7 +21,8 @@ void draw_record_panel(Ui& ui) {
          "In pixels, whatever the window's size. For screenshots too");
   number("Height", controls.video_size.y, 16, kLargestPicture,
          "In pixels, whatever the window's size. For screenshots too");
-  number("Frame rate", controls.frame_rate, 1, 240, "Frames for each second of video");
+  number("Frame rate", controls.frame_rate, 1, 240,
+         "Frames for each second of video. A GIF has at most 50");
   ImGui::EndDisabled();
   label("");
   controls.with_panels =

@@ -44,6 +44,9 @@ void draw_grid_table(const StudyState& study) {
 
 void draw_study_panel(Ui& ui) {
   const StudyState& study = ui.readout.study;
+  if (!study.lengths.empty()) {
+    value("Length", study.lengths, "The reference length of the sweep's coefficients");
+  }
   if (study.running) {
     ImGui::ProgressBar(static_cast<float>(study.share), {-1, 0}, study.doing.c_str());
     if (button("Stop", "A sweep keeps the cases that are done")) {

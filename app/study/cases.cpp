@@ -41,6 +41,7 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     Simulation simulation(scene, machine);
     simulation.set_scheme(scheme);
     Monitor monitor(simulation);
+    monitor.history().switch_off();
     if (!settle(monitor, most_steps, [&](double share) { return going(index, share); })) {
       return std::nullopt;
     }

@@ -1,12 +1,8 @@
 #include "app/study/sweep.hpp"
 
 #include "sim/error.hpp"
-#include "sim/io/scene_file.hpp"
 #include "sim/measure/series.hpp"
-#include "sim/system/files.hpp"
 #include "sim/system/number_lines.hpp"
-
-#include <fstream>
 
 namespace eddyline {
 namespace {
@@ -60,21 +56,29 @@ std::vector<std::string> values_of(std::string_view text) {
   return values;
 }
 
-} // namespace
-
-std::filesystem::path journal_of(const std::filesystem::path& table) {
-  return table.string() + ".resume";
+/// A body that turns shows the stream another height, which is the usual reference length. The
+/// coefficients of its angles can be compared only on one length.
+bool turns_a_body(std::string_view key) {
+  key = key.substr(0, key.find_last_not_of(" \t") + 1);
+  return key.ends_with(".angle") || key.ends_with(".attack");
 }
 
-ParameterSweep::ParameterSweep(const std::string& vary,
-                               const std::function<Scene(const std::string&)>& scene_with)
+} // namespace
+
+ParameterSweep::ParameterSweep(const std::string& vary, const SceneWith& scene_with)
     : key_(vary.substr(0, vary.find('='))) {
   if (key_.empty() || key_ == vary) {
     throw InputError("write what to vary as KEY=VALUES, such as body.wing.attack=-4:16:2");
   }
+  std::vector<std::string> fixed;
+  if (turns_a_body(key_)) {
+    fixed.push_back(fmt::format("reference.length={:.17e}", scene_with({}).reference.length));
+  }
   for (const std::string& value : values_of(vary.substr(key_.size() + 1))) {
+    std::vector<std::string> assignments = fixed;
+    assignments.push_back(key_ + "=" + value);
     try {
-      cases_.push_back({value, scene_with(key_ + "=" + value)});
+      cases_.push_back({value, scene_with(assignments)});
     } catch (const InputError& error) {
       cases_.push_back({value, std::nullopt, error.what()});
     }
@@ -85,38 +89,18 @@ ParameterSweep::ParameterSweep(const std::string& vary,
   results_.resize(cases_.size());
 }
 
-bool ParameterSweep::run(const CaseRunner& runner, const std::filesystem::path& journal,
-                         const std::function<void(const Json&)>& done) {
-  // A result is filed under all that decides it, so that a changed scene is run afresh.
-  const auto mark = [&](const Case& which) {
-    return fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
-                                      "{} {} {}", which.value, runner.most_steps.value_or(-1),
-                                      which.scene ? format_scene(*which.scene) : "")));
-  };
-  Json kept = Json::parse(std::ifstream(journal), nullptr, false);
-  kept = kept.is_object() ? kept : Json::object();
-  for (std::size_t i = 0; i < cases_.size(); ++i) {
-    results_[i] = kept.value(mark(cases_[i]), Json());
+bool ParameterSweep::run(const CaseRunner& runner, std::size_t index) {
+  std::optional<Json> result = runner.run(cases_, index);
+  if (result) {
+    adopt(index, *std::move(result));
   }
-  for (std::size_t i = 0; i < cases_.size(); ++i) {
-    if (results_[i].is_object()) {
-      continue;
-    }
-    const std::optional<Json> result = runner.run(cases_, i);
-    if (!result) {
-      return false;
-    }
-    results_[i] = *result;
-    if (succeeded(*result)) {
-      kept[mark(cases_[i])] = *result;
-      AtomicFile out(journal);
-      out.write(kept.dump(-1, ' ', false, Json::error_handler_t::replace));
-      out.commit();
-    }
-    done(*result);
-  }
-  std::filesystem::remove(journal);
-  return true;
+  return result.has_value();
+}
+
+void ParameterSweep::adopt(std::size_t index, Json result) {
+  const std::optional<Scene>& scene = cases_[index].scene;
+  result["reference_length"] = scene ? Json(scene->reference.length) : Json();
+  results_[index] = std::move(result);
 }
 
 std::vector<Json> ParameterSweep::results() const {

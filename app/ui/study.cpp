@@ -1,9 +1,9 @@
 #include "app/ui/study.hpp"
 
 #include "app/study/grid_study.hpp"
-#include "app/study/sweep.hpp"
-#include "sim/io/scene_file.hpp"
-#include "sim/system/files.hpp"
+#include "app/study/sweep_files.hpp"
+
+#include <fmt/ranges.h>
 
 namespace eddyline {
 namespace {
@@ -25,6 +25,18 @@ std::vector<std::string> labels_of(std::string_view key, const std::vector<Case>
   return labels;
 }
 
+std::string lengths_of(const std::vector<Case>& cases) {
+  std::vector<double> lengths;
+  for (const Case& which : cases) {
+    if (which.scene) {
+      lengths.push_back(which.scene->reference.length);
+    }
+  }
+  const auto [least, most] = std::ranges::minmax(lengths);
+  return least == most ? fmt::format("{:.4g} m", least)
+                       : fmt::format("{:.4g} to {:.4g} m", least, most);
+}
+
 std::string shortfall_of(const std::vector<Json>& results) {
   const auto failed = std::ranges::find_if_not(results, succeeded);
   if (failed != results.end()) {
@@ -44,7 +56,7 @@ template <class Change> void Study::publish(const Change& change) {
 
 template <class Work> void Study::start(std::vector<std::string> labels, Work work) {
   thread_ = {};
-  state_ = {true, 0, {}, {}, {}};
+  state_ = {true, 0, {}, {}, {}, {}};
   thread_ = std::jthread([this, labels = std::move(labels),
                           work = std::move(work)](const std::stop_token& stop) mutable {
     const auto going = [&](std::size_t index, double share) {
@@ -67,26 +79,29 @@ template <class Work> void Study::start(std::vector<std::string> labels, Work wo
   });
 }
 
-void Study::start_sweep(Scene scene, const std::string& name, const std::string& vary) {
-  const std::string text = format_scene(as_shown(std::move(scene)));
-  ParameterSweep sweep(vary, [&](const std::string& assignment) {
-    return parse_scene(text, name, std::array{assignment});
+void Study::start_sweep(const NamedScene& document, const std::string& vary) {
+  const std::string text = format_scene(as_shown(document.scene));
+  ParameterSweep cases(vary, [&](const std::vector<std::string>& assignments) {
+    return parse_scene(text, document.name, assignments);
   });
-  const std::string table = name + "-sweep.csv";
-  require_writable(table);
-  start(labels_of(sweep.key().substr(sweep.key().rfind('.') + 1), sweep.cases()),
-        [this, sweep, table, picture = name + "-sweep.png"](const CaseRunner& runner) mutable {
-          const auto show = [&](const Json& /*result*/) {
-            publish([&, plots = sweep.plots()] { state_.plots = plots; });
-            sweep.save(table);
-            sweep.save(picture);
-          };
-          const bool whole = sweep.run(runner, journal_of(table), show);
-          show({});
-          return whole ? fmt::format("Saved {} and {}.{}", table, picture,
-                                     shortfall_of(sweep.results()))
-                       : "The sweep is stopped. Run it again to go on from here.";
-        });
+  std::vector<std::string> labels =
+      labels_of(cases.key().substr(cases.key().rfind('.') + 1), cases.cases());
+  const std::string lengths = lengths_of(cases.cases());
+  thread_ = {}; // An earlier sweep may still be writing the same files.
+  SavedSweep saved(std::move(cases), document, {}, {});
+  if (!saved.set_aside().empty()) {
+    news_ = fmt::format("To make room, {}.", saved.set_aside());
+  }
+  start(std::move(labels), [this, saved, lengths](const CaseRunner& runner) mutable {
+    publish([&] { state_.lengths = lengths; });
+    const bool whole = saved.run(runner, {.plots = [&](const std::vector<Plot>& plots) {
+                                   publish([&] { state_.plots = plots; });
+                                 }});
+    const std::string moved = saved.set_aside().empty() ? "" : "; " + saved.set_aside();
+    return whole ? fmt::format("Saved {}{}.{}", fmt::join(saved.files(), " and "), moved,
+                               shortfall_of(saved.sweep().results()))
+                 : fmt::format("The sweep is stopped{}. Run it again to go on from here.", moved);
+  });
 }
 
 void Study::start_grid_study(Scene scene) {

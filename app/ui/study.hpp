@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/drawing/plot.hpp"
+#include "sim/io/scene_file.hpp"
 #include "sim/simulation.hpp"
 
 #include <mutex>
@@ -12,7 +13,8 @@ struct StudyState {
   bool running = false;
   double share = 0;
   std::string doing;
-  std::vector<Plot> plots;                       ///< Of a sweep, so far.
+  std::string lengths;     ///< The reference length of a sweep's cases, or its range.
+  std::vector<Plot> plots; ///< Of a sweep, so far.
   std::vector<std::array<std::string, 6>> table; ///< Of a grid study; see grid_table.
 };
 
@@ -23,7 +25,7 @@ public:
 
   // These throw InputError if the study makes no sense.
   /// It keeps NAME-sweep.csv and NAME-sweep.png up to date in the working folder.
-  void start_sweep(Scene scene, const std::string& name, const std::string& vary);
+  void start_sweep(const NamedScene& document, const std::string& vary);
   void start_grid_study(Scene scene);
   /// Stops the work, or with none clears its results.
   void stop();

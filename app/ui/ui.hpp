@@ -20,6 +20,7 @@ enum class Command : std::uint8_t {
   import_body,
   save,
   save_as,
+  save_anyway, ///< Over a file that has changed on disk.
   save_checkpoint,
   record,
   screenshot,
@@ -96,6 +97,7 @@ struct Ui {
   const Readout& readout;
   Controls& controls;
   std::optional<double> recorded_seconds; ///< Set while recording.
+  std::string saving{};                   ///< How far a recording that has been stopped has got.
 
   std::vector<Edit> edits{};
   std::vector<Command> commands{};

@@ -3,21 +3,33 @@
 #include <fmt/format.h>
 
 namespace eddyline {
+
 namespace {
 
-std::filesystem::path unused_file(const std::string& stem, std::string_view ending) {
-  for (int number = 1;; ++number) {
-    std::filesystem::path file = fmt::format("{}-{:03}{}", stem, number, ending);
-    if (!exists(file)) {
-      return file;
-    }
+/// `pattern` is an ending, or the name of a file in a new folder.
+std::filesystem::path new_file(const std::string& scene_name, std::string_view pattern) {
+  Destinations destinations;
+  const bool ending = pattern.starts_with('.');
+  const std::filesystem::path path =
+      destinations.unused(scene_name, std::string(ending ? pattern : ""));
+  destinations.claim(path);
+  if (!ending) {
+    create_directory(path);
   }
+  return ending ? path : path / pattern;
 }
 
-/// What the user sees: the pace asked for, unless the device cannot keep up with it.
-double pace_shown(const Runner::State& state) {
-  const double asked = state.simulation.scene().pace();
-  return state.pace > 0 && (state.flat_out || state.pace < 0.9 * asked) ? state.pace : asked;
+FileSeries new_series(const std::string& scene_name, std::string_view pattern) {
+  return FileSeries(series_of(new_file(scene_name, pattern)));
+}
+
+std::string news_of(const FileSeries& series) {
+  return fmt::format("Saved {} fields to {}", series.next_number(),
+                     series.files().stem.parent_path().string());
+}
+
+std::string place_of(const VideoSettings& settings) {
+  return settings.format != VideoFormat::png_sequence ? settings.file : settings.file.parent_path();
 }
 
 } // namespace
@@ -26,30 +38,24 @@ Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
 
 void Capture::start(const std::string& scene_name, const Controls& controls) {
   const Recording& recording = kRecordings[controls.recording];
-  const std::string_view ending = recording.file;
-  std::filesystem::path file = unused_file(scene_name, ending.starts_with('.') ? ending : "");
-  if (!ending.starts_with('.')) {
-    create_directory(file);
-    file /= ending;
-  }
   const Runner::Access state = runner_->access();
+  last_time_ = state->simulation.time();
   if (!recording.video) {
-    fields_ = {{file, false},
-               pace_shown(*state) / controls.frame_rate,
-               state->simulation.time(),
-               0,
+    fields_ = {scene_name, recording.file, new_series(scene_name, recording.file), last_time_,
                controls.frame_rate};
     state->steps_allowed = [this, &simulation = state->simulation] {
       return simulation.steps_until(fields_->next_time);
     };
     return;
   }
-  const VideoSettings settings{
-      file, *recording.video, controls.video_size.x, controls.video_size.y, controls.frame_rate,
-      {}};
-  asked_pace_ = state->simulation.scene().pace();
-  last_time_ = state->simulation.time();
-  recorder_ = std::make_unique<Recorder>(settings, *path_, last_time_, pace_shown(*state));
+  const VideoSettings settings{new_file(scene_name, recording.file),
+                               *recording.video,
+                               controls.video_size.x,
+                               controls.video_size.y,
+                               controls.frame_rate,
+                               {}};
+  recorder_ =
+      std::make_unique<Recorder>(settings, *path_, last_time_, state->simulation.scene().pace());
   state->steps_allowed = [this, &simulation = state->simulation] {
     return recorder_->steps_to_frame(simulation);
   };
@@ -80,14 +86,22 @@ void Capture::update(const Controls& controls, glm::ivec2 window, const PaintWin
 
 void Capture::add_fields() {
   const Runner::Access state = runner_->access();
-  const double time = state->simulation.time();
-  // It is due, or the clock has gone back.
-  if (state->simulation.steps_until(fields_->next_time) <= 0 ||
-      fields_->next_time > time + (2 * fields_->interval) + state->simulation.units().time()) {
-    state->simulation.limit_poisson({});
-    save_result(state->monitor, fields_->files.file(fields_->count));
-    fields_->files.list(fields_->count++, time);
-    fields_->next_time = time + std::max(fields_->interval, state->simulation.units().time());
+  Simulation& simulation = state->simulation;
+  const double time = simulation.time();
+  FileSeries& series = fields_->series;
+  // A series holds one run, so a jump of the clock starts another.
+  if (time < series.last_time() ||
+      time > fields_->next_time + simulation.scene().pace() + simulation.units().time()) {
+    news_ = news_of(series);
+    series = new_series(fields_->scene_name, fields_->pattern);
+    fields_->next_time = time;
+  }
+  if (simulation.steps_until(fields_->next_time) <= 0 && !simulation.divergence()) {
+    simulation.limit_poisson({});
+    save_result(state->monitor, series.files().file(series.next_number()));
+    series.list(series.next_number(), time);
+    fields_->next_time =
+        time + std::max(simulation.scene().pace() / fields_->frame_rate, simulation.units().time());
   }
 }
 
@@ -99,10 +113,7 @@ void Capture::add_frames(const Controls& controls, glm::ivec2 window, const Pain
     recorder_->continue_from(simulation.time());
   }
   last_time_ = simulation.time();
-  if (simulation.scene().pace() != asked_pace_) {
-    asked_pace_ = simulation.scene().pace();
-    recorder_->set_pace(asked_pace_);
-  }
+  recorder_->set_pace(simulation.scene().pace());
   // While the queue is full the flow holds at its frame, and the window stays alive.
   if (recorder_->has_room() && recorder_->steps_to_frame(simulation) == 0) {
     if (controls.with_panels && window.x > 0) {
@@ -116,34 +127,44 @@ void Capture::add_frames(const Controls& controls, glm::ivec2 window, const Pain
 void Capture::stop() {
   runner_->access()->steps_allowed = nullptr;
   if (const auto fields = std::exchange(fields_, {})) {
-    news_ = fmt::format("Saved {} fields to {}", fields->count,
-                        fields->files.file(0).parent_path().string());
+    news_ = news_of(fields->series);
   }
   if (Recorder* recorder = recorder_.get()) {
-    closing_.push_back({std::move(recorder_), std::async(std::launch::async, [recorder] {
-                          recorder->finish(std::chrono::seconds(4));
-                        })});
+    closing_.push_back(
+        {std::move(recorder_), std::async(std::launch::async, [recorder] { recorder->finish(); })});
   }
 }
 
+bool Capture::Closing::ready() const {
+  return done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+bool Capture::is_saving() const { return !std::ranges::all_of(closing_, &Closing::ready); }
+
+std::string Capture::progress() const {
+  const auto closing = std::ranges::find_if_not(closing_, &Closing::ready);
+  if (closing == closing_.end()) {
+    return {};
+  }
+  const Recorder& recorder = *closing->recorder;
+  return fmt::format("Saving {}: frame {} of {}", place_of(recorder.settings()),
+                     recorder.frames_written(), recorder.frames());
+}
+
 std::optional<std::string> Capture::finished(bool wait) {
-  if (closing_.empty() || (!wait && closing_.front().done.wait_for(std::chrono::seconds(0)) !=
-                                        std::future_status::ready)) {
+  if (closing_.empty() || (!wait && !closing_.front().ready())) {
     return std::exchange(news_, {});
   }
   Closing closed = std::move(closing_.front());
   closing_.pop_front();
   closed.done.get();
-  const VideoSettings& settings = closed.recorder->settings();
-  return fmt::format(
-      "Saved {} frames to {}", closed.recorder->frames(),
-      (settings.format != VideoFormat::png_sequence ? settings.file : settings.file.parent_path())
-          .string());
+  return fmt::format("Saved {} frames to {}", closed.recorder->frames(),
+                     place_of(closed.recorder->settings()));
 }
 
 std::string Capture::screenshot(const std::string& scene_name, const Controls& controls,
                                 glm::ivec2 window, const PaintWindow& paint) {
-  const std::filesystem::path file = unused_file(scene_name, ".png");
+  const std::filesystem::path file = new_file(scene_name, ".png");
   if (controls.with_panels) {
     save_png(picture_of(window, paint).read(), file);
   } else {
@@ -154,7 +175,7 @@ std::string Capture::screenshot(const std::string& scene_name, const Controls& c
 
 std::optional<double> Capture::recorded_seconds() const {
   if (fields_) {
-    return double(fields_->count) / fields_->frame_rate;
+    return double(fields_->series.next_number()) / fields_->frame_rate;
   }
   return recorder_ ? std::optional(double(recorder_->frames()) / recorder_->settings().frame_rate)
                    : std::nullopt;

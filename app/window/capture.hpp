@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/file_series.hpp"
 #include "app/recorder.hpp"
 #include "app/results.hpp"
 #include "app/ui/ui.hpp"
@@ -29,8 +30,11 @@ public:
 
   /// Adds the frames that are due. If the encoder has failed, the recording ends and this throws.
   void update(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
-  /// Returns at once; the file is closed in the background.
+  /// Returns at once; the frames that are left are saved in the background.
   void stop();
+  [[nodiscard]] bool is_saving() const;
+  /// Of that saving, as words for the user. Empty if there is none.
+  [[nodiscard]] std::string progress() const;
   /// The news of a recording that has been closed since the last call. Throws if it failed.
   std::optional<std::string> finished(bool wait);
 
@@ -40,6 +44,7 @@ private:
   struct Closing {
     std::unique_ptr<Recorder> recorder;
     std::future<void> done;
+    [[nodiscard]] bool ready() const;
   };
 
   const Target& picture_of(glm::ivec2 window, const PaintWindow& paint);
@@ -51,15 +56,17 @@ private:
   std::unique_ptr<Recorder> recorder_;
   /// Fields in place of pictures.
   struct Fields {
-    FileSeries files;
-    double interval, next_time;
-    int count, frame_rate;
+    std::string scene_name;
+    std::string_view pattern;
+    FileSeries series;
+    double next_time;
+    int frame_rate;
   };
   std::optional<Fields> fields_;
   std::optional<std::string> news_;
   std::list<Closing> closing_;
   std::optional<Target> picture_;
-  double asked_pace_ = 0, last_time_ = 0;
+  double last_time_ = 0;
 };
 
 } // namespace eddyline

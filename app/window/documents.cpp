@@ -5,6 +5,7 @@
 #include "app/results.hpp"
 #include "app/ui/body_edits.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/io/imports.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/text.hpp"
 
@@ -26,14 +27,14 @@ std::string introduction(const NamedScene& document) {
 void Documents::leaving(std::function<void()> work) {
   pending_ = std::move(work);
   asked_to_quit_ = false;
-  asking_ = host_.session.unsaved();
-  if (!asking_) {
+  question_ = Question::unsaved;
+  if (!host_.session.unsaved()) {
     go_on();
   }
 }
 
 void Documents::go_on() {
-  asking_ = false;
+  question_ = Question::none;
   if (const auto work = std::exchange(pending_, {})) {
     work();
   }
@@ -51,12 +52,16 @@ void Documents::execute(Command command) {
                         {".dat", ".csv", ".txt", ".png", ".jpg", ".jpeg", ".svg"});
     return;
   case Command::save:
+  case Command::save_anyway:
   case Command::save_as:
-    exporting_ = asking_ = false;
-    if (command == Command::save && !document.file.empty()) {
-      save(std::filesystem::path(document.file));
-    } else {
+    exporting_ = false;
+    question_ = Question::none;
+    if (command == Command::save_as || document.file.empty()) {
       dialog_.ask_to_save("Save the scene", document.file.parent_path() / document.name, ".toml");
+    } else if (command == Command::save && changed_on_disk(document)) {
+      question_ = Question::changed_on_disk;
+    } else {
+      save(std::filesystem::path(document.file));
     }
     return;
   case Command::save_checkpoint:
@@ -76,7 +81,8 @@ void Documents::execute(Command command) {
     });
     return;
   case Command::quit:
-    if (asking_ && asked_to_quit_) { // Asked twice, it quits, and offers the drawing next time.
+    // Asked twice, it quits, and offers the drawing next time.
+    if (question_ == Question::unsaved && asked_to_quit_) {
       host_.quit();
       return;
     }
@@ -146,6 +152,7 @@ void Documents::ask_to_export(std::string_view ending) {
 void Documents::save(const std::filesystem::path& file) {
   const auto next = std::exchange(pending_, {});
   if (exporting_) {
+    Destinations(inputs_of(host_.session.scene(), {host_.session.document().file})).claim(file);
     const Runner::Access state = host_.runner.access();
     state->simulation.limit_poisson({});
     save_result(state->monitor, file);
@@ -173,34 +180,39 @@ void Documents::draw(Ui& ui, const Canvas& canvas) {
 }
 
 void Documents::draw_question(Ui& ui) {
-  constexpr const char* kTitle = "Unsaved changes";
-  if (asking_ && !ImGui::IsPopupOpen(kTitle)) {
-    ImGui::OpenPopup(kTitle);
+  const bool changed = question_ == Question::changed_on_disk;
+  const char* title = changed ? "The file has changed###question" : "Unsaved changes###question";
+  if (question_ != Question::none && !ImGui::IsPopupOpen(title)) {
+    ImGui::OpenPopup(title);
   }
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(kTitle, nullptr,
+  if (!ImGui::BeginPopupModal(title, nullptr,
                               ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
     return;
   }
-  text(fmt::format("Save the changes to {}?", host_.session.document().name));
+  const NamedScene& document = host_.session.document();
+  text(changed ? fmt::format("Another program has changed {}. Saving would replace those changes.",
+                             document.file.filename().string())
+               : fmt::format("Save the changes to {}?", document.name));
   ImGui::Spacing();
   const auto answer = [&](const char* name, const char* help, ImGuiKey key) {
     const bool given =
         button(name, help) || (ImGui::IsKeyPressed(key, false) && !ImGui::IsWindowAppearing());
     ImGui::SameLine();
-    asking_ = asking_ && !given;
+    question_ = given ? Question::none : question_;
     return given;
   };
-  if (answer("Save", "Enter", ImGuiKey_Enter)) {
-    ui.commands.push_back(Command::save);
+  if (answer(changed ? "Save as…" : "Save", "Enter", ImGuiKey_Enter)) {
+    ui.commands.push_back(changed ? Command::save_as : Command::save);
   }
-  if (answer("Don't save", "Let the changes go (N)", ImGuiKey_N)) {
-    ui.commands.push_back(Command::discard);
+  if (changed ? answer("Replace", "Let the other program's changes go (Y)", ImGuiKey_Y)
+              : answer("Don't save", "Let the changes go (N)", ImGuiKey_N)) {
+    ui.commands.push_back(changed ? Command::save_anyway : Command::discard);
   }
   if (answer("Cancel", "Escape", ImGuiKey_Escape)) {
     pending_ = {};
   }
-  if (!asking_) {
+  if (question_ == Question::none) {
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();

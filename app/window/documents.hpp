@@ -6,7 +6,7 @@
 namespace eddyline {
 
 /// The window's dealings with files: opening, importing, saving and exporting. It asks before
-/// unsaved work is let go.
+/// unsaved work is let go, and before it replaces a scene file that has changed on disk.
 class Documents {
 public:
   struct Host {
@@ -23,7 +23,9 @@ public:
 
   /// Draws whichever dialog is up, and keeps the recovery copy fresh.
   void draw(Ui& ui, const Canvas& canvas);
-  [[nodiscard]] bool has_keyboard() const { return dialog_.is_open() || asking_; }
+  [[nodiscard]] bool has_keyboard() const {
+    return dialog_.is_open() || question_ != Question::none;
+  }
 
   // All of these throw if the work fails, with nothing lost.
   void execute(Command command);
@@ -35,6 +37,8 @@ public:
   void resume(const std::filesystem::path& checkpoint, std::span<const std::string> overrides = {});
 
 private:
+  enum class Question : std::uint8_t { none, unsaved, changed_on_disk };
+
   /// Does the work now, or once the user has said what is to become of the changes.
   void leaving(std::function<void()> work);
   void go_on();
@@ -43,7 +47,8 @@ private:
 
   Host host_;
   FileDialog dialog_;
-  bool opening_ = false, exporting_ = false, asking_ = false, asked_to_quit_ = false;
+  Question question_ = Question::none;
+  bool opening_ = false, exporting_ = false, asked_to_quit_ = false;
   std::function<void()> pending_;
   Recovery recovery_;
 };

@@ -2,6 +2,7 @@
 
 #include "app/json.hpp"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -15,7 +16,8 @@ fs::path lock_of(fs::path file) { return file.replace_extension(".lock"); }
 
 /// Null if someone else holds it.
 File take_lock(const fs::path& file) {
-  File lock(std::fopen(lock_of(file).c_str(), "ae"));
+  const int descriptor = open(lock_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  File lock(descriptor >= 0 ? fdopen(descriptor, "w") : nullptr);
   return lock && flock(fileno(lock.get()), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : nullptr;
 }
 
@@ -25,19 +27,30 @@ void remove_with_lock(const fs::path& file) {
   fs::remove(lock_of(file), ignored);
 }
 
-/// A scene file whose first line, a comment, has its name and where it belongs.
-void write_copy(const NamedScene& document, const fs::path& file) {
-  const Json origin{document.name, document.file.empty() ? "" : absolute(document.file).string()};
-  AtomicFile out(file);
-  out.write(fmt::format("# {}\n{}", origin.dump(-1, ' ', false, Json::error_handler_t::replace),
+/// Closes the folder, and the program's folder that it lies in, to all but the user.
+void make_private(const fs::path& folder) {
+  std::error_code ignored;
+  permissions(folder, fs::perms::owner_all, ignored);
+  permissions(folder.parent_path(), fs::perms::owner_all, ignored);
+}
+
+/// A scene file whose first line, a comment, has its name, where it belongs, and that file's text.
+void write_copy(NamedScene document, const fs::path& file) {
+  const Json origin{document.name, document.file.empty() ? "" : absolute(document.file).string(),
+                    document.text ? Json(*document.text) : Json()};
+  document.scene.domain.automatic = false;
+  AtomicFile out(file, AtomicFile::Readers::owner);
+  out.write(fmt::format("# {}\n{}", origin.dump(-1, ' ', true, Json::error_handler_t::replace),
                         format_scene(document.scene)));
   out.commit();
 }
 
 NamedScene read_copy(const fs::path& file) {
-  const std::string text = read_file(file, kLargestSceneFile);
-  const Json origin = Json::parse(text.substr(2, text.find('\n') - 2));
-  return {parse_scene(text, file), origin.at(0), origin.at(1).get<std::string>()};
+  const std::string text = read_file(file, 3 * kLargestSceneFile);
+  Json origin = Json::parse(text.substr(2, text.find('\n') - 2));
+  return {parse_scene(text, file), origin.at(0), origin.at(1).get<std::string>(),
+          origin[2].is_string() ? std::make_shared<const std::string>(origin[2].get<std::string>())
+                                : nullptr};
 }
 
 } // namespace
@@ -46,6 +59,7 @@ Recovery::Recovery() : folder_(fs::path(g_get_user_state_dir()) / "eddyline" / "
   file_ =
       folder_ / fmt::format("{}-{}.toml",
                             std::chrono::system_clock::now().time_since_epoch().count(), getpid());
+  make_private(folder_);
   find_offer();
 }
 
@@ -70,7 +84,7 @@ void Recovery::keep(const NamedScene& document, bool unsaved) {
     return;
   }
   if (!lock_) {
-    fs::create_directories(folder_, ignored);
+    g_mkdir_with_parents(folder_.c_str(), 0700);
     lock_ = take_lock(file_);
   }
   writing_ = std::async(std::launch::async, write_copy, document, file_);

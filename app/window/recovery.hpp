@@ -8,8 +8,9 @@
 
 namespace eddyline {
 
-/// Keeps a copy of unsaved work in the user's state folder. A window locks its own copy, so one
-/// that no one has locked was left by a crash. Where the folder cannot be written, it does nothing.
+/// Keeps a copy of unsaved work in the user's state folder, which only the user can read. A window
+/// locks its own copy, so one that no one has locked was left by a crash. Where the folder cannot
+/// be written, it does nothing.
 class Recovery {
 public:
   Recovery();

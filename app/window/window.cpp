@@ -72,7 +72,7 @@ public:
     const Clock::time_point start = Clock::now();
     FrameTimes times;
     int frames = 0;
-    for (; !quitting_; ++frames) {
+    for (; !quitting_ || capture_.is_saving(); ++frames) {
       const Clock::time_point began = Clock::now();
       frame();
       times.add(seconds_since(began));
@@ -84,7 +84,6 @@ public:
                     "all under {} ms; display path: {}",
                     readout_.steps, frames, seconds_since(start), times.under(0.99), times.under(1),
                     path_.name(*machine_)));
-    capture_.stop();
     while (const auto news = capture_.finished(true)) {
       say(*news);
     }
@@ -116,16 +115,20 @@ private:
   void frame() {
     const std::vector<InputEvent> events = desktop_.begin_frame();
     const bool free = !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !readout_.divergence;
-    Ui ui{session_, session_.scene(), readout_, controls_, capture_.recorded_seconds()};
+    Ui ui{session_,           session_.scene(), readout_, controls_, capture_.recorded_seconds(),
+          capture_.progress()};
     canvas_ = draw_panels(ui);
     draw_overlays(ui, canvas_, notice_, free);
     documents_.draw(ui, canvas_);
     if (desktop_.asked_to_close()) {
       ui.commands.push_back(Command::quit);
     }
-    carry_out(ui);
-    for (const InputEvent& event : events) {
-      handle(event, ui, free);
+    // After Quit the window only shows the progress of a recording that is still being saved.
+    if (!quitting_) {
+      carry_out(ui);
+      for (const InputEvent& event : events) {
+        handle(event, ui, free);
+      }
     }
     flush_strokes();
     if (!editing()) {
@@ -148,7 +151,7 @@ private:
     }
     guarded([&] { capture_.update(controls_, pixels, paint_window); });
     guarded([&] {
-      if (auto news = capture_.finished(false)) {
+      if (auto news = quitting_ ? std::nullopt : capture_.finished(false)) {
         tell(*std::move(news));
       }
     });
@@ -222,9 +225,14 @@ private:
     serve(ui.to_save, [&](const std::string& file) { documents_.save(file); });
     serve(ui.to_export, [&](const std::string& ending) { documents_.ask_to_export(ending); });
     serve(ui.to_sweep, [&](const std::string& vary) {
-      study_.start_sweep(session_.scene(), session_.document().name, vary);
+      study_.start_sweep(session_.document(), vary);
       controls_.paused = true;
     });
+  }
+
+  void quit() {
+    quitting_ = controls_.paused = true;
+    capture_.stop();
   }
 
   void open(NamedScene document) {
@@ -357,7 +365,7 @@ private:
   std::vector<Edit> strokes_;
   Documents documents_{
       {session_, runner_, controls_, [this](const std::string& text) { tell(text); },
-       [this](NamedScene document) { open(std::move(document)); }, [this] { quitting_ = true; }}};
+       [this](NamedScene document) { open(std::move(document)); }, [this] { quit(); }}};
   Study study_{machine_};
   Notice notice_;
   bool wants_screenshot_ = false, edited_ = false, quitting_ = false;

@@ -3,10 +3,13 @@
 #include "sim/error.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/io/field_arrays.hpp"
+#include "sim/io/imports.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/measure/fields.hpp"
+#include "sim/measure/soundness.hpp"
 #include "sim/measure/warnings.hpp"
 #include "sim/sparse/sparse_solver.hpp"
+#include "sim/system/destinations.hpp"
 
 #include <fmt/format.h>
 
@@ -37,21 +40,24 @@ const auto& named(const Items& items, const std::string& name, const char* kind)
 } // namespace
 
 struct Tunnel::State {
-  State(Scene scene, Processor processor)
-      : simulation(std::move(scene), open(processor)), monitor(simulation) {}
+  State(Scene scene, Processor processor, const std::filesystem::path& file)
+      : simulation(std::move(scene), open(processor)), monitor(simulation),
+        source(file.empty() ? file : absolute(file)) {}
 
   Simulation simulation;
   Monitor monitor;
+  std::filesystem::path source; ///< The scene file or the checkpoint, if there is one.
 };
 
 Tunnel::Tunnel(const std::string& scene, const std::vector<std::string>& overrides,
                Processor processor) {
   if (!is_checkpoint(scene)) {
-    state_ = std::make_unique<State>(load_scene(scene, overrides).scene, processor);
+    const NamedScene document = load_scene(scene, overrides);
+    state_ = std::make_unique<State>(document.scene, processor, document.file);
     return;
   }
   Checkpoint checkpoint(scene);
-  state_ = std::make_unique<State>(checkpoint.scene(), processor);
+  state_ = std::make_unique<State>(checkpoint.scene(), processor, scene);
   checkpoint.restore(state_->simulation, state_->monitor, checkpoint.scene(overrides));
 }
 
@@ -118,6 +124,10 @@ std::vector<float> Tunnel::field(const std::string& name) const {
 }
 
 void Tunnel::save_checkpoint(const std::string& file) const {
+  const std::filesystem::path& source = state_->source;
+  Destinations(inputs_of(state_->simulation.scene(), {source}))
+      .claim(file, is_checkpoint(source) ? source : "");
+  require_sound(state_->simulation);
   eddyline::save_checkpoint(state_->monitor, file);
 }
 

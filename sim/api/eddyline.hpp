@@ -58,6 +58,8 @@ public:
   /// two values for each cell.
   [[nodiscard]] std::vector<float> field(const std::string& name) const;
 
+  /// It holds every sample so far. It refuses a flow that has blown up, and a name that is that of
+  /// the scene file or of an imported file.
   void save_checkpoint(const std::string& file) const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "sim/capacity.hpp"
 #include "sim/error.hpp"
+#include "sim/io/imports.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/text.hpp"
 
@@ -109,13 +110,14 @@ std::vector<StateArray> arrays_of(const Record& record) {
 
 void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) {
   const Simulation& simulation = monitor.simulation();
-  Scene scene = simulation.scene();
+  Scene scene = without_folders(simulation.scene());
   scene.domain.automatic = false;
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
                                {"progress", simulation.progress()},
                                {"cargo", simulation.cargo().state()},
-                               {"record", monitor.record()}});
+                               {"record", monitor.record()},
+                               {"history_bytes", monitor.history().saved_bytes()}});
   Preamble preamble;
   preamble.header_bytes = header.size();
 
@@ -139,6 +141,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
     simulation.machine().copy(piece.data(), held, piece.size());
     write(piece);
   });
+  monitor.history().save(write);
   std::uint64_t sum = checksum.value();
   out.write(bytes_of(sum));
   out.commit();
@@ -216,16 +219,17 @@ Checkpoint::Checkpoint(std::filesystem::path file)
     header.at("progress").get_to(progress_);
     cargo_ = header.value("cargo", Cargo::State{}); // Version 1 has none.
     header.at("record").get_to(record_);
+    history_bytes_ = std::min(header.value("history_bytes", std::size_t{0}), size_);
   } catch (const nlohmann::json::exception& error) {
     refuse(fmt::format("it has been altered ({})", error.what()));
   }
-  if (double(size_ - preamble.header_bytes) > 2 * bytes_needed(scene())) {
+  if (double(size_ - preamble.header_bytes) - double(history_bytes_) > 2 * bytes_needed(scene())) {
     refuse("it is far longer than its grid needs, so it has been altered");
   }
 }
 
 Scene Checkpoint::scene(std::span<const std::string> overrides) const {
-  return parse_scene(scene_text_, path_.string(), overrides);
+  return parse_scene(scene_text_, path_.string(), overrides, path_.parent_path());
 }
 
 void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
@@ -253,8 +257,9 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     read(piece);
     simulation.machine().copy(held, piece.data(), piece.size());
   });
+  monitor.history().load(history_bytes_, [&](std::span<std::byte> bytes) { read(bytes); });
   monitor.resume(record_);
-  simulation.apply(std::move(next));
+  simulation.apply(with_folders_of(simulation.scene(), std::move(next)));
   monitor.follow();
 }
 

@@ -37,7 +37,7 @@ private:
 
   std::filesystem::path path_;
   File file_;
-  std::size_t size_ = 0;
+  std::size_t size_ = 0, history_bytes_ = 0;
   bool verified_ = false;
   std::string scene_text_;
   Progress progress_;

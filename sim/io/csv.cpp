@@ -4,13 +4,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace eddyline {
 namespace {
-
-/// A name follows a word of ours, so a spreadsheet takes none for a formula or a number.
-std::string heading(std::string_view kind, std::string_view name, std::string_view quantity) {
-  return csv_text(fmt::format("{}.{}.{}", kind, name, quantity));
-}
 
 void write_row(AtomicFile& out, const std::string& name, std::initializer_list<double> values) {
   std::string line = name;
@@ -18,6 +15,23 @@ void write_row(AtomicFile& out, const std::string& name, std::initializer_list<d
     line += std::isnan(value) ? "," : fmt::format(",{}", value);
   }
   out.write(line + "\n");
+}
+
+/// The rows of a history from `first` on. A body or a probe has empty cells while it is not there.
+void write_rows(const History& history, std::size_t first,
+                const std::function<void(std::string_view)>& write) {
+  constexpr std::size_t kPiece = 1 << 16;
+  std::string text;
+  history.read(first, [&](std::span<const double> row) {
+    for (const double value : row) {
+      text += std::isfinite(value) ? fmt::format("{},", value) : ",";
+    }
+    text.back() = '\n';
+    if (text.size() > kPiece) {
+      write(std::exchange(text, {}));
+    }
+  });
+  write(text);
 }
 
 } // namespace
@@ -63,40 +77,25 @@ void save_surface_csv(const Simulation& simulation, const std::filesystem::path&
 
 void save_history_csv(const Monitor& monitor, const std::filesystem::path& file) {
   std::string line = "time";
-  std::vector<const Series*> columns;
-  const auto add = [&](std::string_view kind, std::string_view name, std::string_view quantity,
-                       const Series& series) {
-    line += "," + heading(kind, name, quantity);
-    columns.push_back(&series);
-  };
-  for (const BodyHistory& body : monitor.bodies()) {
-    add("body", body.name, "cd", body.cd);
-    add("body", body.name, "cl", body.cl);
-    add("body", body.name, "cm", body.cm);
+  for (const std::string& heading : monitor.history().headings()) {
+    line += "," + csv_text(heading);
   }
-  for (const ProbeHistory& probe : monitor.probes()) {
-    add("probe", probe.name, "ux", probe.ux);
-    add("probe", probe.name, "uy", probe.uy);
-    add("probe", probe.name, "p", probe.pressure);
-    if (!probe.poisson_pressure.all().times.empty()) {
-      add("probe", probe.name, "p_poisson", probe.poisson_pressure);
-    }
-  }
-
   AtomicFile out(file);
   out.write(line + "\n");
-  // A body or a probe that came later has empty cells before it did.
-  const auto oldest =
-      std::ranges::max_element(columns, {}, [](const Series* s) { return s->all().times.size(); });
-  for (const double time : columns.empty() ? std::span<const double>() : (*oldest)->all().times) {
-    line = fmt::format("{}", time);
-    for (const Series* column : columns) {
-      const std::span<const double> found = column->between(time, time).values;
-      line += found.empty() || std::isnan(found[0]) ? "," : fmt::format(",{}", found[0]);
-    }
-    out.write(line + "\n");
-  }
+  write_rows(monitor.history(), 0, [&](std::string_view text) { out.write(text); });
   out.commit();
+}
+
+void GrowingHistoryCsv::update(const Monitor& monitor) {
+  const History& history = monitor.history();
+  if (std::vector<std::string> headings = history.headings(); !out_ || headings != headings_) {
+    save_history_csv(monitor, file_);
+    out_.emplace(file_);
+    headings_ = std::move(headings);
+  } else {
+    write_rows(history, rows_, [&](std::string_view text) { out_->add(text); });
+  }
+  rows_ = history.rows();
 }
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/measure/monitor.hpp"
+#include "sim/system/files.hpp"
 
 #include <filesystem>
 
@@ -15,6 +16,19 @@ void save_npz(const Monitor& monitor, const std::filesystem::path& file);
 
 /// The histories of forces and probes, one row for each sample.
 void save_history_csv(const Monitor& monitor, const std::filesystem::path& file);
+
+/// The same for a flow that only goes forward, in a file that gains the new rows at each update.
+class GrowingHistoryCsv {
+public:
+  explicit GrowingHistoryCsv(std::filesystem::path file) : file_(std::move(file)) {}
+  void update(const Monitor& monitor);
+
+private:
+  std::filesystem::path file_;
+  std::optional<GrowingFile> out_;
+  std::vector<std::string> headings_;
+  std::size_t rows_ = 0;
+};
 
 /// The flow along each line probe, and the pressure round each body, one row for each point.
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file);

@@ -2,6 +2,9 @@
 
 #include "sim/embedded.hpp"
 #include "sim/error.hpp"
+#include "sim/io/comments.hpp"
+#include "sim/io/imports.hpp"
+#include "sim/system/destinations.hpp"
 #include "sim/system/files.hpp"
 
 #include <fmt/ranges.h>
@@ -40,14 +43,31 @@ NamedScene load_scene(const std::string& source, std::span<const std::string> ov
   if (status.type() == std::filesystem::file_type::not_found || is_directory(status)) {
     return load_built_in(source, overrides);
   }
-  return {parse_scene(read_file(file, kLargestSceneFile), source, overrides, file.parent_path()),
-          file.stem().string(), file};
+  const auto text = std::make_shared<const std::string>(read_file(file, kLargestSceneFile));
+  return {parse_scene(*text, source, overrides, file.parent_path()), file.stem().string(), file,
+          text};
 }
 
-void save_scene(const Scene& scene, const std::filesystem::path& file) {
-  AtomicFile out(file);
-  out.write(format_scene(scene, absolute(file).parent_path()));
-  out.commit();
+std::string save_scene(Scene scene, const std::filesystem::path& file,
+                       std::string_view earlier_text) {
+  Destinations(inputs_of(scene)).claim(file);
+  scene.domain.automatic = false;
+  std::string text =
+      with_comments_of(earlier_text, format_scene(scene, absolute(file).parent_path()));
+  if (text.size() > kLargestSceneFile) {
+    throw InputError(fmt::format("cannot save {}: it would pass a scene file's limit of {} MiB; "
+                                 "remove some imported bodies",
+                                 file.string(), kLargestSceneFile >> 20));
+  }
+  write_file(file, text);
+  return text;
+}
+
+bool changed_on_disk(const NamedScene& document) {
+  std::error_code ignored;
+  return is_regular_file(document.file, ignored) &&
+         (!document.text || file_size(document.file, ignored) != document.text->size() ||
+          read_file(document.file, kLargestSceneFile) != *document.text);
 }
 
 } // namespace eddyline

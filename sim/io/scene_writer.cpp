@@ -1,3 +1,4 @@
+#include "sim/io/imports.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/scene/reference.hpp"
@@ -124,16 +125,15 @@ public:
 
 private:
   [[nodiscard]] std::string named(const std::filesystem::path& file) const {
-    std::error_code ignored;
-    return folder_.empty() ? file : file.lexically_proximate(weakly_canonical(folder_, ignored));
+    return folder_.empty() ? file : shareable_name(file, folder_);
   }
-  /// A file that has gone since it was imported must not take the body with it.
-  void outline(const Imported& imported, const std::vector<std::string>& files) {
-    const auto gone = [](const std::string& file) {
-      std::error_code ignored;
-      return !std::filesystem::is_regular_file(file, ignored);
-    };
-    if (!imported.empty() && (folder_.empty() || std::ranges::any_of(files, gone))) {
+  /// With the outline, the scene needs no other file. The hash tells a reader that finds the files
+  /// whether they have been changed since.
+  void outline(const Imported& imported, std::vector<std::string> files) {
+    if (!imported.empty()) {
+      std::ranges::transform(files, files.begin(),
+                             [&](const std::string& file) { return folder_ / named(file); });
+      key("file_hash", folder_.empty() ? std::nullopt : hash_of_files(files));
       key("outline", imported.rings());
     }
   }

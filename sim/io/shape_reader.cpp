@@ -2,6 +2,7 @@
 
 #include "sim/error.hpp"
 #include "sim/import/import.hpp"
+#include "sim/io/imports.hpp"
 #include "sim/io/overrides.hpp"
 
 namespace eddyline {
@@ -19,9 +20,18 @@ std::vector<std::string> files_of(const TableReader& table, const std::filesyste
   return files;
 }
 
-/// The outline that the scene holds or, without one, what `read` finds in the file.
-template <class Read> Imported outline_or(const TableReader& table, const Read& read) {
-  if (auto rings = table.rings("outline")) {
+/// Whether the files are there, and have been changed since the scene was saved with their outline.
+bool files_changed(const TableReader& table, const std::vector<std::string>& files) {
+  const std::optional<std::string> saved = table.text("file_hash");
+  return saved && hash_of_files(files).value_or(*saved) != *saved;
+}
+
+/// The outline that the scene holds or, without one that is up to date, what `read` finds in the
+/// files.
+template <class Read>
+Imported outline_or(const TableReader& table, const std::vector<std::string>& files,
+                    const Read& read) {
+  if (auto rings = table.rings("outline"); rings && !files_changed(table, files)) {
     return Imported(*std::move(rings));
   }
   try {
@@ -45,7 +55,7 @@ Shape read_shape(const TableReader& table, const std::filesystem::path& folder) 
   const auto index = table.choice("shape", kShapeNames);
   if (!index) { // The key may be there, misspelt.
     allow({"center", "radius", "size", "angle", "points", "erase", "naca", "chord", "leading_edge",
-           "attack", "file", "outline", "width", "threshold", "invert"});
+           "attack", "file", "file_hash", "outline", "width", "threshold", "invert"});
   }
   const std::string_view shape = kShapeNames[table.required(index, "shape")];
   if (shape == "circle") {
@@ -66,7 +76,7 @@ Shape read_shape(const TableReader& table, const std::filesystem::path& folder) 
   }
   const std::vector<std::string> files = files_of(table, folder);
   if (shape == "image") {
-    allow({"file", "outline", "center", "width", "angle", "threshold", "invert"});
+    allow({"file", "file_hash", "outline", "center", "width", "angle", "threshold", "invert"});
     if (files.size() != 1) {
       table.fail("file", "must name one PNG, JPEG or SVG file");
     }
@@ -79,11 +89,12 @@ Shape read_shape(const TableReader& table, const std::filesystem::path& folder) 
     if (!(picture.threshold >= 0 && picture.threshold <= 1)) {
       table.fail("threshold", "must be from 0 to 1");
     }
-    picture.silhouette = outline_or(
-        table, [&] { return read_silhouette(picture.file, picture.threshold, picture.invert); });
+    picture.silhouette = outline_or(table, files, [&] {
+      return read_silhouette(picture.file, picture.threshold, picture.invert);
+    });
     return picture;
   }
-  allow({"naca", "file", "outline", "chord", "leading_edge", "attack"});
+  allow({"naca", "file", "file_hash", "outline", "chord", "leading_edge", "attack"});
   if (table.find("file") != nullptr && (files.empty() || table.find("naca") != nullptr)) {
     table.fail("file", "must name one file or more, in place of naca");
   }
@@ -93,7 +104,7 @@ Shape read_shape(const TableReader& table, const std::filesystem::path& folder) 
                  table.number("attack").value_or(0),
                  files,
                  files.empty() ? Imported()
-                               : outline_or(table, [&] { return read_airfoil(files); })};
+                               : outline_or(table, files, [&] { return read_airfoil(files); })};
 }
 
 } // namespace eddyline

@@ -1,7 +1,5 @@
 #include "sim/io/video.hpp"
 
-#include "sim/system/files.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -38,7 +36,8 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
   add({"file:" + settings.file.string()});
   // clang-format on
 
-  std::vector<std::string> programs{"ffmpeg", EDDYLINE_BUILD_FFMPEG};
+  // The build's own has every encoder. Some systems' ffmpeg lacks libx264.
+  std::vector<std::string> programs{EDDYLINE_BUILD_FFMPEG, "ffmpeg"};
   if (!settings.ffmpeg.empty()) {
     programs = {settings.ffmpeg};
   } else if (const char* named = secure_getenv("EDDYLINE_FFMPEG")) {
@@ -55,23 +54,26 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
   }
   throw std::runtime_error(fmt::format("cannot start ffmpeg ({}: {}). Install it, name it in "
                                        "EDDYLINE_FFMPEG, or record numbered PNGs",
-                                       programs.front(), reason));
+                                       programs.back(), reason));
 }
 
 } // namespace
+
+NumberedFiles frames_of(const std::filesystem::path& file) {
+  return {file.parent_path() / file.stem(), ".png"};
+}
 
 VideoWriter::VideoWriter(VideoSettings settings)
     : settings_(std::move(settings)),
       // About 24 MB: enough to ride out a slow write, and little enough to drain in seconds.
       capacity_(std::clamp(8'000'000 / (settings_.width * settings_.height), 2, 32)) {
-  require_writable(settings_.file);
   if (settings_.format != VideoFormat::png_sequence) {
     encoder_ = start_ffmpeg(settings_);
   }
   thread_ = std::thread([this] { encode_all(); });
 }
 
-VideoWriter::~VideoWriter() { stop(std::chrono::seconds(4)); }
+VideoWriter::~VideoWriter() { stop(); }
 
 void VideoWriter::throw_if_failed() const {
   if (!failure_.empty()) {
@@ -93,14 +95,13 @@ void VideoWriter::add(Image frame) {
   changed_.notify_all();
 }
 
-void VideoWriter::finish(std::chrono::milliseconds limit) {
-  stop(limit);
+void VideoWriter::finish() {
+  stop();
   throw_if_failed();
 }
 
-void VideoWriter::stop(std::chrono::milliseconds limit) {
+void VideoWriter::stop() {
   if (thread_.joinable()) {
-    deadline_ = Clock::now() + limit;
     {
       const std::scoped_lock lock(mutex_);
       closing_ = true;
@@ -111,14 +112,20 @@ void VideoWriter::stop(std::chrono::milliseconds limit) {
 }
 
 ChildProcess::GiveUp VideoWriter::when_stuck() const {
-  return [this, limit = Clock::now() + settings_.patience] {
-    return Clock::now() > std::min(limit, deadline_.load());
+  // ffmpeg holds frames of its own, which a slow machine may take a long time to encode.
+  return [this, since = Clock::now(), size = std::uintmax_t{0}]() mutable {
+    std::error_code ignored;
+    if (const std::uintmax_t now = file_size(settings_.file, ignored); now != size) {
+      size = now;
+      since = Clock::now();
+    }
+    return Clock::now() - since > settings_.patience;
   };
 }
 
 void VideoWriter::encode_all() {
   try {
-    for (int index = 0;; ++index) {
+    for (;; ++written_) {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
       if (queue_.empty()) {
@@ -128,7 +135,7 @@ void VideoWriter::encode_all() {
       queue_.pop_front();
       lock.unlock();
       changed_.notify_all();
-      encode(frame, index);
+      encode(frame);
     }
     if (encoder_) {
       close_encoder(false);
@@ -141,21 +148,15 @@ void VideoWriter::encode_all() {
   }
 }
 
-void VideoWriter::encode(const Image& frame, int index) {
+void VideoWriter::encode(const Image& frame) {
   if (!encoder_) {
-    if (Clock::now() > deadline_.load()) {
-      throw std::runtime_error(
-          fmt::format("the disk is too slow: only {} frames were saved", index));
-    }
-    std::filesystem::path file = settings_.file;
-    save_png(frame,
-             file.replace_filename(fmt::format("{}-{:05}.png", file.stem().string(), index)));
+    save_png(frame, frames_of(settings_.file).file(settings_.first_number + written_));
     return;
   }
   const ChildProcess::Outcome outcome = encoder_->write(frame.rgb, when_stuck());
   if (outcome == ChildProcess::Outcome::gave_up) {
-    throw std::runtime_error(
-        fmt::format("ffmpeg stopped reading at frame {} of {}", index, settings_.file.string()));
+    throw std::runtime_error(fmt::format("ffmpeg stopped reading at frame {} of {}", written(),
+                                         settings_.file.string()));
   }
   if (outcome == ChildProcess::Outcome::failed) {
     close_encoder(true);

@@ -2,6 +2,7 @@
 
 #include "sim/io/image.hpp"
 #include "sim/system/child_process.hpp"
+#include "sim/system/destinations.hpp"
 
 #include <atomic>
 #include <condition_variable>
@@ -20,11 +21,15 @@ struct VideoSettings {
   VideoFormat format = VideoFormat::mp4;
   int width = 1280, height = 720; ///< Both even, for MP4 and WebM.
   int frame_rate = 30;
-  /// The encoder. Empty: $EDDYLINE_FFMPEG, else ffmpeg on PATH, else the one found at build time.
+  /// The encoder. Empty: $EDDYLINE_FFMPEG, else the one found at build time, else ffmpeg on PATH.
   std::string ffmpeg;
-  /// How long the encoder may take over one frame before it counts as stuck.
+  /// How long the encoder may neither take a frame nor write, before it counts as stuck.
   std::chrono::milliseconds patience{15000};
+  std::int64_t first_number = 0; ///< Of a sequence.
 };
+
+/// The names of the sequence for a VideoSettings::file.
+NumberedFiles frames_of(const std::filesystem::path& file);
 
 /// Encodes frames on a thread of its own, behind a bounded queue. No frame is ever dropped.
 /// Failures are thrown as std::runtime_error, with the reason, from the next call.
@@ -40,15 +45,17 @@ public:
   /// Whether `add` would return at once.
   [[nodiscard]] bool has_room();
   void add(Image frame);
-  /// Encodes what is queued and closes the file, or gives up after `limit`.
-  void finish(std::chrono::milliseconds limit);
+  /// Encodes what is queued and closes the file, for as long as the encoder makes progress.
+  void finish();
+  /// The frames that have left the queue and been written or given to the encoder.
+  [[nodiscard]] int written() const { return written_; }
 
 private:
   using Clock = std::chrono::steady_clock;
 
-  void stop(std::chrono::milliseconds limit);
+  void stop();
   void encode_all();
-  void encode(const Image& frame, int index);
+  void encode(const Image& frame);
   void close_encoder(bool early);
   [[nodiscard]] ChildProcess::GiveUp when_stuck() const;
   void throw_if_failed() const;
@@ -56,7 +63,7 @@ private:
   VideoSettings settings_;
   std::size_t capacity_;
   std::unique_ptr<ChildProcess> encoder_;
-  std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
+  std::atomic<int> written_ = 0;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -73,6 +73,7 @@ void Monitor::follow() {
     average_from_ = scene.run.average_from;
     restart();
   }
+  history_.follow(record_, simulation_->time());
   queue_sample();
   record_queued();
 }
@@ -150,6 +151,7 @@ void Monitor::sample_poisson() {
     for (std::size_t i = 0; i < pressures.size(); ++i) {
       append(record_.probes[i].poisson_pressure, pressures[i]);
     }
+    history_.take(record_);
   }
 }
 
@@ -203,6 +205,7 @@ void Monitor::record_queued() {
       append(record_.probes[i].uy, time, flow[i].uy);
       append(record_.probes[i].pressure, time, flow[i].pressure);
     }
+    history_.take(record_);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/measure/history.hpp"
 #include "sim/measure/stencil.hpp"
 
 namespace eddyline {
@@ -58,8 +59,13 @@ public:
   explicit Monitor(Simulation& simulation);
 
   /// Goes on from a record that was saved with the simulation's present state.
-  void resume(Record record) { record_ = std::move(record); }
+  void resume(Record record) {
+    record_ = std::move(record);
+    history_.follow(record_, simulation_->time());
+  }
   [[nodiscard]] const Record& record() const { return record_; }
+  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] History& history() { return history_; }
 
   /// Stops early if the flow blows up.
   void advance(std::int64_t steps);
@@ -115,6 +121,7 @@ private:
   };
   std::vector<Queued> queued_; ///< Empty between calls.
   Record record_;
+  History history_;
 };
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 
 #include "sim/error.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -12,6 +13,27 @@ namespace eddyline {
 namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& path,
+                                const std::string& reason = last_error()) {
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+File stream_of(int descriptor) {
+  return File(descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr);
+}
+
+/// With no buffer between. False if it failed.
+bool write_through(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(descriptor, text.data(), text.size());
+    if (count < 0 && errno != EINTR) {
+      return false;
+    }
+    text.remove_prefix(count < 0 ? 0 : count);
+  }
+  return true;
+}
 
 } // namespace
 
@@ -40,15 +62,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   return text;
 }
 
-void require_writable(const std::filesystem::path& path) {
-  try {
-    const AtomicFile trial(path);
-  } catch (const std::runtime_error& error) {
-    throw InputError(error.what());
-  }
-}
-
-AtomicFile::AtomicFile(const std::filesystem::path& target) : target_(target) {
+AtomicFile::AtomicFile(const std::filesystem::path& target, Readers readers) : target_(target) {
   std::error_code ignored;
   const auto status = std::filesystem::status(target, ignored);
   if (exists(status) && !is_regular_file(status)) { // A device or a pipe must not be replaced.
@@ -57,10 +71,11 @@ AtomicFile::AtomicFile(const std::filesystem::path& target) : target_(target) {
     target_ = exists(status) ? canonical(target) : target; // A link keeps pointing at the file.
     draft_ = target_.parent_path() /
              fmt::format(".eddyline-{}-{:x}.part", getpid(), hash_value(target_));
-    file_.reset(std::fopen(draft_.c_str(), "wbe"));
+    const mode_t mode = exists(status) || readers == Readers::owner ? 0600 : 0666;
+    file_ = stream_of(open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   }
   if (!file_) {
-    fail();
+    fail_to_write(target_);
   }
   if (is_regular_file(status)) {
     permissions(draft_, status.permissions(), ignored);
@@ -72,23 +87,45 @@ AtomicFile::~AtomicFile() {
   std::filesystem::remove(draft_, ignored);
 }
 
-void AtomicFile::fail() const {
-  throw std::runtime_error(fmt::format("cannot write {}: {}", target_.string(), last_error()));
-}
-
 void AtomicFile::write(std::span<const std::byte> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-    fail();
+    fail_to_write(target_);
   }
 }
 
 void AtomicFile::commit() {
   if (std::fflush(file_.get()) != 0) {
-    fail();
+    fail_to_write(target_);
   }
   if (!draft_.empty() &&
       (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0)) {
-    fail();
+    fail_to_write(target_);
+  }
+}
+
+void write_file(const std::filesystem::path& path, std::string_view text) {
+  AtomicFile out(path);
+  out.write(text);
+  out.commit();
+}
+
+GrowingFile::GrowingFile(std::filesystem::path path, std::string closing)
+    : path_(std::move(path)), closing_(std::move(closing)),
+      file_(stream_of(open(path_.c_str(), O_WRONLY | O_CLOEXEC))) {
+  if (!file_) {
+    fail_to_write(path_);
+  }
+}
+
+void GrowingFile::add(std::string_view text) {
+  const int descriptor = fileno(file_.get());
+  const off_t place = lseek(descriptor, -static_cast<off_t>(closing_.size()), SEEK_END);
+  if (!write_through(descriptor, std::string(text) + closing_)) {
+    const std::string reason = last_error();
+    if (ftruncate(descriptor, place) == 0 && lseek(descriptor, place, SEEK_SET) == place) {
+      write_through(descriptor, closing_);
+    }
+    fail_to_write(path_, reason);
   }
 }
 

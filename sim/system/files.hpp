@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -19,13 +20,13 @@ File open_to_read(const std::filesystem::path& path);
 /// Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Throws InputError unless the path can be written, and leaves no trace.
-void require_writable(const std::filesystem::path& path);
-
 /// Writes beside the target and renames over it, so that a failure never harms the old file.
 class AtomicFile {
 public:
-  explicit AtomicFile(const std::filesystem::path& target);
+  enum class Readers : std::uint8_t { usual, owner };
+
+  /// `readers` is for a new file. One that exists keeps its permissions.
+  explicit AtomicFile(const std::filesystem::path& target, Readers readers = Readers::usual);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile(AtomicFile&&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
@@ -37,9 +38,25 @@ public:
   void commit();
 
 private:
-  [[noreturn]] void fail() const;
-
   std::filesystem::path target_, draft_;
+  File file_;
+};
+
+/// Replaces the file whole or not at all.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+/// Adds to a file without writing its start again.
+class GrowingFile {
+public:
+  /// The file must exist and end with `closing`, which stays at its end.
+  explicit GrowingFile(std::filesystem::path path, std::string closing = {});
+
+  /// If this fails, the file is as it was before.
+  void add(std::string_view text);
+
+private:
+  std::filesystem::path path_;
+  std::string closing_;
   File file_;
 };
 

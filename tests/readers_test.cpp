@@ -1,0 +1,77 @@
+// The field files, as the programs that they are meant for read them.
+#include "sim/io/exports.hpp"
+#include "sim/measure/fields.hpp"
+#include "tests/support/program.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cstdlib>
+
+namespace eddyline::test {
+namespace {
+
+TEST(Readers, VtkAndNumpyFindTheFlowWhereItIs) {
+  const char* python = secure_getenv("EDDYLINE_TEST_PYTHON");
+  const std::filesystem::path script = source_folder() / "scripts/read_fields.py";
+  if (const std::string why = lacks(python != nullptr && *python != '\0' && exists(script),
+                                    "a Python with VTK and NumPy, in EDDYLINE_TEST_PYTHON");
+      !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  constexpr int kColumns = 37;
+  constexpr int kRows = 19;
+  const Scene scene = parse_scene(R"(domain = { size = [0.74, 0.38], cells = [37, 19] }
+fluid = { reynolds = 10, density = 3 }
+edges.left = { type = "inlet", speed = 2, profile = "parabolic" }
+run.average_fields = true
+poisson = { pressure = true, stream_function = true }
+body = [{ shape = "rectangle", center = [0.2, 0.12], size = [0.08, 0.08] }]
+)",
+                                  "scene");
+  Simulation simulation(scene, open_cpu());
+  Monitor monitor(simulation);
+  monitor.advance(400);
+  monitor.sample_now();
+  const Folder folder;
+  save_vti(monitor, folder / "a.vti");
+  save_npz(monitor, folder / "a.npz");
+  const Outcome outcome = run({python, script, folder / "a.vti", folder / "a.npz"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.err, "");
+  const nlohmann::json read = outcome.json();
+  const nlohmann::json& vti = read.at("vti");
+  const nlohmann::json& npz = read.at("npz");
+  EXPECT_EQ(vti.at("time"), simulation.time());
+  EXPECT_EQ(npz.at("time"), simulation.time());
+  ASSERT_EQ(vti.at("centers").size(), std::size_t{kColumns} * kRows);
+  ASSERT_EQ(vti.at("arrays").size(), 9U);
+  ASSERT_EQ(npz.size(), 12U);
+
+  for (int cell = 0; cell < kColumns * kRows; ++cell) {
+    const int column = cell % kColumns;
+    const int row = cell / kColumns;
+    const auto numpy = [&](const std::string& name) { return npz.at(name).at(row).at(column); };
+    const Vec2 at{npz.at("x").at(column), npz.at("y").at(row)};
+    ASSERT_NEAR(length(at - (Vec2{column + 0.5, row + 0.5} * 0.02)), 0, 1e-12);
+    ASSERT_NEAR(length(at - Vec2{vti["centers"][cell][0], vti["centers"][cell][1]}), 0, 1e-12);
+    const bool solid = std::max(std::abs(at.x - 0.2), std::abs(at.y - 0.12)) < 0.04;
+    ASSERT_EQ(numpy("solid"), solid);
+    for (const auto& [name, values] : vti.at("arrays").items()) {
+      nlohmann::json same = name == "solid" ? nlohmann::json(solid ? 1 : 0) : numpy(name);
+      if (same.is_array()) {
+        same.push_back(0); // VTK's vectors have a z.
+      }
+      ASSERT_EQ(values.at(cell), same) << name;
+    }
+    // Away from the walls and edges, a probe at a cell's centre reads that cell alone.
+    if (column > 14 && column < kColumns - 2 && row > 1 && row < kRows - 2) {
+      const PointFlow flow = flow_at(simulation, at);
+      ASSERT_NEAR(numpy("velocity")[0], flow.ux, 1e-5);
+      ASSERT_NEAR(numpy("velocity")[1], flow.uy, 1e-5);
+      ASSERT_NEAR(numpy("pressure"), flow.pressure, 1e-4);
+    }
+  }
+}
+
+} // namespace
+} // namespace eddyline::test
