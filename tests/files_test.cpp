@@ -25,7 +25,11 @@ struct Resumed {
 TEST_P(Files, ResumingMidRampGivesTheBitsOfAnUnbrokenRun) {
   const Folder folder;
   Scene scene = tunnel(70, 33);
-  scene.run = {.until = {}, .average_from = 5.0, .start = Start::rest, .average_fields = true};
+  scene.run = {.until = {},
+               .average_from = 5.0,
+               .start = Start::rest,
+               .stop_when_settled = {},
+               .average_fields = true};
   scene.probes = {{"p", {50, 20}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);

@@ -306,9 +306,9 @@ TEST_F(Window, KeepsCommentsAndAsksBeforeItReplacesAChangedFile) {
 
 TEST_F(Window, ASlowMachineRecordsEveryFrameAtThePace) {
   // No machine keeps this pace, and this encoder reads nothing until it is told to.
-  const auto encoder =
-      folder.write("slow", "#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.1; done\nexec '" +
-                               tool("ffmpeg") + "' \"$@\"\n");
+  const auto encoder = folder.write("slow", R"(#!/bin/sh
+while [ ! -e go ]; do sleep 0.1; echo >>sketch-001.mp4; done
+exec ')" + tool("ffmpeg") + "' \"$@\"\n");
   open({"--set", "view.pace=300", "--set", "domain.cells=[40,20]", "--set", "fluid.reynolds=5",
         "--set", "lattice.speed=0.002"},
        "EDDYLINE_FFMPEG=" + encoder.string());
