@@ -6,6 +6,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 pkg_check_modules(drawing REQUIRED IMPORTED_TARGET cairo-ft glib-2.0>=2.72)
 
 add_library(eddyline_app STATIC
+  file_series.cpp
   measurements.cpp
   options.cpp
   recorder.cpp
@@ -50,7 +51,9 @@ add_library(eddyline_app STATIC
   study/cases.cpp
   study/grid_study.cpp
   study/sweep.cpp
-  study/sweep_output.cpp
+  study/sweep_files.cpp
+  study/sweep_plots.cpp
+  study/sweep_table.cpp
   ui/body_edits.cpp
   ui/readout.cpp
   ui/study.cpp

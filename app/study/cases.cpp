@@ -35,6 +35,7 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     Simulation simulation(scene, machine);
     simulation.set_scheme(scheme);
     Monitor monitor(simulation);
+    monitor.history().switch_off();
     warn(flow_warnings(simulation));
     Course course(monitor, goal_of_case(scene, most_steps));
     if (!settle(course, monitor, [&](double share) { return going(index, share); })) {

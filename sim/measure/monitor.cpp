@@ -86,6 +86,7 @@ void Monitor::follow() {
     average_from_ = scene.run.average_from;
     restart();
   }
+  history_.follow(record_, simulation_->time());
   queue_sample();
   record_queued();
 }
@@ -163,6 +164,7 @@ void Monitor::sample_poisson() {
     for (std::size_t i = 0; i < record_.probes.size(); ++i) {
       append(record_.probes[i].poisson_pressure, pressures[i]);
     }
+    history_.take(record_);
   }
 }
 
@@ -218,6 +220,7 @@ void Monitor::record_queued() {
       append(probe.uy, time, flow[i].uy);
       append(probe.pressure, time, flow[i].pressure);
     }
+    history_.take(record_);
   }
 }
 
