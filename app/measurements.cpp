@@ -55,6 +55,24 @@ void add_measurements(Json& json, const Monitor& monitor) {
   json["settled"] = monitor.settling() != Settling::unsettled;
 }
 
+Json details_of(const std::vector<Warning>& warnings) {
+  Json details = Json::array();
+  for (const auto& [kind, subject, text] : warnings) {
+    details.push_back({{"kind", name_of(kind)}, {"subject", subject}, {"text", text}});
+  }
+  return details;
+}
+
+std::vector<Warning> warnings_from(const Json& details) {
+  constexpr const auto& kKinds = kNames<Warning::Kind>;
+  std::vector<Warning> warnings;
+  for (const Json& each : details) {
+    const auto kind = std::ranges::find(kKinds, each.value("kind", "")) - kKinds.begin();
+    warnings.push_back({static_cast<Warning::Kind>(kind), each.value("subject", ""), each.value("text", "")});
+  }
+  return warnings;
+}
+
 std::string describe(const SolveReport& solve) {
   return fmt::format("{}{} after {} iterations, at a relative residual of {:.3e}",
                      solve.converged() ? "" : "not converged: ", name_of(solve.outcome),

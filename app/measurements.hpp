@@ -3,7 +3,7 @@
 
 #include "app/json.hpp"
 #include "sim/measure/fields.hpp"
-#include "sim/measure/monitor.hpp"
+#include "sim/measure/warnings.hpp"
 
 namespace eddyline {
 
@@ -12,5 +12,9 @@ void add_measurements(Json& json, const Monitor& monitor);
 /// One array for each quantity along a path.
 Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface);
 std::string describe(const SolveReport& solve);
+
+/// A list of objects with `kind`, `subject` and `text`, and back.
+Json details_of(const std::vector<Warning>& warnings);
+std::vector<Warning> warnings_from(const Json& details);
 
 } // namespace eddyline

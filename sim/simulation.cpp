@@ -44,9 +44,7 @@ bool needs_restart(const Scene& before, const Scene& after) {
 Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
     : scene_(std::move(scene)), machine_(std::move(machine)) {
   validate(scene_);
-  if (const CellBudget budget = cell_budget(*machine_); budget.most > kCpuBudget.most) {
-    choose_grid(scene_, budget);
-  }
+  refine_within(scene_, cell_budget(*machine_));
   admit(scene_, 0); // Before the survey, so that a grid which is too large is refused quickly.
   progress_.passage = survey_passage(scene_, effort_for_grid(scene_));
   choose_precision(scene_, passage());

@@ -99,7 +99,11 @@ TEST(Checkpoint, Version1OpensWhole) {
   EXPECT_EQ(resumed.simulation.scene(),
             load_scene(source_folder() / "tests/fixtures/format-1.toml").scene);
   EXPECT_EQ(resumed.simulation.steps(), 101);
-  EXPECT_EQ(resumed.simulation.state_hash(), "57c2819ad2fa4171");
+  // It has gravity, which is taken out of its cells. These are what its own release read.
+  const PointFlow wake = flow_at(resumed.simulation, {1.1, 0.6});
+  EXPECT_NEAR(wake.ux, 0.0571781, 1e-6);
+  EXPECT_NEAR(wake.uy, 0.0876324, 1e-6);
+  EXPECT_NEAR(wake.pressure, 0.575834, 1e-5);
   EXPECT_GT(resumed.monitor.record().field_samples, 0);
   EXPECT_EQ(resumed.monitor.bodies().at(0).cd.all().times.back(), resumed.simulation.time());
 }
@@ -110,7 +114,11 @@ TEST(Checkpoint, Version2OpensWhole) {
     GTEST_SKIP() << why;
   }
   const Resumed resumed(Checkpoint(file), open_cpu());
-  const Scene scene = load_scene(source_folder() / "tests/fixtures/format-1-drawing.toml").scene;
+  Scene scene = load_scene(source_folder() / "tests/fixtures/format-1-drawing.toml").scene;
+  // That release stated these in all that it saved.
+  scene.reference.length_given = scene.reference.speed_given = true;
+  scene.lattice.collision = Collision::regularized;
+  scene.lattice.precision = Precision::fp32;
   EXPECT_EQ(resumed.simulation.scene(), scene);
   EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene);
   EXPECT_EQ(resumed.simulation.state_hash(), "42467bedf22c70ef");

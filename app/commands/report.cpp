@@ -62,7 +62,10 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
         {"seconds", solve->seconds},
         {"bytes", result.poisson_bytes}};
   }
-  json["warnings"] = result.warnings;
+  std::vector<std::string> sentences = texts_of(result.warnings);
+  sentences.insert(sentences.end(), result.errors.begin(), result.errors.end());
+  json["warnings"] = sentences;
+  json["warning_details"] = details_of(result.warnings);
   print_json(json);
 }
 

@@ -8,7 +8,8 @@ namespace eddyline {
 struct RunResult {
   std::string status;
   double mlups = 0;
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
+  std::vector<std::string> errors{}; ///< A blow-up, a solve that fell short, and failed writes.
   std::size_t lattice_bytes = 0, poisson_bytes = 0; ///< Over all ranks.
 };
 

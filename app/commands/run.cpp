@@ -120,14 +120,14 @@ int run_command(const Options& options, const Team& team) {
     if (const auto shortfall = course.shortfall(); shortfall && !simulation.divergence()) {
       warn({*shortfall});
     }
-    result.warnings = texts_of(warnings);
+    result.warnings = std::move(warnings);
     const std::optional<SolveReport> solve = simulation.poisson().shortfall();
     if (const auto& divergence = simulation.divergence()) {
-      say("error: " + result.warnings.emplace_back(explain_divergence(simulation, *divergence)));
+      say("error: " + result.errors.emplace_back(explain_divergence(simulation, *divergence)));
     } else if (solve) {
-      say("error: " + result.warnings.emplace_back("the Poisson solve has " + describe(*solve)));
+      say("error: " + result.errors.emplace_back("the Poisson solve has " + describe(*solve)));
     }
-    std::ranges::copy(outputs->failures(), std::back_inserter(result.warnings));
+    std::ranges::copy(outputs->failures(), std::back_inserter(result.errors));
     options.json ? print_json_report(monitor, result, options.surface)
                  : print_text_report(monitor, result);
     const bool cut_short = interrupted() || result.status == "interrupted";

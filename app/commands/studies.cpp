@@ -1,6 +1,7 @@
 // `sweep` and `run --grid-study`.
 #include "app/commands/interrupts.hpp"
 #include "app/commands/progress_bar.hpp"
+#include "app/measurements.hpp"
 #include "app/options.hpp"
 #include "app/study/grid_study.hpp"
 #include "app/study/sweep_files.hpp"
@@ -22,12 +23,17 @@ NamedScene scene_to_study(const Options& options, std::vector<std::string> overr
   return named;
 }
 
-CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases) {
+CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases,
+                      std::vector<Warning>& given) {
   catch_interrupts();
   return {open_machine(options.backend), options.scheme, options.steps,
           [&bar, cases](std::size_t index, double share) {
             bar.show((double(index) + share) / double(cases));
             return !interrupted();
+          },
+          [&bar, &given](const std::vector<Warning>& found) {
+            bar.clear();
+            add_new_warnings(given, found);
           }};
 }
 
@@ -42,17 +48,16 @@ void announce(ProgressBar& bar, std::string_view key, const Json& result) {
                   result["value"].dump(-1, ' ', false, Json::error_handler_t::replace), outcome));
 }
 
-/// Each different warning of the cases, once.
-std::vector<std::string> warnings_of(const std::vector<Json>& results) {
-  std::vector<std::string> warnings;
+/// Each different warning of the cases, once. Those of cases from an earlier run are new here.
+std::vector<std::string> warnings_of(const std::vector<Json>& results, std::vector<Warning> given) {
   for (const Json& result : results) {
-    add_new_warnings(warnings, result.value("warnings", std::vector<std::string>{}));
+    add_new_warnings(given, warnings_from(result.value("warning_details", Json::array())));
     if (result["status"] == "finished") {
-      add_new_warnings(warnings,
-                       {"The averages of some cases had not settled by the end; raise run.until."});
+      add_new_warnings(given, {{Warning::Kind::unsettled, "",
+                                "The averages of some cases had not settled by the end; raise run.until."}});
     }
   }
-  return warnings;
+  return texts_of(given);
 }
 
 std::string_view status_of(bool whole, const std::vector<Json>& results) {
@@ -102,7 +107,9 @@ int sweep_command(const Options& options) {
     return origin.scene;
   });
   ProgressBar bar("sweeping");
-  const CaseRunner runner = runner_for(options, bar, cases.cases().size());
+  std::vector<Warning> given;
+  const CaseRunner runner = runner_for(options, bar, cases.cases().size(), given);
+  cases.share_grid(cell_budget(*runner.machine));
   SavedSweep saved(std::move(cases), origin, options.saves, options.steps);
   if (!saved.set_aside().empty()) {
     say(saved.set_aside());
@@ -113,7 +120,7 @@ int sweep_command(const Options& options) {
       runner, {.result = [&](const Json& result) { announce(bar, sweep.key(), result); }});
   bar.clear();
   const std::vector<Json> results = sweep.results();
-  const std::vector<std::string> warnings = warnings_of(results);
+  const std::vector<std::string> warnings = warnings_of(results, given);
   say(whole ? fmt::format("saved {}", fmt::join(files, " and "))
             : "interrupted; the same command goes on from here");
   if (options.json) {
@@ -132,16 +139,19 @@ int grid_study_command(const Options& options) {
   if (options.scene.empty()) {
     throw InputError("a grid study needs a scene: a file, or a built-in scene's name");
   }
-  const std::vector<Case> cases = grid_cases(scene_to_study(options, options.overrides).scene);
+  Scene scene = scene_to_study(options, options.overrides).scene;
   ProgressBar bar("checking the grid");
-  const std::vector<Json> results =
-      runner_for(options, bar, cases.size()).run_each(cases, [&](const Json& result) {
+  std::vector<Warning> given;
+  const CaseRunner runner = runner_for(options, bar, kStudiedGrids, given);
+  refine_within(scene, cell_budget(*runner.machine));
+  const std::vector<Case> cases = grid_cases(scene);
+  const std::vector<Json> results = runner.run_each(cases, [&](const Json& result) {
         announce(bar, "domain.cells", result);
       });
   bar.clear();
   const std::string_view status = status_of(results.size() == cases.size(), results);
   const Json comparison = compare_grids(results);
-  const std::vector<std::string> warnings = warnings_of(results);
+  const std::vector<std::string> warnings = warnings_of(results, given);
   if (options.json) {
     print_json({{"status", status},
                 {"grid_study", comparison},

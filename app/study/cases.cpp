@@ -55,6 +55,7 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     const std::vector<Warning> warnings = flow_warnings(simulation);
     warn(warnings);
     result["warnings"] = texts_of(warnings);
+    result["warning_details"] = details_of(warnings);
     if (const auto solve = simulation.poisson().shortfall()) {
       result.update({{"status", "failed"}, {"error", "the Poisson solve has " + describe(*solve)}});
     }

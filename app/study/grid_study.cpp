@@ -63,7 +63,7 @@ std::vector<Case> grid_cases(const Scene& scene) {
 
 Json compare_grids(const std::vector<Json>& results) {
   Json comparison = Json::object();
-  if (results.size() != 3 || !std::ranges::all_of(results, succeeded)) {
+  if (results.size() != kStudiedGrids || !std::ranges::all_of(results, succeeded)) {
     return comparison;
   }
   const auto across = [&](const Json::json_pointer& path) {

@@ -5,6 +5,8 @@
 
 namespace eddyline {
 
+inline constexpr std::size_t kStudiedGrids = 3;
+
 struct Extrapolation {
   std::optional<double> order; ///< None unless the values move steadily one way, by less each time.
   double value;                ///< On an endlessly fine grid or, with no order, on the finest.

@@ -89,6 +89,24 @@ ParameterSweep::ParameterSweep(const std::string& vary, const SceneWith& scene_w
   results_.resize(cases_.size());
 }
 
+void ParameterSweep::share_grid(CellBudget budget) {
+  std::vector<Scene*> scenes;
+  for (Case& which : cases_) {
+    if (which.scene && which.scene->domain.automatic) {
+      scenes.push_back(&*which.scene);
+      refine_within(*which.scene, budget);
+    }
+  }
+  std::ranges::sort(scenes, {}, [](const Scene* scene) {
+    return std::tuple{scene->domain.size.x, scene->domain.size.y, -scene->domain.nx};
+  });
+  for (std::size_t i = 1; i < scenes.size(); ++i) {
+    if (scenes[i]->domain.size == scenes[i - 1]->domain.size) {
+      scenes[i]->domain = scenes[i - 1]->domain;
+    }
+  }
+}
+
 bool ParameterSweep::run(const CaseRunner& runner, std::size_t index) {
   std::optional<Json> result = runner.run(cases_, index);
   if (result) {

@@ -15,6 +15,9 @@ public:
   /// value makes a scene.
   ParameterSweep(const std::string& vary, const SceneWith& scene_with);
 
+  /// Where the program chooses the grid, gives every case that of the most demanding one.
+  void share_grid(CellBudget budget);
+
   /// Runs one case, and keeps its result. False if it was stopped.
   bool run(const CaseRunner& runner, std::size_t index);
   /// Takes the result of an earlier run of a case.

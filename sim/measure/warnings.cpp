@@ -1,10 +1,11 @@
 #include "sim/measure/warnings.hpp"
 
+#include "sim/import/import.hpp"
 #include "sim/measure/blockage.hpp"
 #include "sim/scene/resolution.hpp"
 #include "sim/setup/forcing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ranges>
 
@@ -160,6 +161,11 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
 
 std::vector<Warning> flow_warnings(const Simulation& simulation) {
   Warnings out;
+  for (const Body& body : simulation.scene().bodies) {
+    if (const std::vector<std::string> doubts = import_warnings(body.shape); !doubts.empty()) {
+      out.push_back({Kind::doubtful_file, body.name, fmt::format("{}", fmt::join(doubts, " "))});
+    }
+  }
   warn_of_geometry(simulation, out);
   if (ever_moves(simulation.scene())) {
     warn_of_resolution(simulation, out);

@@ -77,6 +77,14 @@ void choose_grid(Scene& scene, CellBudget budget) {
   }
 }
 
+void refine_within(Scene& scene, CellBudget budget) {
+  const Scene::Domain before = scene.domain;
+  if (budget.most > kCpuBudget.most && double(before.nx) * before.ny > 0.9 * kCpuBudget.most) {
+    choose_grid(scene, budget);
+    scene.domain = scene.domain.nx > before.nx ? scene.domain : before;
+  }
+}
+
 SurveyEffort effort_for_grid(const Scene& scene) {
   const double cells = double(scene.domain.nx) * scene.domain.ny;
   return {std::min(SurveyEffort{}.first, cells), std::min(SurveyEffort{}.most, cells)};

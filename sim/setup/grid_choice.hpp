@@ -18,6 +18,10 @@ inline constexpr CellBudget kCpuBudget{0, 1 << 19}, kGpuBudget{0, 1 << 23};
 /// Does nothing unless the scene's grid is automatic.
 void choose_grid(Scene& scene, CellBudget budget);
 
+/// For a grid that was chosen within `kCpuBudget`: takes a finer one if it is wanted, and `budget`
+/// allows it.
+void refine_within(Scene& scene, CellBudget budget);
+
 /// For a survey that need not see more than the scene's own grid does.
 SurveyEffort effort_for_grid(const Scene& scene);
 

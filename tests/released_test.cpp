@@ -1,0 +1,106 @@
+// Scenes and checkpoints that earlier releases saved must open whole, and go on.
+#include "sim/error.hpp"
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/field_arrays.hpp"
+#include "sim/measure/fields.hpp"
+#include "tests/support/program.hpp"
+
+namespace eddyline::test {
+namespace {
+
+std::filesystem::path fixture(const std::string& name) { return source_folder() / "tests/fixtures" / name; }
+
+class Released : public OnEachBackend {
+protected:
+  void SetUp() override {
+    OnEachBackend::SetUp();
+    if (const std::string why = lacks(exists(fixture("")), "the source tree"); !why.empty()) {
+      GTEST_SKIP() << why;
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(On, Released, each_backend(), backend_name);
+
+struct Opened {
+  Opened(const std::string& name, const std::shared_ptr<Machine>& machine)
+      : checkpoint(fixture(name)), simulation(checkpoint.scene(), machine), monitor(simulation) {
+    checkpoint.restore(simulation, monitor, checkpoint.scene());
+  }
+  Checkpoint checkpoint;
+  Simulation simulation;
+  Monitor monitor;
+};
+
+TEST_P(Released, EveryFixtureOpensAndSteps) {
+  int files = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(fixture(""))) {
+    SCOPED_TRACE(entry.path().filename());
+    const auto step = [](Simulation& simulation, Monitor& monitor) {
+      const double before = simulation.time();
+      monitor.advance(512);
+      monitor.sample_now();
+      EXPECT_FALSE(simulation.divergence());
+      EXPECT_GT(simulation.time(), before);
+      EXPECT_GT(monitor.total(Total::kinetic_energy).last(), 0);
+    };
+    if (is_checkpoint(entry.path())) {
+      Opened opened(entry.path().filename(), machine());
+      step(opened.simulation, opened.monitor);
+    } else {
+      Simulation simulation = start(load_scene(entry.path()).scene);
+      Monitor monitor(simulation);
+      step(simulation, monitor);
+    }
+    ++files;
+  }
+  EXPECT_GE(files, 7);
+}
+
+// The figures in these two tests are those that the release which saved the files gave.
+TEST_P(Released, ACheckpointWithEveryFeatureOnGoesOnAsItDid) {
+  Opened opened("version-2-everything.ckpt", machine());
+  EXPECT_EQ(opened.simulation.state_hash(), "a5b21d40f3723ccd");
+  EXPECT_EQ(opened.simulation.cargo().state().tracer_count, 64);
+  opened.monitor.advance(200);
+  opened.monitor.sample_now();
+  EXPECT_NEAR(opened.monitor.bodies().at(0).cd.last(), 5.244, 0.05);
+  EXPECT_NEAR(opened.monitor.bodies().at(1).cl.last(), 4.198, 0.05);
+  EXPECT_NEAR(opened.monitor.probes().at(0).ux.last(), 0.8116, 0.01);
+  EXPECT_NEAR(opened.monitor.record().fields_from, 0, 1e-9); // They have not started again.
+}
+
+TEST_P(Released, ACheckpointWithGravityAndARaisedPressureGoesOnWithoutAJolt) {
+  Opened opened("version-2-gravity.ckpt", machine());
+  for (int i = 0; i < 100; ++i) {
+    const PointFlow flow = flow_at(opened.simulation, {0.5, 1.5});
+    ASSERT_NEAR(flow.uy, 0.5121, 0.002) << i;
+    ASSERT_NEAR(flow.pressure, 36.049, 0.02) << i;
+    opened.monitor.advance(8);
+  }
+  std::vector<float> row;
+  for (const FieldArray& array : field_arrays(opened.monitor)) {
+    if (array.name == "pressure" || array.name == "mean_pressure") {
+      array.read(30, row);
+    }
+  }
+  EXPECT_NEAR(row.at(10), row.at(30), 0.01);
+}
+
+TEST(Checkpoint, AHeaderThatIsNestedTooDeeplyIsRefusedWithTheLimit) {
+  const Folder folder;
+  // An array, a map with a text key, a text of unknown length and a tag, each inside itself.
+  for (const std::string level : {"\x81", "\xa1\x61k", "\x7f", "\xc6"}) {
+    std::string header;
+    for (int i = 0; i < 200000; ++i) {
+      header += level;
+    }
+    const std::array<std::uint64_t, 2> numbers{2, header.size()};
+    folder.write("deep.ckpt", "EDDYCKPT" + std::string(reinterpret_cast<const char*>(numbers.data()), 16) + header);
+    const Outcome outcome = eddyline({"run", "--resume", "deep.ckpt"}, folder.path());
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(has(outcome.err, "limit of 16 nested levels"));
+  }
+}
+
+} // namespace
+} // namespace eddyline::test

@@ -1,0 +1,46 @@
+// Runs a scene to its end, as `eddyline run` does.
+#pragma once
+
+#include "sim/measure/course.hpp"
+#include "tests/support/flows.hpp"
+
+namespace eddyline::test {
+
+struct Answer {
+  Answer(const std::shared_ptr<Machine>& machine, Scene scene) : simulation(std::move(scene), machine) {
+    while (!course.over()) {
+      course.advance();
+    }
+    monitor.sample_now();
+  }
+  Answer(const std::shared_ptr<Machine>& machine, std::string_view text,
+         const std::vector<std::string>& overrides = {})
+      : Answer(machine, parse_scene(text, "test", overrides)) {}
+
+  [[nodiscard]] double mean(const Series& series) const { return monitor.statistics(series).mean; }
+  [[nodiscard]] double total(Total which) const { return mean(monitor.total(which)); }
+  [[nodiscard]] const BodyHistory& body(std::size_t i = 0) const { return monitor.bodies().at(i); }
+  [[nodiscard]] const ProbeHistory& probe(std::size_t i = 0) const { return monitor.probes().at(i); }
+  /// Along x, over the whole domain.
+  [[nodiscard]] double mean_speed() const {
+    const Scene& scene = simulation.scene();
+    return total(Total::momentum_x) / (scene.fluid.density * scene.domain.size.x * scene.domain.size.y);
+  }
+
+  Simulation simulation;
+  Monitor monitor{simulation};
+  Course course{monitor, goal_of_run(simulation.scene())};
+};
+
+/// The subjects of the warnings of one kind.
+inline std::vector<std::string> warned_of(const Simulation& simulation, Warning::Kind kind) {
+  std::vector<std::string> subjects;
+  for (const Warning& warning : flow_warnings(simulation)) {
+    if (warning.kind == kind) {
+      subjects.push_back(warning.subject);
+    }
+  }
+  return subjects;
+}
+
+} // namespace eddyline::test
