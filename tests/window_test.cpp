@@ -58,6 +58,10 @@ protected:
     return run(words).status == 0;
   }
 
+  void set_keyboard(const std::string& layout) const {
+    ASSERT_EQ(run({display_, "setxkbmap", layout}).status, 0);
+  }
+
   /// From the server's frame buffer, an XWD file.
   [[nodiscard]] std::array<int, 3> shown(int x, int y) const {
     const std::string file = contents(screen_ / "Xvfb_screen0");
@@ -110,6 +114,54 @@ TEST_F(Window, AKeyListsTheKeysOverTheFlow) {
   ASSERT_TRUE(becomes_body(300, 300, false));
   drive("key Escape");
   EXPECT_TRUE(becomes_body(300, 300));
+}
+
+TEST_F(Window, KeysGoByTheCharacterOnAnyLayout) {
+  for (const std::string layout : {"fr", "dvorak"}) {
+    SCOPED_TRACE(layout);
+    folder.write("sketch.toml", kSceneText);
+    set_keyboard(layout);
+    open();
+    // The last is the key that is Q on a US keyboard.
+    drive("key space key ctrl+" + std::string(layout == "fr" ? "a" : "apostrophe"));
+    drive("mousemove 150 300 click 1 key bracketright key bracketright key bracketleft");
+    drive("mousemove 450 300 click 1 key 3");
+    ASSERT_TRUE(becomes_body(450, 300));
+    const Scene scene = save_and_quit();
+    ASSERT_EQ(scene.bodies.size(), 2U);
+    EXPECT_NEAR(std::get<Stroke>(scene.bodies[1].shape).radius /
+                    std::get<Stroke>(scene.bodies[0].shape).radius,
+                1.25, 0.05);
+    EXPECT_EQ(scene.view.field, Quantity::pressure);
+  }
+}
+
+TEST(Wayland, AtScale2TheWindowFitsTheScreen) {
+  if (const std::string why = lacks(on_path("weston"), "weston") + lacks_opengl(); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const Folder folder;
+  const std::string home = "XDG_RUNTIME_DIR=" + folder.path().string();
+  // A screen of 1600x1000 pixels.
+  const Process server({home, "weston", "--backend=headless-backend.so", "--no-config",
+                        "--socket=screen", "--width=800", "--height=500", "--scale=2"},
+                       folder.path());
+  ASSERT_TRUE(eventually([&] { return exists(folder / "screen"); })) << server.err();
+  const Process app({"-u", "DISPLAY", home, "XDG_STATE_HOME=" + folder.path().string(),
+                     "WAYLAND_DISPLAY=screen", "WAYLAND_DEBUG=client", program(), "cavity"},
+                    folder.path());
+  // The window tells the server that all of it is opaque, in points.
+  constexpr std::string_view kRegion = ".add(0, 0, ";
+  ASSERT_TRUE(eventually([&] { return has(app.err(), ".commit()") && has(app.err(), kRegion); }))
+      << app.err();
+  const std::string log = app.err();
+  std::istringstream size(log.substr(log.find(kRegion) + kRegion.size()));
+  int width = 0;
+  int height = 0;
+  char comma = 0;
+  size >> width >> comma >> height;
+  EXPECT_TRUE(width > 600 && width <= 800 && height > 375 && height < 500)
+      << width << "x" << height;
 }
 
 TEST_F(Window, PaintsIntoTheFlowAndRecordsIt) {

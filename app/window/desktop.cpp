@@ -5,6 +5,7 @@
 #include <glad/glad.h>
 // GLAD must come first.
 #include <GLFW/glfw3.h>
+#include <glib.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
@@ -24,10 +25,29 @@ namespace {
       ". `eddyline run SCENE` works without a window, and can save pictures and video");
 }
 
+bool is_digit_key(int key) { return key >= GLFW_KEY_0 && key <= GLFW_KEY_9; }
+
+/// GLFW names a key by its place on a US keyboard, and gives printable keys their ASCII codes.
 int in_layout(int key, int scancode) {
   const char* name = glfwGetKeyName(key, scancode);
-  const bool letter = name != nullptr && name[0] >= 'a' && name[0] <= 'z' && name[1] == 0;
-  return letter ? GLFW_KEY_A + (name[0] - 'a') : key;
+  if (name == nullptr) {
+    return key;
+  }
+  if (g_ascii_isalpha(name[0])) {
+    return g_ascii_toupper(name[0]);
+  }
+  // Scripts after Latin have no such letters or brackets, so there the US places hold.
+  constexpr gunichar kGreek = 0x370;
+  return is_digit_key(key) || g_utf8_get_char(name) >= kGreek ? key : GLFW_KEY_UNKNOWN;
+}
+
+/// Wayland measures windows in points, and scales their pixels itself. X11 measures in pixels.
+bool measures_in_points() {
+#ifdef GLFW_PLATFORM
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return false;
+#endif
 }
 
 } // namespace
@@ -47,13 +67,21 @@ Desktop::Library::~Library() { glfwTerminate(); }
 
 Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  float screen_scale = 1;
+  if (monitor != nullptr) {
+    glfwGetMonitorContentScale(monitor, &screen_scale, nullptr);
+  }
   if (scale == 0) {
-    scale = monitor != nullptr ? ImGui_ImplGlfw_GetContentScaleForMonitor(monitor) : 1;
+    scale = measures_in_points() ? 1 : screen_scale;
   }
   glm::ivec2 usual(glm::vec2(1440, 810) * scale);
   if (monitor != nullptr) {
     glm::ivec2 room = usual;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    if (measures_in_points()) {
+      // That was the whole screen in pixels, with no room left for panels or the title bar.
+      room = glm::vec2(room) * 0.88F / screen_scale;
+    }
     usual = {std::min(usual.x, room.x), std::min(usual.y, room.y)};
   }
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -123,6 +151,22 @@ void Desktop::listen() {
       event.control = (mods & GLFW_MOD_CONTROL) != 0;
       event.shift = (mods & GLFW_MOD_SHIFT) != 0;
       event.repeat = action == GLFW_REPEAT;
+    }
+  });
+  // Punctuation may need Shift or AltGr, so it goes by what the press types, which comes next.
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned typed) {
+    if (typed > 127 || !g_ascii_ispunct(typed)) {
+      return;
+    }
+    std::vector<InputEvent>& events =
+        static_cast<Desktop*>(glfwGetWindowUserPointer(window))->events_;
+    InputEvent& press = !events.empty() && events.back().kind == Kind::key
+                            ? events.back()
+                            : add_event(window, Kind::key);
+    // French keys type digits only with Shift, but count as digits without it too.
+    const char* unshifted = is_digit_key(press.code) ? glfwGetKeyName(press.code, 0) : nullptr;
+    if (unshifted == nullptr || unshifted[0] != static_cast<char>(typed)) {
+      press.code = static_cast<int>(typed);
     }
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {

@@ -20,7 +20,7 @@ struct InputEvent {
   enum class Kind : std::uint8_t { move, press, release, scroll, key, drop };
   Kind kind = Kind::move;
   Vec2 at;      ///< The pointer, in window coordinates.
-  int code = 0; ///< A GLFW mouse button or key. Letters follow the keyboard's layout.
+  int code = 0; ///< A GLFW mouse button or key. Letters and punctuation follow the layout.
   bool control = false, shift = false, repeat = false;
   double scroll = 0;
   std::string path;
