@@ -1,6 +1,21 @@
 #include "render/device_buffer.hpp"
 
 namespace eddyline {
+namespace {
+
+/// On a laptop with two GPUs, OpenGL starts on the small one, and CUDA says only "unknown error".
+std::string interop_notice(const std::runtime_error& error) {
+  const std::string slower = ". The picture goes through a host copy instead, which is slower.";
+  if (std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR)))
+          .starts_with("NVIDIA")) {
+    return error.what() + slower;
+  }
+  return "OpenGL draws on " + gl::renderer_name() + ", not on the NVIDIA GPU" + slower +
+         " To draw on the NVIDIA GPU, start with __NV_PRIME_RENDER_OFFLOAD=1 "
+         "__GLX_VENDOR_LIBRARY_NAME=nvidia.";
+}
+
+} // namespace
 
 void DeviceBuffer::fill(const Machine& machine, std::size_t bytes, const Fill& write) {
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.get());
@@ -21,8 +36,7 @@ void DeviceBuffer::fill(const Machine& machine, std::size_t bytes, const Fill& w
       shared_->write([&](void* address) { write(address, Memory::device); });
       return;
     } catch (const std::runtime_error& error) {
-      *path_ = {false, std::string(error.what()) +
-                           ". The picture goes through a host copy instead, which is slower."};
+      *path_ = {false, interop_notice(error)};
     }
   }
   shared_.reset();

@@ -97,6 +97,7 @@ TEST_P(Render, FailedInteropLeavesOneNoticeAndNoError) {
     DisplayPath path;
     FlowRenderer renderer(path);
     renderer.render(simulation, {}, target);
+    EXPECT_TRUE(has(path.notice, "__NV_PRIME_RENDER_OFFLOAD=1"));
     EXPECT_TRUE(has(std::exchange(path.notice, {}), "host copy"));
     EXPECT_TRUE(target.read().rgb == expected.rgb);
     renderer.render(simulation, {}, target);
