@@ -1,12 +1,17 @@
-# Everything that builds, tests and runs Eddyline. ./eddyline and scripts/test install it.
+# What every build needs. The parts that only some machines use are in scripts/environments.
+# megabytes while installing: 2500
+#
+# Large files that the packages bring are deleted after installing, if Eddyline never uses them:
+# GCC's other languages and its sanitizers, FFmpeg's neural networks and hardware encoders, Python,
+# locales and manuals.
+# unused: libexec/gcc/*/*/cc1obj* libexec/gcc/*/*/lto1 lib/gcc/*/*/plugin
+# unused: lib/gcc/*/*/lib*san.* lib/lib*san.so*
+# unused: lib/openvino-* lib/libopenvino_*_frontend.so* lib/dri
+# unused: bin/python* lib/python* lib/libpython* bin/ccmake
+# unused: *-conda-linux-gnu/sysroot/usr/lib64/locale share/gir-1.0 share/info share/man share/vulkan
 channels: [conda-forge]
 dependencies:
-  # Compilers and build tools. CUDA 13.0 needs this sysroot.
-  - cuda-version=13.0
-  - cuda-nvcc=13.0
-  - cuda-cudart-dev=13.0
-  - cuda-cudart-static=13.0
-  - libcusparse-dev # A baseline for `bench`, loaded only there.
+  # Compilers and build tools. This sysroot lets the program run on glibc 2.28 and later.
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - cmake
@@ -40,7 +45,3 @@ dependencies:
   - zlib
   - xxhash
   - ffmpeg=8
-  # Several ranks.
-  - openmpi=5
-  # Tests.
-  - gtest

@@ -72,10 +72,14 @@ target_compile_definitions(eddyline_app PUBLIC EDDYLINE_VERSION="${PROJECT_VERSI
 target_link_libraries(eddyline_app
   PUBLIC eddyline_render fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::drawing glfw imgui::imgui implot::implot)
+eddyline_batch(eddyline_app -O1 commands . bench study)
+eddyline_batch(eddyline_app -O1 window panels ui)
 eddyline_embed(eddyline_app font_files "${EDDYLINE_FONT}")
 
 add_executable(eddyline main.cpp)
 target_link_libraries(eddyline PRIVATE eddyline_app CLI11::CLI11)
+# It only reads the command line.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 if(EDDYLINE_MPI)
   add_dependencies(eddyline eddyline_mpi)
 endif()

@@ -1,5 +1,7 @@
-# Runs at install time. Copies the libraries that came from the conda `environment`, if the build
-# used one, with their licences. The C library and the drivers are always the system's.
+# Runs at install time. Copies the libraries that came from the first of the conda `environments`, if
+# the build used one, with their licences. The C library and the drivers are always the system's.
+cmake_policy(VERSION 3.25)
+list(GET environments 0 environment)
 if(NOT IS_DIRECTORY "${environment}/conda-meta")
   return()
 endif()
@@ -19,28 +21,15 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" LIBRARIES ${opened}
      DIRECTORIES "${environment}/lib" RESOLVED_DEPENDENCIES_VAR needed
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
 
-set(patterns "")
-foreach(library IN LISTS needed opened font)
+set(copied "")
+foreach(library IN LISTS needed opened)
   cmake_path(IS_PREFIX environment "${library}" NORMALIZE ours)
-  if(ours AND NOT library STREQUAL font)
+  if(ours)
     file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${private_libraries}"
          TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN MESSAGE_NEVER)
+    list(APPEND copied "${library}")
   endif()
-  cmake_path(GET library FILENAME name)
-  string(REPLACE "+" "[+]" name "${name}")
-  list(APPEND patterns "/${name}\"")
 endforeach()
 
-list(JOIN patterns "|" pattern)
-file(GLOB records "${environment}/conda-meta/*.json")
-foreach(record IN LISTS records)
-  file(STRINGS "${record}" owns REGEX "${pattern}" LIMIT_COUNT 1)
-  if(owns)
-    file(READ "${record}" json)
-    string(JSON unpacked GET "${json}" link source)
-    cmake_path(GET record STEM LAST_ONLY package)
-    file(GLOB texts "${unpacked}/info/licenses/*" "${unpacked}/info/about.json")
-    file(INSTALL ${texts} DESTINATION "${CMAKE_INSTALL_PREFIX}/share/doc/eddyline/licences/${package}"
-         MESSAGE_NEVER)
-  endif()
-endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/licences.cmake")
+install_licences("${copied}")

@@ -1,11 +1,9 @@
 # What `cmake --install` and CPack put in place. All paths in it are relative, so it can be moved.
 set(private_libraries lib/eddyline)
-set_target_properties(eddyline PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
-set_target_properties(eddyline_library PROPERTIES INSTALL_RPATH "$ORIGIN")
+set_property(TARGET eddyline APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../${private_libraries}")
 install(TARGETS eddyline DESTINATION bin)
 if(EDDYLINE_MPI)
   # MPI itself must be the launcher's, so it is not copied.
-  set_target_properties(eddyline_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS eddyline_mpi DESTINATION ${private_libraries})
 endif()
 
@@ -25,7 +23,8 @@ install(DIRECTORY docs examples DESTINATION share/doc/eddyline)
 
 install(CODE "
   set(program \"$<TARGET_FILE:eddyline>\")
-  set(environment \"${CMAKE_PREFIX_PATH}\")
+  set(source \"${PROJECT_SOURCE_DIR}\")
+  set(environments \"${CMAKE_PREFIX_PATH};${MPI_HOME};${EDDYLINE_CUSPARSE_ROOT}\")
   set(font \"${EDDYLINE_FONT}\")
   set(private_libraries ${private_libraries})
   set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")")

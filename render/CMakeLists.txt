@@ -15,6 +15,7 @@ add_library(eddyline_render STATIC
   palette.cpp
   target.cpp)
 target_link_libraries(eddyline_render PUBLIC eddyline_sim glad::glad glm::glm PRIVATE OpenGL::EGL)
+eddyline_batch(eddyline_render -O2 .)
 
 file(GLOB files CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/colormaps/*.txt")

@@ -21,6 +21,8 @@ add_library(eddyline_sim STATIC
   cpu/row.cpp
   cpu/solvers.cpp
   cpu/stepper.cpp
+  cpu/stream_into.cpp
+  cpu/threads.cpp
   cpu/wavefront.cpp
   geometry/geometry.cpp
   geometry/line_scan.cpp
@@ -69,6 +71,7 @@ add_library(eddyline_sim STATIC
   sparse/csr.cpp
   sparse/schedule.cpp
   system/child_process.cpp
+  system/control_group.cpp
   system/files.cpp
   system/memory.cpp
   system/number_lines.cpp
@@ -79,6 +82,14 @@ add_library(eddyline_sim STATIC
 set_target_properties(eddyline_sim PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(eddyline_sim PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(eddyline_sim PUBLIC EDDYLINE_SIMD=${EDDYLINE_SIMD})
+eddyline_batch(eddyline_sim -O1 scene . carried import ranks validation)
+eddyline_batch(eddyline_sim -O1 io)
+eddyline_batch(eddyline_sim -O2 measure system)
+eddyline_batch(eddyline_sim -O3 geometry lattice poisson sparse)
+# Their kernels are unrolled by hand, and -O3 would only take longer to compile them.
+set_source_files_properties(cpu/carried.cpp cpu/solvers.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-fvect-cost-model=dynamic>")
 target_link_libraries(eddyline_sim
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PkgConfig::pictures PkgConfig::xxhash PkgConfig::zip PNG::PNG
@@ -105,10 +116,15 @@ if(EDDYLINE_CUDA)
   # scripts/package refuses spilled registers, but these hold NVIDIA's kernels.
   set_source_files_properties(cuda/sorter.cu cuda/vendor_sum.cu PROPERTIES
     COMPILE_OPTIONS -Xptxas=--disable-warnings)
+  if(EDDYLINE_CUSPARSE_ROOT)
+    set_source_files_properties(cuda/vendor_sweep.cu PROPERTIES
+      COMPILE_OPTIONS "-isystem=${cusparse_folder}/include")
+  endif()
 else()
   target_sources(eddyline_sim PRIVATE cuda/absent.cpp)
 endif()
 
+set(CMAKE_UNITY_BUILD OFF) # Each of the rest is one file.
 add_library(eddyline_library SHARED api/eddyline.cpp)
 set_target_properties(eddyline_library PROPERTIES
   OUTPUT_NAME eddyline EXPORT_NAME sim CXX_VISIBILITY_PRESET hidden)

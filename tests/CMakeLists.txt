@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(imgui REQUIRED)
 include(GoogleTest)
+set(CMAKE_UNITY_BUILD OFF) # Test files name their fixtures freely.
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_executable(eddyline_tests
@@ -14,6 +15,8 @@ add_executable(eddyline_tests
   hazards_test.cpp
   import_test.cpp
   install_test.cpp
+  launcher_test.cpp
+  limits_test.cpp
   measure_test.cpp
   physics_test.cpp
   poisson_test.cpp

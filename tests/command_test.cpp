@@ -220,35 +220,5 @@ TEST_F(Saving, FailedVideoSparesTheRunAndTheOtherFiles) {
   EXPECT_TRUE(exists(folder / "a.png"));
 }
 
-TEST(Launcher, FetchesMicromambaWhenThereIsNoPackageManager) {
-  const std::filesystem::path script = source_folder() / "scripts/environment.sh";
-  if (const std::string why = lacks(exists(script) && on_path("curl"), "the source tree and curl");
-      !why.empty()) {
-    GTEST_SKIP() << why;
-  }
-  const Folder folder;
-  folder.write("release", "#!/bin/sh\nmkdir -p \"$5\" && echo \"$@\" >\"$5/called\"\n");
-  std::string url = "file://" + (folder / "release").string();
-  for (std::size_t space = 0; (space = url.find(' ')) != std::string::npos;) {
-    url.replace(space, 1, "%20");
-  }
-  const auto set_up = [&](const std::string& address, const std::string& home) {
-    // A PATH with the tools that the script uses, and no conda of any kind.
-    return run(
-        {"EDDYLINE_HOME=" + (folder / home).string(), "EDDYLINE_MICROMAMBA_URL=" + address, "bash",
-         "-c",
-         R"(mkdir -p bin; ln -sf $(type -P curl dirname uname mkdir chmod mv rm touch grep sha256sum cut) bin
-                   PATH=$PWD/bin; source "$0"; environment "$root/environment.yml")",
-         script},
-        folder.path());
-  };
-  const Outcome first = set_up(url, "home");
-  ASSERT_EQ(first.status, 0) << first.err;
-  EXPECT_TRUE(
-      has(contents(first.out.substr(0, first.out.size() - 1) + "/called"), "environment.yml"));
-  EXPECT_EQ(set_up(url + "-gone", "home").err, "");
-  EXPECT_TRUE(has(set_up(url + "-gone", "other").err, "could not fetch micromamba"));
-}
-
 } // namespace
 } // namespace eddyline::test

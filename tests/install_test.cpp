@@ -7,6 +7,61 @@
 namespace eddyline::test {
 namespace {
 
+void expect_licences(const std::filesystem::path& folder) {
+  for (const char* package : {"nlohmann_json", "cli11", "glm", "font-ttf-ubuntu", "librsvg"}) {
+    EXPECT_FALSE(is_empty(folder / package)) << package;
+  }
+  EXPECT_TRUE(has(contents(folder / "libfreetype6/docs/FTL.TXT"), "The FreeType Project"));
+  for (const char* package : {"libgcc", "libgomp", "libstdcxx"}) {
+    EXPECT_TRUE(has(contents(folder / package / "COPYING3"), "GENERAL PUBLIC LICENSE"));
+    EXPECT_TRUE(exists(folder / package / "RUNTIME.LIBRARY.EXCEPTION"));
+  }
+  std::istringstream table(contents(folder / "README.md"));
+  int copyleft = 0;
+  for (std::string row; std::getline(table, row);) {
+    if (row.starts_with("| ") && has(row, "GPL")) {
+      ++copyleft;
+      EXPECT_TRUE(has(row, "://"));
+      EXPECT_TRUE(exists(folder / row.substr(2, row.find(' ', 2) - 2) / "recipe")) << row;
+    }
+  }
+  EXPECT_GT(copyleft, 5);
+}
+
+TEST(Install, FailsIfALicenceIsMissing) {
+  const Folder folder;
+  create_directory(folder / "conda-meta");
+  folder.write("conda-meta/zlib.json", R"({"name": "zlib", "version": "1", "license": "Zlib",
+      "link": {"source": "gone"}, "files": ["lib/libz.so.1"]})");
+  folder.write("install.cmake", R"(cmake_policy(VERSION 3.25)
+      set(source .)
+      set(font a.ttf)
+      set(environments .)
+      set(environment .)
+      include("${script}")
+      install_licences(lib/libz.so.1))");
+  const Outcome outcome =
+      run({EDDYLINE_CMAKE, "-Dscript=" + (source_folder() / "cmake/licences.cmake").string(),
+           "-DCMAKE_INSTALL_PREFIX=out", "-P", "install.cmake"},
+          folder.path());
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(has(outcome.err, "The licence of zlib"));
+}
+
+TEST(Build, LooksForNoLibraryInTheWorkingFolder) {
+  const Folder folder;
+  for (const char* name : {"libz.so.1", "libc.so.6", "libstdc++.so.6", "libmpi.so.40"}) {
+    folder.write(name, "This is not a library.");
+  }
+  const std::filesystem::path built = std::filesystem::path(program()).parent_path();
+  for (const char* name : {"eddyline", "libeddyline.so", "libeddyline_mpi.so"}) {
+    if (exists(built / name)) {
+      const Outcome outcome = run({"-u", "LD_LIBRARY_PATH", "ldd", built / name}, folder.path());
+      EXPECT_EQ(outcome.status, 0) << name << outcome.out << outcome.err;
+    }
+  }
+}
+
 TEST(Install, CanBeMovedAndLinkedAgainst) {
   const Folder folder;
   const auto succeed = [&](const Words& command) {
@@ -31,6 +86,15 @@ TEST(Install, CanBeMovedAndLinkedAgainst) {
   }
   EXPECT_TRUE(has(contents(home / "share/applications/eddyline.desktop"), "Icon=eddyline\n"));
   EXPECT_TRUE(exists(home / "share/icons/hicolor/scalable/apps/eddyline.svg"));
+  EXPECT_TRUE(has(contents(home / "share/applications/eddyline.desktop"), "NonDefaultGPU=true\n"));
+  if (exists(home / "lib/eddyline/libstdc++.so.6")) { // It was built in a conda environment.
+    expect_licences(home / "share/doc/eddyline/licences");
+  }
+
+  // One task of Slurm's needs no MPI.
+  remove(home / "lib/eddyline/libeddyline_mpi.so");
+  installed.insert(installed.begin(), {"PMIX_RANK=0", "SLURM_STEP_NUM_TASKS=1"});
+  EXPECT_EQ(succeed(installed).json()["ranks"], 1);
 
   succeed({EDDYLINE_CMAKE, "-S", home / "share/doc/eddyline/examples/drag", "-B", "example", "-G",
            EDDYLINE_GENERATOR, std::string("-DCMAKE_MAKE_PROGRAM=") + EDDYLINE_MAKE,

@@ -1,8 +1,10 @@
 // The real program on real ranks, started by mpirun, against itself in one process.
 #include "sim/ranks/team.hpp"
+#include "sim/system/control_group.hpp"
 #include "tests/support/program.hpp"
 
 #include <nlohmann/json.hpp>
+#include <sched.h>
 
 #include <csignal>
 
@@ -273,14 +275,45 @@ TEST_P(Ranks, AFailedWriteEndsThemAllAndTheOtherFilesAreSaved) {
   EXPECT_TRUE(exists(folder / "a.ckpt"));
 }
 
-TEST_P(Ranks, AFailedAllocationOnOneEndsThemAll) {
+TEST_P(Ranks, AMemoryLimitOnOneEndsThemAll) {
   if (GetParam() == BackendKind::cuda) {
     GTEST_SKIP() << "the driver does not start under a limit on address space";
   }
   const Words large = command({"run", "cylinder", "--set", "domain.cells=[4096,4096]"});
   expect_one_error(run(launcher() + Words{"-n", "1"} + large +
                        Words{":", "-n", "1", "prlimit", "--as=700000000"} + large),
-                   2, "rank 1: there is not enough memory");
+                   2, "is free on 2 ranks");
+}
+
+TEST_P(Ranks, AFailureOnOneEndsThemAll) {
+  expect_one_error(run(launcher() + Words{"-n", "1"} + command({"run", "cavity"}) +
+                       Words{":", "-n", "1"} + command({"run", "missing.toml"})),
+                   2, "rank 1: ");
+}
+
+TEST_P(Ranks, ShareOutTheCoresThatTheyMayRunOn) {
+  if (GetParam() == BackendKind::cuda) {
+    GTEST_SKIP() << "it is about the CPU's threads";
+  }
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof(allowed), &allowed);
+  const int cores = std::min(CPU_COUNT(&allowed), core_quota().value_or(CPU_SETSIZE));
+  for (const int ranks : {1, 2}) {
+    const Outcome outcome = run(Words{"--unset=OMP_NUM_THREADS"} + launcher() +
+                                Words{"--bind-to", "none", "-n", std::to_string(ranks)} +
+                                command({"run", "cavity", "--steps", "8", "--json"}));
+    EXPECT_TRUE(has(outcome.json()["device"].get<std::string>(),
+                    ", " + std::to_string(std::max(cores / ranks, 1)) + " thread"));
+  }
+}
+
+TEST(Slurm, SeveralTasksWithoutMpiAreRefusedButABatchScriptRuns) {
+  const Words cavity{program(), "run", "cavity", "--steps", "8"};
+  const Outcome outcome = run(Words{"SLURM_STEP_NUM_TASKS=4"} + cavity);
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(has(outcome.err, "srun --mpi=pmix"));
+  EXPECT_EQ(run(Words{"SLURM_NTASKS=4", "SLURM_PROCID=0"} + cavity).status, 0);
+  EXPECT_EQ(run(Words{"SLURM_STEP_NUM_TASKS=4", "SLURM_PTY_PORT=4000"} + cavity).status, 0);
 }
 
 TEST_P(Ranks, WhatCannotRunIsRefusedOnceAtTheStart) {

@@ -2,7 +2,6 @@
 
 #include "sim/system/memory.hpp"
 
-#include <omp.h>
 #include <sys/mman.h>
 
 #include <cstdlib>
@@ -26,10 +25,6 @@ template <class Work> void in_blocks(std::size_t bytes, const Work& work) {
 
 } // namespace
 
-int thread_count() { return omp_get_max_threads(); }
-
-void set_thread_count(int threads) { omp_set_num_threads(threads); }
-
 void* Device::allocate(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{1} << 21;
   const std::size_t alignment = bytes >= kHugePage ? kHugePage : 64;
@@ -46,7 +41,7 @@ void* Device::allocate(std::size_t bytes) {
 
 void Device::release(void* data) { std::free(data); }
 
-std::size_t Device::free_bytes() { return free_host_memory(); }
+std::size_t Device::free_bytes() { return std::min(free_host_memory(), free_address_space()); }
 
 void Device::copy(void* to, const void* from, std::size_t bytes) {
   in_blocks(bytes, [&](std::size_t offset, std::size_t count) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "sim/cpu/simd.hpp"
+#include "sim/cpu/stream_into.hpp"
+#include "sim/cpu/threads.hpp"
 #include "sim/ranks/team.hpp"
 
 #include <algorithm>
@@ -13,8 +15,9 @@ namespace eddyline::cpu {
 /// Below this many cells, waking the other threads costs more than it gains.
 inline constexpr std::int64_t kThreadedCells = 8192;
 
-int thread_count();
-void set_thread_count(int threads);
+inline int threads_for(int nx, int ny) {
+  return std::int64_t{nx} * ny >= kThreadedCells && ny > 1 ? thread_count() : 1;
+}
 
 struct Device {
   static constexpr bool kIsHost = true;
@@ -30,7 +33,7 @@ struct Device {
 
   /// Calls `op(x, y)` for each point of a rectangle, in any order.
   template <class Op> static void for_each(int nx, int ny, const Op& op) {
-#pragma omp parallel if (std::int64_t{nx} * ny >= kThreadedCells && ny > 1)
+#pragma omp parallel num_threads(threads_for(nx, ny))
     {
       const FlushDenormals flush;
 #pragma omp for schedule(static)
@@ -59,7 +62,7 @@ struct Device {
     /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
     template <class Total, class Op> Total reduce(int nx, int ny, const Op& op) {
       std::vector<Total> rows(std::max(ny, 1));
-#pragma omp parallel for schedule(static) if (std::int64_t{nx} * ny >= kThreadedCells)
+#pragma omp parallel for schedule(static) num_threads(threads_for(nx, ny))
       for (int y = 0; y < ny; ++y) {
         with_fma([&] {
           Total total;

@@ -2,11 +2,12 @@
 
 #include "sim/cpu/device.hpp"
 #include "sim/cpu/stepper.hpp"
+#include "sim/error.hpp"
 #include "sim/lattice/lattice_backend.hpp"
 #include "sim/lattice/workloads.hpp"
+#include "sim/system/memory.hpp"
 
 #include <fstream>
-#include <thread>
 
 namespace eddyline {
 namespace {
@@ -30,7 +31,11 @@ std::string CpuMachine::name() const {
          (threads == 1 ? " thread, " : " threads, ") + std::string(cpu::instruction_set());
 }
 
-std::size_t CpuMachine::free_bytes() const { return cpu::Device::free_bytes(); }
+std::size_t CpuMachine::free_bytes() const {
+  // The ranks of a node share its memory, but each has its own address space.
+  const std::size_t shared = free_host_memory();
+  return std::min(shared, std::min(shared, free_address_space()) * sharers());
+}
 
 std::unique_ptr<Backend> CpuMachine::make_backend(const Grid& grid, Precision precision) const {
   if (precision == Precision::fp64) {
@@ -52,12 +57,14 @@ Workload CpuMachine::sum_workload(std::span<const float> values) const {
 }
 
 std::shared_ptr<Machine> open_cpu(const Team& team) {
-  const int sharers = team.place().ranks_on_node;
-  if (sharers > 1 && secure_getenv("OMP_NUM_THREADS") == nullptr) {
-    const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-    cpu::set_thread_count(std::clamp(cores / sharers, 1, cpu::thread_count()));
+  if (!cpu::processor_suits_build()) {
+    throw InputError("this copy was built for processors with " +
+                     std::string(cpu::instruction_set()) +
+                     ". Build it on this machine, or with EDDYLINE_SIMD=all");
   }
-  return std::make_shared<CpuMachine>(team, sharers);
+  share_one_heap_if_limited();
+  cpu::start_threads(team.place());
+  return std::make_shared<CpuMachine>(team, team.place().ranks_on_node);
 }
 
 } // namespace eddyline

@@ -1,6 +1,8 @@
-// Runs a piece of code as compiled for the best instruction set that this processor has.
+// Runs a piece of code as compiled for the best instruction set that this processor has. A build
+// holds the kernels for every set, or only for the one that EDDYLINE_SIMD names.
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 
@@ -12,17 +14,28 @@ namespace eddyline::cpu {
 
 inline constexpr int kLineBytes = 64;
 
+enum class Simd : std::uint8_t { baseline, avx2, avx512, all };
+
 #ifdef __x86_64__
 
-inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
-inline bool has_avx512() {
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
+inline constexpr Simd kBuiltFor = Simd::EDDYLINE_SIMD;
+
+inline Simd processor_simd() {
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
+    return Simd::baseline;
+  }
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") ? Simd::avx512
+                                                                                 : Simd::avx2;
+}
+inline bool processor_suits_build() {
+  return kBuiltFor == Simd::all || kBuiltFor <= processor_simd();
 }
 inline std::string_view instruction_set() {
-  if (has_avx512()) {
+  const Simd used = kBuiltFor == Simd::all ? processor_simd() : kBuiltFor;
+  if (used == Simd::avx512) {
     return "AVX-512";
   }
-  return has_avx2() ? "AVX2" : "SSE2";
+  return used == Simd::avx2 ? "AVX2" : "SSE2";
 }
 
 template <class Work> [[gnu::target("avx2,fma"), gnu::flatten]] void as_avx2(const Work& work) {
@@ -49,12 +62,24 @@ struct WideVectors {
 inline void finish_streaming() { _mm_sfence(); }
 
 /// For scalar code, which needs only the fused multiply-add.
-template <class Work> void with_fma(const Work& work) { has_avx2() ? as_avx2(work) : work(); }
+template <class Work> void with_fma(const Work& work) {
+  if constexpr (kBuiltFor == Simd::all) {
+    processor_simd() >= Simd::avx2 ? as_avx2(work) : work();
+  } else if constexpr (kBuiltFor >= Simd::avx2) {
+    as_avx2(work);
+  } else {
+    work();
+  }
+}
 /// Calls `work` with the one of those two that the processor has.
 template <class Work> void with_widest_vectors(const Work& work) {
-  if (has_avx512()) {
-    as_avx512([&] { work(WideVectors{}); });
-  } else {
+  if constexpr (kBuiltFor >= Simd::avx512) {
+    if (kBuiltFor == Simd::avx512 || processor_simd() == Simd::avx512) {
+      as_avx512([&] { work(WideVectors{}); });
+      return;
+    }
+  }
+  if constexpr (kBuiltFor != Simd::avx512) {
     with_fma([&] { work(NarrowVectors{}); });
   }
 }
@@ -76,6 +101,7 @@ private:
 
 #else
 
+inline bool processor_suits_build() { return true; }
 inline std::string_view instruction_set() { return "baseline vectors"; }
 template <class Work> void with_fma(const Work& work) { work(); }
 struct NarrowVectors {

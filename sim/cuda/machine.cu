@@ -68,6 +68,24 @@ private:
   std::string name_;
 };
 
+/// As ten times the major number plus the minor.
+constexpr int kOldestCapability = 75;
+
+/// Leaves out a card that is too old, such as one that only drives the screen.
+std::vector<int> usable_devices(int count) {
+  std::vector<int> devices;
+  for (int device = 0; device < count; ++device) {
+    int major = 0;
+    int minor = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device);
+    if ((10 * major) + minor >= kOldestCapability) {
+      devices.push_back(device);
+    }
+  }
+  return devices;
+}
+
 /// Returns why it cannot, or nothing.
 std::string take_gpu(const Team& team, cudaDeviceProp& properties) {
   int driver = 0;
@@ -81,7 +99,8 @@ std::string take_gpu(const Team& team, cudaDeviceProp& properties) {
            std::to_string(driver % 1000 / 10) + " and this build needs " +
            std::to_string(CUDART_VERSION / 1000);
   }
-  const int device = team.place().rank_on_node % std::max(count, 1);
+  const std::vector<int> devices = usable_devices(found == cudaSuccess ? count : 0);
+  const int device = devices.empty() ? 0 : devices[team.place().rank_on_node % devices.size()];
   found = found == cudaSuccess ? cudaSetDevice(device) : found;
   found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
   if (found != cudaSuccess) {
@@ -91,8 +110,7 @@ std::string take_gpu(const Team& team, cudaDeviceProp& properties) {
   if (const cudaError_t built = cudaFuncGetAttributes(&attributes, nothing); built != cudaSuccess) {
     return std::string(properties.name) + " (compute " + std::to_string(properties.major) + "." +
            std::to_string(properties.minor) + ") cannot run this build: " +
-           (properties.major * 10 + properties.minor < 75 ? "it needs compute 7.5 or later"
-                                                          : cudaGetErrorString(built));
+           (devices.empty() ? "it needs compute 7.5 or later" : cudaGetErrorString(built));
   }
   return {};
 }

@@ -1,7 +1,10 @@
 // The baseline for a natural-order sweep: its two triangular solves by cuSPARSE. The library is
 // large and nothing else needs it, so it is loaded only here.
-#include "sim/cuda/device.cuh"
 #include "sim/cuda/vendor_sweep.hpp"
+
+#if __has_include(<cusparse.h>)
+
+#include "sim/cuda/device.cuh"
 #include "sim/sparse/csr.hpp"
 
 #include <cusparse.h>
@@ -109,3 +112,11 @@ Workload make_cusparse_sweep_workload(const CsrMatrix& matrix) {
 }
 
 } // namespace eddyline::cuda
+
+#else
+
+eddyline::Workload eddyline::cuda::make_cusparse_sweep_workload(const CsrMatrix& /*matrix*/) {
+  return {};
+}
+
+#endif

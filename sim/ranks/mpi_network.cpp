@@ -4,16 +4,37 @@
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
 #endif
+#include <sched.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <thread>
 #include <vector>
 
 namespace eddyline {
 namespace {
+
+/// Each core counts in equal parts for the ranks that the launcher lets run on it.
+int share_of_cores(MPI_Comm node) {
+  cpu_set_t own{};
+  if (sched_getaffinity(0, sizeof(own), &own) != 0) {
+    std::memset(&own, 0xff, sizeof(own)); // There are more cores than the set can hold.
+  }
+  std::array<int, CPU_SETSIZE> users{};
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    users[core] = CPU_ISSET(core, &own) ? 1 : 0;
+  }
+  MPI_Allreduce(MPI_IN_PLACE, users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node);
+  double share = 1e-6; // Against rounding.
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    share += CPU_ISSET(core, &own) ? 1.0 / users[core] : 0;
+  }
+  return std::max(static_cast<int>(share), 1);
+}
 
 /// Every call is of the non-blocking kind, so that rank 0 can listen for a failure as it waits.
 class MpiNetwork final : public Network {
@@ -27,6 +48,7 @@ public:
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &place_.rank_on_node);
     MPI_Comm_size(node, &place_.ranks_on_node);
+    place_.cores = share_of_cores(node);
     MPI_Comm_free(&node);
 #ifdef MPIX_CUDA_AWARE_SUPPORT
     place_.reaches_gpus = MPIX_Query_cuda_support() == 1;

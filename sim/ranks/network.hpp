@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -24,6 +25,8 @@ public:
   struct Place {
     int rank = 0, ranks = 1, rank_on_node = 0, ranks_on_node = 1;
     bool reaches_gpus = false; ///< Whether buffers may be in a GPU's memory.
+    /// This rank's share of the cores that it may run on, which other ranks may run on too.
+    std::optional<int> cores;
   };
 
   Network() = default;

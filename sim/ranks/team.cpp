@@ -16,6 +16,11 @@ int variable(const char* name, int otherwise) {
   return text != nullptr ? static_cast<int>(std::strtol(text, nullptr, 10)) : otherwise;
 }
 
+/// The tasks that srun started, or 0. With --pty, they are one shell and tasks that do nothing.
+int srun_tasks() {
+  return variable("SLURM_PTY_PORT", 0) != 0 ? 1 : variable("SLURM_STEP_NUM_TASKS", 0);
+}
+
 } // namespace
 
 const Team& Team::alone() {
@@ -25,13 +30,23 @@ const Team& Team::alone() {
 
 Team Team::launched() {
   Team team;
-  const int promised = variable("OMPI_COMM_WORLD_SIZE", variable("PMI_SIZE", 0));
-  if (promised == 1 || (promised == 0 && variable("PMIX_RANK", -1) < 0)) {
+  const int told = variable("OMPI_COMM_WORLD_SIZE", variable("PMI_SIZE", 0));
+  const int promised = told > 0 ? told : srun_tasks();
+  const bool connected = told > 0 || variable("PMIX_RANK", -1) >= 0;
+  if (promised > 1 && !connected) {
+    throw InputError(fmt::format(
+        "srun started {} tasks without MPI, and each would write over the others' files. Use "
+        "`srun --mpi=pmix` to split one domain over them, or `srun -n 1`. If each task has a case "
+        "of its own, unset SLURM_STEP_NUM_TASKS",
+        promised));
+  }
+  if (promised == 1 || !connected) {
     return team;
   }
   void* module = dlopen("libeddyline_mpi.so", RTLD_NOW | RTLD_GLOBAL);
   if (module == nullptr) {
-    throw InputError(fmt::format("several ranks need a build with MPI ({})", dlerror()));
+    throw InputError(fmt::format(
+        "several ranks need a build with MPI, made with EDDYLINE_MPI=on ({})", dlerror()));
   }
   team.network_.reset(
       reinterpret_cast<decltype(&eddyline_open_network)>(dlsym(module, "eddyline_open_network"))());

@@ -1,4 +1,5 @@
 # The formatters and linters, and the sanitizers of scripts/rough. Another clang-format would differ.
+# megabytes while installing: 2000
 channels: [conda-forge]
 dependencies:
   - clang-tools=22.1

@@ -1,0 +1,6 @@
+# A baseline for `bench`, loaded only there.
+# megabytes while installing: 500
+channels: [conda-forge]
+dependencies:
+  - cuda-version=13.0
+  - libcusparse-dev

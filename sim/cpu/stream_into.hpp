@@ -1,0 +1,35 @@
+// The CPU's overloads of `stream_into`. The rules at walls and edges take long to compile, and few
+// cells need them, so every kernel calls one copy of them.
+#pragma once
+
+#include "sim/lattice/view.hpp"
+
+namespace eddyline {
+namespace cpu {
+
+Populations<float> stream_into_any(const Lattice<float>& lattice, int x, int y, float blend,
+                                   double* next_outflow);
+Populations<double> stream_into_any(const Lattice<double>& lattice, int x, int y, double blend,
+                                    double* next_outflow);
+
+template <class Real>
+EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& lattice, int x, int y,
+                                                       Real blend, double* next_outflow) {
+  if (lattice.walls.code(x, y) != kPlainCell || lattice.boundaries.touches_any(x, y)) {
+    return stream_into_any(lattice, x, y, blend, next_outflow);
+  }
+  return pull<Real>(StoredNeighbours<Real>(lattice, x, y, nullptr));
+}
+
+} // namespace cpu
+
+EDDY_INLINE Populations<float> stream_into(const Lattice<float>& lattice, int x, int y, float blend,
+                                           double* next_outflow) {
+  return cpu::stream_into_plain_or_any(lattice, x, y, blend, next_outflow);
+}
+EDDY_INLINE Populations<double> stream_into(const Lattice<double>& lattice, int x, int y,
+                                            double blend, double* next_outflow) {
+  return cpu::stream_into_plain_or_any(lattice, x, y, blend, next_outflow);
+}
+
+} // namespace eddyline
