@@ -23,7 +23,10 @@ void add_measurements(Json& json, const Monitor& monitor) {
   const Simulation& simulation = monitor.simulation();
   const auto statistics = [&](const Series& series) {
     const Statistics s = monitor.statistics(series);
-    return Json{{"last", s.last}, {"mean", s.mean}, {"min", s.min}, {"max", s.max},
+    return Json{{"last", s.last},
+                {"mean", s.mean},
+                {"min", s.min},
+                {"max", s.max},
                 {"standard_error", monitor.standard_error(series)}};
   };
   json["bodies"] = Json::object();
@@ -45,7 +48,10 @@ void add_measurements(Json& json, const Monitor& monitor) {
     }
   }
   for (const LineProbe& line : simulation.scene().lines) {
-    json["lines"][line.name] = monitor.is_current(simulation.time()) ? to_json(simulation.scene(), sample_line(simulation, line), false) : Json();
+    json["lines"][line.name] =
+        monitor.is_current(simulation.time())
+            ? to_json(simulation.scene(), sample_line(simulation, line), false)
+            : Json();
   }
   for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
     json["totals"][std::string(kNames<Total>[i])] =
@@ -68,7 +74,8 @@ std::vector<Warning> warnings_from(const Json& details) {
   std::vector<Warning> warnings;
   for (const Json& each : details) {
     const auto kind = std::ranges::find(kKinds, each.value("kind", "")) - kKinds.begin();
-    warnings.push_back({static_cast<Warning::Kind>(kind), each.value("subject", ""), each.value("text", "")});
+    warnings.push_back(
+        {static_cast<Warning::Kind>(kind), each.value("subject", ""), each.value("text", "")});
   }
   return warnings;
 }

@@ -26,8 +26,8 @@ void BodyMask::update(const Scene& scene, const Framing& framing) {
   const Vec2 periods = periods_of(scene);
   std::size_t kept = std::ranges::mismatch(drawn_, bodies).in1 - drawn_.begin();
   // A stroke loses its copies when it grows longer than the period.
-  const bool grown = periods == Vec2{} &&
-      kept + 1 == drawn_.size() && kept < bodies.size() && extends(bodies[kept], drawn_[kept]);
+  const bool grown = periods == Vec2{} && kept + 1 == drawn_.size() && kept < bodies.size() &&
+                     extends(bodies[kept], drawn_[kept]);
   if (framing.pixels != mask_.size()) {
     mask_ = Target(framing.pixels, GL_R8);
     scratch_.reset();

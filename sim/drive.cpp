@@ -68,7 +68,8 @@ LatticeSettings Drive::settings(const Scene& scene, const Geometry& geometry,
   settings.still = still_density(scene, units);
   for (int side = 0; side < kSides; ++side) {
     const EdgeType type = scene.edges[side].type;
-    settings.edges[side] = {type, in(edges[side], is_open(type) ? units.pressure() : units.speed())};
+    settings.edges[side] = {type,
+                            in(edges[side], is_open(type) ? units.pressure() : units.speed())};
   }
   settings.bodies.resize(geometry.slot_count());
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
@@ -114,7 +115,8 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
   if (start == Start::uniform || start == Start::potential) {
     const int end = runs_along_y(scene) ? kBottom : kLeft;
     const EdgeType type = scene.edges[end].type;
-    const bool through = type == EdgeType::periodic || (is_open(type) && is_open(scene.edges[end + 1].type));
+    const bool through =
+        type == EdgeType::periodic || (is_open(type) && is_open(scene.edges[end + 1].type));
     flow.inlet = stream_inlet(scene);
     flow.profiled = flow.inlet >= 0 && scene.edges[flow.inlet].profile != Profile::uniform;
     if (flow.inlet < 0 && (through || start == Start::uniform)) {

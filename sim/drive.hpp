@@ -8,8 +8,8 @@
 
 namespace eddyline {
 
-/// What drives the flow: edge speeds, excess pressures and spins, in SI units. A sudden change would
-/// send a shock down the tunnel, so each moves to a new setting along one shared ramp.
+/// What drives the flow: edge speeds, excess pressures and spins, in SI units. A sudden change
+/// would send a shock down the tunnel, so each moves to a new setting along one shared ramp.
 struct Drive {
   std::array<Ramped<double>, kSides> edges{};
   std::map<std::string, Ramped<double>> spins; ///< By body. Bodies that stay still are left out.

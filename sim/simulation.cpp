@@ -21,7 +21,8 @@ constexpr double kStartTolerance = 1e-6;
 } // namespace
 
 CellBudget cell_budget(const Machine& machine) {
-  constexpr double kRoomyBytesPerCell = 400; // In FP64, with the Poisson solves and a last good state.
+  constexpr double kRoomyBytesPerCell =
+      400; // In FP64, with the Poisson solves and a last good state.
   const bool on_gpu = !machine.team().any(machine.kind() != BackendKind::cuda);
   const double fitting = static_cast<double>(machine.room()) / kRoomyBytesPerCell;
   return {0, on_gpu ? std::clamp(fitting, kCpuBudget.most, kGpuBudget.most) : kCpuBudget.most};
@@ -187,7 +188,8 @@ void Simulation::take(Scene scene) {
   const bool bodies_changed = scene.bodies != scene_.bodies;
   place_bodies(scene, scene.edges != scene_.edges);
   unsurveyed_ = unsurveyed_ || bodies_changed || scene.reference.length != scene_.reference.length;
-  if (main_stream(scene) != main_stream(scene_) || !std::ranges::equal(scene.edges, scene_.edges, {}, &Edge::type, &Edge::type)) {
+  if (main_stream(scene) != main_stream(scene_) ||
+      !std::ranges::equal(scene.edges, scene_.edges, {}, &Edge::type, &Edge::type)) {
     resurvey(scene);
   }
   limit_time_step(preferred_time_step(scene, passage()));

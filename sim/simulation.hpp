@@ -93,8 +93,8 @@ public:
   /// Draws the fluid within about `radius` of a point along with a spoon at this velocity.
   void stir(Vec2 at, double radius, Vec2 velocity);
 
-  /// A slight push across the stream, which an unstable symmetric wake needs to start shedding. It is
-  /// not an edit.
+  /// A slight push across the stream, which an unstable symmetric wake needs to start shedding. It
+  /// is not an edit.
   void nudge();
 
   /// Takes up a saved flow, once its populations and outflow are in the back end.

@@ -101,7 +101,8 @@ void Simulation::govern(bool may_lengthen) {
   const std::pair before{regime(), magnitude()};
   Extremes& seen = progress_.seen;
   seen.speed = std::max(seen.speed, totals_.peak_speed() * units().speed());
-  seen.vorticity = std::max(seen.vorticity, std::sqrt(totals_.peak_vorticity_squared) / units().time());
+  seen.vorticity =
+      std::max(seen.vorticity, std::sqrt(totals_.peak_vorticity_squared) / units().time());
 
   // Pressure grows with the square of the time step, and can turn into speed at any moment.
   const double spread = std::max(totals_.most_density - totals_.least_density, 0.0);

@@ -29,7 +29,8 @@ bool Simulation::project(double tolerance) {
   backend_->match_outflow();
   if (outcome == Projection::choked && !scene_.lattice.speed) {
     // The jet is already at the lattice's limit, and will quicken before the next glance.
-    change_time_step(std::max(progress_.time_step / 4, preferred_time_step(scene_, passage()) / 1024));
+    change_time_step(
+        std::max(progress_.time_step / 4, preferred_time_step(scene_, passage()) / 1024));
     configure();
   }
   return true;

@@ -20,7 +20,8 @@ TEST_P(Defaults, GravityAlongAClosedAxisAddsOnlyAHydrostaticPressure) {
   const Answer light(machine(), cavity);
   const Answer heavy(machine(), cavity, {"fluid.acceleration=[0,-9.81]"});
   EXPECT_NEAR(heavy.mean(heavy.probe().ux), -0.002094, 1e-5);
-  EXPECT_NEAR(heavy.mean(heavy.probe(1).pressure) - light.mean(light.probe(1).pressure), 9810 * 0.003, 1e-4);
+  EXPECT_NEAR(heavy.mean(heavy.probe(1).pressure) - light.mean(light.probe(1).pressure),
+              9810 * 0.003, 1e-4);
 
   const Answer tunnel(machine(), R"(
     domain = {size = [2, 1], cells = [64, 32]}
@@ -28,7 +29,8 @@ TEST_P(Defaults, GravityAlongAClosedAxisAddsOnlyAHydrostaticPressure) {
     edges = {left = {type = "inlet", speed = 3}, bottom = "slip", top = "slip"}
     probe = [{at = [1.8, 0.9]}])");
   EXPECT_NEAR(tunnel.mean(tunnel.probe().ux), 3, 1e-5);
-  EXPECT_NEAR(tunnel.mean(tunnel.probe().pressure), -9.81 * 0.4, 1e-4); // Zero at the outlet's middle.
+  EXPECT_NEAR(tunnel.mean(tunnel.probe().pressure), -9.81 * 0.4,
+              1e-4); // Zero at the outlet's middle.
 }
 
 TEST_P(Defaults, BodiesInStillFluidFeelTheirBuoyancyAndTheWeightAboveThem) {
@@ -80,7 +82,8 @@ TEST_P(Defaults, SandOfAnyFinenessObeysDarcysLaw) {
       fluid = {{viscosity = 1e-6, density = 1000}}
       edges = {{left = {{type = "pressure", pressure = 0.001}}, right = "pressure", top = "slip", bottom = "slip"}}
       body = [{{shape = "rectangle", center = [0.02, 0], size = [0.0103, 1], solid_fraction = 0.6, grain = {}}}]
-      probe = [{{at = [0.005, 0.0025]}}, {{at = [0.02, 0.0025]}}])", grain));
+      probe = [{{at = [0.005, 0.0025]}}, {{at = [0.02, 0.0025]}}])",
+                                               grain));
     const double darcy = grain * grain * 0.064 / (180 * 0.36) / 0.0103;
     EXPECT_NEAR(answer.mean(answer.probe(0).ux) / darcy, 1, 0.005) << grain;
     EXPECT_NEAR(answer.mean(answer.probe(1).ux) / darcy, 1, 0.005) << grain;
@@ -123,7 +126,8 @@ TEST_P(Defaults, BodiesWrapRoundPeriodicEdges) {
     scene.bodies = std::move(bodies);
     scene.run.until = 200;
     const Answer answer(machine(), scene);
-    return std::array{answer.mean_speed(), answer.mean(answer.body().cd), answer.mean(answer.body().cm)};
+    return std::array{answer.mean_speed(), answer.mean(answer.body().cd),
+                      answer.mean(answer.body().cm)};
   };
   const auto expect_alike = [](std::array<double, 3> found, std::array<double, 3> wanted) {
     for (int i = 0; i < 3; ++i) {
@@ -134,8 +138,10 @@ TEST_P(Defaults, BodiesWrapRoundPeriodicEdges) {
   expect_alike(run({{"disc", Circle{{0, 0}, 6.4}, 0.05}}), middle);
   expect_alike(run({{"disc", Circle{{96, -32}, 6.4}, 0.05}}), middle);
   // Its wall is within a link of the seam, and its cells are on the other side.
-  expect_alike(run({{"disc", Circle{{6, 16}, 6.2}, 0.05}}), run({{"disc", Circle{{16, 16}, 6.2}, 0.05}}));
-  expect_alike(run({{"cup", Circle{{0, 0}, 12}, 0.05, true}}), run({{"cup", Circle{{16, 16}, 12}, 0.05, true}}));
+  expect_alike(run({{"disc", Circle{{6, 16}, 6.2}, 0.05}}),
+               run({{"disc", Circle{{16, 16}, 6.2}, 0.05}}));
+  expect_alike(run({{"cup", Circle{{0, 0}, 12}, 0.05, true}}),
+               run({{"cup", Circle{{16, 16}, 12}, 0.05, true}}));
 
   // Each half that a scene draws itself keeps its own force.
   const auto whole = run({{"disc", Circle{{16, 16}, 6.4}}});
@@ -160,7 +166,8 @@ TEST_P(Defaults, EachOpenStretchOfAnInletHasItsOwnProfileAndTheStatedMean) {
     scene.bodies = {{"wall", Polygon{{{-1, 11.8}, {3, 13.8}, {40, 13.8}, {40, 39.6}, {-1, 39.6}}}}};
     const Answer answer(machine(), scene);
     EXPECT_NEAR(answer.total(Total::flux_left), -32.7, 1e-3);
-    EXPECT_NEAR(flow_at(answer.simulation, {0.5, 49.8}).ux, profile == Profile::parabolic ? 1.5 : 1, 0.02);
+    EXPECT_NEAR(flow_at(answer.simulation, {0.5, 49.8}).ux, profile == Profile::parabolic ? 1.5 : 1,
+                0.02);
   }
 }
 
@@ -188,7 +195,8 @@ TEST_P(Defaults, DevelopedFlowLeavesByAnOutletUndisturbed) {
     fluid = {viscosity = 1e-6, density = 1000}
     edges.left = {type = "inlet", speed = 0.01, profile = "parabolic"}
     run = {until = 100, start = "rest"})");
-  for (const PathSample& sample : sample_line(answer.simulation, {"", {0.19, 0.005}, {0.2, 0.005}, 11})) {
+  for (const PathSample& sample :
+       sample_line(answer.simulation, {"", {0.19, 0.005}, {0.2, 0.005}, 11})) {
     EXPECT_NEAR(sample.flow.ux, 0.015, 1.5e-4) << sample.at.x;
     EXPECT_NEAR(sample.flow.pressure, 1.2 * (0.2 - sample.at.x), 2e-4) << sample.at.x;
   }
@@ -198,12 +206,14 @@ TEST_P(Defaults, AFloorThatIsDrawnTakesItsShareOfTheDriveWhereverItCutsTheCells)
   for (const double floor : {4.1, 4.4, 4.6, 4.9}) {
     for (const bool by_force : {false, true}) {
       Scene scene = box(20, 24, 1);
-      scene.edges[kLeft] = scene.edges[kRight] = {by_force ? EdgeType::periodic : EdgeType::pressure};
+      scene.edges[kLeft] =
+          scene.edges[kRight] = {by_force ? EdgeType::periodic : EdgeType::pressure};
       scene.edges[kLeft].pressure = by_force ? 0 : 2;
       scene.fluid.acceleration.x = by_force ? 0.1 : 0;
       scene.bodies = {{"floor", Rectangle{{10, 0}, {30, 2 * floor}}}};
       const Answer answer(machine(), scene);
-      EXPECT_NEAR(answer.mean(answer.body().cd) * 5 / (24 - floor), 1, 0.005) << floor << " " << by_force;
+      EXPECT_NEAR(answer.mean(answer.body().cd) * 5 / (24 - floor), 1, 0.005)
+          << floor << " " << by_force;
       EXPECT_NEAR(answer.mean(answer.body().cl) * 5, by_force ? 0 : -20, 0.1);
     }
   }

@@ -184,7 +184,8 @@ TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
     monitor.advance(simulation.steps_until(80));
     monitor.sample_now();
     const double packing = fraction / 40;
-    const double drop = 2 * 20 * packing * ((180 * scene.viscosity() * packing) + 1.8) / std::pow(1 - fraction, 3);
+    const double drop =
+        2 * 20 * packing * ((180 * scene.viscosity() * packing) + 1.8) / std::pow(1 - fraction, 3);
     const std::vector<ProbeHistory>& probes = monitor.probes();
     EXPECT_NEAR((probes[0].pressure.last() - probes[2].pressure.last()) / drop, 1, 0.01) << columns;
     EXPECT_NEAR((probes[0].poisson_pressure.last() - probes[2].poisson_pressure.last()) / drop, 1,

@@ -45,7 +45,8 @@ TEST(GridChoice, CellsFitBothSidesOfAnyDomainEitherWayUp) {
 
 TEST(GridChoice, FollowsTheShortSideTheBodiesTheGapsAndTheReynoldsNumber) {
   const Scene channel = parse_scene("domain.size = [0.2, 0.001]\nedges.left = 'periodic'\n"
-                                    "fluid = {viscosity = 1e-6, acceleration = [0.1, 0]}", "test");
+                                    "fluid = {viscosity = 1e-6, acceleration = [0.1, 0]}",
+                                    "test");
   EXPECT_EQ(std::pair(channel.domain.nx, channel.domain.ny), std::pair(4800, 24));
 
   const auto cells_across = [](double length, const Words& overrides) {
@@ -55,12 +56,16 @@ TEST(GridChoice, FollowsTheShortSideTheBodiesTheGapsAndTheReynoldsNumber) {
   EXPECT_NEAR(cells_across(0.06, {"fluid.reynolds=20", "body.cylinder.radius=0.03"}), 24, 1);
   EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=400"}), 40, 2);
   // Two gaps of 0.1 m.
-  EXPECT_GT(cells_across(0.1, {"fluid.reynolds=1", "body.cylinder.radius=0.5", "body.cylinder.center=[1,0.55]"}), 23);
+  EXPECT_GT(cells_across(0.1, {"fluid.reynolds=1", "body.cylinder.radius=0.5",
+                               "body.cylinder.center=[1,0.55]"}),
+            23);
 }
 
 TEST(GridChoice, PastItsBudgetItSaysWhichGridWouldDo) {
-  const Simulation simulation(built_in("cylinder", {"fluid.reynolds=20", "body.cylinder.radius=0.012"}), open_cpu());
-  EXPECT_NEAR(double(simulation.geometry().grid().cells()), kCpuBudget.most, 0.02 * kCpuBudget.most);
+  const Simulation simulation(
+      built_in("cylinder", {"fluid.reynolds=20", "body.cylinder.radius=0.012"}), open_cpu());
+  EXPECT_NEAR(double(simulation.geometry().grid().cells()), kCpuBudget.most,
+              0.02 * kCpuBudget.most);
   const std::string text = flow_warnings(simulation).at(0).text;
   EXPECT_TRUE(has(text, "domain.cells = [2200, 1100] would do"));
   EXPECT_TRUE(has(text, "times as long"));
@@ -98,7 +103,10 @@ TEST_P(Choices, AFlatGapOfEightCellsIsRightWhereverItsWallsCutTheCells) {
     scene.edges[kLeft] = scene.edges[kRight] = {EdgeType::periodic};
     scene.fluid.acceleration = {1, 0};
     scene.bodies = {{"pipe", Rectangle{{1, 2.5 - shift + (gap / 2)}, {9, gap}}, 0, true}};
-    EXPECT_NEAR(Answer(machine(), scene).mean_speed() * 14 * 12 * scene.viscosity() / std::pow(gap, 3), 1, 0.02) << shift;
+    EXPECT_NEAR(Answer(machine(), scene).mean_speed() * 14 * 12 * scene.viscosity() /
+                    std::pow(gap, 3),
+                1, 0.02)
+        << shift;
   }
 }
 
@@ -109,7 +117,8 @@ TEST_P(Choices, ATiltedSlotGetsItsOwnSpeedAndWidth) {
     edges = {left = "periodic", bottom = "periodic"})";
   for (const double y : {-0.00175, 0.00175, 0.00525}) {
     text += fmt::format("\n[[body]]\nshape = 'rectangle'\ncenter = [0.0035, {}]\n"
-                        "size = [0.021, 0.001930495]\nangle = 26.565051", y);
+                        "size = [0.021, 0.001930495]\nangle = 26.565051",
+                        y);
   }
   const Answer answer(machine(), text);
   EXPECT_NEAR(answer.simulation.scene().reynolds(), 45, 5); // On the peak speed.
@@ -123,7 +132,9 @@ TEST_P(Choices, EddyViscosityLeavesALaminarChannelAlone) {
     edges.left = {type = "inlet", speed = 1, profile = "parabolic"}
     probe = [{at = [1, 0.5]}, {at = [3, 0.5]}])";
   Answer answer(machine(), text);
-  const auto drop = [&] { return answer.mean(answer.probe(0).pressure) - answer.mean(answer.probe(1).pressure); };
+  const auto drop = [&] {
+    return answer.mean(answer.probe(0).pressure) - answer.mean(answer.probe(1).pressure);
+  };
   EXPECT_NEAR(drop(), 0.008, 8e-5);
   EXPECT_TRUE(flow_warnings(answer.simulation).empty());
 
@@ -162,7 +173,8 @@ TEST_P(Choices, ReferenceValuesThatWereLeftOutStayLeftOut) {
   save_scene(simulation.scene(), folder / "a.toml");
   save_checkpoint(Monitor(simulation), folder / "a.ckpt");
   const Words faster{"edges.left.speed=2", "body.c.radius=1"};
-  for (const Scene& scene : {load_scene(folder / "a.toml", faster).scene, Checkpoint(folder / "a.ckpt").scene(faster)}) {
+  for (const Scene& scene :
+       {load_scene(folder / "a.toml", faster).scene, Checkpoint(folder / "a.ckpt").scene(faster)}) {
     EXPECT_EQ(scene.reference.speed, 2);
     EXPECT_EQ(scene.reference.length, 2);
   }
@@ -174,7 +186,9 @@ TEST_P(Choices, ReferenceValuesThatWereLeftOutStayLeftOut) {
 
 TEST_P(Choices, AnUprightTunnelShedsAsALevelOneDoes) {
   const auto strouhal = [&](const char* rest) {
-    const Answer answer(machine(), fmt::format("fluid.reynolds = 100\nrun = {{until = 60, disturbance = 0.5}}\n{}", rest));
+    const Answer answer(
+        machine(),
+        fmt::format("fluid.reynolds = 100\nrun = {{until = 60, disturbance = 0.5}}\n{}", rest));
     EXPECT_EQ(answer.simulation.scene().reference.length, 1);
     return answer.monitor.strouhal(answer.body()).value_or(0);
   };
@@ -191,7 +205,8 @@ TEST(Warnings, BodiesBlockATunnelTogetherAndFromFurtherAwayAtALowReynoldsNumber)
   const auto with = [](int bodies, double reynolds, double from_inlet) {
     Scene scene = tunnel(400, 600, reynolds);
     for (int i = 0; i < bodies; ++i) {
-      scene.bodies.push_back({std::to_string(i), Circle{{from_inlet, 600 * (i + 0.5) / bodies}, 5}});
+      scene.bodies.push_back(
+          {std::to_string(i), Circle{{from_inlet, 600 * (i + 0.5) / bodies}, 5}});
     }
     scene.run.start = Start::uniform;
     return Simulation(scene, open_cpu());
@@ -218,16 +233,21 @@ TEST(Warnings, ASweepGivesThemBeforeItsFirstCaseHasRun) {
   const Folder folder;
   folder.write("a.toml", "domain = {size = [60, 30], cells = [60, 30]}\nreference.length = 20\n"
                          "body = [{shape = 'rectangle', center = [20, 0], size = [10, 0.6]}]");
-  const std::string said = eddyline({"sweep", "a.toml", "--vary", "fluid.reynolds=5,6", "--steps", "8"}, folder.path()).err;
+  const std::string said =
+      eddyline({"sweep", "a.toml", "--vary", "fluid.reynolds=5,6", "--steps", "8"}, folder.path())
+          .err;
   EXPECT_LT(said.find("touches no fluid"), said.find("fluid.reynolds = 5"));
 }
 
 TEST(Warnings, ADoubtAboutAnImportedFileReachesTheRun) {
   const Folder folder;
-  folder.write("two.dat", "1 0\n0.3 0.1\n0 0\n0.3 -0.1\n1 0\n\n1 0\n0.3 0.15\n0 0\n0.3 -0.05\n1 0\n");
+  folder.write("two.dat",
+               "1 0\n0.3 0.1\n0 0\n0.3 -0.1\n1 0\n\n1 0\n0.3 0.15\n0 0\n0.3 -0.05\n1 0\n");
   folder.write("a.toml", "domain.cells = [64, 32]\n"
-                         "body = [{name = 'w', shape = 'airfoil', file = 'two.dat', chord = 1, leading_edge = [0.4, 0.5]}]");
-  const nlohmann::json first = eddyline({"run", "a.toml", "--steps", "1", "--json"}, folder.path()).json()["warning_details"][0];
+                         "body = [{name = 'w', shape = 'airfoil', file = 'two.dat', chord = 1, "
+                         "leading_edge = [0.4, 0.5]}]");
+  const nlohmann::json first = eddyline({"run", "a.toml", "--steps", "1", "--json"}, folder.path())
+                                   .json()["warning_details"][0];
   EXPECT_EQ(first["kind"], "doubtful-file");
   EXPECT_EQ(first["subject"], "w");
 }
@@ -235,14 +255,19 @@ TEST(Warnings, ADoubtAboutAnImportedFileReachesTheRun) {
 TEST(GridChoice, ASweepUsesItsMostDemandingCase) {
   const Folder folder;
   const nlohmann::json cases =
-      eddyline({"sweep", "cylinder", "--vary", "fluid.reynolds=20,300", "--steps", "1", "--json"}, folder.path()).json()["cases"];
+      eddyline({"sweep", "cylinder", "--vary", "fluid.reynolds=20,300", "--steps", "1", "--json"},
+               folder.path())
+          .json()["cases"];
   EXPECT_EQ(cases[0]["cells"], cases[1]["cells"]);
   EXPECT_EQ(cases[0]["cells"][0], built_in("cylinder", {"fluid.reynolds=300"}).domain.nx);
 }
 
 TEST(Warnings, AStillTankGetsNone) {
-  const Simulation simulation(parse_scene("domain.size = [10, 10]\nedges.top = 'pressure'\n"
-      "fluid = {viscosity = 1e-6, density = 1000, acceleration = [0, -9.81]}", "test"), open_cpu());
+  const Simulation simulation(
+      parse_scene("domain.size = [10, 10]\nedges.top = 'pressure'\n"
+                  "fluid = {viscosity = 1e-6, density = 1000, acceleration = [0, -9.81]}",
+                  "test"),
+      open_cpu());
   EXPECT_TRUE(flow_warnings(simulation).empty());
 }
 

@@ -25,7 +25,8 @@ constexpr std::string_view kCylinder = R"(
   body = [{name = "c", shape = "circle", center = [3, 2], radius = 0.5}])";
 
 TEST(Goal, OnlyARunThatNothingTimesWaitsUntilItHasSettled) {
-  const auto goal = [](const Words& overrides, std::optional<std::int64_t> step = {}, bool recorded = false) {
+  const auto goal = [](const Words& overrides, std::optional<std::int64_t> step = {},
+                       bool recorded = false) {
     const Goal found = goal_of_run(parse_scene(kCylinder, "test", overrides), step, recorded);
     return std::pair{found.time.value_or(-1), found.or_settled};
   };
@@ -68,7 +69,8 @@ TEST_P(Ending, ItWaitsForTheMoments) {
 
 TEST_P(Ending, ItWaitsForTheWakeToReachAFarProbe) {
   Scene scene = parse_scene(kCylinder, "test",
-                            Words{"domain.size=[48,8]", "domain.cells=[192,32]", "body.c.center=[4,4]", "fluid.reynolds=20"});
+                            Words{"domain.size=[48,8]", "domain.cells=[192,32]",
+                                  "body.c.center=[4,4]", "fluid.reynolds=20"});
   scene.probes = {{"far", {44, 4}}};
   Answer answer(machine(), scene);
   const double reported = answer.mean(answer.probe().ux);
@@ -78,16 +80,19 @@ TEST_P(Ending, ItWaitsForTheWakeToReachAFarProbe) {
 }
 
 TEST_P(Ending, ASymmetricWakeThatIsUnstableEndsShedding) {
-  const Answer answer(machine(), kCylinder,
-                      {"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]", "fluid.reynolds=70"});
+  const Answer answer(
+      machine(), kCylinder,
+      {"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]", "fluid.reynolds=70"});
   EXPECT_TRUE(answer.course.settled());
   EXPECT_NEAR(answer.monitor.strouhal(answer.body()).value_or(0), 0.17, 0.015);
   EXPECT_GT(answer.monitor.statistics(answer.body().cl).max, 0.1);
 }
 
 TEST_P(Ending, AGrowingOscillationIsNotSettledHoweverSmall) {
-  Simulation simulation = start(parse_scene(kCylinder, "test",
-      Words{"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]", "fluid.reynolds=70", "run.disturbance=1e-5"}));
+  Simulation simulation =
+      start(parse_scene(kCylinder, "test",
+                        Words{"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]",
+                              "fluid.reynolds=70", "run.disturbance=1e-5"}));
   Monitor monitor(simulation);
   for (int time = 20; monitor.statistics(monitor.bodies()[0].cl).max < 0.05; time += 5) {
     monitor.advance(simulation.steps_until(time));
@@ -96,7 +101,8 @@ TEST_P(Ending, AGrowingOscillationIsNotSettledHoweverSmall) {
 }
 
 TEST_P(Ending, MeanFieldsLeaveOutTheStartWhetherOrNotTheEndIsKnown) {
-  const Words settings{"fluid.viscosity=0.01", "fluid.acceleration=[0.08,0]", "run.average_fields=true"};
+  const Words settings{"fluid.viscosity=0.01", "fluid.acceleration=[0.08,0]",
+                       "run.average_fields=true"};
   const auto check = [](const Simulation& simulation) {
     const auto field = [&](Quantity quantity) {
       ViewSample sample{};
@@ -123,7 +129,8 @@ TEST(Resuming, NoFigureFromBeforeAnEditIsReportedAfterIt) {
     words.insert(words.begin(), {"run", "--json", "--backend", "cpu"});
     return eddyline(words, folder.path()).json();
   };
-  const double before = run({"a.toml", "--set", "run.until=10", "--save", "a.ckpt"})["bodies"]["c"]["cd"]["mean"];
+  const double before =
+      run({"a.toml", "--set", "run.until=10", "--save", "a.ckpt"})["bodies"]["c"]["cd"]["mean"];
   const nlohmann::json late = run({"--resume", "a.ckpt", "--set", "fluid.reynolds=20"});
   EXPECT_TRUE(late["bodies"]["c"]["cd"]["mean"].is_null());
   EXPECT_TRUE(has(late["warnings"].dump(), "run.until (10 s) has passed"));

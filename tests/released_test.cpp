@@ -8,7 +8,9 @@
 namespace eddyline::test {
 namespace {
 
-std::filesystem::path fixture(const std::string& name) { return source_folder() / "tests/fixtures" / name; }
+std::filesystem::path fixture(const std::string& name) {
+  return source_folder() / "tests/fixtures" / name;
+}
 
 class Released : public OnEachBackend {
 protected:
@@ -95,7 +97,9 @@ TEST(Checkpoint, AHeaderThatIsNestedTooDeeplyIsRefusedWithTheLimit) {
       header += level;
     }
     const std::array<std::uint64_t, 2> numbers{2, header.size()};
-    folder.write("deep.ckpt", "EDDYCKPT" + std::string(reinterpret_cast<const char*>(numbers.data()), 16) + header);
+    folder.write("deep.ckpt", "EDDYCKPT" +
+                                  std::string(reinterpret_cast<const char*>(numbers.data()), 16) +
+                                  header);
     const Outcome outcome = eddyline({"run", "--resume", "deep.ckpt"}, folder.path());
     EXPECT_EQ(outcome.status, 2);
     EXPECT_TRUE(has(outcome.err, "limit of 16 nested levels"));

@@ -75,7 +75,8 @@ TEST(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
     for (int way = 0; way < kWays; ++way) {
       // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment.
       setenv("EDDYLINE_TILING", std::to_string(way).c_str(), 1);
-      EXPECT_EQ(hash_after({scene, gpu()}, Scheme::tiled, 19), plain) << "seed " << seed << ", way " << way;
+      EXPECT_EQ(hash_after({scene, gpu()}, Scheme::tiled, 19), plain)
+          << "seed " << seed << ", way " << way;
     }
   }
   unsetenv("EDDYLINE_TILING"); // NOLINT(concurrency-mt-unsafe)

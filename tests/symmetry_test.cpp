@@ -161,7 +161,8 @@ TEST_P(Symmetry, GivenInOtherUnits) {
 
 /// Adds to what each open edge holds at its middle. An outlet cannot be given a pressure.
 std::optional<Changed> with_more_pressure(Scene scene, const std::function<double(Vec2)>& more) {
-  constexpr std::array<Vec2, kSides> kMiddles{{{0, kNy / 2.0}, {kNx, kNy / 2.0}, {kNx / 2.0, 0}, {kNx / 2.0, kNy}}};
+  constexpr std::array<Vec2, kSides> kMiddles{
+      {{0, kNy / 2.0}, {kNx, kNy / 2.0}, {kNx / 2.0, 0}, {kNx / 2.0, kNy}}};
   for (int side = 0; side < kSides; ++side) {
     Edge& edge = scene.edges[side];
     if (edge.type == EdgeType::outlet && more(kMiddles[side]) != 0) {

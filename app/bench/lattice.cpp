@@ -124,8 +124,8 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
        {Scheme::tiled, Collision::regularized, 0, true},
        {Scheme::tiled, Collision::regularized, 0, false},
        {Scheme::tiled, Collision::regularized, kUsualSmagorinsky, true}}};
-  json.update({{"cells", {scene.domain.nx, scene.domain.ny}},
-               {"precision", name_of(scene.precision())}});
+  json.update(
+      {{"cells", {scene.domain.nx, scene.domain.ny}}, {"precision", name_of(scene.precision())}});
   ProgressBar bar("measuring the lattice");
   require_room(scene, machine->free_bytes(), machine->name());
   const double cells = double(scene.domain.nx) * scene.domain.ny;

@@ -31,8 +31,8 @@ Json time_size(Scene scene, const SharedMachine& machine, double seconds, double
   for (const Scheme scheme : {Scheme::fused, Scheme::tiled}) {
     row[std::string(name_of(scheme))] =
         time_case(simulation,
-                  {scheme, scene.lattice.collision.value_or(Collision::regularized), scene.lattice.smagorinsky.value_or(0),
-                   scheme == Scheme::tiled},
+                  {scheme, scene.lattice.collision.value_or(Collision::regularized),
+                   scene.lattice.smagorinsky.value_or(0), scheme == Scheme::tiled},
                   seconds, roofline);
   }
   return row;

@@ -72,7 +72,9 @@ bool Outputs::saves_checkpoint(const Options& options) { return saves(options, E
 
 bool Outputs::records(const Options& options) {
   return repeats(options) || !options.frames.empty() ||
-         std::ranges::any_of(options.saves, [](const std::string& file) { return video_format_of(file).has_value(); });
+         std::ranges::any_of(options.saves, [](const std::string& file) {
+           return video_format_of(file).has_value();
+         });
 }
 
 bool Outputs::saves_history(const Options& options) {

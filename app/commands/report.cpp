@@ -102,8 +102,7 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   for (const BodyHistory& body : monitor.bodies()) {
     const std::optional<double> strouhal = monitor.strouhal(body);
     fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name,
-               spread(monitor, body.cd), spread(monitor, body.cl),
-               spread(monitor, body.cm),
+               spread(monitor, body.cd), spread(monitor, body.cl), spread(monitor, body.cm),
                strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
   }
   for (const ProbeHistory& probe : monitor.probes()) {
@@ -111,8 +110,7 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
                spread(monitor, probe.ux), spread(monitor, probe.uy),
                spread(monitor, probe.pressure));
     if (scene.poisson.pressure) {
-      fmt::print("    p  {} Pa by the Poisson solve\n",
-                 spread(monitor, probe.poisson_pressure));
+      fmt::print("    p  {} Pa by the Poisson solve\n", spread(monitor, probe.poisson_pressure));
     }
   }
 }

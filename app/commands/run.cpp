@@ -21,7 +21,8 @@ std::vector<Warning> fit_to_ranks(Scene& scene, const Team& team) {
   }
   view.tracers = TracerRelease::off;
   view.smoke = SmokeRelease::off;
-  return {{Warning::Kind::left_out, "", "Tracers, smoke and streamlines cannot run across ranks, and are left out."}};
+  return {{Warning::Kind::left_out, "",
+           "Tracers, smoke and streamlines cannot run across ranks, and are left out."}};
 }
 
 /// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
@@ -84,9 +85,7 @@ int run_command(const Options& options, const Team& team) {
     Outputs::check(options, scene);
   }
   std::vector<Warning> warnings;
-  const auto warn = [&](const std::vector<Warning>& found) {
-    add_new_warnings(warnings, found);
-  };
+  const auto warn = [&](const std::vector<Warning>& found) { add_new_warnings(warnings, found); };
   warn(fit_to_ranks(scene, team));
   Scene first = checkpoint ? checkpoint->scene() : scene;
   warn(fit_to_ranks(first, team));

@@ -53,8 +53,9 @@ std::vector<std::string> warnings_of(const std::vector<Json>& results, std::vect
   for (const Json& result : results) {
     add_new_warnings(given, warnings_from(result.value("warning_details", Json::array())));
     if (result["status"] == "finished") {
-      add_new_warnings(given, {{Warning::Kind::unsettled, "",
-                                "The averages of some cases had not settled by the end; raise run.until."}});
+      add_new_warnings(
+          given, {{Warning::Kind::unsettled, "",
+                   "The averages of some cases had not settled by the end; raise run.until."}});
     }
   }
   return texts_of(given);
@@ -145,9 +146,8 @@ int grid_study_command(const Options& options) {
   const CaseRunner runner = runner_for(options, bar, kStudiedGrids, given);
   refine_within(scene, cell_budget(*runner.machine));
   const std::vector<Case> cases = grid_cases(scene);
-  const std::vector<Json> results = runner.run_each(cases, [&](const Json& result) {
-        announce(bar, "domain.cells", result);
-      });
+  const std::vector<Json> results =
+      runner.run_each(cases, [&](const Json& result) { announce(bar, "domain.cells", result); });
   bar.clear();
   const std::string_view status = status_of(results.size() == cases.size(), results);
   const Json comparison = compare_grids(results);

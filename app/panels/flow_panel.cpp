@@ -61,8 +61,9 @@ void draw_edge(Ui& ui, int side) {
     others.edges = ui.scene.edges;
     others.edges[side] = {};
     const double level = still_pressure(others).level;
-    if (const auto value = slider("  pressure", edge.pressure, level - range, level + range, Scale::linear,
-                                  "{:.7g} Pa", "The pressure held at the middle of this edge")) {
+    if (const auto value =
+            slider("  pressure", edge.pressure, level - range, level + range, Scale::linear,
+                   "{:.7g} Pa", "The pressure held at the middle of this edge")) {
       set(&Edge::pressure, *value);
     }
   }
@@ -104,9 +105,9 @@ void draw_lattice(Ui& ui) {
   if (lattice.collision && button("Automatic collision", "Let the program choose again")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, std::optional<Collision>());
   }
-  if (const auto collision =
-          choice("Collision", lattice.collision.value_or(readout.collision),
-                 "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest")) {
+  if (const auto collision = choice(
+          "Collision", lattice.collision.value_or(readout.collision),
+          "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, collision);
   }
   if (const auto scheme = choice("Scheme", ui.controls.scheme,

@@ -135,12 +135,15 @@ void draw_divergence(Ui& ui, const Canvas& canvas, Vec2 where) {
   } else {
     wrapped("There was no room on the device to keep a last good state.", kCaution);
   }
-  if (ui.scene.lattice !=
-      Scene::Lattice{.speed = {}, .collision = {}, .smagorinsky = {}, .precision = ui.scene.lattice.precision}) {
+  if (ui.scene.lattice != Scene::Lattice{.speed = {},
+                                         .collision = {},
+                                         .smagorinsky = {},
+                                         .precision = ui.scene.lattice.precision}) {
     if (button("Go on with stable settings",
                "Automatic collision, speed and Smagorinsky constant")) {
       ui.edit([](Scene& next) {
-        next.lattice = {.speed = {}, .collision = {}, .smagorinsky = {}, .precision = next.lattice.precision};
+        next.lattice = {
+            .speed = {}, .collision = {}, .smagorinsky = {}, .precision = next.lattice.precision};
       });
       ui.commands.push_back(good ? Command::rewind : Command::reset);
       ui.controls.paused = false;

@@ -66,7 +66,8 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
   // A result is filed under all that decides it, so that a changed scene is run afresh.
   for (const Case& which : sweep_.cases()) {
     marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
-                                                "{} {} {} {}", which.value, most_steps.value_or(-1), which.scene ? which.scene->domain.nx : 0,
+                                                "{} {} {} {}", which.value, most_steps.value_or(-1),
+                                                which.scene ? which.scene->domain.nx : 0,
                                                 which.scene ? format_scene(*which.scene) : ""))));
   }
 

@@ -85,7 +85,9 @@ double Tunnel::time() const { return state_->simulation.time(); }
 
 bool Tunnel::settled() const { return state_->monitor.settling() != Settling::unsettled; }
 
-std::vector<std::string> Tunnel::warnings() const { return texts_of(flow_warnings(state_->simulation)); }
+std::vector<std::string> Tunnel::warnings() const {
+  return texts_of(flow_warnings(state_->simulation));
+}
 
 Tunnel::Forces Tunnel::forces(const std::string& body) const {
   const Monitor& monitor = state_->monitor;

@@ -106,8 +106,7 @@ private:
     for (int side = 0; side < kSides; ++side) {
       const bool upright = is_upright(side);
       const int end = upright ? range.y1 : range.x1;
-      for (int i = upright ? range.y0 : range.x0; b.edges[side].absorbs() && i < end;
-           ++i) {
+      for (int i = upright ? range.y0 : range.x0; b.edges[side].absorbs() && i < end; ++i) {
         const auto [x, y] = edge_cell(b.nx, b.ny, side, i);
         if (range.contains(x, y)) {
           visit(outflow(side, x, y), edge_index(b.nx, b.ny, side, wrap(x, b.nx), wrap(y, b.ny)));

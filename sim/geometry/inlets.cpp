@@ -28,7 +28,9 @@ std::vector<NearBody> bodies_near(const Geometry& geometry, const Box& box) {
   return near;
 }
 
-double simpson(const InletLinks<double>& links) { return (links[0] + (4 * links[1]) + links[2]) / 6; }
+double simpson(const InletLinks<double>& links) {
+  return (links[0] + (4 * links[1]) + links[2]) / 6;
+}
 
 /// Shares a stretch among the fluid cells whose centres lie in it. `links` and `fluid` are by cell
 /// along the edge.
@@ -53,14 +55,16 @@ void lay_profile(const Stretch& stretch, Profile profile, std::span<const std::u
     const double from = k > 0 ? (cells[k - 1] + cells[k] + 1) / 2.0 : stretch.from;
     const double to = k + 1 < cells.size() ? (cells[k] + cells[k + 1] + 1) / 2.0 : stretch.to;
     InletLinks<double>& own = links[cells[k] % count] = sample(cells[k], cells[k] + 1);
-    const double scale = simpson(own) > 0 ? simpson(sample(from, to)) * (to - from) / simpson(own) : 0;
+    const double scale =
+        simpson(own) > 0 ? simpson(sample(from, to)) * (to - from) / simpson(own) : 0;
     own = {own[0] * scale, own[1] * scale, own[2] * scale};
   }
 }
 
 /// By edge_index: 1 for each inlet cell of a region that has no open edge, unless one inlet draws
 /// off what another brings in.
-std::vector<std::uint8_t> find_sealed(const Geometry& geometry, const std::array<Edge, kSides>& edges,
+std::vector<std::uint8_t> find_sealed(const Geometry& geometry,
+                                      const std::array<Edge, kSides>& edges,
                                       std::span<const InletLinks<double>> links) {
   struct Balance {
     int region = 0;
@@ -111,9 +115,11 @@ std::vector<Stretch> open_stretches(const Geometry& geometry, int side) {
   const Vec2 offset = (upright ? Vec2{1, 0} : Vec2{0, 1}) * (inward_sign(side) * (0.5 - kInset));
   const LineScan scan(
       upright ? kN : kE, {grid.nx, grid.ny}, {first.x, first.y, last.x + 1, last.y + 1},
-      bodies_near(geometry, {{first.x - 1.0, first.y - 1.0}, {last.x + 1.0, last.y + 1.0}}), offset);
+      bodies_near(geometry, {{first.x - 1.0, first.y - 1.0}, {last.x + 1.0, last.y + 1.0}}),
+      offset);
   std::vector<SolidSpan> spans = scan.through(first.x, first.y);
-  std::erase_if(spans, [](const SolidSpan& span) { return span.porous || span.to - span.from < kInset; });
+  std::erase_if(spans,
+                [](const SolidSpan& span) { return span.porous || span.to - span.from < kInset; });
   std::ranges::sort(spans, {}, &SolidSpan::from);
   spans.push_back({count - 0.5, count - 0.5, 0});
 

@@ -170,8 +170,8 @@ SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
 
 void LineScan::add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside) {
   const PlacedBody& body = *near.body;
-  const bool has_copies = body.outline.capsules.size() + body.outline.rings.size() >
-                          body.own_capsules + body.own_rings;
+  const bool has_copies =
+      body.outline.capsules.size() + body.outline.rings.size() > body.own_capsules + body.own_rings;
   if (has_copies) {
     trace(near, true, shift, inside);
   }

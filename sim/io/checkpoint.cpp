@@ -227,8 +227,9 @@ Checkpoint::Checkpoint(std::filesystem::path file)
   std::vector<std::uint8_t> bytes(preamble.header_bytes);
   read(std::as_writable_bytes(std::span(bytes)));
   if (!is_shallow_cbor(bytes, kDeepestHeader)) {
-    refuse(fmt::format("it has been altered: its header is malformed, or passes the limit of {} nested levels",
-                       kDeepestHeader));
+    refuse(fmt::format(
+        "it has been altered: its header is malformed, or passes the limit of {} nested levels",
+        kDeepestHeader));
   }
   version_ = preamble.version;
   try {

@@ -27,15 +27,19 @@ template <class Real>
 void StillPressureRemoval::convert_populations(Rows rows, std::span<std::byte> bytes) const {
   std::vector<Real> values(bytes.size() / sizeof(Real));
   std::memcpy(values.data(), bytes.data(), bytes.size());
-  const Field<Real> field{values.data(), scene_.domain.nx, {rows.y0, rows.count(), scene_.domain.ny}};
+  const Field<Real> field{
+      values.data(), scene_.domain.nx, {rows.y0, rows.count(), scene_.domain.ny}};
   for (int y = rows.y0; y < rows.y1; ++y) {
     for (int x = 0; x < scene_.domain.nx; ++x) {
-      const Populations<double> f = each_direction<double>([&](int q) { return double(field.at(q, x, y)); });
+      const Populations<double> f =
+          each_direction<double>([&](int q) { return double(field.at(q, x, y)); });
       // Each population carries the still density of the cell, and its share of the force.
       const double density = still_.at({double(x), double(y)});
       field.store(x, y, each_direction<Real>([&](int q) {
-        return Real(f[q] - (weight<double>(q) * (density + (3 * dot(half_force_, {double(cx(q)), double(cy(q))})))));
-      }));
+                    return Real(f[q] - (weight<double>(q) *
+                                        (density +
+                                         (3 * dot(half_force_, {double(cx(q)), double(cy(q))})))));
+                  }));
     }
   }
   std::memcpy(bytes.data(), values.data(), bytes.size());

@@ -5,7 +5,8 @@
 namespace eddyline {
 
 /// In checkpoints of versions 1 and 2, the cells hold the still pressure, and half a step of all
-/// the body force. This takes out what the lattice no longer carries, and leaves the flow as it was.
+/// the body force. This takes out what the lattice no longer carries, and leaves the flow as it
+/// was.
 class StillPressureRemoval {
 public:
   StillPressureRemoval(const Scene& scene, double time_step);

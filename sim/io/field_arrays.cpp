@@ -62,10 +62,11 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
       out.push_back(1 - cell.fluid);
     }
   };
-  std::vector<FieldArray> arrays{{"velocity", 2, velocity},
-                                 with_still_pressure(simulation, scalar(simulation, "pressure", Quantity::pressure)),
-                                 scalar(simulation, "vorticity", Quantity::vorticity),
-                                 {"solid", 1, solid}};
+  std::vector<FieldArray> arrays{
+      {"velocity", 2, velocity},
+      with_still_pressure(simulation, scalar(simulation, "pressure", Quantity::pressure)),
+      scalar(simulation, "vorticity", Quantity::vorticity),
+      {"solid", 1, solid}};
   if (monitor.record().field_samples > 0) {
     const auto means = [nx, &simulation](int y) {
       std::vector<CellAverage> row(nx);
@@ -78,16 +79,18 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
                           append_velocity(out, cell.ux, cell.uy);
                         }
                       }});
-    arrays.push_back(with_still_pressure(simulation, {"mean_pressure", 1, [=, &simulation](int y, Row& out) {
-                        for (const CellAverage& cell : means(y)) {
-                          out.push_back(
-                              static_cast<float>(cell.density * simulation.units().pressure()));
-                        }
-                      }}));
+    arrays.push_back(
+        with_still_pressure(simulation, {"mean_pressure", 1, [=, &simulation](int y, Row& out) {
+                                           for (const CellAverage& cell : means(y)) {
+                                             out.push_back(static_cast<float>(
+                                                 cell.density * simulation.units().pressure()));
+                                           }
+                                         }}));
     arrays.push_back(scalar(simulation, "rms_velocity", Quantity::rms_speed));
   }
   if (simulation.scene().poisson.pressure && !simulation.divergence()) {
-    arrays.push_back(with_still_pressure(simulation, scalar(simulation, "poisson_pressure", Quantity::poisson_pressure)));
+    arrays.push_back(with_still_pressure(
+        simulation, scalar(simulation, "poisson_pressure", Quantity::poisson_pressure)));
   }
   if (simulation.scene().poisson.stream_function && !simulation.divergence()) {
     arrays.push_back(scalar(simulation, "stream_function", Quantity::stream_function));

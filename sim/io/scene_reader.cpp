@@ -51,9 +51,8 @@ Scene::Fluid read_fluid(const TableReader& table) {
 
 Scene::Lattice read_lattice(const TableReader& table) {
   table.allow({"speed", "collision", "smagorinsky", "precision"});
-  return {
-      table.number("speed"), table.choice<Collision>("collision"),
-      table.number("smagorinsky"), table.choice<Precision>("precision")};
+  return {table.number("speed"), table.choice<Collision>("collision"), table.number("smagorinsky"),
+          table.choice<Precision>("precision")};
 }
 
 void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
@@ -128,12 +127,9 @@ void read_lists(const TableReader& root, const std::filesystem::path& folder, Sc
 Scene::Run read_run(const TableReader& table) {
   table.allow(
       {"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
-  return {table.number("until"),
-          table.number("average_from"),
-          table.choice<Start>("start"),
-          table.number("disturbance").value_or(0),
-          table.flag("stop_when_settled"),
-          table.flag("average_fields").value_or(false)};
+  return {table.number("until"),           table.number("average_from"),
+          table.choice<Start>("start"),    table.number("disturbance").value_or(0),
+          table.flag("stop_when_settled"), table.flag("average_fields").value_or(false)};
 }
 
 Scene::View read_view(const TableReader& table, const Scene& scene) {

@@ -43,9 +43,9 @@ struct LatticeSettings {
   double magnitude = 1;
   double blend = 1; ///< The ramp's, for the step that comes next.
   std::array<EdgeRule<double>, kSides> edges{};
-  std::vector<BodyMotion<double>> bodies;  ///< By slot.
+  std::vector<BodyMotion<double>> bodies; ///< By slot.
   std::vector<InletLinks<double>> inlets; ///< By edge_index.
-  Vec2 fresh_velocity;                     ///< Of cells that stop being solid.
+  Vec2 fresh_velocity;                    ///< Of cells that stop being solid.
 };
 
 /// How far each ramped value has come, as a function of the step number alone.

@@ -273,7 +273,8 @@ public:
 
   [[nodiscard]] std::size_t bytes() const override {
     return now_.bytes() + next_.bytes() + snapshot_.bytes() + walls_.bytes() + watched_.bytes() +
-           averages_.bytes() + staging_.bytes() + inlets_.bytes() + beds_.bytes() + pockets_.bytes() + stepper_.bytes();
+           averages_.bytes() + staging_.bytes() + inlets_.bytes() + beds_.bytes() +
+           pockets_.bytes() + stepper_.bytes();
   }
 
 private:
@@ -330,9 +331,12 @@ private:
   }
 
   [[nodiscard]] Lattice<Real> lattice() const {
-    return {field_of(now_), now_.outflow.data(),
-            walls_.map(),   {nx_, ny_, edges_, bodies_.data(), inlets_.data(), any_porous_, viscous_rules_},
-            relaxation_,    slab_.own};
+    return {field_of(now_),
+            now_.outflow.data(),
+            walls_.map(),
+            {nx_, ny_, edges_, bodies_.data(), inlets_.data(), any_porous_, viscous_rules_},
+            relaxation_,
+            slab_.own};
   }
 
   /// The same for kernels that read velocities.

@@ -76,7 +76,9 @@ template <class Real> struct AddLoads {
     if (wall.porous != 0) {
       const BedFlow<Real> bed = flow_in_bed(arriving, wall, b, blend);
       // A bed that misses the cell's centre may cross only one of its two middle lines.
-      const auto share_of = [](int filled) { return filled > 0 ? double(filled) / WallCell::kWholeCell : 1; };
+      const auto share_of = [](int filled) {
+        return filled > 0 ? double(filled) / WallCell::kWholeCell : 1;
+      };
       const double grains = double(b.bodies[wall.porous - 1].solid_fraction) *
                             share_of(wall.filled[0]) * share_of(wall.filled[1]);
       share.add(wall.porous - 1, cell,
@@ -84,7 +86,8 @@ template <class Real> struct AddLoads {
     }
     const Vec2 weight_of_fluid =
         (still.slope / 3) +
-        (Vec2{double(lattice.relaxation.half_force_x), double(lattice.relaxation.half_force_y)} * 2);
+        (Vec2{double(lattice.relaxation.half_force_x), double(lattice.relaxation.half_force_y)} *
+         2);
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
       if (!wall.cut(q)) {
@@ -101,14 +104,15 @@ template <class Real> struct AddLoads {
       // corner, and the pressure on the edge acts on the end of the sliver.
       EDDY_UNROLL
       for (int side = 0; side < kSides; ++side) {
-        const int out = is_upright(side) ? direction(-inward_sign(side), 0)
-                                         : direction(0, -inward_sign(side));
+        const int out =
+            is_upright(side) ? direction(-inward_sign(side), 0) : direction(0, -inward_sign(side));
         if (cx(q) * cy(q) == 0 && q != out && q != opposite(out) &&
             b.touches(side, wall.x, wall.y)) {
           const int corner = direction(cx(q) + cx(out), cy(q) + cy(out));
           const Vec2 at = cell + (link(corner) / 2);
           const double pressure = (double(moments(leaving).density) + still.at(at)) / 3;
-          force = (link(corner) * exchange(corner)) - (link(out) * (pressure * (reach - (1.0 / 3))));
+          force =
+              (link(corner) * exchange(corner)) - (link(out) * (pressure * (reach - (1.0 / 3))));
           share.add(wall.body[q - 1], at, force);
         }
       }

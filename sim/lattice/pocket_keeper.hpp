@@ -65,9 +65,11 @@ public:
 
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,
   /// so that their order cannot matter. No mean density may be above `magnitude`.
-  template <class Real> void restore_mass(const Field<Real>& field, const Team& team, double magnitude) {
+  template <class Real>
+  void restore_mass(const Field<Real>& field, const Team& team, double magnitude) {
     const auto most = static_cast<std::uint64_t>(std::ranges::max(cells_));
-    const double unit = magnitude * double(std::bit_ceil(std::max<std::uint64_t>(most, 1024))) / 0x1p62;
+    const double unit =
+        magnitude * double(std::bit_ceil(std::max<std::uint64_t>(most, 1024))) / 0x1p62;
     std::vector<std::int64_t> sums(cells_.size());
     Device::clear(sums_.data(), sums_.bytes());
     Device::for_each(kTileSide, part_count_,

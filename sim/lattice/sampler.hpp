@@ -31,8 +31,9 @@ public:
 
   template <class Real> void queue(const Lattice<Real>& lattice, Real blend, int wall_records) {
     magnitudes_.push_back(magnitude_);
-    Device::for_each(slots_ > 0 ? wall_records : 0, 1,
-                     AddLoads<Real>{lattice, blend, still_, 1 / magnitude_, loads_.data() + (queued_ * slots_)});
+    Device::for_each(
+        slots_ > 0 ? wall_records : 0, 1,
+        AddLoads<Real>{lattice, blend, still_, 1 / magnitude_, loads_.data() + (queued_ * slots_)});
     Device::for_each(
         static_cast<int>(cell_count_), 1,
         GatherFlow<Real>{lattice, cells_.data(), flow_.data() + (queued_ * cell_count_)});

@@ -41,7 +41,8 @@ Blockage estimate_blockage(const Simulation& simulation) {
     const double size = std::max(front, along(box.size()));
     const double reynolds = scene.edges[inlet].speed * size / scene.viscosity();
     const double source = (front + (10 * size * std::pow(reynolds, -2.0 / 3))) / (2 * width);
-    const double mirrored = source * ((1 / std::tanh(2 * kPi * from_inlet(box.center()) / width)) - 1);
+    const double mirrored =
+        source * ((1 / std::tanh(2 * kPi * from_inlet(box.center()) / width)) - 1);
     sources += source;
     blockage.by_inlet += kFitted * mirrored;
     if (mirrored > strongest) {
@@ -50,7 +51,8 @@ Blockage estimate_blockage(const Simulation& simulation) {
     }
   }
   const int flank = is_upright(inlet) ? kBottom : kLeft;
-  if (sources > 0 && (scene.edges[flank].type == EdgeType::slip || scene.edges[flank + 1].type == EdgeType::slip)) {
+  if (sources > 0 && (scene.edges[flank].type == EdgeType::slip ||
+                      scene.edges[flank + 1].type == EdgeType::slip)) {
     blockage.closed_share = 1 - (1 / simulation.passage().contraction);
     blockage.by_sides = (kFitted * sources) + (kPi * kPi / 3 * std::pow(blockage.closed_share, 2));
   }

@@ -33,7 +33,8 @@ void Course::advance(std::int64_t most) {
   const std::int64_t to_check =
       simulation.check_interval() - (simulation.steps() % simulation.check_interval());
   const std::int64_t count = std::min({steps_left(), most, to_check});
-  monitor_->expect_end(goal_.step ? time_before + (double(steps_left()) * simulation.units().time()) : end_);
+  monitor_->expect_end(goal_.step ? time_before + (double(steps_left()) * simulation.units().time())
+                                  : end_);
   monitor_->advance(count);
   if (!goal_.or_settled) {
     return;
@@ -57,8 +58,10 @@ bool Course::has_settled() const {
   const Simulation& simulation = monitor_->simulation();
   const Settling settling = monitor_->settling();
   // Averaged fields that have just started again are not an answer.
-  const bool fields_ready = !simulation.scene().run.average_fields ||
-                            record.fields_from <= std::max(monitor_->window_start(), std::lerp(record.changed_at, simulation.time(), 0.6));
+  const bool fields_ready =
+      !simulation.scene().run.average_fields ||
+      record.fields_from <=
+          std::max(monitor_->window_start(), std::lerp(record.changed_at, simulation.time(), 0.6));
   return settling == Settling::steady || (settling == Settling::averages_settled && fields_ready);
 }
 
@@ -68,7 +71,8 @@ void Course::nudge_if_due() {
   constexpr double kLeastUnstableReynolds = 30;
   const Simulation& simulation = monitor_->simulation();
   const Scene& scene = simulation.scene();
-  const double late = simulation.time() - monitor_->record().changed_at - (10 * scene.convective_time());
+  const double late =
+      simulation.time() - monitor_->record().changed_at - (10 * scene.convective_time());
   if (late >= 0 && late < simulation.check_interval() * simulation.units().time() &&
       scene.reynolds() >= kLeastUnstableReynolds && simulation.geometry().wall_cells() > 0 &&
       main_stream(scene).exists()) {
@@ -80,12 +84,16 @@ std::optional<Warning> Course::shortfall() const {
   const Simulation& simulation = monitor_->simulation();
   const Warning::Kind kind = Warning::Kind::unsettled;
   if (steps_taken() == 0 && !monitor_->is_current(simulation.time())) {
-    return Warning{kind, "", fmt::format("{} has passed, so the changed scene has taken no step and has no figures. Raise it to go on.",
-                                         goal_.step ? "--steps" : fmt::format("run.until ({:.4g} s)", end_))};
+    return Warning{kind, "",
+                   fmt::format("{} has passed, so the changed scene has taken no step and has no "
+                               "figures. Raise it to go on.",
+                               goal_.step ? "--steps" : fmt::format("run.until ({:.4g} s)", end_))};
   }
   if (!goal_.time && !goal_.step && !cut_off() && steps_left() <= 0) {
-    return Warning{kind, "", fmt::format("The flow has not settled after {:.4g} s, so the run gave up. Set run.until to go further.",
-                                         simulation.time())};
+    return Warning{kind, "",
+                   fmt::format("The flow has not settled after {:.4g} s, so the run gave up. Set "
+                               "run.until to go further.",
+                               simulation.time())};
   }
   return settling_warning(*monitor_);
 }

@@ -48,7 +48,8 @@ void Monitor::follow() {
   if (!scene.run.average_fields && record_.field_samples > 0) {
     simulation_->backend().average(record_.field_samples = 0);
   }
-  if (!changed && scene.probes == placed_probes_ && scene.lines == placed_lines_ && scene.run.average_from == average_from_) {
+  if (!changed && scene.probes == placed_probes_ && scene.lines == placed_lines_ &&
+      scene.run.average_from == average_from_) {
     return;
   }
   std::vector<std::string> names;
@@ -171,7 +172,8 @@ void Monitor::sample_poisson() {
 void Monitor::append(Series& series, double time, double value) {
   // All histories together stay under about 100 MB.
   const std::size_t count =
-      (3 * (record_.bodies.size() + record_.probes.size() + record_.line_points.size())) + record_.totals.size();
+      (3 * (record_.bodies.size() + record_.probes.size() + record_.line_points.size())) +
+      record_.totals.size();
   series.add(time, value, fixed_window() && time >= window_start(),
              std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
 }
@@ -287,7 +289,8 @@ void Monitor::average_fields() {
 bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= record_.changed_at; }
 
 double Monitor::window_start() const {
-  return fixed_window() ? average_from_.value_or(0) : (record_.changed_at + simulation_->time()) / 2;
+  return fixed_window() ? average_from_.value_or(0)
+                        : (record_.changed_at + simulation_->time()) / 2;
 }
 
 Statistics Monitor::statistics(const Series& series) const {

@@ -55,8 +55,10 @@ Statistics Series::statistics(double from, double to) const {
   const Samples held = between(from, to);
   const double last = held.values.empty() ? kNoValue : held.values.back();
   std::optional<Summary> whole;
-  for_each_summary(from, to, [&](const Summary& next) { whole = whole ? joined(*whole, next) : next; });
-  return whole ? Statistics{last, whole->mean, whole->min, whole->max} : Statistics{last, last, last, last};
+  for_each_summary(from, to,
+                   [&](const Summary& next) { whole = whole ? joined(*whole, next) : next; });
+  return whole ? Statistics{last, whole->mean, whole->min, whole->max}
+               : Statistics{last, last, last, last};
 }
 
 double Series::tapered_mean(double from, double to) const {
@@ -77,7 +79,8 @@ double Series::standard_error(double from, double to) const {
   double squares = 0;
   for (int i = 0; i < kParts; ++i) {
     const double part = statistics(std::lerp(from, to, double(i) / kParts),
-                                   std::lerp(from, to, double(i + 1) / kParts)).mean;
+                                   std::lerp(from, to, double(i + 1) / kParts))
+                            .mean;
     squares += (part - whole) * (part - whole);
   }
   return std::sqrt(squares / (kParts * (kParts - 1)));

@@ -68,7 +68,8 @@ public:
 
   Series() = default;
   Series(std::vector<double> times, std::vector<double> values, const Count& count, Past past)
-      : times_(std::move(times)), values_(std::move(values)), count_(count), past_(std::move(past)) {}
+      : times_(std::move(times)), values_(std::move(values)), count_(count),
+        past_(std::move(past)) {}
   [[nodiscard]] const Count& count() const { return count_; }
   [[nodiscard]] const Past& past() const { return past_; }
 

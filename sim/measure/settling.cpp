@@ -44,14 +44,16 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
     const Statistics cd = monitor.statistics(body.cd);
     const Statistics cl = monitor.statistics(body.cl);
     const double least = 0.4 * least_pressure / scene.pressure_scale();
-    const double size = std::max({least, cd.max, -cd.min, cl.max, -cl.min, std::abs(body.cm.last())});
+    const double size =
+        std::max({least, cd.max, -cd.min, cl.max, -cl.min, std::abs(body.cm.last())});
     for (const Series* series : {&body.cd, &body.cl, &body.cm}) {
       watch(*series, size, size);
     }
   }
   for (const auto* probes : {&monitor.probes(), &monitor.record().line_points}) {
     for (const ProbeHistory& probe : *probes) {
-      const double own = std::max(kSmallestShare * speed, std::hypot(probe.ux.last(), probe.uy.last()));
+      const double own =
+          std::max(kSmallestShare * speed, std::hypot(probe.ux.last(), probe.uy.last()));
       watch(probe.ux, own, speed);
       watch(probe.uy, own, speed);
       watch(probe.pressure, pressure);
@@ -70,7 +72,8 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
   for (const Total which : {Total::min_density, Total::max_density}) {
     watch(monitor.total(which), pressure / pascals);
   }
-  for (const Total which : {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+  for (const Total which :
+       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
     watch(monitor.total(which), std::max(std::abs(now(which)), kSmallestShare * flux));
   }
   return list;
@@ -123,12 +126,15 @@ bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
   const double now = monitor.simulation().time();
   const double from = std::lerp(monitor.record().changed_at, now, 0.75);
   return monitor.total(Total::change).last() < 1e-4 &&
-         std::ranges::all_of(list, [&](const Watched& figure) {
-           // Nor may the start still show in the mean that is reported.
-           const Statistics late = figure.series->statistics(std::lerp(monitor.record().changed_at, now, 0.5), now);
-           return range_of(figure.series->statistics(from, now)) <= kFlat * figure.size &&
-                  std::abs(late.mean - late.last) <= 3 * kFlat * figure.size;
-         });
+         std::ranges::all_of(
+             list,
+             [&](const Watched& figure) {
+               // Nor may the start still show in the mean that is reported.
+               const Statistics late =
+                   figure.series->statistics(std::lerp(monitor.record().changed_at, now, 0.5), now);
+               return range_of(figure.series->statistics(from, now)) <= kFlat * figure.size &&
+                      std::abs(late.mean - late.last) <= 3 * kFlat * figure.size;
+             });
 }
 
 /// The two halves of the window tell the same story, and it is not that of a slow drift.
@@ -138,7 +144,8 @@ bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list
   const double from = monitor.window_start();
   const double now = simulation.time();
   const double convective = simulation.scene().convective_time();
-  if (now - from < std::min(10 * convective, viscous_time(simulation.scene(), simulation.passage())) ||
+  if (now - from <
+          std::min(10 * convective, viscous_time(simulation.scene(), simulation.passage())) ||
       (swings.dying() && !swings.negligible())) {
     return false;
   }
@@ -153,11 +160,11 @@ bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list
     regular = regular && drift <= 3e-3 * std::max({figure.size, figure.swing_size, range});
   }
   // A chaotic flow never repeats itself, but its means can still be known well.
-  return regular || (now - from >= 100 * convective &&
-                     std::ranges::all_of(list, [&](const Watched& figure) {
-                       return figure.swing_size == 0 ||
-                              monitor.standard_error(*figure.series) <= 0.02 * figure.swing_size;
-                     }));
+  return regular ||
+         (now - from >= 100 * convective && std::ranges::all_of(list, [&](const Watched& figure) {
+            return figure.swing_size == 0 ||
+                   monitor.standard_error(*figure.series) <= 0.02 * figure.swing_size;
+          }));
 }
 
 } // namespace
@@ -169,7 +176,8 @@ std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
   const Vec2 size =
       bounds_of(outline_of(std::ranges::find(scene.bodies, body.name, &Body::name)->shape)).size();
   const double highest = 0.3 * total(Total::max_speed).last() / std::min(size.x, size.y);
-  const auto [drag, lift] = runs_along_y(scene) ? std::pair{&body.cl, &body.cd} : std::pair{&body.cd, &body.cl};
+  const auto [drag, lift] =
+      runs_along_y(scene) ? std::pair{&body.cl, &body.cd} : std::pair{&body.cd, &body.cl};
   const double least = 0.004 * std::max(std::abs(statistics(*drag).mean), 0.1);
   const auto frequency = lasting_frequency(lift->between(window_start()), least, highest);
   return frequency ? std::optional(*frequency * scene.convective_time()) : std::nullopt;
@@ -190,13 +198,16 @@ bool Monitor::oscillates() const {
 Settling Monitor::settling() const {
   const double now = simulation_->time();
   const double elapsed = now - record_.changed_at;
-  if (simulation_->blend() < 1 || simulation_->divergence() || elapsed < crossing_time(*simulation_) ||
+  if (simulation_->blend() < 1 || simulation_->divergence() ||
+      elapsed < crossing_time(*simulation_) ||
       total(Total::kinetic_energy).between(now - (elapsed / 4)).times.size() < 4) {
     return Settling::unsettled;
   }
   std::vector<Watched> list = watch_list(*this);
   // While forces and probes are switched off, only the totals go on.
-  std::erase_if(list, [&](const Watched& figure) { return figure.series->all().times.back() < now - (elapsed / 4); });
+  std::erase_if(list, [&](const Watched& figure) {
+    return figure.series->all().times.back() < now - (elapsed / 4);
+  });
   const Swings swings(list, std::min(window_start(), now - (elapsed / 8)), now);
   if (swings.growing()) {
     return Settling::unsettled;
@@ -204,7 +215,8 @@ Settling Monitor::settling() const {
   if (is_steady(*this, list)) {
     return Settling::steady;
   }
-  return averages_have_settled(*this, list, swings) ? Settling::averages_settled : Settling::unsettled;
+  return averages_have_settled(*this, list, swings) ? Settling::averages_settled
+                                                    : Settling::unsettled;
 }
 
 } // namespace eddyline

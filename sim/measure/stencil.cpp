@@ -193,7 +193,8 @@ std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
 std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
   const Scene& scene = simulation.scene();
   const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
-  std::vector<double> points = weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
+  std::vector<double> points =
+      weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
   std::ranges::transform(points, still_pressures_, points.begin(), std::plus<>());
   return points;
 }

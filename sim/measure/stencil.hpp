@@ -39,7 +39,7 @@ private:
   std::vector<Cell> cells_;
   std::vector<double> weights_;
   std::vector<double> still_pressures_; ///< By point.
-  std::vector<std::size_t> ends_; ///< By point: where its cells end.
+  std::vector<std::size_t> ends_;       ///< By point: where its cells end.
 };
 
 std::vector<PointFlow> flow_at_points(const Simulation& simulation,

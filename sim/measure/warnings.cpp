@@ -31,8 +31,9 @@ std::string advise_grid(const Simulation& simulation, double cell_size) {
   const double ratio = scene.cell_size() / finer.cell_size();
   // In a creeping flow, the time step falls with the square of the cell size.
   const double cost = std::pow(ratio, simulation.units().tau(scene.viscosity()) > 0.99 ? 4 : 3);
-  return fmt::format("domain.cells = [{}, {}] would do, and take about {} times as long.", finer.domain.nx,
-                     finer.domain.ny, cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
+  return fmt::format("domain.cells = [{}, {}] would do, and take about {} times as long.",
+                     finer.domain.nx, finer.domain.ny,
+                     cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
 }
 
 void warn_of_resolution(const Simulation& simulation, Warnings& out) {
@@ -41,29 +42,39 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   const double cell = scene.cell_size();
   // A boundary layer is about L / sqrt(Re) thick, and needs a couple of cells.
   const double cells = scene.reference.length / cell;
-  const double needed = std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
+  const double needed =
+      std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
   if (cells < needed * (1 - 1e-9)) {
-    out.push_back({Kind::too_few_cells, "",
-        fmt::format("Too few cells for this Reynolds number: Re {:.4g} needs a resolution of about "
-                    "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
-                    "unreliable. {}",
-                    scene.reynolds(), std::ceil(needed), cells, advise_grid(simulation, scene.reference.length / needed))});
-  } else if (const double wanted = scene.domain.automatic ? wanted_cell_size(scene, simulation.passage()) : cell;
+    out.push_back(
+        {Kind::too_few_cells, "",
+         fmt::format(
+             "Too few cells for this Reynolds number: Re {:.4g} needs a resolution of about "
+             "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
+             "unreliable. {}",
+             scene.reynolds(), std::ceil(needed), cells,
+             advise_grid(simulation, scene.reference.length / needed))});
+  } else if (const double wanted =
+                 scene.domain.automatic ? wanted_cell_size(scene, simulation.passage()) : cell;
              cell > 1.25 * wanted) {
     out.push_back({Kind::too_few_cells, "",
                    "Too few cells for an error of about 1 %: the grid is the largest that Eddyline "
-                   "chooses by itself on this device. " + advise_grid(simulation, wanted)});
+                   "chooses by itself on this device. " +
+                       advise_grid(simulation, wanted)});
   }
   if (const double gap = simulation.passage().gap; gap > 0 && gap < 0.98 * kFewestCells * cell) {
-    out.push_back({Kind::narrow_gap, "",
-                   fmt::format("A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}",
-                               gap / cell, kFewestCells, advise_grid(simulation, gap / (1.02 * kFewestCells)))});
+    out.push_back(
+        {Kind::narrow_gap, "",
+         fmt::format("A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}",
+                     gap / cell, kFewestCells,
+                     advise_grid(simulation, gap / (1.02 * kFewestCells)))});
   }
-  if (const double constant = simulation.regime().eddy.constant; constant > 0 && !scene.lattice.smagorinsky) {
-    out.push_back({Kind::eddy_viscosity, "",
-        fmt::format("Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
-                    "resolve the flow, to keep it stable.",
-                    constant)});
+  if (const double constant = simulation.regime().eddy.constant;
+      constant > 0 && !scene.lattice.smagorinsky) {
+    out.push_back(
+        {Kind::eddy_viscosity, "",
+         fmt::format("Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
+                     "resolve the flow, to keep it stable.",
+                     constant)});
   }
 }
 
@@ -71,29 +82,36 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
 void warn_of_settings(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   if (const double tau = simulation.units().tau(scene.viscosity()); tau > 1.5) {
-    out.push_back({Kind::high_tau, "", fmt::format(
-        "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
-        "wrong. Lower lattice.speed, or leave it out.",
-        tau)});
+    out.push_back(
+        {Kind::high_tau, "",
+         fmt::format(
+             "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
+             "wrong. Lower lattice.speed, or leave it out.",
+             tau)});
   }
   const Totals& totals = simulation.totals();
   const double peak = simulation.divergence() ? 0 : totals.peak_speed() / kSoundSpeed;
-  if (const double mach = imposed_mach(simulation); scene.lattice.speed && (mach > 0.3 || peak > 0.45)) {
-    out.push_back({Kind::lattice_mach, "",
-        fmt::format("The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
-                    "makes the figures unreliable. Lower lattice.speed, or leave it out.",
-                    std::max(mach, peak))});
+  if (const double mach = imposed_mach(simulation);
+      scene.lattice.speed && (mach > 0.3 || peak > 0.45)) {
+    out.push_back(
+        {Kind::lattice_mach, "",
+         fmt::format("The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
+                     "makes the figures unreliable. Lower lattice.speed, or leave it out.",
+                     std::max(mach, peak))});
   } else if (const double spread = totals.most_density - totals.least_density;
              scene.lattice.speed && spread > 0.3 && peak > 0) {
-    out.push_back({Kind::lattice_mach, "", fmt::format(
-        "The lattice's density varies by {:.0f} %, as at a high Mach number, so changes "
-        "in the flow are unreliable. Lower lattice.speed, or leave it out.",
-        100 * spread)});
+    out.push_back(
+        {Kind::lattice_mach, "",
+         fmt::format(
+             "The lattice's density varies by {:.0f} %, as at a high Mach number, so changes "
+             "in the flow are unreliable. Lower lattice.speed, or leave it out.",
+             100 * spread)});
   }
   if (scene.precision() == Precision::fp32 && needs_fp64(scene, simulation.passage())) {
-    out.push_back({Kind::rounding, "",
-                   "This flow changes so little in one step that rounding in FP32 may alter it. Set "
-                   "lattice.precision to \"fp64\"."});
+    out.push_back(
+        {Kind::rounding, "",
+         "This flow changes so little in one step that rounding in FP32 may alter it. Set "
+         "lattice.precision to \"fp64\"."});
   }
 }
 
@@ -102,10 +120,12 @@ void warn_of_gas(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   if (const double speed = std::max(scene.reference.speed, fastest_drive(scene));
       speed > 0.3 * kSoundInAir) {
-    out.push_back({Kind::compressible_gas, "", fmt::format(
-        "{:.4g} m/s is Mach {:.2f} in air. Eddyline models incompressible flow, so for a "
-        "gas the figures are unreliable.",
-        speed, speed / kSoundInAir)});
+    out.push_back(
+        {Kind::compressible_gas, "",
+         fmt::format(
+             "{:.4g} m/s is Mach {:.2f} in air. Eddyline models incompressible flow, so for a "
+             "gas the figures are unreliable.",
+             speed, speed / kSoundInAir)});
   }
 }
 
@@ -116,11 +136,13 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
     return;
   }
   const auto amount = [](double share) {
-    return share < 0.3 ? fmt::format("by about {:.0f} %", 100 * share) : std::string("by over 30 %");
+    return share < 0.3 ? fmt::format("by about {:.0f} %", 100 * share)
+                       : std::string("by over 30 %");
   };
   if (blockage.by_sides > kTolerable / 2) {
     out.push_back({Kind::blockage, "",
-                   fmt::format("Blockage: the bodies close {:.0f} % of the tunnel, and its slip sides raise their drag {}.",
+                   fmt::format("Blockage: the bodies close {:.0f} % of the tunnel, and its slip "
+                               "sides raise their drag {}.",
                                100 * blockage.closed_share, amount(blockage.by_sides))});
   }
   if (blockage.by_inlet > kTolerable / 2) {
@@ -134,10 +156,12 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   constexpr int kMostNamed = 10;
   const Scene& scene = simulation.scene();
   if (const int sealed = simulation.sealed_inlet_cells(); sealed > 0) {
-    out.push_back({Kind::sealed_inlet, "", fmt::format(
-        "The inlet is sealed off from every outlet along {} of its cells, so the inflow "
-        "there is stopped.",
-        sealed)});
+    out.push_back(
+        {Kind::sealed_inlet, "",
+         fmt::format(
+             "The inlet is sealed off from every outlet along {} of its cells, so the inflow "
+             "there is stopped.",
+             sealed)});
   }
   if (simulation.fluid_cells() == 0) {
     out.push_back({Kind::no_fluid, "", "Every cell is solid: there is no fluid."});
@@ -149,10 +173,11 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
     const Body& body = scene.bodies[i];
     const bool painted = std::holds_alternative<Stroke>(body.shape) && scene.bodies.size() > 1;
     if (!simulation.geometry().wetted(i) && !painted && ++named <= kMostNamed) {
-      out.push_back({Kind::dry_body, body.name,
-          fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
-                      "too small for the grid.",
-                      body.name)});
+      out.push_back(
+          {Kind::dry_body, body.name,
+           fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
+                       "too small for the grid.",
+                       body.name)});
     }
   }
 }
@@ -183,11 +208,13 @@ std::optional<Warning> settling_warning(const Monitor& monitor) {
     return std::nullopt;
   }
   const bool early = monitor.window_start() > monitor.simulation().time();
-  return Warning{Kind::unsettled, "",
-                 early ? "The averages have not settled: run.average_from has not been reached, so they are the "
-                         "last values."
-                       : "The averages have not settled: the flow is still changing, or has not run for long "
-                         "enough."};
+  return Warning{
+      Kind::unsettled, "",
+      early
+          ? "The averages have not settled: run.average_from has not been reached, so they are the "
+            "last values."
+          : "The averages have not settled: the flow is still changing, or has not run for long "
+            "enough."};
 }
 
 std::vector<std::string> texts_of(std::span<const Warning> warnings) {

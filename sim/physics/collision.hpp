@@ -99,7 +99,8 @@ EDDY_INLINE Stress<Real> stress(const Populations<Real>& f, Real ux, Real uy) {
 template <class Real>
 EDDY_INLINE Real twice_eddy_tau(const Stress<Real>& s, const Relaxation<Real>& r) {
   const Real size = quick_root(std::fma(Real(0.25) * s.normal, s.normal, s.shear * s.shear));
-  const Real twice = r.eddy_tau + quick_root(std::fma(r.eddy_factor, size, r.eddy_tau * r.eddy_tau));
+  const Real twice =
+      r.eddy_tau + quick_root(std::fma(r.eddy_factor, size, r.eddy_tau * r.eddy_tau));
   return std::max(twice, 2 * r.tau);
 }
 

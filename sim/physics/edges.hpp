@@ -12,8 +12,8 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
 }
 
 /// The excess density on an open edge's face. An outlet is a matched load: it adds the acoustic
-/// impedance times the outflow's excess over that cell's running mean. So a plane wave leaves, and a
-/// steady flow sees the edge's own pressure.
+/// impedance times the outflow's excess over that cell's running mean. So a plane wave leaves, and
+/// a steady flow sees the edge's own pressure.
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
   const EdgeRule<Real>& edge = b.edges[side];

@@ -11,8 +11,8 @@ template <class Real> struct BedFlow {
   Real loss_x, loss_y; ///< The momentum that the bed takes.
 };
 
-/// Darcy's and Forchheimer's drag on that mean velocity u. It is implicit, so it is stable for a bed
-/// of any fineness: the momentum that arrives is u (1 + (darcy + forchheimer |u|) / 2).
+/// Darcy's and Forchheimer's drag on that mean velocity u. It is implicit, so it is stable for a
+/// bed of any fineness: the momentum that arrives is u (1 + (darcy + forchheimer |u|) / 2).
 template <class Real>
 EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const WallCell& cell,
                                       const Boundaries<Real>& b, Real blend) {
@@ -28,14 +28,15 @@ EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const W
   const Real linear = 1 + (half * bed.darcy);
   const Real inertial = bed.forchheimer * quick_root((jx * jx) + (jy * jy));
   const Real drag =
-      bed.darcy +
-      (2 * inertial * quick_inverse(linear + quick_root((linear * linear) + (4 * half * inertial))));
+      bed.darcy + (2 * inertial *
+                   quick_inverse(linear + quick_root((linear * linear) + (4 * half * inertial))));
   const Real ux = quotient(jx, 1 + (half_x * drag));
   const Real uy = quotient(jy, 1 + (half_y * drag));
   return {grains.ux + ux, grains.uy + uy, 2 * half_x * drag * ux, 2 * half_y * drag * uy};
 }
 
-template <class Real> EDDY_INLINE void take_momentum(Populations<Real>& f, const BedFlow<Real>& bed) {
+template <class Real>
+EDDY_INLINE void take_momentum(Populations<Real>& f, const BedFlow<Real>& bed) {
   EDDY_UNROLL
   for (int q = 1; q <= kNW; ++q) {
     const Real taken =

@@ -20,7 +20,8 @@ template <class Real> struct CutLinks {
   Populations<Real> push{};  ///< What the wall's motion adds.
 
   /// Link q meets the wall that cuts link `like`, at the same distance.
-  EDDY_INLINE void cut(int q, int like, const WallCell& wall, const Boundaries<Real>& b, Real blend) {
+  EDDY_INLINE void cut(int q, int like, const WallCell& wall, const Boundaries<Real>& b,
+                       Real blend) {
     const Moments<Real> m = surface_flow(b, wall, like, blend);
     twice[q] = 2 * wall.fraction<Real>(like);
     push[q] = -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
@@ -50,10 +51,14 @@ EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell&
       const auto leaves_by = [&](int side) {
         return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
       };
-      const auto reaches = [&](int along, int inwards) { return wall.cut(along) && !wall.cut(inwards); };
-      if (leaves_by(cx(q) > 0 ? kRight : kLeft) && reaches(direction(0, cy(q)), direction(-cx(q), 0))) {
+      const auto reaches = [&](int along, int inwards) {
+        return wall.cut(along) && !wall.cut(inwards);
+      };
+      if (leaves_by(cx(q) > 0 ? kRight : kLeft) &&
+          reaches(direction(0, cy(q)), direction(-cx(q), 0))) {
         links.cut(q, direction(0, cy(q)), wall, b, blend);
-      } else if (leaves_by(cy(q) > 0 ? kTop : kBottom) && reaches(direction(cx(q), 0), direction(0, -cy(q)))) {
+      } else if (leaves_by(cy(q) > 0 ? kTop : kBottom) &&
+                 reaches(direction(cx(q), 0), direction(0, -cy(q)))) {
         links.cut(q, direction(cx(q), 0), wall, b, blend);
       }
     }

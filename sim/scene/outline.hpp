@@ -33,7 +33,9 @@ double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 /// The domain's size along each periodic axis, and zero along any other.
 Vec2 periods_of(const Scene& scene);
 /// Whether a shape of this size wraps round a period. One that is longer does not.
-constexpr bool wraps(double size, double period) { return period > 0 && size <= period * (1 + 1e-9); }
+constexpr bool wraps(double size, double period) {
+  return period > 0 && size <= period * (1 + 1e-9);
+}
 /// The copies of an outline that periodic edges bring into the domain, whose corner is the origin.
 Outline copies_of(const Outline& outline, Vec2 periods);
 void append(Outline& outline, const Outline& more);

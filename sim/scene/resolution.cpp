@@ -37,7 +37,8 @@ void set_cell_size(Scene& scene, double size) {
 
 void set_cell_count(Scene& scene, double cells) {
   const Vec2 size = scene.domain.size;
-  set_cell_size(scene, std::max(std::sqrt(size.x * size.y / cells), std::max(size.x, size.y) / cells));
+  set_cell_size(scene,
+                std::max(std::sqrt(size.x * size.y / cells), std::max(size.x, size.y) / cells));
 }
 
 } // namespace eddyline

@@ -41,8 +41,9 @@ StillPressure still_pressure(const Scene& scene) {
   }
   for (int side = 0; side < kSides; ++side) {
     if (const Edge& edge = scene.edges[side]; is_open(edge.type)) {
-      still.at_origin = std::min(still.at_origin, edge.pressure - still.level -
-                                                      dot(still.gradient, middle_of_edge(scene, side)));
+      still.at_origin =
+          std::min(still.at_origin,
+                   edge.pressure - still.level - dot(still.gradient, middle_of_edge(scene, side)));
     }
   }
   return still;
@@ -54,7 +55,8 @@ double excess_pressure(const Scene& scene, int side) {
     return 0;
   }
   const StillPressure still = still_pressure(scene);
-  const double excess = edge.pressure - still.level - still.above_level(middle_of_edge(scene, side));
+  const double excess =
+      edge.pressure - still.level - still.above_level(middle_of_edge(scene, side));
   const double rounding = 1e-14 * (std::abs(edge.pressure) + std::abs(still.at_origin));
   return excess > rounding ? excess : 0;
 }
@@ -78,7 +80,9 @@ double fastest_drive(const Scene& scene) {
   return fastest;
 }
 
-bool is_driven(const Scene& scene) { return main_stream(scene).exists() || fastest_drive(scene) > 0; }
+bool is_driven(const Scene& scene) {
+  return main_stream(scene).exists() || fastest_drive(scene) > 0;
+}
 
 bool ever_moves(const Scene& scene) {
   return is_driven(scene) || scene.run.start.value_or(Start::rest) != Start::rest ||
@@ -90,14 +94,16 @@ Stream main_stream(const Scene& scene) {
   if (const int inlet = best_side([&](int side) { return std::abs(inlet_speed(edges[side])); });
       inlet >= 0) {
     const int other = best_side([&](int side) {
-      const bool passes = is_open(edges[side].type) || inlet_speed(edges[side]) * edges[inlet].speed < 0;
+      const bool passes =
+          is_open(edges[side].type) || inlet_speed(edges[side]) * edges[inlet].speed < 0;
       return int{passes} * (side == opposite_side(inlet) ? 2 : 1);
     });
     if (other >= 0) {
       return edges[inlet].speed > 0 ? Stream{inlet, other} : Stream{other, inlet};
     }
   }
-  if (const int high = best_side([&](int side) { return excess_pressure(scene, side); }); high >= 0) {
+  if (const int high = best_side([&](int side) { return excess_pressure(scene, side); });
+      high >= 0) {
     return {high, best_side([&](int side) {
               const bool lowest = is_open(edges[side].type) && excess_pressure(scene, side) == 0;
               return int{lowest} * (side == opposite_side(high) ? 2 : 1);
@@ -130,11 +136,13 @@ bool is_parallel(const Scene& scene) {
   const bool along_y = runs_along_y(scene);
   const auto& edges = scene.edges;
   const int flank = along_y ? kLeft : kBottom;
-  const bool walled = edges[flank].type == EdgeType::wall || edges[flank + 1].type == EdgeType::wall;
+  const bool walled =
+      edges[flank].type == EdgeType::wall || edges[flank + 1].type == EdgeType::wall;
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = edges[side];
     const bool passes = is_open(edge.type) || edge.type == EdgeType::inlet;
-    const bool develops = edge.type == EdgeType::inlet && walled != (edge.profile == Profile::parabolic);
+    const bool develops =
+        edge.type == EdgeType::inlet && walled != (edge.profile == Profile::parabolic);
     if (is_upright(side) == along_y ? passes : develops || !(passes || is_periodic(scene, side))) {
       return false;
     }

@@ -17,7 +17,8 @@ double difficulty_of(const Outline& outline, double size) {
   for (const Ring& ring : outline.rings) {
     area = std::max(area, std::abs(area_of(ring)));
   }
-  const double thickness = outline.rings.empty() ? 2 * outline.capsules.front().radius : area / size;
+  const double thickness =
+      outline.rings.empty() ? 2 * outline.capsules.front().radius : area / size;
   const double slenderness = std::pow(std::clamp(size / thickness, 1.0, 8.0), 0.35);
   return outline.rings.empty() ? slenderness : std::max(slenderness, 1.5);
 }
@@ -29,7 +30,9 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
   const Vec2 domain = scene.domain.size;
   const double mean_speed = ever_moves(scene) ? expected_speed(scene, passage) / passage.peak : 0;
   // A boundary layer is about L / sqrt(Re) thick.
-  const auto layers = [&](double length) { return std::sqrt(mean_speed * length / scene.viscosity()); };
+  const auto layers = [&](double length) {
+    return std::sqrt(mean_speed * length / scene.viscosity());
+  };
   const auto resolving = [&](double length) {
     return length / std::max(kCellsAcross, 1.9 * layers(length));
   };
@@ -58,7 +61,8 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
     // A body that spans the domain is a wall. The passage has accounted for it.
     if (inside && extent > 0 && box.size().x < domain.x && box.size().y < domain.y &&
         !body.inverted && !is_eraser(body)) {
-      size = std::min(size, resolving(extent) / (is_porous(body) ? 1 : difficulty_of(outline, extent)));
+      size = std::min(size,
+                      resolving(extent) / (is_porous(body) ? 1 : difficulty_of(outline, extent)));
     }
   }
   return size;

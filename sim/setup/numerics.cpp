@@ -29,7 +29,8 @@ double expected_pressure(const Scene& scene, const Passage& passage) {
   }
   // Bodies may hold up all the fluid that a force pushes against them.
   const Vec2 push = driving_acceleration(scene);
-  const double held = (std::abs(push.x) * scene.domain.size.x) + (std::abs(push.y) * scene.domain.size.y);
+  const double held =
+      (std::abs(push.x) * scene.domain.size.x) + (std::abs(push.y) * scene.domain.size.y);
   return pressure + (scene.bodies.empty() ? 0 : held);
 }
 
@@ -43,9 +44,11 @@ double pushed_speed(const Scene& scene, const Passage& passage) {
   const double work = std::abs(dot(driving_acceleration(scene), passage.reach) +
                                (excess_pressure(scene, stream.from) / scene.fluid.density));
   const double linear = passage.viscous * scene.viscosity();
-  const double mean = 2 * work / (linear + std::sqrt((linear * linear) + (4 * passage.inertial * work)));
+  const double mean =
+      2 * work / (linear + std::sqrt((linear * linear) + (4 * passage.inertial * work)));
   // A laminar channel gets this fast at a Reynolds number of 1,600.
-  const double most = std::sqrt(200 * work * passage.width / std::max(length(passage.reach), 1e-300));
+  const double most =
+      std::sqrt(200 * work * passage.width / std::max(length(passage.reach), 1e-300));
   return std::min(mean * passage.peak, most);
 }
 
@@ -68,7 +71,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
   // one's. The pressure must build up sooner than viscosity can shape the flow.
   const double for_tau = 6 * nu / cell;
   const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
-  const double for_build_up = std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
+  const double for_build_up =
+      std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
   return cell / std::max({scene.reference.speed / kUsualSpeed, fastest_drive(scene) / kFastestDrive,
                           expected_speed(scene, passage) / kFastestFlow, for_tau, for_density,
                           for_build_up});
@@ -88,12 +92,14 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
   const double forced = forced_speed(scene, passage);
   const bool recycled = main_stream(scene).exists() ||
                         std::ranges::count(scene.edges, EdgeType::periodic, &Edge::type) > 0;
-  const bool stale = forced == 0 ? recycled
-                                 : is_parallel(scene) && forced * step < kSmallestChange * length(passage.reach);
-  const bool slow_shear = passage.walled && stale &&
-                          kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
+  const bool stale =
+      forced == 0 ? recycled
+                  : is_parallel(scene) && forced * step < kSmallestChange * length(passage.reach);
+  const bool slow_shear =
+      passage.walled && stale && kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
   // A population holds the pressure and the velocity in one number.
-  const bool high_pressure = 3 * expected_pressure(scene, passage) * step > 100 * speed * scene.cell_size();
+  const bool high_pressure =
+      3 * expected_pressure(scene, passage) * step > 100 * speed * scene.cell_size();
   return weak_force || slow_shear || high_pressure;
 }
 
@@ -102,7 +108,8 @@ Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& see
   constexpr double kViscous = 2, kResolved = 100, kNearlySteep = 40, kSteep = 60;
   constexpr double kSmoothPassage = 100; // A Reynolds number on its width.
   const double cell = scene.cell_size();
-  const double per_length = std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
+  const double per_length =
+      std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
   const double reynolds = per_length * cell;
   // In a narrow passage, exact walls matter most, and the flow is smooth enough for TRT.
   const bool narrow = passage.gap > 0 && per_length * passage.gap <= kSmoothPassage;
@@ -122,7 +129,9 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, int side, doubl
   // A mean that follows at this many times sound speed over the domain's length damps the longest
   // standing wave critically.
   constexpr double kCritical = 0.55;
-  const auto following = [](double cells) { return kCritical * kSoundSpeed / std::max(cells, 16.0); };
+  const auto following = [](double cells) {
+    return kCritical * kSoundSpeed / std::max(cells, 16.0);
+  };
   const Units units(scene, time_step);
   const double length = is_upright(side) ? scene.domain.nx : scene.domain.ny;
   if (scene.edges[side].type == EdgeType::pressure) {
@@ -136,8 +145,8 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, int side, doubl
   if (scene.edges[side].type != EdgeType::outlet) {
     return {};
   }
-  // An outlet holds its profile back as twice that length of fluid would. In a long domain, the mean
-  // follows sooner, so that the profile settles as fast as sound dies away, and no slower than
+  // An outlet holds its profile back as twice that length of fluid would. In a long domain, the
+  // mean follows sooner, so that the profile settles as fast as sound dies away, and no slower than
   // viscosity acts. `resistance` is the flow's own to a change of profile.
   const double width = std::min<double>(passage.width / units.length(),
                                         is_upright(side) ? scene.domain.ny : scene.domain.nx);

@@ -27,7 +27,8 @@ Passage straight_passage(const Scene& scene) {
     passage.width = std::min(passage.width, length);
   }
   if (const Stream stream = main_stream(scene); stream.exists()) {
-    passage.reach = (is_upright(stream.from) ? Vec2{size.x, 0} : Vec2{0, size.y}) * inward_sign(stream.from);
+    passage.reach =
+        (is_upright(stream.from) ? Vec2{size.x, 0} : Vec2{0, size.y}) * inward_sign(stream.from);
     if (passage.walled) {
       const bool forced = is_inlet(scene, stream.from) || is_inlet(scene, stream.to);
       const bool periodic = scene.edges[stream.from].type == EdgeType::periodic;
@@ -43,7 +44,8 @@ Passage straight_passage(const Scene& scene) {
 /// The search on one grid. It works in cells.
 class Survey {
 public:
-  explicit Survey(const Scene& scene) : scene_(&scene), geometry_(drawn(scene)), room_(geometry_, scene.edges) {
+  explicit Survey(const Scene& scene)
+      : scene_(&scene), geometry_(drawn(scene)), room_(geometry_, scene.edges) {
     beds_.resize(geometry_.slot_count());
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       if (is_porous(scene.bodies[i])) {
@@ -78,7 +80,9 @@ private:
   }
   static double length_of(int q) { return cx(q) * cy(q) != 0 ? std::numbers::sqrt2 : 1; }
 
-  [[nodiscard]] double width_at(int index) const { return std::clamp(room_.at(index), 0.1, widest_); }
+  [[nodiscard]] double width_at(int index) const {
+    return std::clamp(room_.at(index), 0.1, widest_);
+  }
 
   [[nodiscard]] BedResistance bed_at(int index) const {
     const WallCell* wall = geometry_.wall_at(room_.cell(index).x, room_.cell(index).y);
@@ -110,13 +114,16 @@ private:
     std::array<bool, kSides> exits{};
     for (int side = 0; side < kSides; ++side) {
       const Edge& edge = edges[side];
-      const bool as_low = is_open(edge.type) && is_open(edges[end].type) && excess_pressure(*scene_, side) == 0;
+      const bool as_low =
+          is_open(edge.type) && is_open(edges[end].type) && excess_pressure(*scene_, side) == 0;
       const bool drains = edge.type == EdgeType::inlet && edge.speed * edges[start_].speed < 0;
-      exits[side] = is_inlet(*scene_, start_) ? is_open(edge.type) || drains : side == end || as_low;
+      exits[side] =
+          is_inlet(*scene_, start_) ? is_open(edge.type) || drains : side == end || as_low;
     }
     for_edge_cells(geometry_, [&](int side, Cell cell) {
       if (exits[side]) {
-        queue.emplace(resistance_[room_.index(cell)] = friction[room_.index(cell)], room_.index(cell));
+        queue.emplace(resistance_[room_.index(cell)] = friction[room_.index(cell)],
+                      room_.index(cell));
       }
     });
     const Grid& grid = geometry_.grid();
@@ -124,8 +131,10 @@ private:
       const auto [so_far, from] = queue.top();
       queue.pop();
       for (int q = 1; q < kDirections && so_far == resistance_[from]; ++q) {
-        const int along = is_upright(start_) ? room_.cell(from).x + cx(q) : room_.cell(from).y + cy(q);
-        if (!room_.open(from, q) || along < 0 || along >= (is_upright(start_) ? grid.nx : grid.ny)) {
+        const int along =
+            is_upright(start_) ? room_.cell(from).x + cx(q) : room_.cell(from).y + cy(q);
+        if (!room_.open(from, q) || along < 0 ||
+            along >= (is_upright(start_) ? grid.nx : grid.ny)) {
           continue;
         }
         const int to = room_.neighbour(from, q);
@@ -220,7 +229,8 @@ private:
       const Stream stream = main_stream(*scene_);
       const bool straight = stream.to == opposite_side(stream.from);
       const double least = straight ? std::max<double>(std::ranges::min(open), gap / 2) : gap;
-      passage_.contraction = std::max((inward_sign(start) > 0 ? open.front() : open.back()) / least, 1.0);
+      passage_.contraction =
+          std::max((inward_sign(start) > 0 ? open.front() : open.back()) / least, 1.0);
     }
   }
 

@@ -5,8 +5,8 @@
 
 namespace eddyline {
 
-/// In metres. The figures are those of thin-channel theory along the path of least resistance: exact
-/// in a straight channel, and within a factor of about two among bodies.
+/// In metres. The figures are those of thin-channel theory along the path of least resistance:
+/// exact in a straight channel, and within a factor of about two among bodies.
 struct Passage {
   /// The widest distance between walls. It sets how long viscosity takes to cross the fluid.
   double width = 1;

@@ -38,10 +38,13 @@ struct ExactFlow {
 };
 
 auto at_probe(Series ProbeHistory::* series) {
-  return [=](const Monitor& monitor) { return monitor.statistics(monitor.probes()[0].*series).mean; };
+  return
+      [=](const Monitor& monitor) { return monitor.statistics(monitor.probes()[0].*series).mean; };
 }
 
-double outflow(const Monitor& monitor) { return monitor.statistics(monitor.total(Total::flux_right)).mean; }
+double outflow(const Monitor& monitor) {
+  return monitor.statistics(monitor.total(Total::flux_right)).mean;
+}
 
 ExactFlow poiseuille(const Duct& duct, const std::string& drive) {
   return {duct.scene(drive + duct.probe(0.5, 0.5)),
@@ -62,15 +65,18 @@ ExactFlow by_pressure(const Duct& duct) {
 
 ExactFlow by_inlet(const Duct& duct) {
   ExactFlow flow = poiseuille(
-      duct, fmt::format("edges.left = {{type = 'inlet', speed = {:e}, profile = 'parabolic'}}\n", duct.speed()));
-  flow.figures.push_back({"pressure", at_probe(&ProbeHistory::pressure), duct.gradient() * duct.length() / 2});
+      duct, fmt::format("edges.left = {{type = 'inlet', speed = {:e}, profile = 'parabolic'}}\n",
+                        duct.speed()));
+  flow.figures.push_back(
+      {"pressure", at_probe(&ProbeHistory::pressure), duct.gradient() * duct.length() / 2});
   return flow;
 }
 
 ExactFlow plane_couette(const Duct& duct) {
-  return {duct.scene(fmt::format("edges.left = 'periodic'\nedges.top.speed = {:e}\n", duct.speed()) +
-                     duct.probe(0.5, 0.25)),
-          {{"speed", at_probe(&ProbeHistory::ux), duct.speed() / 4}}};
+  return {
+      duct.scene(fmt::format("edges.left = 'periodic'\nedges.top.speed = {:e}\n", duct.speed()) +
+                 duct.probe(0.5, 0.25)),
+      {{"speed", at_probe(&ProbeHistory::ux), duct.speed() / 4}}};
 }
 
 /// The gap is the duct's height. The bob's radius grows with the aspect ratio.
@@ -79,19 +85,23 @@ ExactFlow circular_couette(const Duct& duct) {
   const double outer = inner + duct.height;
   const double middle = 1.03 * outer;
   const double radius = (inner + outer) / 2;
-  const double strength = duct.speed() * inner * outer * outer / ((outer * outer) - (inner * inner));
+  const double strength =
+      duct.speed() * inner * outer * outer / ((outer * outer) - (inner * inner));
   const auto torque = [](const Monitor& monitor) {
     const Scene& scene = monitor.simulation().scene();
     return monitor.statistics(monitor.bodies()[0].cm).mean * scene.pressure_scale() *
            std::pow(scene.reference.length, 2) / 2;
   };
-  const std::string circle = fmt::format("[[body]]\nshape = 'circle'\ncenter = [{0:e}, {0:e}]\n", middle);
+  const std::string circle =
+      fmt::format("[[body]]\nshape = 'circle'\ncenter = [{0:e}, {0:e}]\n", middle);
   return {fmt::format("domain.size = [{0:e}, {0:e}]\nedges.left = 'wall'\n"
                       "{1}radius = {2:e}\nspin = {3:e}\n{1}radius = {4:e}\ninverted = true\n"
                       "[[probe]]\nat = [{5:e}, {6:e}]\n",
-                      2 * middle, circle, inner, duct.speed() / inner, outer, middle + radius, middle),
+                      2 * middle, circle, inner, duct.speed() / inner, outer, middle + radius,
+                      middle),
           {{"torque", torque, 4 * std::numbers::pi * kMu * strength},
-           {"speed", at_probe(&ProbeHistory::uy), strength * ((1 / radius) - (radius / (outer * outer)))}}};
+           {"speed", at_probe(&ProbeHistory::uy),
+            strength * ((1 / radius) - (radius / (outer * outer)))}}};
 }
 
 /// A plug of grains, whose thickness is no whole number of cells.
@@ -103,33 +113,36 @@ ExactFlow ergun(const Duct& duct, bool by_inlet) {
                       ((180 * kMu * kSolid / grain) + (1.8 * kDensity * duct.speed()));
   const std::string inflow = by_inlet ? fmt::format("type = 'inlet', speed = {:e}", duct.speed())
                                       : fmt::format("type = 'pressure', pressure = {:e}", drop);
-  return {duct.scene(fmt::format("edges = {{left = {{{}}}, right = 'outlet', top = 'slip', bottom = 'slip'}}\n"
-                                 "[[body]]\nshape = 'rectangle'\ncenter = [{:e}, 0]\nsize = [{:e}, {:e}]\n"
-                                 "solid_fraction = {}\ngrain = {:e}\n",
-                                 inflow, 0.4 * duct.length(), thickness, 3 * duct.height, kSolid, grain) +
-                     duct.probe(0.05, 0.5)),
-          {{"flow", outflow, kDensity * duct.speed() * duct.height},
-           {"pressure", at_probe(&ProbeHistory::pressure), drop}}};
+  return {
+      duct.scene(
+          fmt::format("edges = {{left = {{{}}}, right = 'outlet', top = 'slip', bottom = 'slip'}}\n"
+                      "[[body]]\nshape = 'rectangle'\ncenter = [{:e}, 0]\nsize = [{:e}, {:e}]\n"
+                      "solid_fraction = {}\ngrain = {:e}\n",
+                      inflow, 0.4 * duct.length(), thickness, 3 * duct.height, kSolid, grain) +
+          duct.probe(0.05, 0.5)),
+      {{"flow", outflow, kDensity * duct.speed() * duct.height},
+       {"pressure", at_probe(&ProbeHistory::pressure), drop}}};
 }
 
 /// The worst figure of each flow in each duct.
 Comparisons compare(const Trial& trial, const std::vector<Duct>& ducts) {
   Comparisons found;
   for (const Duct& duct : ducts) {
-    for (const auto& [name, flow] : std::vector<std::pair<std::string, ExactFlow>>{
-             {"by force", by_force(duct)},
-             {"by pressure", by_pressure(duct)},
-             {"by inlet", by_inlet(duct)},
-             {"Couette", plane_couette(duct)},
-             {"circular", circular_couette(duct)},
-             {"bed, inlet", ergun(duct, true)},
-             {"bed, pressure", ergun(duct, false)}}) {
-      const std::string text =
-          fmt::format("fluid.viscosity = {}\nfluid.density = {}\n{}", kViscosity, kDensity, flow.scene);
+    for (const auto& [name, flow] :
+         std::vector<std::pair<std::string, ExactFlow>>{{"by force", by_force(duct)},
+                                                        {"by pressure", by_pressure(duct)},
+                                                        {"by inlet", by_inlet(duct)},
+                                                        {"Couette", plane_couette(duct)},
+                                                        {"circular", circular_couette(duct)},
+                                                        {"bed, inlet", ergun(duct, true)},
+                                                        {"bed, pressure", ergun(duct, false)}}) {
+      const std::string text = fmt::format("fluid.viscosity = {}\nfluid.density = {}\n{}",
+                                           kViscosity, kDensity, flow.scene);
       trial.run(parse_scene(text, name, trial.overrides), [&](const Monitor& monitor) {
         Comparison& worst = found.emplace_back();
         for (const Figure& figure : flow.figures) {
-          keep_worst(worst, relative(fmt::format("{} {}:1, Re {}: {}", name, duct.aspect, duct.reynolds, figure.name),
+          keep_worst(worst, relative(fmt::format("{} {}:1, Re {}: {}", name, duct.aspect,
+                                                 duct.reynolds, figure.name),
                                      figure.measure(monitor), figure.exact, 0.01));
         }
       });

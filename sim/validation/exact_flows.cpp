@@ -72,7 +72,8 @@ Comparisons taylor_green(const Trial& trial) {
     const int cells = factor * (trial.coarse ? 16 : 32);
     trial.run("taylor-green",
               {fmt::format("domain.cells=[{0},{0}]", cells),
-               fmt::format("lattice.speed={}", 1.28 / cells), "lattice.precision=fp64", "lattice.collision=regularized"},
+               fmt::format("lattice.speed={}", 1.28 / cells), "lattice.precision=fp64",
+               "lattice.collision=regularized"},
               [&](const Monitor& monitor) {
                 errors.push_back(taylor_green_errors(monitor.simulation()));
               });

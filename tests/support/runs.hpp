@@ -7,7 +7,8 @@
 namespace eddyline::test {
 
 struct Answer {
-  Answer(const std::shared_ptr<Machine>& machine, Scene scene) : simulation(std::move(scene), machine) {
+  Answer(const std::shared_ptr<Machine>& machine, Scene scene)
+      : simulation(std::move(scene), machine) {
     while (!course.over()) {
       course.advance();
     }
@@ -20,11 +21,14 @@ struct Answer {
   [[nodiscard]] double mean(const Series& series) const { return monitor.statistics(series).mean; }
   [[nodiscard]] double total(Total which) const { return mean(monitor.total(which)); }
   [[nodiscard]] const BodyHistory& body(std::size_t i = 0) const { return monitor.bodies().at(i); }
-  [[nodiscard]] const ProbeHistory& probe(std::size_t i = 0) const { return monitor.probes().at(i); }
+  [[nodiscard]] const ProbeHistory& probe(std::size_t i = 0) const {
+    return monitor.probes().at(i);
+  }
   /// Along x, over the whole domain.
   [[nodiscard]] double mean_speed() const {
     const Scene& scene = simulation.scene();
-    return total(Total::momentum_x) / (scene.fluid.density * scene.domain.size.x * scene.domain.size.y);
+    return total(Total::momentum_x) /
+           (scene.fluid.density * scene.domain.size.x * scene.domain.size.y);
   }
 
   Simulation simulation;
