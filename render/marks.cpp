@@ -40,7 +40,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
     const Load& load = loads[simulation.geometry().slot_of(i)];
     const Vec2 force = Vec2{load.fx, load.fy} * scale;
     if (const double size = length(force); size > head / 4 && !scene.bodies[i].inverted) {
-      const Vec2 from = simulation.geometry().pivot_of(i);
+      const Vec2 from = simulation.geometry().bodies()[i].pivot;
       const Vec2 tip = from + (force * std::min(longest / size, 1.0));
       const Vec2 back = force * (-std::min(head, size / 2) / size);
       line({from, tip});

@@ -114,7 +114,7 @@ void draw_surface(Ui& ui, const Body& body) {
             number("Grain", grain_of(ui.scene, body), "The grains' diameter, in metres")) {
       set(&Body::grain, grain);
     }
-    value("Permeability", figure(permeability(ui.scene, body)) + " m²",
+    value("Permeability", figure(1 / resistance_of(ui.scene, body).viscous) + " m²",
           "By Kozeny and Carman's law");
   }
 }
