@@ -5,8 +5,11 @@
 #include "sim/lattice/view.hpp"
 #include "sim/poisson/fields.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/system/memory.hpp"
 
 #include <fmt/format.h>
+
+#include <thread>
 
 namespace eddyline {
 
@@ -19,8 +22,14 @@ double bytes_needed(const Scene& scene) {
          poisson_bytes(scene) + cargo_bytes(scene);
 }
 
-Scene largest_that_fits(Scene scene, std::size_t bytes) {
-  const double room = 0.96 * static_cast<double>(bytes);
+Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
+  // Under `ulimit -v`, an OpenGL driver that is loaded after the grid needs addresses too: for its
+  // libraries and, if it draws in software, for two threads on each core.
+  const auto addresses = static_cast<double>(free_address_space());
+  const double for_drawing = 350e6 + (2.0 * std::thread::hardware_concurrency() *
+                                      static_cast<double>(thread_stack_bytes()));
+  const double room = 0.96 * std::min(static_cast<double>(bytes),
+                                      ranks * std::max(addresses - for_drawing, addresses / 3));
   int low = 1;
   for (int high = kMostCellsPerSide; low < high;) {
     const int middle = (low + high + 1) / 2;
@@ -42,7 +51,7 @@ void require_room(const Scene& scene, std::size_t free_bytes, const std::string&
         fmt::format("the Poisson solve takes at most {} cells on each rank", kMostPoissonCells));
   }
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
-    const Scene::Domain fits = largest_that_fits(scene, free_bytes).domain;
+    const Scene::Domain fits = largest_that_fits(scene, free_bytes, ranks).domain;
     throw InputError(fmt::format(
         "a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
         scene.domain.ny, format_bytes(bytes_needed(scene)),

@@ -11,7 +11,7 @@ namespace eddyline {
 double bytes_needed(const Scene& scene);
 
 /// The largest grid of the scene's shape that fits in this many bytes, with a little to spare.
-Scene largest_that_fits(Scene scene, std::size_t bytes);
+Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks = 1);
 
 /// Throws InputError with the memory needed, the memory free and a size that fits.
 void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device,

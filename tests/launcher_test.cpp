@@ -46,10 +46,9 @@ protected:
   /// Words that set variables, and then a command. None of the caller's variables is passed on.
   [[nodiscard]] Outcome attempt(Words words) const {
     folder.write("log", "");
-    words.insert(words.begin(),
-                 {"-i", "PATH=" + (folder / "bin").string() + ":/usr/bin:/bin",
-                  "EDDYLINE_HOME=/proc/self/cwd/home", // The folder has a space in its name.
-                  "LOG=" + (folder / "log").string()});
+    words.insert(words.begin(), {"-i", "PATH=" + (folder / "bin").string() + ":/usr/bin:/bin",
+                                 "EDDYLINE_HOME=./home", // The full path has a space in it.
+                                 "LOG=" + (folder / "log").string()});
     return run(words, folder.path());
   }
   /// What the tools were asked to do.
