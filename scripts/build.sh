@@ -68,6 +68,30 @@ set_up() {
   options+=("${cmake_options[@]}")
 }
 
+# weigh_steps TOTAL: turns Ninja's line for each step into `[DONE/TOTAL]`, in rough seconds of work.
+weigh_steps() {
+  local line sum=0
+  while IFS= read -r line; do
+    case $line in
+      'step: '*/Unity/* | 'step: '*.cu.o | 'step: '*/cpu/* | 'step: '*/main.cpp.o) line="[$((sum += 20))/$1]" ;;
+      'step: '*tests/*.o) line="[$((sum += 8))/$1]" ;;
+      'step: '*.o) line="[$((sum += 3))/$1]" ;;
+      'step: '* | 'ninja: Entering'* | 'ninja: no work'*) line="[$sum/$1]" ;;
+    esac
+    echo "$line"
+  done
+}
+
+# compile TARGET...
+compile() {
+  local total ninja=(in_environment NINJA_STATUS='step: ' ninja -C "$build_folder")
+  # A dry run under the file's own name would stop at the step that may write that file again.
+  ln -sf build.ninja "$build_folder/dry-run.ninja"
+  total=$("${ninja[@]}" -n -f dry-run.ninja "$@" 2>/dev/null | weigh_steps 0 | sed -nE '$s/^\[([0-9]+).*/\1/p')
+  "${ninja[@]}" -j "$(build_jobs)" "$@" </dev/null | weigh_steps "${total:-0}" | show_progress building
+  [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
+}
+
 # build [TARGET...]: configures $build_folder if it must, and brings the targets up to date. Prints
 # only to stderr.
 build() {
@@ -85,9 +109,6 @@ build() {
         cmake --fresh "${options[@]}" >&2 || die "could not configure the build"
       echo "${options[*]}" >"$stamp"
     fi
-    (($# > 0)) || exit 0
-    in_environment NINJA_STATUS='[%f/%t] ' ninja -C "$build_folder" -j "$(build_jobs)" "$@" </dev/null |
-      show_progress building
-    [[ ${PIPESTATUS[0]} == 0 ]] || die "the build failed"
+    (($# == 0)) || compile "$@"
   ) 9<"$build_folder" || exit 1
 }

@@ -31,7 +31,7 @@ show_progress() {
     if ((status <= 128)); then
       if [[ $text =~ ^\[([0-9]+)/([0-9]+)\] ]]; then
         finished=${BASH_REMATCH[1]} total=${BASH_REMATCH[2]}
-      elif [[ -n $text && $text != 'ninja: Entering'* && $text != 'ninja: no work'* ]]; then
+      elif [[ -n $text ]]; then
         echo "$erase$text" >&2
       fi
       text=

@@ -15,7 +15,12 @@ for tool in cmake ninja mpirun cpack; do
   printf '#!/bin/sh\necho %s "$* " >>"$LOG"\n' $tool >"$5/bin/$tool"
 done
 echo 'echo "binding $PRTE_MCA_hwloc_default_binding_policy" >>"$LOG"' >>"$5/bin/mpirun"
-echo '[ -z "$SLOW" ] || { echo "[1/4] a"; sleep 3; echo "a warning"; }' >>"$5/bin/ninja"
+cat >>"$5/bin/ninja" <<'END'
+case $SLOW$* in
+  1*" -n "*) printf 'step: Building %s.cu.o\n' a b c d ;;
+  1*) echo "step: Building a.cu.o"; sleep 3; echo "a warning" ;;
+esac
+END
 printf '#!/bin/sh\nprintf "sm_%%s\\n" 75 80 86 89 90 100 120\n' >"$5/bin/nvcc"
 chmod +x "$5"/bin/*
 )";

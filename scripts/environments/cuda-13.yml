@@ -1,5 +1,5 @@
 # The CUDA compiler and runtime for NVIDIA drivers from 580.
-# megabytes while installing: 600
+# megabytes while installing: 500
 # unused: lib/libnvptxcompiler_static.a targets/*/lib/libnvptxcompiler_static.a
 channels: [conda-forge]
 dependencies:
