@@ -15,7 +15,12 @@ for tool in cmake ninja mpirun cpack; do
   printf '#!/bin/sh\necho %s "$* " >>"$LOG"\n' $tool >"$5/bin/$tool"
 done
 echo 'echo "binding $PRTE_MCA_hwloc_default_binding_policy" >>"$LOG"' >>"$5/bin/mpirun"
-echo '[ -z "$SLOW" ] || { echo "[1/4] a"; sleep 3; echo "a warning"; }' >>"$5/bin/ninja"
+cat >>"$5/bin/ninja" <<'END'
+case $SLOW$* in
+  1*" -n "*) printf 'step: Building %s.cu.o\n' a b c d ;;
+  1*) echo "step: Building a.cu.o"; sleep 3; echo "a warning" ;;
+esac
+END
 printf '#!/bin/sh\nprintf "sm_%%s\\n" 75 80 86 89 90 100 120\n' >"$5/bin/nvcc"
 chmod +x "$5"/bin/*
 )";
@@ -46,10 +51,9 @@ protected:
   /// Words that set variables, and then a command. None of the caller's variables is passed on.
   [[nodiscard]] Outcome attempt(Words words) const {
     folder.write("log", "");
-    words.insert(words.begin(),
-                 {"-i", "PATH=" + (folder / "bin").string() + ":/usr/bin:/bin",
-                  "EDDYLINE_HOME=/proc/self/cwd/home", // The folder has a space in its name.
-                  "LOG=" + (folder / "log").string()});
+    words.insert(words.begin(), {"-i", "PATH=" + (folder / "bin").string() + ":/usr/bin:/bin",
+                                 "EDDYLINE_HOME=./home", // The full path has a space in it.
+                                 "LOG=" + (folder / "log").string()});
     return run(words, folder.path());
   }
   /// What the tools were asked to do.
