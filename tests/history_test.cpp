@@ -39,7 +39,7 @@ TEST(History, KeepsWhatTheSeriesForgetAndComesBackFromItsBytes) {
   constexpr int kSamples = 50'000;
   for (int i = 0; i < kSamples; ++i) {
     BodyHistory& body = record.bodies[0];
-    body.cd = body.cl = body.cm = Series({double(i)}, {2.0 * i}, {});
+    body.cd = body.cl = body.cm = Series({double(i)}, {2.0 * i}, {}, {});
     history.take(record);
   }
   std::vector<std::byte> bytes;

@@ -1,4 +1,5 @@
 #include "sim/error.hpp"
+#include "sim/setup/forcing.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

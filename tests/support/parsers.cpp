@@ -110,7 +110,7 @@ constexpr auto kParsers = std::to_array<Parser>({
      }},
     {"sweep", [](const Path&) -> std::string { return "fluid.reynolds=10:30:10"; },
      [](const std::string& bytes, const Path&) {
-       const ParameterSweep sweep(bytes, [](const std::string&) { return Scene{}; });
+       const ParameterSweep sweep(bytes, [](const std::vector<std::string>&) { return Scene{}; });
      }},
     {"checkpoint", small_checkpoint, resume},
 });
