@@ -32,6 +32,7 @@ fs::path index_of(const NumberedFiles& files) {
 /// Of what decides the flow.
 std::uint64_t hash_of(Scene scene) {
   scene.domain.automatic = false;
+  scene.lattice.precision = scene.precision();
   scene.run = {};
   scene.view = {};
   return std::hash<std::string>{}(format_scene(without_folders(std::move(scene))));

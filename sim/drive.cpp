@@ -15,7 +15,8 @@ double setting_of(const Scene& scene, int side) {
 /// Two and a half convective times. A creeping flow, where viscosity is the quicker, needs less.
 std::int64_t ramp_steps(const Scene& scene, double time_step) {
   const double convective = scene.convective_time() / time_step;
-  const double needed = std::max(convective * scene.reynolds() / 10, 100.0);
+  const double needed =
+      std::max(convective * scene.reynolds() * std::clamp(scene.reynolds(), 0.1, 1.0), 100.0);
   return std::llround(std::min(2.5 * std::min(convective, needed), 1e15));
 }
 

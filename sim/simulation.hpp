@@ -73,7 +73,8 @@ public:
   Simulation(Scene scene, std::shared_ptr<Machine> machine);
 
   /// The flow goes on under the new scene, or starts again if the grid or the precision changed.
-  /// If this throws InputError, nothing has changed.
+  /// A scene that is invalid, or too large, throws InputError and changes nothing. An allocation
+  /// that fails later can leave the lattice partly changed.
   void apply(Scene scene) {
     take(std::move(scene));
     project_edits();

@@ -152,7 +152,8 @@ TEST(Command, BenchAndValidateReportWhatTheyMeasure) {
   EXPECT_EQ(bench["cases"].size(), 7U);
   EXPECT_EQ(bench["sum"]["eddyline"]["error"], 0);
   EXPECT_EQ(eddyline({"validate", "poiseuille"}).status, 0);
-  const Outcome miss = eddyline({"validate", "poiseuille-force", "--set", "domain.cells=[8,4]"});
+  const Outcome miss = eddyline({"validate", "poiseuille-force", "--set", "domain.cells=[8,4]",
+                                 "--set", "lattice.collision=bgk"});
   EXPECT_EQ(miss.status, 1);
   EXPECT_TRUE(has(miss.out, "MISS"));
 }

@@ -149,7 +149,9 @@ leading_edge = [90, 30]
 
   save_checkpoint(Monitor(simulation), folder / "a.ckpt");
   remove(folder / "my mask.png");
-  EXPECT_EQ(Checkpoint(folder / "a.ckpt").scene(), scene);
+  Scene stated = scene;
+  stated.lattice.precision = Precision::fp32;
+  EXPECT_EQ(Checkpoint(folder / "a.ckpt").scene(), stated);
   EXPECT_TRUE(has(message_of<InputError>([&] { load_scene(folder / "a.toml"); }),
                   "a.toml:4: body[0].file"));
   save_scene(scene, folder / "c.toml");

@@ -168,7 +168,7 @@ fluid.viscosity = 0.1
 edges = { left = "inlet", bottom = "slip", top = "slip" }
 body = [{ name = "plate", shape = "rectangle", center = [1.5, 1.5], size = [1, 0.125] }]
 )");
-  const std::string sweep = "sweep plate.toml --steps 600 --vary body.plate.";
+  const std::string sweep = "sweep plate.toml --vary body.plate.";
   const nlohmann::json cases = go(sweep + "angle=-5,-10,-20 --json").json()["cases"];
   double drag = 0;
   for (const nlohmann::json& each : cases) {

@@ -129,6 +129,7 @@ TEST_P(Poisson, SealedPocketsConvergeEachWithZeroMean) {
     for (const auto [x, y] : problem.cells) {
       sums[problem.geometry.solid(x, y) ? -1 : regions.of(x, y)] += solution[(y * 61) + x];
     }
+    ASSERT_EQ(sums.size(), 5U); // Four regions, and the solid.
     for (const auto& [region, sum] : sums) {
       EXPECT_EQ(std::abs(sum) < 1e-9, region != regions.of(0, 0)) << name_of(method) << ": " << sum;
     }

@@ -73,12 +73,18 @@ TEST_P(Released, ACheckpointWithEveryFeatureOnGoesOnAsItDid) {
 
 TEST_P(Released, ACheckpointWithGravityAndARaisedPressureGoesOnWithoutAJolt) {
   Opened opened("version-2-gravity.ckpt", machine());
+  PointFlow last = flow_at(opened.simulation, {0.5, 1.5});
+  EXPECT_NEAR(last.uy, 0.512079, 1e-5);
+  EXPECT_NEAR(last.pressure, 36.04914, 1e-3);
+  // Left in the cells, the still pressure would change the speed by over 1 m/s within these steps.
   for (int i = 0; i < 100; ++i) {
-    const PointFlow flow = flow_at(opened.simulation, {0.5, 1.5});
-    ASSERT_NEAR(flow.uy, 0.5121, 0.002) << i;
-    ASSERT_NEAR(flow.pressure, 36.049, 0.02) << i;
     opened.monitor.advance(8);
+    const PointFlow flow = flow_at(opened.simulation, {0.5, 1.5});
+    ASSERT_NEAR(flow.uy, last.uy, 1e-3) << i;
+    ASSERT_NEAR(flow.pressure, last.pressure, 0.01) << i;
+    last = flow;
   }
+  EXPECT_NEAR(last.uy, 0.512079, 0.005);
   std::vector<float> row;
   for (const FieldArray& array : field_arrays(opened.monitor)) {
     if (array.name == "pressure" || array.name == "mean_pressure") {

@@ -176,6 +176,7 @@ TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
   const auto corner_after = [](int side, Scheme scheme) {
     Scene scene = tunnel(side, side);
     scene.run.start = Start::uniform; // A potential flow knows of the whole grid at once.
+    scene.lattice.collision = Collision::regularized;
     scene.edges[kRight] = edge_of(EdgeType::pressure);
     scene.bodies = {{"disc", Circle{{side - 40.25, side - 30.5}, 9}}};
     Simulation simulation(scene, gpu());

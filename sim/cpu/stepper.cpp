@@ -237,7 +237,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
   const Field<Real>& field = lattice.field;
   const int nx = lattice.boundaries.nx;
   const int ny = lattice.boundaries.ny;
-#pragma omp parallel if (geometry_->grid().cells() >= kThreadedCells)
+#pragma omp parallel num_threads(geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1)
   {
     const FlushDenormals flush;
 #pragma omp for schedule(static)

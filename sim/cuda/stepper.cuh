@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/cuda/tiling.cuh"
+#include "sim/lattice/split.hpp"
 
 namespace eddyline::cuda {
 
@@ -22,12 +23,14 @@ template <class Real> struct FusedStep {
   }
 };
 
-/// It needs the threads to keep the memory busy, and just fits four blocks before compute 12.0.
+/// These need the threads to keep the memory busy, and just fit four blocks before compute 12.0.
 #if __CUDA_ARCH__ >= 1200
-template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = 3;
+inline constexpr int kStreamingBlocks = 3;
 #else
-template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = 4;
+inline constexpr int kStreamingBlocks = 4;
 #endif
+template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = kStreamingBlocks;
+template <> inline constexpr int kLeastBlocks<FromRow<SplitStream<float>>> = kStreamingBlocks;
 
 template <class Real> class Stepper {
 public:

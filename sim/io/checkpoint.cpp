@@ -299,6 +299,11 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     read(piece);
     simulation.machine().copy(held, piece.data(), piece.size());
   });
+  // Tracers and smoke that were left out have not been read.
+  const auto history_at = static_cast<long>(size_ - sizeof(std::uint64_t) - history_bytes_);
+  if (std::fseek(file_.get(), history_at, SEEK_SET) != 0) {
+    refuse("it is cut short");
+  }
   monitor.history().load(history_bytes_, [&](std::span<std::byte> bytes) { read(bytes); });
   monitor.resume(record_);
   simulation.apply(with_folders_of(simulation.scene(), std::move(next)));

@@ -51,6 +51,9 @@ public:
                         Real(body.darcy), Real(body.forchheimer), Real(body.solid_fraction)});
     }
     any_porous_ = std::ranges::any_of(bodies, [](const auto& body) { return body.darcy > 0; });
+    any_moving_ = std::ranges::any_of(bodies, [](const auto& body) {
+      return body.spin.from != 0 || body.spin.to != 0 || body.ux != 0 || body.uy != 0;
+    });
     viscous_rules_ = Real(settings.viscous_rules ? 1 / std::max(settings.tau - 0.5, 1e-6) : 0);
     magnitude_ = settings.magnitude;
     blend_ = Real(settings.blend);
@@ -334,7 +337,8 @@ private:
     return {field_of(now_),
             now_.outflow.data(),
             walls_.map(),
-            {nx_, ny_, edges_, bodies_.data(), inlets_.data(), any_porous_, viscous_rules_},
+            {nx_, ny_, edges_, bodies_.data(), inlets_.data(), any_porous_, any_moving_,
+             viscous_rules_},
             relaxation_,
             slab_.own};
   }
@@ -368,7 +372,7 @@ private:
   std::array<EdgeRule<Real>, kSides> edges_{};
   Buffer<Device, BodyMotion<Real>> bodies_;
   std::size_t slots_ = 0;
-  bool any_porous_ = false;
+  bool any_porous_ = false, any_moving_ = false;
   Moments<Real> fresh_{};
   Buffer<Device, InletLinks<Real>> inlets_;
   Real viscous_rules_ = 0, blend_ = 1;

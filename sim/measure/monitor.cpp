@@ -92,6 +92,20 @@ void Monitor::follow() {
   record_queued();
 }
 
+void Monitor::resume(Record record) {
+  // The stencils are laid out for the present lists, of which an older record may lack some.
+  const auto align = [](auto& saved, const auto& present) {
+    std::vector<std::string> names(present.size());
+    std::ranges::transform(present, names.begin(), [](const auto& each) { return each.name; });
+    rename_to(saved, names);
+  };
+  align(record.bodies, record_.bodies);
+  align(record.probes, record_.probes);
+  align(record.line_points, record_.line_points);
+  record_ = std::move(record);
+  history_.follow(record_, simulation_->time());
+}
+
 void Monitor::restart() {
   revision_ = simulation_->revision();
   record_.changed_at = simulation_->time();

@@ -61,10 +61,7 @@ public:
   explicit Monitor(Simulation& simulation);
 
   /// Goes on from a record that was saved with the simulation's present state.
-  void resume(Record record) {
-    record_ = std::move(record);
-    history_.follow(record_, simulation_->time());
-  }
+  void resume(Record record);
   [[nodiscard]] const Record& record() const { return record_; }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] History& history() { return history_; }

@@ -64,13 +64,18 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
   const double momentum = std::sqrt(2 * energy * now(Total::mass));
   const double flux = momentum / std::max(scene.domain.size.x, scene.domain.size.y);
   watch(monitor.total(Total::kinetic_energy), energy, energy);
-  watch(monitor.total(Total::enstrophy), std::max(now(Total::enstrophy), 1e-3 * speed * speed));
-  watch(monitor.total(Total::max_speed), speed);
+  // These feel the last of the outlet's adjustment, long after the flow round the bodies has
+  // settled.
+  constexpr double kLenient = 10;
+  watch(monitor.total(Total::enstrophy),
+        kLenient * std::max(now(Total::enstrophy), 1e-3 * speed * speed));
+  watch(monitor.total(Total::max_speed), kLenient * speed);
   for (const Total which : {Total::momentum_x, Total::momentum_y}) {
-    watch(monitor.total(which), std::max(std::abs(now(which)), kSmallestShare * momentum));
+    watch(monitor.total(which),
+          std::max(std::abs(now(which)), kLenient * kSmallestShare * momentum));
   }
   for (const Total which : {Total::min_density, Total::max_density}) {
-    watch(monitor.total(which), pressure / pascals);
+    watch(monitor.total(which), kLenient * pressure / pascals);
   }
   for (const Total which :
        {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {

@@ -140,10 +140,13 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
                        : std::string("by over 30 %");
   };
   if (blockage.by_sides > kTolerable / 2) {
+    const std::string closed =
+        blockage.closed_share < 0.25
+            ? ""
+            : fmt::format(" The bodies close {:.0f} % of it.", 100 * blockage.closed_share);
     out.push_back({Kind::blockage, "",
-                   fmt::format("Blockage: the bodies close {:.0f} % of the tunnel, and its slip "
-                               "sides raise their drag {}.",
-                               100 * blockage.closed_share, amount(blockage.by_sides))});
+                   fmt::format("Blockage: the tunnel's slip sides raise the drag {}.{}",
+                               amount(blockage.by_sides), closed)});
   }
   if (blockage.by_inlet > kTolerable / 2) {
     out.push_back({Kind::near_inlet, blockage.nearest->name,

@@ -19,6 +19,13 @@
 #define EDDY_UNROLL _Pragma("GCC unroll 9")
 #endif
 
+// A kernel that runs once on few cells takes as long as its code takes to fetch.
+#ifdef __CUDA_ARCH__
+#define EDDY_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define EDDY_KEEP_LOOP
+#endif
+
 namespace eddyline {
 
 /// Directions 1 to 4 each name a family of lattice lines; 5 to 8 are their opposites.

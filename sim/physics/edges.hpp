@@ -47,21 +47,44 @@ EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundari
   return b.edges[side].drive.at(blend) * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
 }
 
-/// What comes back along q from an inlet that draws fluid out, before the inlet takes its flux.
-/// Bounce-back is unstable there unless the flow is viscous. Instead, all that leaves a cell comes
-/// back in equilibrium with the cell's speed along the edge. `source` is the cell that the link
-/// leans towards. If a wall cuts that one off, it is the link's own cell, `mirrored`.
-template <class Real>
-EDDY_INLINE Real from_suction(int side, int q, const Populations<Real>& source, bool mirrored,
-                              Real inward_speed) {
-  const int out = -inward_sign(side);
-  const auto leaving = [&](int along) {
-    return source[is_upright(side) ? direction(out, along) : direction(along, out)];
+template <class Real> EDDY_INLINE bool draws_out(const Boundaries<Real>& b, int side) {
+  return b.edges[side].type == EdgeType::inlet && b.edges[side].drive.to < 0;
+}
+
+/// Bounce-back is unstable at an inlet that draws fluid out, unless the flow is viscous. Instead,
+/// all that leaves a cell comes back in equilibrium with the cell's speed along the edge. This
+/// changes the bounced populations `f` to those, and leaves the inlet's flux as it is.
+template <class Real, class Around>
+EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
+                                const std::array<bool, kSides>& touches, const Around& around,
+                                int x, int y, const WallCell* wall, const Boundaries<Real>& b,
+                                Real blend) {
+  const bool upright = is_upright(side);
+  const auto link = [&](int inwards, int along) {
+    return upright ? direction(inwards * inward_sign(side), along)
+                   : direction(along, inwards * inward_sign(side));
   };
-  const Moments<Real> m = moments(source);
-  const Real tangent = is_upright(side) ? Real(cy(q)) * m.uy : Real(cx(q)) * m.ux;
-  return weight<Real>(q) * ((6 * (leaving(0) + (leaving(-1) + leaving(1)))) +
-                            ((mirrored ? -tangent : tangent) * (3 + (9 * inward_speed))));
+  EDDY_UNROLL
+  for (int along = -1; along <= 1; ++along) {
+    // A diagonal link comes from the next cell along the edge. If a wall or a corner is in the way,
+    // it comes from the cell's own mirror image.
+    const int end = (upright ? kBottom : kLeft) + (along < 0 ? 1 : 0);
+    const bool corner = along != 0 && touches[end];
+    const bool mirrored = corner || (along != 0 && wall != nullptr && wall->cut(link(0, -along)));
+    const int shift = mirrored ? 0 : -along;
+    const auto source = [&](int q) { return around(q, upright ? 0 : shift, upright ? shift : 0); };
+    const auto column = [&](int way) {
+      return source(link(0, way)) + (source(link(-1, way)) + source(link(1, way)));
+    };
+    const int q = link(1, along);
+    const Real leaving = source(link(-1, 0)) + (source(link(-1, -1)) + source(link(-1, 1)));
+    const Real tangent =
+        along == 0 ? 0 : Real(mirrored ? -along : along) * (column(1) - column(-1));
+    const Real back =
+        weight<Real>(q) *
+        ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, blend)))));
+    f[q] += (back - around(opposite(q), 0, 0)) * Real(corner && draws_out(b, end) ? 0.5 : 1);
+  }
 }
 
 /// The population that arrives along q from beyond one edge or, in a corner, two. A corner link
@@ -84,26 +107,9 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const auto bounce = [&](Real speed) {
     return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
   };
-  const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
-    const Real sum = (of_x ? rule(side_x) : 0) + (of_y ? rule(side_y) : 0);
-    return of_x && of_y ? sum / 2 : sum;
-  };
   if (type_x == EdgeType::inlet || type_y == EdgeType::inlet) {
-    const Real speed =
-        (type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
-        (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0);
-    const auto draws = [&](EdgeType type, int side) {
-      return type == EdgeType::inlet && b.edges[side].drive.to < 0 && b.viscous_rules == 0;
-    };
-    if (!draws(type_x, side_x) && !draws(type_y, side_y)) {
-      return bounce(speed);
-    }
-    const Populations<Real> source =
-        gather<Real>(around, neighbour_cut_off ? 0 : dx, neighbour_cut_off ? 0 : dy);
-    const bool mirrored = neighbour_cut_off || (across_x && across_y);
-    return (6 * weight<Real>(q) * speed) +
-           mean_of(draws(type_x, side_x), draws(type_y, side_y),
-                   [&](int side) { return from_suction(side, q, source, mirrored, speed); });
+    return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
+                  (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0));
   }
   if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
     // A sliding wall's links hand mass on from cell to cell along it. Where it runs into another
@@ -116,6 +122,10 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               b.edges[upright ? side_x : side_y].drive.at(blend));
   }
 
+  const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
+    const Real sum = (of_x ? rule(side_x) : 0) + (of_y ? rule(side_y) : 0);
+    return of_x && of_y ? sum / 2 : sum;
+  };
   // With a wall right behind it, a cell has no flow to carry on outwards, and a copy of it would
   // be unstable. It sees fluid at rest instead.
   const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
@@ -160,6 +170,12 @@ EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides
     const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
     if (across_x || across_y) {
       f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, blend);
+    }
+  }
+  EDDY_UNROLL
+  for (int side = 0; side < kSides; ++side) {
+    if (touches[side] && detail::draws_out(b, side) && b.viscous_rules == 0) {
+      detail::soften_suction(f, side, touches, around, x, y, wall, b, blend);
     }
   }
 }

@@ -47,9 +47,9 @@ template <class Real> struct BodyMotion {
 template <class Real> struct Boundaries {
   int nx, ny;
   std::array<EdgeRule<Real>, kSides> edges;
-  const BodyMotion<Real>* bodies; ///< By slot.
-  const InletLinks<Real>* inlets; ///< By edge_index.
-  bool any_porous = false;
+  const BodyMotion<Real>* bodies;              ///< By slot.
+  const InletLinks<Real>* inlets;              ///< By edge_index.
+  bool any_porous = false, any_moving = false; ///< Of the bodies.
   /// 1 / (tau - 1/2) selects the rules for viscous flow. 0 selects those that stay stable at any
   /// Reynolds number.
   Real viscous_rules = 0;

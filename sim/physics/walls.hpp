@@ -18,23 +18,27 @@ EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell
 template <class Real> struct CutLinks {
   Populations<Real> twice{}; ///< Twice the share of the link before the wall. 0: it is open.
   Populations<Real> push{};  ///< What the wall's motion adds.
-
-  /// Link q meets the wall that cuts link `like`, at the same distance.
-  EDDY_INLINE void cut(int q, int like, const WallCell& wall, const Boundaries<Real>& b,
-                       Real blend) {
-    const Moments<Real> m = surface_flow(b, wall, like, blend);
-    twice[q] = 2 * wall.fraction<Real>(like);
-    push[q] = -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
-  }
 };
+
+/// What the motion of the wall that cuts link `cut` adds to a population that bounces along q.
+template <class Real>
+EDDY_INLINE Real push_of(const WallCell& wall, int cut, int q, const Boundaries<Real>& b,
+                         Real blend) {
+  const Moments<Real> m = surface_flow(b, wall, cut, blend);
+  return -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
+}
 
 template <class Real>
 EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real>& b, Real blend) {
   CutLinks<Real> links;
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
-    if (wall.cut(q)) {
-      links.cut(q, q, wall, b, blend);
+    links.twice[q] = 2 * wall.fraction<Real>(q);
+  }
+  if (b.any_moving) {
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      links.push[q] = wall.cut(q) ? push_of(wall, q, q, b, blend) : 0;
     }
   }
   return links;
@@ -45,22 +49,23 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
 template <class Real>
 EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell& wall,
                                           const Boundaries<Real>& b, Real blend) {
+  const auto leaves_by = [&](int side) {
+    return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
+  };
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
-    if (cx(q) * cy(q) != 0) {
-      const auto leaves_by = [&](int side) {
-        return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
-      };
-      const auto reaches = [&](int along, int inwards) {
-        return wall.cut(along) && !wall.cut(inwards);
-      };
-      if (leaves_by(cx(q) > 0 ? kRight : kLeft) &&
-          reaches(direction(0, cy(q)), direction(-cx(q), 0))) {
-        links.cut(q, direction(0, cy(q)), wall, b, blend);
-      } else if (leaves_by(cy(q) > 0 ? kTop : kBottom) &&
-                 reaches(direction(cx(q), 0), direction(0, -cy(q)))) {
-        links.cut(q, direction(cx(q), 0), wall, b, blend);
-      }
+    const int level = direction(cx(q), 0);
+    const int upright = direction(0, cy(q));
+    if (cx(q) * cy(q) == 0) {
+      continue;
+    }
+    const bool by_x =
+        leaves_by(cx(q) > 0 ? kRight : kLeft) && wall.cut(upright) && !wall.cut(opposite(level));
+    const bool by_y =
+        leaves_by(cy(q) > 0 ? kTop : kBottom) && wall.cut(level) && !wall.cut(opposite(upright));
+    if (by_x || by_y) {
+      links.twice[q] = by_x ? links.twice[upright] : links.twice[level];
+      links.push[q] = push_of(wall, by_x ? upright : level, q, b, blend);
     }
   }
 }

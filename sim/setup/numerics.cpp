@@ -145,6 +145,9 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, int side, doubl
   if (scene.edges[side].type != EdgeType::outlet) {
     return {};
   }
+  if (!passage.walled && is_parallel(scene)) {
+    return {1, following(length)};
+  }
   // An outlet holds its profile back as twice that length of fluid would. In a long domain, the
   // mean follows sooner, so that the profile settles as fast as sound dies away, and no slower than
   // viscosity acts. `resistance` is the flow's own to a change of profile.
