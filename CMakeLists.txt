@@ -68,7 +68,7 @@ if(EDDYLINE_MPI)
 endif()
 
 include(cmake/embed.cmake)
-include(cmake/unity.cmake)
+include(cmake/sources.cmake)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)

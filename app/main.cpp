@@ -1,6 +1,6 @@
-#include "app/options.hpp"
-#include "sim/error.hpp"
-#include "sim/io/checkpoint.hpp"
+#include "app/cli/options.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <CLI/CLI.hpp>
@@ -155,7 +155,7 @@ std::string scene_list() {
   return text + "\nExit status: 0 done, 1 the work failed, 2 bad input.";
 }
 
-int dispatch(int argc, char** argv, const Team& team) {
+int dispatch(int argc, char** argv, const Communicator& communicator) {
   Options options;
   CLI::App app("An interactive 2D wind tunnel. With no command, it opens its window.", "eddyline");
   app.set_version_flag("--version", EDDYLINE_VERSION);
@@ -221,7 +221,7 @@ int dispatch(int argc, char** argv, const Team& team) {
       !sweep.parsed()) {
     std::swap(options.scene, options.resume);
   }
-  if (team.size() > 1 && !bench.parsed() && (!run.parsed() || options.grid_study)) {
+  if (communicator.size() > 1 && !bench.parsed() && (!run.parsed() || options.grid_study)) {
     throw InputError("only run, without --grid-study, and bench can run across ranks; start this "
                      "without mpirun");
   }
@@ -238,7 +238,7 @@ int dispatch(int argc, char** argv, const Team& team) {
                    "in a grid study");
   }
   if (run.parsed()) {
-    return options.grid_study ? grid_study_command(options) : run_command(options, team);
+    return options.grid_study ? grid_study_command(options) : run_command(options, communicator);
   }
   if (sweep.parsed()) {
     return sweep_command(options);
@@ -250,14 +250,14 @@ int dispatch(int argc, char** argv, const Team& team) {
     return solve_command(options);
   }
   if (bench.parsed()) {
-    return bench_command(options, team);
+    return bench_command(options, communicator);
   }
   return info.parsed() ? info_command(options) : window_command(options);
 }
 
 /// One rank prints. Returns the standard error as it was, for a rank that must speak after all.
-int silence_followers(const Team& team) {
-  if (team.leads()) {
+int silence_followers(const Communicator& communicator) {
+  if (communicator.is_root()) {
     return STDERR_FILENO;
   }
   const int errors = dup(STDERR_FILENO);
@@ -275,22 +275,22 @@ int main(int argc, char** argv) {
   using namespace eddyline;
   static_cast<void>(
       std::signal(SIGXFSZ, SIG_IGN)); // A file size limit is a failed write like any other.
-  Team team;
+  Communicator communicator;
   int errors = STDERR_FILENO;
   const auto fail = [&](const char* message, int status) noexcept {
-    team.hand_over(status, message);
+    communicator.hand_over(status, message);
     dprintf(errors, "eddyline: error: %s\n", message);
-    team.abort(status);
+    communicator.abort(status);
     return status;
   };
   try {
-    team = Team::launched();
-    errors = silence_followers(team);
-    const int status = dispatch(argc, argv, team);
+    communicator = Communicator::launched();
+    errors = silence_followers(communicator);
+    const int status = dispatch(argc, argv, communicator);
     if (std::fflush(stdout) != 0) {
       return fail("cannot write to standard output", kFailed);
     }
-    team.close();
+    communicator.close();
     return status;
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);

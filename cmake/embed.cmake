@@ -23,7 +23,7 @@ foreach(path IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   string(APPEND entries "    {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"sim/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"sim/core/embedded.hpp\"
 #include <array>
 namespace eddyline {
 std::span<const EmbeddedFile> ${FUNCTION}() {

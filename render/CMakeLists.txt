@@ -14,7 +14,7 @@ add_library(eddyline_render STATIC
   marks.cpp
   palette.cpp
   target.cpp)
-target_link_libraries(eddyline_render PUBLIC eddyline_sim glad::glad glm::glm PRIVATE OpenGL::EGL)
+target_link_libraries(eddyline_render PUBLIC eddyline_formats glad::glad glm::glm PRIVATE OpenGL::EGL)
 eddyline_batch(eddyline_render -O2 .)
 
 file(GLOB files CONFIGURE_DEPENDS

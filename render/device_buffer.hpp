@@ -2,7 +2,7 @@
 
 #include "render/gl.hpp"
 #include "render/interop.hpp"
-#include "sim/lattice/machine.hpp"
+#include "sim/device/device.hpp"
 
 namespace eddyline {
 
@@ -13,7 +13,7 @@ struct DisplayPath {
   std::string notice; ///< Why interop was given up. Whoever shows it clears it.
 
   [[nodiscard]] bool shares_with(const Machine& machine) const {
-    return interop && machine.kind() == BackendKind::cuda;
+    return interop && machine.kind() == DeviceKind::cuda;
   }
   [[nodiscard]] std::string_view name(const Machine& machine) const {
     return shares_with(machine) ? "interop" : "host copy";

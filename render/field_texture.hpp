@@ -2,7 +2,7 @@
 
 #include "render/camera.hpp"
 #include "render/device_buffer.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace eddyline {
 

@@ -1,7 +1,7 @@
 #include "render/flow_renderer.hpp"
 
 #include "render/palette.hpp"
-#include "sim/random.hpp"
+#include "sim/core/random.hpp"
 
 namespace eddyline {
 namespace {
@@ -53,7 +53,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
       simulation.sample_velocity(window_, static_cast<Point*>(out), where);
     });
   }
-  if (simulation.cargo().state().tracer_count > Cargo::kCrowd) {
+  if (simulation.markers().state().tracer_count > Markers::kCrowd) {
     layers += "#define CROWD\n";
     const Vec2 corner = to_cells(framing_.low, scene.cell_size());
     const PixelGrid pixels{{float(corner.x), float(corner.y)},
@@ -62,15 +62,15 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
                            framing_.pixels.y};
     crowd_.update(simulation.machine(), {0, 0, 1, pixels.width, pixels.height},
                   [&](void* out, Memory where) {
-                    simulation.cargo().tracers()->splat(pixels, static_cast<Dye*>(out), where);
+                    simulation.markers().tracers()->splat(pixels, static_cast<SmokeColor*>(out), where);
                   });
     crowd_weight_ =
         65535.0F / Tracers::kSplatUnit * 0.25F / (0.3F + tracers_a_pixel(simulation, framing_));
   }
-  if (simulation.cargo().smoke() != nullptr) {
+  if (simulation.markers().smoke() != nullptr) {
     layers += "#define SMOKE\n";
     smoke_.update(simulation.machine(), window_, [&](void* out, Memory where) {
-      simulation.cargo().smoke()->sample(simulation.backend(), window_, static_cast<Dye*>(out),
+      simulation.markers().smoke()->sample(simulation.backend(), window_, static_cast<SmokeColor*>(out),
                                          where);
     });
   }

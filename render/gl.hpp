@@ -1,7 +1,7 @@
 // Owners of OpenGL objects. All need a current OpenGL 3.3 context for as long as they live.
 #pragma once
 
-#include "sim/embedded.hpp"
+#include "sim/core/embedded.hpp"
 
 #include <glad/glad.h>
 #include <glm/vec2.hpp>

@@ -1,5 +1,5 @@
 #include "render/interop.hpp"
-#include "sim/cuda/check.hpp"
+#include "sim/device/cuda/check.hpp"
 
 #include <cuda_gl_interop.h>
 

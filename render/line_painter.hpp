@@ -2,7 +2,7 @@
 
 #include "render/camera.hpp"
 #include "render/device_buffer.hpp"
-#include "sim/carried/carried.hpp"
+#include "sim/fields/marker_types.hpp"
 
 namespace eddyline {
 

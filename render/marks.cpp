@@ -54,7 +54,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
 
 float tracers_a_pixel(const Simulation& simulation, const Framing& framing) {
   const Vec2 pixels = simulation.scene().domain.size / framing.metres_per_pixel();
-  return float(simulation.cargo().state().tracer_count / (pixels.x * pixels.y));
+  return float(simulation.markers().state().tracer_count / (pixels.x * pixels.y));
 }
 
 void Marks::sample(const Simulation& simulation, const Framing& framing) {
@@ -63,22 +63,22 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
   unit_ = mark_unit(framing);
 
   const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
-  const bool streamlines = scene.view.streamlines && simulation.team().size() == 1;
-  streamlines_.set(simulation, streamlines ? sparse.count() * Sketcher::kStreamlineVertices : 0,
+  const bool streamlines = scene.view.streamlines && simulation.communicator().size() == 1;
+  streamlines_.set(simulation, streamlines ? sparse.count() * Glyphs::kStreamlineVertices : 0,
                    [&](LineVertex* out, Memory where) {
                      simulation.sketcher().streamlines(simulation.backend(), simulation.blend(),
                                                        sparse, out, where);
                    });
-  arrows_.set(simulation, scene.view.arrows ? sparse.count() * Sketcher::kArrowVertices : 0,
+  arrows_.set(simulation, scene.view.arrows ? sparse.count() * Glyphs::kArrowVertices : 0,
               [&](LineVertex* out, Memory where) { simulation.sample_arrows(sparse, out, where); });
 
-  const Cargo& cargo = simulation.cargo();
+  const Markers& markers = simulation.markers();
   const std::size_t count =
-      cargo.state().tracer_count <= Cargo::kCrowd ? cargo.state().tracer_count : 0;
-  tracer_stride_ = cargo.trail_length() + 1;
+      markers.state().tracer_count <= Markers::kCrowd ? markers.state().tracer_count : 0;
+  tracer_stride_ = markers.trail_length() + 1;
   tracers_a_pixel_ = tracers_a_pixel(simulation, framing);
   tracers_.set(simulation, count * tracer_stride_, [&](LineVertex* out, Memory where) {
-    cargo.tracers()->draw(cargo.state().trail_head, out, where);
+    markers.tracers()->draw(markers.state().trail_head, out, where);
   });
 
   const std::vector<LineVertex> arrows =

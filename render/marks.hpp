@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/line_painter.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace eddyline {
 

@@ -1,6 +1,6 @@
 #include "render/target.hpp"
 
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 
 namespace eddyline {
 

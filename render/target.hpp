@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/gl.hpp"
-#include "sim/io/image.hpp"
+#include "sim/formats/export/image.hpp"
 
 namespace eddyline {
 

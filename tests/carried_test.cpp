@@ -1,7 +1,7 @@
 // Tracers, smoke, porous bodies, and what the hand does to the flow.
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/field_arrays.hpp"
-#include "sim/measure/fields.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/export/field_arrays.hpp"
+#include "sim/fields/paths.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/resolution.hpp"
 #include "tests/support/flows.hpp"
@@ -14,7 +14,7 @@ INSTANTIATE_TEST_SUITE_P(On, Carried, each_backend(), backend_name);
 
 std::vector<Vec2> tracers_of(const Simulation& simulation) {
   std::vector<Vec2> places;
-  for (const Point point : simulation.cargo().tracers()->places()) {
+  for (const Point point : simulation.markers().tracers()->places()) {
     places.push_back(to_metres({point.x, point.y}, simulation.scene().cell_size()));
   }
   return places;
@@ -23,12 +23,12 @@ std::vector<Vec2> tracers_of(const Simulation& simulation) {
 /// Each cell's density, from 0 to 1.
 std::vector<double> smoke_of(const Simulation& simulation) {
   const Grid& grid = simulation.geometry().grid();
-  std::vector<Dye> dyes(grid.cells());
-  simulation.cargo().smoke()->sample(simulation.backend(), {0, 0, 1, grid.nx, grid.ny}, dyes.data(),
+  std::vector<SmokeColor> dyes(grid.cells());
+  simulation.markers().smoke()->sample(simulation.backend(), {0, 0, 1, grid.nx, grid.ny}, dyes.data(),
                                      Memory::host);
   std::vector<double> densities(dyes.size());
   std::ranges::transform(dyes, densities.begin(),
-                         [](const Dye& dye) { return dye.channels[3] / 65535.0; });
+                         [](const SmokeColor& dye) { return dye.channels[3] / 65535.0; });
   return densities;
 }
 
@@ -82,7 +82,7 @@ TEST_P(Carried, TracersRideTheStreamFromTheInletAndTheCursor) {
   EXPECT_TRUE(tracers_of(simulation).empty());
   simulation.advance(800);
   EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 40, 0.5);
-  simulation.set_hand({.release = Vec2{70, 10}});
+  simulation.set_drag({.release = Vec2{70, 10}});
   simulation.advance(200);
   EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 80, 0.7);
 }
@@ -93,7 +93,7 @@ TEST_P(Carried, ReorderingSortsByCellWithTheDeadLastAndLosesNone) {
   scene.view.tracer_count = 20011;
   Simulation simulation = start(scene);
   simulation.advance(200);
-  Tracers& tracers = *simulation.cargo().tracers();
+  Tracers& tracers = *simulation.markers().tracers();
   std::vector<Point> expected = tracers.places();
   ASSERT_LT(expected.size(), 20011U);
   const std::size_t bytes = tracers.bytes();
@@ -167,7 +167,7 @@ TEST_P(Carried, CargoResumesExactlyAndLeavesTheFlowAlone) {
   EXPECT_EQ(plain.state_hash(), simulation.state_hash());
   scene.view = {};
   simulation.apply(scene);
-  EXPECT_EQ(simulation.cargo().bytes(), 0U);
+  EXPECT_EQ(simulation.markers().bytes(), 0U);
 }
 
 TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
@@ -237,7 +237,7 @@ TEST_P(Carried, ADraggedBodyPushesTheFluidAsAMovingOneWould) {
   Scene scene = box(160, 100, 20);
   scene.bodies = {{"disc", Circle{{50, 50}, 8}}};
   Simulation simulation = start(scene);
-  simulation.set_hand({"disc", {1, 0}});
+  simulation.set_drag({"disc", {1, 0}});
   for (int frame = 0; frame < 30; ++frame) {
     scene.bodies[0].shape = moved(scene.bodies[0].shape, {{}, {1, 0}});
     simulation.apply(scene);
@@ -259,7 +259,7 @@ TEST_P(Carried, StirringMovesTheFluidAndMakesLittleSound) {
 }
 
 TEST_P(Carried, EveryBuiltInSceneRuns) {
-  const bool gpu = GetParam() == BackendKind::cuda;
+  const bool gpu = GetParam() == DeviceKind::cuda;
   for (const BuiltInScene& each : built_in_scenes()) {
     Scene scene = built_in(each.name);
     EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene) << each.name;

@@ -1,6 +1,6 @@
 // What the program chooses where a scene says nothing, and what it warns of where the scene does.
-#include "app/options.hpp"
-#include "sim/io/checkpoint.hpp"
+#include "app/cli/options.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/scene/resolution.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"

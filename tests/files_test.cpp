@@ -1,7 +1,7 @@
-#include "sim/error.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/exports.hpp"
-#include "sim/measure/fields.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/export/exports.hpp"
+#include "sim/fields/paths.hpp"
 #include "sim/system/memory.hpp"
 #include "tests/support/program.hpp"
 
@@ -124,11 +124,11 @@ TEST(Checkpoint, Version2OpensWhole) {
   EXPECT_EQ(resumed.simulation.state_hash(), "42467bedf22c70ef");
   EXPECT_EQ(resumed.monitor.probes().at(0).poisson_pressure.all().times.back(),
             resumed.simulation.time());
-  const Cargo& cargo = resumed.simulation.cargo();
-  EXPECT_EQ(cargo.state().tracer_count, 20);
-  EXPECT_GT(cargo.state().trail_age + cargo.state().trail_head, 0);
-  Dye carried{};
-  cargo.smoke()->sample(resumed.simulation.backend(), {1, 8, 1, 1, 1}, &carried, Memory::host);
+  const Markers& markers = resumed.simulation.markers();
+  EXPECT_EQ(markers.state().tracer_count, 20);
+  EXPECT_GT(markers.state().trail_age + markers.state().trail_head, 0);
+  SmokeColor carried{};
+  markers.smoke()->sample(resumed.simulation.backend(), {1, 8, 1, 1, 1}, &carried, Memory::host);
   EXPECT_GT(carried.channels[3], 10000);
 }
 

@@ -1,5 +1,5 @@
 // libFuzzer's entry, for the parser that EDDYLINE_PARSER names. scripts/rough runs it.
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 #include "tests/support/parsers.hpp"
 
 #include <algorithm>

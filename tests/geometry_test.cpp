@@ -1,5 +1,5 @@
-#include "sim/geometry/inlets.hpp"
-#include "sim/geometry/regions.hpp"
+#include "sim/bodies/inlets.hpp"
+#include "sim/bodies/components.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>
@@ -100,10 +100,10 @@ TEST(Geometry, NoLinkCrossesAThinPlateOrStrokeAtAnyAngle) {
       Scene scene = box(40, 40);
       scene.bodies = {{"plate", shape}};
       const Geometry geometry = drawn(scene);
-      Regions regions(geometry);
+      Components components(geometry);
       const Vec2 normal{-along.y * 8, along.x * 8};
       const auto region = [&](Vec2 at) {
-        return regions.of(static_cast<int>(at.x), static_cast<int>(at.y));
+        return components.of(static_cast<int>(at.x), static_cast<int>(at.y));
       };
       EXPECT_NE(region(center + normal), region(center - normal)) << degrees;
       EXPECT_EQ(region(center + normal), region(center + normal + (along * 9))) << degrees;

@@ -1,7 +1,7 @@
 // Ways in which flow programs fail their users, each with the right outcome.
-#include "sim/error.hpp"
-#include "sim/measure/fields.hpp"
-#include "sim/measure/warnings.hpp"
+#include "sim/core/error.hpp"
+#include "sim/fields/paths.hpp"
+#include "sim/run/warnings.hpp"
 #include "tests/support/flows.hpp"
 
 #include <fmt/ranges.h>
@@ -59,7 +59,7 @@ TEST_P(Hazards, BgkNearTauOneHalfIsCaughtAndExplained) {
 TEST_P(Hazards, DefaultsStayFiniteAtAnyReynoldsNumberWhateverIsPainted) {
   unsigned seed = 0;
   for (const double reynolds : {0.1, 30.0, 300.0, 900.0, 1e4, 1e6}) {
-    for (int round = 0; round < (GetParam() == BackendKind::cuda ? 40 : 3); ++round) {
+    for (int round = 0; round < (GetParam() == DeviceKind::cuda ? 40 : 3); ++round) {
       Dice dice(++seed);
       Scene scene = tunnel(128, 64, reynolds);
       scene.edges[kBottom] = scene.edges[kTop] =
@@ -162,7 +162,7 @@ TEST_P(Hazards, AwkwardBodiesLeaveItFinite) {
 
 TEST_P(Hazards, NearlyClosingAFineTunnelLeavesItFinite) {
   // Checks are further apart on a fine grid, and a jet forms just as quickly.
-  const bool large = GetParam() == BackendKind::cuda;
+  const bool large = GetParam() == DeviceKind::cuda;
   for (const std::string reynolds : {"150", "3000", "1e6"}) {
     for (const double gap : {0.005, 0.03, 0.2}) {
       Scene scene =
@@ -192,7 +192,7 @@ TEST_P(Hazards, EveryMixOfEdgesLeavesItFinite) {
     };
     if (paired(kLeft) && paired(kBottom)) {
       Simulation simulation = start(scene);
-      simulation.set_scheme(GetParam() == BackendKind::cpu ? Scheme::fused : Scheme::tiled);
+      simulation.set_scheme(GetParam() == DeviceKind::cpu ? Scheme::fused : Scheme::tiled);
       EXPECT_TRUE(stays_finite(simulation, 10000))
           << "mix " << mix << ", in base 6 from the left edge";
     }

@@ -1,6 +1,6 @@
 // The table of every sample, which the history CSV is written from.
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/exports.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "tests/support/program.hpp"
 
 #include <fmt/format.h>

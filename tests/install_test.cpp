@@ -107,7 +107,7 @@ TEST(Install, CanBeMovedAndLinkedAgainst) {
 class Library : public OnEachBackend {
 protected:
   static Processor processor() {
-    return GetParam() == BackendKind::cuda ? Processor::cuda : Processor::cpu;
+    return GetParam() == DeviceKind::cuda ? Processor::cuda : Processor::cpu;
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Library, each_backend(), backend_name);

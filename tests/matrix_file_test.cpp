@@ -1,5 +1,5 @@
-#include "sim/error.hpp"
-#include "sim/io/matrix_market.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/matrix/matrix_market.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

@@ -1,6 +1,6 @@
-#include "sim/measure/fields.hpp"
-#include "sim/measure/spectrum.hpp"
-#include "sim/measure/warnings.hpp"
+#include "sim/fields/paths.hpp"
+#include "sim/run/spectrum.hpp"
+#include "sim/run/warnings.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>
@@ -19,7 +19,7 @@ TEST_P(Measure, SumsOfAnyLengthAreExact) {
 
 TEST_P(Measure, LongSumKeepsTwelveDigitsAndRepeats) {
   // Magnitudes over nine decades, each a multiple of 2^-54, so that integers give the exact sum.
-  std::vector<float> values(std::size_t{1} << (GetParam() == BackendKind::cuda ? 28U : 24U));
+  std::vector<float> values(std::size_t{1} << (GetParam() == DeviceKind::cuda ? 28U : 24U));
   __extension__ __int128 exact = 0;
   double magnitudes = 0;
   std::uint64_t state = 1;

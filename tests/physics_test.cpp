@@ -1,7 +1,7 @@
 // The shared physics, which agreement between schemes cannot check: against textbook formulas
 // written out afresh, and against exact flows.
-#include "sim/measure/fields.hpp"
-#include "sim/physics/collision.hpp"
+#include "sim/fields/paths.hpp"
+#include "sim/model/collision.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>

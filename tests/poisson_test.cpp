@@ -1,5 +1,5 @@
-#include "sim/geometry/regions.hpp"
-#include "sim/measure/fields.hpp"
+#include "sim/bodies/components.hpp"
+#include "sim/fields/paths.hpp"
 #include "tests/support/flows.hpp"
 
 #include <map>
@@ -121,17 +121,17 @@ TEST_P(Poisson, SealedPocketsConvergeEachWithZeroMean) {
                   {"another", Stroke{{{30, 12}, {38, 22}}, 3, true}},
                   {"lone cell", Stroke{{{24.5, 26.5}}, 0.6, true}}};
   Problem problem(scene, *machine());
-  Regions regions(problem.geometry);
+  Components components(problem.geometry);
   for (const Method method : {Method::multigrid, Method::cg_jacobi, Method::sor}) {
     EXPECT_TRUE(problem.solve(lumpy, by(method, 1e-8)).converged()) << name_of(method);
     const std::vector<double> solution = problem.solution();
     std::map<int, double> sums;
     for (const auto [x, y] : problem.cells) {
-      sums[problem.geometry.solid(x, y) ? -1 : regions.of(x, y)] += solution[(y * 61) + x];
+      sums[problem.geometry.solid(x, y) ? -1 : components.of(x, y)] += solution[(y * 61) + x];
     }
-    ASSERT_EQ(sums.size(), 5U); // Four regions, and the solid.
+    ASSERT_EQ(sums.size(), 5U); // Four components, and the solid.
     for (const auto& [region, sum] : sums) {
-      EXPECT_EQ(std::abs(sum) < 1e-9, region != regions.of(0, 0)) << name_of(method) << ": " << sum;
+      EXPECT_EQ(std::abs(sum) < 1e-9, region != components.of(0, 0)) << name_of(method) << ": " << sum;
     }
   }
 }

@@ -1,5 +1,5 @@
 // The real program on real ranks, started by mpirun, against itself in one process.
-#include "sim/ranks/team.hpp"
+#include "sim/system/communicator.hpp"
 #include "sim/system/control_group.hpp"
 #include "tests/support/program.hpp"
 
@@ -276,7 +276,7 @@ TEST_P(Ranks, AFailedWriteEndsThemAllAndTheOtherFilesAreSaved) {
 }
 
 TEST_P(Ranks, AMemoryLimitOnOneEndsThemAll) {
-  if (GetParam() == BackendKind::cuda) {
+  if (GetParam() == DeviceKind::cuda) {
     GTEST_SKIP() << "the driver does not start under a limit on address space";
   }
   const Words large = command({"run", "cylinder", "--set", "domain.cells=[4096,4096]"});
@@ -292,7 +292,7 @@ TEST_P(Ranks, AFailureOnOneEndsThemAll) {
 }
 
 TEST_P(Ranks, ShareOutTheCoresThatTheyMayRunOn) {
-  if (GetParam() == BackendKind::cuda) {
+  if (GetParam() == DeviceKind::cuda) {
     GTEST_SKIP() << "it is about the CPU's threads";
   }
   cpu_set_t allowed{};

@@ -1,8 +1,8 @@
 // Scenes and checkpoints that earlier releases saved must open whole, and go on.
-#include "sim/error.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/field_arrays.hpp"
-#include "sim/measure/fields.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/export/field_arrays.hpp"
+#include "sim/fields/paths.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {
@@ -62,7 +62,7 @@ TEST_P(Released, EveryFixtureOpensAndSteps) {
 TEST_P(Released, ACheckpointWithEveryFeatureOnGoesOnAsItDid) {
   Opened opened("version-2-everything.ckpt", machine());
   EXPECT_EQ(opened.simulation.state_hash(), "a5b21d40f3723ccd");
-  EXPECT_EQ(opened.simulation.cargo().state().tracer_count, 64);
+  EXPECT_EQ(opened.simulation.markers().state().tracer_count, 64);
   opened.monitor.advance(200);
   opened.monitor.sample_now();
   EXPECT_NEAR(opened.monitor.bodies().at(0).cd.last(), 5.244, 0.05);

@@ -1,7 +1,7 @@
 #include "render/flow_renderer.hpp"
 #include "render/headless_context.hpp"
 #include "render/palette.hpp"
-#include "sim/cpu/machine.hpp"
+#include "sim/device/cpu/machine.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {
@@ -84,7 +84,7 @@ TEST_P(Render, EachOverlayAddsToThePictureAndTheHostCopyGivesTheSame) {
 /// Claims to be a GPU, so that interop is tried where it cannot work.
 class Impostor final : public CpuMachine {
 public:
-  [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
+  [[nodiscard]] DeviceKind kind() const override { return DeviceKind::cuda; }
 };
 
 TEST_P(Render, FailedInteropLeavesOneNoticeAndNoError) {

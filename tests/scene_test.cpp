@@ -1,5 +1,5 @@
-#include "sim/error.hpp"
-#include "sim/setup/forcing.hpp"
+#include "sim/core/error.hpp"
+#include "sim/scene/driving.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

@@ -52,7 +52,7 @@ TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
   const std::array<Cell, 7> sizes{
       {{31, 33}, {257, 129}, {1001, 7}, {8, 70001}, {703, 611}, {300, 1500}, {2051, 230}}};
   // On a GPU the larger ones reach the wavefront, which has a kernel for each collision.
-  const int rounds = GetParam() == BackendKind::cuda ? 12 : 1;
+  const int rounds = GetParam() == DeviceKind::cuda ? 12 : 1;
   for (unsigned seed = 0; seed < rounds * sizes.size(); ++seed) {
     Dice dice(1000 + seed);
     const Scene scene =
@@ -97,7 +97,7 @@ TEST_P(Schemes, GiveTheSameBitsInWideStripsOfPlainFluid) {
 
 TEST_P(Schemes, CanBeSwitchedAmongEdits) {
   Dice dice(7);
-  Scene scene = GetParam() == BackendKind::cuda ? tunnel(700, 400) : tunnel(150, 70);
+  Scene scene = GetParam() == DeviceKind::cuda ? tunnel(700, 400) : tunnel(150, 70);
   Simulation plain = start(scene);
   Simulation mixed = start(scene);
   plain.set_scheme(Scheme::split);

@@ -1,5 +1,5 @@
-#include "app/session.hpp"
-#include "sim/error.hpp"
+#include "app/panels/state/session.hpp"
+#include "sim/core/error.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>

@@ -1,6 +1,6 @@
-#include "sim/error.hpp"
-#include "sim/io/matrix_market.hpp"
-#include "sim/sparse/sparse_solver.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/matrix/matrix_market.hpp"
+#include "sim/solvers/sparse/sparse_solver.hpp"
 #include "tests/support/program.hpp"
 
 #include <nlohmann/json.hpp>

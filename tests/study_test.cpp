@@ -1,7 +1,7 @@
 // Series, exports, sweeps and grid studies, through the real program.
-#include "app/study/grid_study.hpp"
-#include "app/ui/study.hpp"
-#include "sim/io/exports.hpp"
+#include "app/cli/study/grid_study.hpp"
+#include "app/panels/state/study.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "tests/support/program.hpp"
 
 #include <csignal>

@@ -1,5 +1,5 @@
-#include "sim/error.hpp"
-#include "sim/import/import.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "tests/support/program.hpp"
 

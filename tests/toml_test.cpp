@@ -1,4 +1,4 @@
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {

@@ -1,5 +1,5 @@
 // The encoder's pipe, with real ffmpeg and with stand-ins that misbehave.
-#include "sim/io/video.hpp"
+#include "sim/formats/export/video.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {

@@ -1,10 +1,10 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/ui/body_edits.hpp"
-#include "sim/import/import.hpp"
+#include "app/panels/state/body_edits.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/setup/forcing.hpp"
+#include "sim/scene/driving.hpp"
 
 namespace eddyline {
 namespace {

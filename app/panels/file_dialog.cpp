@@ -1,7 +1,7 @@
 #include "app/panels/file_dialog.hpp"
 
 #include "app/panels/widgets.hpp"
-#include "sim/text.hpp"
+#include "sim/core/text.hpp"
 
 #include <imgui_stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "sim/capacity.hpp"
+#include "sim/run/capacity.hpp"
 #include "sim/scene/resolution.hpp"
-#include "sim/setup/forcing.hpp"
+#include "sim/scene/driving.hpp"
 
 namespace eddyline {
 namespace {
@@ -60,9 +60,9 @@ void draw_edge(Ui& ui, int side) {
     Scene others;
     others.edges = ui.scene.edges;
     others.edges[side] = {};
-    const double level = still_pressure(others).level;
+    const double datum = still_pressure(others).datum;
     if (const auto value =
-            slider("  pressure", edge.pressure, level - range, level + range, Scale::linear,
+            slider("  pressure", edge.pressure, datum - range, datum + range, Scale::linear,
                    "{:.7g} Pa", "The pressure held at the middle of this edge")) {
       set(&Edge::pressure, *value);
     }

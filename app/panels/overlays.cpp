@@ -1,8 +1,8 @@
 // What lies over the flow: the colour bar, probes, the brush, warnings and notices.
-#include "app/drawing/labels.hpp"
+#include "app/figures/labels.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/ui/body_edits.hpp"
+#include "app/panels/state/body_edits.hpp"
 
 namespace eddyline {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/clock.hpp"
-#include "app/ui/ui.hpp"
+#include "app/cli/clock.hpp"
+#include "app/panels/state/ui.hpp"
 
 namespace eddyline {
 

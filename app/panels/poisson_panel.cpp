@@ -1,6 +1,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "sim/capacity.hpp"
+#include "sim/run/capacity.hpp"
 
 namespace eddyline {
 namespace {

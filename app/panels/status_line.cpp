@@ -1,4 +1,4 @@
-#include "app/drawing/labels.hpp"
+#include "app/figures/labels.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 

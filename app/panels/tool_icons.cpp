@@ -1,6 +1,6 @@
 #include "app/panels/tool_icons.hpp"
 
-#include "app/ui/theme.hpp"
+#include "app/panels/state/theme.hpp"
 
 #include <cmath>
 #include <initializer_list>

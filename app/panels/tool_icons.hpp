@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/tools.hpp"
+#include "app/panels/state/tools.hpp"
 
 namespace eddyline {
 

@@ -1,7 +1,7 @@
 // Controls with a label on the left and a tooltip. Each returns its new value if it was changed.
 #pragma once
 
-#include "app/ui/theme.hpp"
+#include "app/panels/state/theme.hpp"
 #include "sim/scene/names.hpp"
 
 #include <fmt/format.h>

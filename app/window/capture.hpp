@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/file_series.hpp"
-#include "app/recorder.hpp"
-#include "app/results.hpp"
-#include "app/ui/ui.hpp"
+#include "app/cli/file_series.hpp"
+#include "app/cli/recorder.hpp"
+#include "app/cli/results.hpp"
+#include "app/panels/state/ui.hpp"
 
 #include <future>
 #include <list>

@@ -1,6 +1,6 @@
 #include "app/window/desktop.hpp"
 
-#include "app/ui/theme.hpp"
+#include "app/panels/state/theme.hpp"
 
 #include <glad/glad.h>
 // GLAD must come first.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/scene/vec2.hpp"
+#include "sim/core/vec2.hpp"
 
 #include <glm/vec2.hpp>
 

@@ -1,14 +1,14 @@
 #include "app/window/documents.hpp"
 
-#include "app/options.hpp"
+#include "app/cli/options.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/results.hpp"
-#include "app/ui/body_edits.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/imports.hpp"
+#include "app/cli/results.hpp"
+#include "app/panels/state/body_edits.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/scene/imports.hpp"
 #include "sim/scene/outline.hpp"
-#include "sim/setup/forcing.hpp"
-#include "sim/text.hpp"
+#include "sim/scene/driving.hpp"
+#include "sim/core/text.hpp"
 
 #include <utility>
 
@@ -98,7 +98,7 @@ void Documents::execute(Command command) {
   }
 }
 
-void Documents::take_file(const std::filesystem::path& file) {
+void Documents::open_file(const std::filesystem::path& file) {
   const bool scene = std::exchange(opening_, false) || lowercase(file.extension()) == ".toml";
   if (is_checkpoint(file)) {
     leaving([this, file] { resume(file); });

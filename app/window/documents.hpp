@@ -29,7 +29,7 @@ public:
 
   // All of these throw if the work fails, with nothing lost.
   void execute(Command command);
-  void take_file(const std::filesystem::path& file);
+  void open_file(const std::filesystem::path& file);
   void open_built_in(const std::string& name);
   void ask_to_export(std::string_view ending);
   /// To the name that the user has just given in the dialog.

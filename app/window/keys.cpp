@@ -1,6 +1,6 @@
 #include "app/window/keys.hpp"
 
-#include "app/ui/body_edits.hpp"
+#include "app/panels/state/body_edits.hpp"
 #include "app/window/pointer.hpp"
 
 #define GLFW_INCLUDE_NONE

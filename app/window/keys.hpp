@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/ui.hpp"
+#include "app/panels/state/ui.hpp"
 #include "app/window/desktop.hpp"
 
 namespace eddyline {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner.hpp"
+#include "app/window/runner.hpp"
 
 namespace eddyline {
 

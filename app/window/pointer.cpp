@@ -1,9 +1,9 @@
 #include "app/window/pointer.hpp"
 
-#include "app/ui/body_edits.hpp"
+#include "app/panels/state/body_edits.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/text.hpp"
+#include "sim/core/text.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

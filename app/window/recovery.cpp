@@ -1,6 +1,6 @@
 #include "app/window/recovery.hpp"
 
-#include "app/json.hpp"
+#include "app/cli/json.hpp"
 
 #include <fcntl.h>
 #include <glib.h>
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 fs::path lock_of(fs::path file) { return file.replace_extension(".lock"); }
 
 /// Null if someone else holds it.
-File take_lock(const fs::path& file) {
+File try_lock(const fs::path& file) {
   const int descriptor = open(lock_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   File lock(descriptor >= 0 ? fdopen(descriptor, "w") : nullptr);
   return lock && flock(fileno(lock.get()), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : nullptr;
@@ -85,7 +85,7 @@ void Recovery::keep(const NamedScene& document, bool unsaved) {
   }
   if (!lock_) {
     g_mkdir_with_parents(folder_.c_str(), 0700);
-    lock_ = take_lock(file_);
+    lock_ = try_lock(file_);
   }
   writing_ = std::async(std::launch::async, write_copy, document, file_);
 }
@@ -103,7 +103,7 @@ void Recovery::find_offer() {
   offer_.reset();
   for (auto file = files.begin(); file != files.end() && !offer_; ++file) {
     try {
-      offer_ = take_lock(*file) ? std::optional(read_copy(*file)) : std::nullopt;
+      offer_ = try_lock(*file) ? std::optional(read_copy(*file)) : std::nullopt;
       offered_file_ = *file;
     } catch (const std::exception&) {
       offer_.reset(); // A later version may have left it. It stays where it is.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/clock.hpp"
-#include "sim/io/scene_file.hpp"
+#include "app/cli/clock.hpp"
+#include "sim/formats/scene/scene_file.hpp"
 #include "sim/system/files.hpp"
 
 #include <future>

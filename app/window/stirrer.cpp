@@ -23,7 +23,7 @@ void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, do
       simulation.stir(grip->at, 2 * brush_radius, hand_.velocity);
     }
   }
-  simulation.set_hand(grip && grip->tool == Tool::stir ? Hand{} : hand_);
+  simulation.set_drag(grip && grip->tool == Tool::stir ? Drag{} : hand_);
   last_ = grip;
   last_time_ = simulation.time();
 }

@@ -1,5 +1,5 @@
 // The window's loop: input, then edits and commands, then the picture.
-#include "app/options.hpp"
+#include "app/cli/options.hpp"
 #include "app/panels/panels.hpp"
 #include "app/window/capture.hpp"
 #include "app/window/documents.hpp"
@@ -7,9 +7,9 @@
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
 #include "app/window/stirrer.hpp"
-#include "sim/capacity.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/measure/warnings.hpp"
+#include "sim/run/capacity.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/run/warnings.hpp"
 #include "sim/scene/resolution.hpp"
 
 #define GLFW_INCLUDE_NONE
@@ -26,7 +26,7 @@ namespace {
 /// yet, and a flow that keeps its pace, so the window has a budget of its own.
 NamedScene suited_to(const Machine& machine, NamedScene document) {
   Scene& scene = document.scene;
-  choose_grid(scene, machine.kind() == BackendKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
+  choose_grid(scene, machine.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
                                                          : CellBudget{512 * 256, 576 * 288});
   scene.domain.automatic = false;
   choose_precision(scene, survey_passage(scene, effort_for_grid(scene)));
@@ -82,7 +82,7 @@ public:
       times.add(seconds_since(began));
       // Some displays do not wait for their refresh, and a minimised window has none.
       std::this_thread::sleep_until(
-          began + std::chrono::microseconds(machine_->kind() == BackendKind::cuda ? 12000 : 16000));
+          began + std::chrono::microseconds(machine_->kind() == DeviceKind::cuda ? 12000 : 16000));
     }
     say(fmt::format("closed after {} steps and {} frames in {:.1f} s, 99 % of them under {} ms and "
                     "all under {} ms; display path: {}",
@@ -224,7 +224,7 @@ private:
         guarded([&] { work(*words); });
       }
     };
-    serve(ui.to_open, [&](const std::string& file) { documents_.take_file(file); });
+    serve(ui.to_open, [&](const std::string& file) { documents_.open_file(file); });
     serve(ui.built_in_to_open, [&](const std::string& name) { documents_.open_built_in(name); });
     serve(ui.to_save, [&](const std::string& file) { documents_.save(file); });
     serve(ui.to_export, [&](const std::string& ending) { documents_.ask_to_export(ending); });

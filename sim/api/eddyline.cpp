@@ -1,14 +1,14 @@
 #include "sim/api/eddyline.hpp"
 
-#include "sim/error.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/field_arrays.hpp"
-#include "sim/io/imports.hpp"
-#include "sim/io/scene_file.hpp"
-#include "sim/measure/fields.hpp"
-#include "sim/measure/soundness.hpp"
-#include "sim/measure/warnings.hpp"
-#include "sim/sparse/sparse_solver.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/scene/imports.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/fields/paths.hpp"
+#include "sim/run/soundness.hpp"
+#include "sim/run/warnings.hpp"
+#include "sim/solvers/sparse/sparse_solver.hpp"
 #include "sim/system/destinations.hpp"
 
 #include <fmt/format.h>

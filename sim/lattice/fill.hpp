@@ -1,7 +1,7 @@
 // Kernels that set the flow, rather than step it.
 #pragma once
 
-#include "sim/lattice/backend.hpp"
+#include "sim/lattice/block.hpp"
 #include "sim/lattice/view.hpp"
 
 #include <numbers>

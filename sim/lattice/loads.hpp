@@ -1,8 +1,8 @@
 // The force and moment on each body.
 #pragma once
 
-#include "sim/lattice/atomic.hpp"
-#include "sim/lattice/backend.hpp"
+#include "sim/device/atomic.hpp"
+#include "sim/lattice/block.hpp"
 #include "sim/lattice/near_walls.hpp"
 
 namespace eddyline {

@@ -2,11 +2,11 @@
 // would make the pressure creep.
 #pragma once
 
-#include "sim/grid/pockets.hpp"
-#include "sim/lattice/atomic.hpp"
-#include "sim/lattice/buffer.hpp"
+#include "sim/bodies/pockets.hpp"
+#include "sim/device/atomic.hpp"
+#include "sim/device/buffer.hpp"
 #include "sim/lattice/view.hpp"
-#include "sim/ranks/team.hpp"
+#include "sim/system/communicator.hpp"
 
 #include <bit>
 
@@ -22,7 +22,7 @@ EDDY_INLINE void for_cells_in_row(const PocketPart& part, int row, const Visit& 
 }
 
 template <class Real> struct SumPocketDensity {
-  Field<Real> field;
+  PopulationArray<Real> field;
   const PocketPart* parts;
   double per_unit;
   long long* sums;
@@ -37,7 +37,7 @@ template <class Real> struct SumPocketDensity {
 
 /// With the incompressible equilibrium, adding one density to a whole pocket changes no velocity.
 template <class Real> struct AddPocketDensity {
-  Field<Real> field;
+  PopulationArray<Real> field;
   const PocketPart* parts;
   const double* densities;
 
@@ -66,7 +66,7 @@ public:
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,
   /// so that their order cannot matter. No mean density may be above `magnitude`.
   template <class Real>
-  void restore_mass(const Field<Real>& field, const Team& team, double magnitude) {
+  void restore_mass(const PopulationArray<Real>& field, const Communicator& communicator, double magnitude) {
     const auto most = static_cast<std::uint64_t>(std::ranges::max(cells_));
     const double unit =
         magnitude * double(std::bit_ceil(std::max<std::uint64_t>(most, 1024))) / 0x1p62;
@@ -75,7 +75,7 @@ public:
     Device::for_each(kTileSide, part_count_,
                      SumPocketDensity<Real>{field, parts_.data(), 1 / unit, sums_.data()});
     Device::copy(sums.data(), sums_.data(), std::span(sums).size_bytes());
-    team.add(sums);
+    communicator.add(sums);
     std::vector<double> densities(sums.size());
     for (std::size_t i = 0; i < sums.size(); ++i) {
       densities[i] = -double(sums[i]) * unit / double(cells_[i]);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/lattice/backend.hpp"
-#include "sim/lattice/buffer.hpp"
+#include "sim/lattice/block.hpp"
+#include "sim/device/buffer.hpp"
 
 namespace eddyline {
 

@@ -41,7 +41,7 @@ public:
   }
 
   /// Takes the longest upright runs of one kind of work in the columns of tiles from `first`.
-  void take_runs(Work kind, int first, int columns, std::vector<CellRange>& runs) {
+  void collect_runs(Work kind, int first, int columns, std::vector<CellRange>& runs) {
     const int limit = std::min(first + columns, grid_.tiles_x());
     const auto group_at = [&](int x, int y) {
       int x0 = x;
@@ -156,16 +156,16 @@ TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part
       continue;
     }
     BandOfTiles band(geometry, rows, depth);
-    const auto take = [&](Work kind, int first, int width, std::vector<CellRange>& runs) {
+    const auto collect = [&](Work kind, int first, int width, std::vector<CellRange>& runs) {
       for (; first < geometry.grid().tiles_x(); first += width / kTileSide) {
-        band.take_runs(kind, first, width / kTileSide, runs);
+        band.collect_runs(kind, first, width / kTileSide, runs);
       }
     };
     if (resident > 0) {
-      take(Work::plain, 1, shapes.strip_width, plain);
+      collect(Work::plain, 1, shapes.strip_width, plain);
     }
     band.give_up_strips();
-    take(Work::general, 0, shapes.patch_width, general);
+    collect(Work::general, 0, shapes.patch_width, general);
   }
   return {plain.empty() ? plain : cut(plain, piece_height(plain, resident)),
           cut(general, shapes.patch_height)};

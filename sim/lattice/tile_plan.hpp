@@ -3,7 +3,7 @@
 // skipped.
 #pragma once
 
-#include "sim/geometry/geometry.hpp"
+#include "sim/bodies/geometry.hpp"
 
 namespace eddyline {
 

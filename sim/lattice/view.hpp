@@ -4,9 +4,9 @@
 // collides, and a wall rule finds all that it needs in memory.
 #pragma once
 
-#include "sim/grid/slab.hpp"
-#include "sim/physics/boundary.hpp"
-#include "sim/physics/collision.hpp"
+#include "sim/bodies/slab.hpp"
+#include "sim/model/boundary.hpp"
+#include "sim/model/collision.hpp"
 
 #include <cstddef>
 #include <variant>
@@ -21,7 +21,7 @@ constexpr int staggered_pitch_for(int nx) {
 }
 
 /// Each row of cells is nine runs of `pitch` values, so a band of rows is contiguous.
-template <class Real> struct Field {
+template <class Real> struct PopulationArray {
   Real* data;
   int pitch;
   Arc rows{};
@@ -66,7 +66,7 @@ struct WallMap {
 };
 
 template <class Real> struct Lattice {
-  Field<Real> field;
+  PopulationArray<Real> field;
   double* outflow; ///< By edge_index: each outlet cell's running mean.
   WallMap walls;
   Boundaries<Real> boundaries;
@@ -115,7 +115,7 @@ struct AnyLattice {
 /// One trip through memory: from `lattice` into the other pair of arrays.
 template <class Real> struct Pass {
   Lattice<Real> lattice;
-  Field<Real> target;
+  PopulationArray<Real> target;
   double* target_outflow;
 };
 

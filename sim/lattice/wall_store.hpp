@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/geometry/geometry.hpp"
-#include "sim/lattice/buffer.hpp"
+#include "sim/bodies/geometry.hpp"
+#include "sim/device/buffer.hpp"
 #include "sim/lattice/view.hpp"
 
 namespace eddyline {

@@ -1,20 +1,10 @@
 // The words for each choice, shared by scene files, the command line, JSON and the window.
 #pragma once
 
+#include "sim/core/names.hpp"
 #include "sim/scene/scene.hpp"
 
-#include <array>
-#include <optional>
-#include <string_view>
-
 namespace eddyline {
-
-/// In the order of the enumerators. Each entry is a literal, so `data()` ends in a zero.
-template <class Enum> inline constexpr std::array<std::string_view, 0> kNames{};
-
-template <class... Words> constexpr auto words(Words... each) {
-  return std::array<std::string_view, sizeof...(Words)>{each...};
-}
 
 template <> inline constexpr auto kNames<Collision> = words("bgk", "trt", "regularized");
 template <> inline constexpr auto kNames<Precision> = words("fp32", "fp64");
@@ -40,9 +30,5 @@ inline constexpr auto kSideNames = words("left", "right", "bottom", "top");
 /// In the order of Shape's alternatives.
 inline constexpr auto kShapeNames =
     words("circle", "rectangle", "polygon", "stroke", "airfoil", "image");
-
-template <class Enum> constexpr std::string_view name_of(Enum value) {
-  return kNames<Enum>[static_cast<std::size_t>(value)];
-}
 
 } // namespace eddyline

@@ -2,8 +2,8 @@
 // each field under its key in the scene file.
 #pragma once
 
-#include "sim/physics/kinds.hpp"
-#include "sim/scene/vec2.hpp"
+#include "sim/scene/kinds.hpp"
+#include "sim/core/vec2.hpp"
 
 #include <array>
 #include <cstdint>
@@ -95,6 +95,15 @@ struct Picture {
 };
 
 using Shape = std::variant<Circle, Rectangle, Polygon, Stroke, Airfoil, Picture>;
+
+/// What the user should know about how a shape's files were read. Each text names its file.
+inline std::vector<std::string> import_warnings(const Shape& shape) {
+  if (const auto* airfoil = std::get_if<Airfoil>(&shape)) {
+    return airfoil->section.warnings();
+  }
+  const auto* picture = std::get_if<Picture>(&shape);
+  return picture != nullptr ? picture->silhouette.warnings() : std::vector<std::string>{};
+}
 
 struct Body {
   std::string name;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 #include "sim/scene/resolution.hpp"
 
 namespace eddyline {

@@ -1,6 +1,6 @@
 #include "sim/system/destinations.hpp"
 
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 #include "sim/system/files.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "sim/system/files.hpp"
 
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "sim/system/notation.hpp"
 
-#include "sim/text.hpp"
+#include "sim/core/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "sim/system/number_lines.hpp"
 
-#include "sim/error.hpp"
-#include "sim/text.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 // Exact flows of water, with nothing set but the physics. The program chooses the grid, the time
 // step, the precision and when to stop.
-#include "sim/io/scene_file.hpp"
+#include "sim/formats/scene/scene_file.hpp"
 #include "sim/validation/validation.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "sim/measure/fields.hpp"
+#include "sim/fields/paths.hpp"
 #include "sim/validation/validation.hpp"
 
 #include <fmt/format.h>

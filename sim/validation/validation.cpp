@@ -1,8 +1,8 @@
 #include "sim/validation/validation.hpp"
 
-#include "sim/io/scene_file.hpp"
-#include "sim/measure/course.hpp"
-#include "sim/measure/warnings.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/run/ending.hpp"
+#include "sim/run/warnings.hpp"
 
 namespace eddyline {
 

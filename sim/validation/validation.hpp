@@ -1,7 +1,7 @@
 // Flows against exact and published results.
 #pragma once
 
-#include "sim/measure/monitor.hpp"
+#include "sim/run/monitor.hpp"
 
 #include <functional>
 

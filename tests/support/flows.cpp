@@ -1,6 +1,6 @@
 #include "tests/support/flows.hpp"
 
-#include "sim/error.hpp"
+#include "sim/core/error.hpp"
 
 #include <fstream>
 
@@ -15,7 +15,7 @@ std::shared_ptr<Machine> gpu() {
 }
 
 void OnEachBackend::SetUp() {
-  machine_ = GetParam() == BackendKind::cuda ? gpu() : open_cpu();
+  machine_ = GetParam() == DeviceKind::cuda ? gpu() : open_cpu();
   if (!machine_) {
     GTEST_SKIP() << "no GPU";
   }

@@ -1,8 +1,8 @@
 // Scenes and fixtures that many tests share.
 #pragma once
 
-#include "sim/io/scene_file.hpp"
-#include "sim/measure/monitor.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/run/monitor.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ namespace eddyline::test {
 std::shared_ptr<Machine> gpu();
 
 /// Runs each test on both back ends, and reports it skipped on a GPU that is not there.
-class OnEachBackend : public testing::TestWithParam<BackendKind> {
+class OnEachBackend : public testing::TestWithParam<DeviceKind> {
 protected:
   void SetUp() override;
   [[nodiscard]] Simulation start(const Scene& scene) const { return {scene, machine_}; }
@@ -25,8 +25,8 @@ private:
 };
 
 /// The last two arguments of INSTANTIATE_TEST_SUITE_P for such a suite.
-inline auto each_backend() { return testing::Values(BackendKind::cpu, BackendKind::cuda); }
-inline std::string backend_name(const testing::TestParamInfo<BackendKind>& test) {
+inline auto each_backend() { return testing::Values(DeviceKind::cpu, DeviceKind::cuda); }
+inline std::string backend_name(const testing::TestParamInfo<DeviceKind>& test) {
   return std::string(name_of(test.param));
 }
 

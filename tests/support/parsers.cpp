@@ -1,12 +1,12 @@
 #include "tests/support/parsers.hpp"
 
-#include "app/study/sweep.hpp"
-#include "sim/error.hpp"
-#include "sim/import/import.hpp"
-#include "sim/io/checkpoint.hpp"
-#include "sim/io/matrix_market.hpp"
-#include "sim/io/scene_file.hpp"
-#include "sim/sparse/schedule.hpp"
+#include "app/cli/study/sweep.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/import/import.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/matrix/matrix_market.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/solvers/sparse/sweep_order.hpp"
 
 #include <xxhash.h>
 
@@ -98,7 +98,7 @@ constexpr auto kParsers = std::to_array<Parser>({
               "3 3 1e1\n3 1 -1\n";
      },
      [](const std::string& bytes, const Path& scratch) {
-       schedule(read_matrix(written(bytes, scratch / "in.mtx"), 1 << 24).matrix, Order::color,
+       plan_sweep(read_matrix(written(bytes, scratch / "in.mtx"), 1 << 24).matrix, Order::color,
                 false);
      }},
     {"vector",

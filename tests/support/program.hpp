@@ -1,7 +1,7 @@
 // Runs the real program, and the tools that check what it wrote.
 #pragma once
 
-#include "sim/io/image.hpp"
+#include "sim/formats/export/image.hpp"
 #include "tests/support/flows.hpp"
 
 #include <nlohmann/json_fwd.hpp>

@@ -1,7 +1,7 @@
 // Runs a scene to its end, as `eddyline run` does.
 #pragma once
 
-#include "sim/measure/course.hpp"
+#include "sim/run/ending.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

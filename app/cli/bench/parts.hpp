@@ -1,0 +1,48 @@
+// The parts of `eddyline bench`. Each measures its own baseline, and adds its keys to the report.
+#pragma once
+
+#include "app/cli/json.hpp"
+#include "app/cli/options.hpp"
+
+namespace eddyline::bench {
+
+/// Calls per second: the median of five timings, after a call to warm up. A call that outlasts
+/// the whole allowance is its own timing.
+double rate_of(const Workload& work, double seconds);
+/// Bytes read and written each second, in copying an array of this size.
+double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds);
+/// Gives the same relaxation time on any grid, and one at which every collision is stable.
+void steady_relaxation(Scene& scene);
+/// The built-in vortex street on a grid of this size, unless the options ask for another. It is
+/// halved until it fits.
+Scene tunnel(const Options& options, const Machine& machine, int nx, int ny);
+
+/// In MLUPS, for the scene's precision and from a copy of its size.
+double roofline_of(const Machine& machine, const Scene& scene, double seconds);
+
+struct Case {
+  Scheme scheme;
+  Collision collision;
+  double smagorinsky;
+  bool diagnostics;
+};
+
+/// Starts the flow again under the case, and returns its row of the report.
+Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline);
+
+using SharedMachine = std::shared_ptr<Machine>;
+void measure_lattice(const Options& options, const SharedMachine& machine, Json& json);
+void measure_sizes(const Options& options, const SharedMachine& machine, Json& json);
+void measure_poisson(const Options& options, const SharedMachine& machine, Json& json);
+void measure_symgs(const Options& options, const SharedMachine& machine, Json& json);
+void measure_tracers(const Options& options, const SharedMachine& machine, Json& json);
+void measure_ranks(const Options& options, const SharedMachine& machine, Json& json);
+
+void print_ranks(const Json& json);
+void print_tracers(const Json& json);
+void print_lattice(const Json& json);
+void print_sizes(const Json& json);
+void print_poisson(const Json& json);
+void print_symgs(const Json& json);
+
+} // namespace eddyline::bench

@@ -1,0 +1,97 @@
+// The default collision on grids from small to large, and on one that is packed with obstacles.
+#include "app/cli/bench/parts.hpp"
+#include "app/cli/progress_bar.hpp"
+#include "app/figures/chart.hpp"
+
+namespace eddyline::bench {
+namespace {
+
+/// Staggered discs, 24 cells across and 48 apart, in a creeping flow that can get through them.
+Scene packed(Scene scene) {
+  constexpr int kSpacing = 48;
+  const double spacing = kSpacing * scene.cell_size();
+  scene.bodies.clear();
+  for (int row = 0; row < scene.domain.ny / kSpacing; ++row) {
+    for (int column = 0; column < scene.domain.nx / kSpacing; ++column) {
+      const Vec2 center{column + 0.5, row + 0.3 + (0.5 * (column % 2))};
+      scene.bodies.push_back(
+          {fmt::format("disc{}", scene.bodies.size()), Circle{center * spacing, spacing / 4}});
+    }
+  }
+  scene.reference.length = spacing / 2;
+  scene.fluid.reynolds = 4;
+  scene.lattice.speed = 0.002;
+  return scene;
+}
+
+Json time_size(Scene scene, const SharedMachine& machine, double seconds, double roofline) {
+  scene.run.start = Start::uniform;
+  Simulation simulation(scene, machine);
+  Json row{{"cells", {scene.domain.nx, scene.domain.ny}}, {"bodies", scene.bodies.size()}};
+  for (const Scheme scheme : {Scheme::fused, Scheme::tiled}) {
+    row[std::string(name_of(scheme))] =
+        time_case(simulation,
+                  {scheme, scene.lattice.collision.value_or(Collision::regularized),
+                   scene.lattice.smagorinsky.value_or(0), scheme == Scheme::tiled},
+                  seconds, roofline);
+  }
+  return row;
+}
+
+void save_plot(const Json& sizes, const std::string& file) {
+  Plot plot{"Billions of cell updates a second", "cells, as a power of two", {}};
+  for (const std::string name : {"tiled", "fused", "roofline"}) {
+    Trace& trace = plot.traces.emplace_back(Trace{name, {}, {}});
+    for (const Json& row : sizes["grids"]) {
+      trace.x.push_back(std::log2(row["cells"][0].get<double>() * row["cells"][1].get<double>()));
+      trace.y.push_back(
+          (name == "roofline" ? sizes["roofline_mlups"] : row[name]["mlups"]).get<double>() / 1000);
+    }
+  }
+  save_png(draw_chart({plot}), file);
+}
+
+} // namespace
+
+void measure_sizes(const Options& options, const SharedMachine& machine, Json& json) {
+  ProgressBar bar("measuring grid sizes");
+  const bool gpu = machine->kind() == DeviceKind::cuda;
+  const Scene largest = tunnel(options, *machine, gpu ? 8192 : 2048, gpu ? 8192 : 1024);
+  const double roofline = roofline_of(*machine, largest, options.seconds);
+  Json& out = json["sizes"] = {{"roofline_mlups", roofline}};
+  const auto sized = [&](int nx, int ny) {
+    Options same = options;
+    same.overrides.push_back(fmt::format("domain.cells=[{},{}]", nx, ny));
+    return tunnel(same, *machine, nx, ny);
+  };
+  for (int nx = 128; nx < largest.domain.nx; nx *= 2) {
+    out["grids"].push_back(time_size(sized(nx, nx / 2), machine, options.seconds, roofline));
+    bar.show(std::log2(nx / 64) / 9);
+  }
+  out["grids"].push_back(time_size(largest, machine, options.seconds, roofline));
+  const int side = std::clamp(largest.domain.nx / 2, 96, 4096);
+  out["packed"] = time_size(packed(sized(side, side)), machine, options.seconds, roofline);
+  for (const std::string& file : options.saves) {
+    save_plot(out, file);
+  }
+}
+
+void print_sizes(const Json& json) {
+  const Json& sizes = json["sizes"];
+  fmt::print("tunnels of each size; the roofline is {:.0f} MLUPS\n",
+             sizes["roofline_mlups"].get<double>());
+  fmt::print("{:<12}{:>7}{:>13}{:>13}{:>10}{:>12}\n", "grid", "bodies", "fused MLUPS",
+             "tiled MLUPS", "steps/s", "x roofline");
+  Json rows = sizes["grids"];
+  rows.push_back(sizes["packed"]);
+  for (const Json& row : rows) {
+    const Json& tiled = row["tiled"];
+    fmt::print("{:<12}{:>7}{:>13.0f}{:>13.0f}{:>10.0f}{:>12.2f}\n",
+               fmt::format("{}x{}", row["cells"][0].get<int>(), row["cells"][1].get<int>()),
+               row["bodies"].get<int>(), row["fused"]["mlups"].get<double>(),
+               tiled["mlups"].get<double>(), tiled["steps_per_second"].get<double>(),
+               tiled["times_roofline"].get<double>());
+  }
+}
+
+} // namespace eddyline::bench

@@ -1,0 +1,48 @@
+#include "app/cli/bench/parts.hpp"
+#include "app/cli/clock.hpp"
+#include "sim/run/capacity.hpp"
+
+namespace eddyline::bench {
+
+double rate_of(const Workload& work, double seconds) {
+  const Clock::time_point first = Clock::now();
+  work();
+  if (const double taken = seconds_since(first); taken > std::max(seconds, 1.0)) {
+    return 1 / taken;
+  }
+  std::array<double, 5> rates{};
+  for (double& rate : rates) {
+    const Clock::time_point start = Clock::now();
+    int calls = 0;
+    while (calls == 0 || seconds_since(start) < seconds / rates.size()) {
+      work();
+      ++calls;
+    }
+    rate = calls / seconds_since(start);
+  }
+  std::ranges::sort(rates);
+  return rates[rates.size() / 2];
+}
+
+double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds) {
+  constexpr int kRepeats = 8;
+  return 2.0 * kRepeats * double(bytes) * rate_of(machine.copy_workload(bytes, kRepeats), seconds);
+}
+
+void steady_relaxation(Scene& scene) {
+  scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
+}
+
+Scene tunnel(const Options& options, const Machine& machine, int nx, int ny) {
+  for (;; nx /= 2, ny /= 2) {
+    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, ny)};
+    std::ranges::copy(options.overrides, std::back_inserter(overrides));
+    Scene scene = load_built_in("cylinder", overrides).scene;
+    steady_relaxation(scene);
+    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.room())) {
+      return scene;
+    }
+  }
+}
+
+} // namespace eddyline::bench

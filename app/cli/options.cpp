@@ -1,0 +1,57 @@
+#include "app/cli/options.hpp"
+
+#include "sim/core/error.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace eddyline {
+
+void say(std::string_view message) { fmt::print(stderr, "eddyline: {}\n", message); }
+
+void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found) {
+  for (const Warning& warning : found) {
+    if (std::ranges::none_of(given, [&](const Warning& each) {
+          return each.kind == warning.kind && each.subject == warning.subject;
+        })) {
+      say("warning: " + given.emplace_back(warning).text);
+    }
+  }
+}
+
+std::shared_ptr<Machine> open_machine(DeviceKind kind, const Communicator& communicator) {
+  if (kind == DeviceKind::cpu) {
+    return open_cpu(communicator);
+  }
+  std::shared_ptr<Machine> machine;
+  try {
+    machine = open_cuda(communicator);
+  } catch (const InputError& error) {
+    if (kind == DeviceKind::cuda) {
+      throw InputError(fmt::format("cannot use CUDA: {}. Use --backend cpu or auto", error.what()));
+    }
+    machine = open_cpu(communicator);
+    say(fmt::format("using the CPU ({}), because {}", machine->name(), error.what()));
+    return machine;
+  }
+  if (kind == DeviceKind::automatic) {
+    say(fmt::format("using CUDA ({})", machine->name()));
+  }
+  return machine;
+}
+
+glm::ivec2 parse_size(const std::string& text) {
+  glm::ivec2 size{};
+  const char* end = text.data() + text.size();
+  const char* cross = std::from_chars(text.data(), end, size.x).ptr;
+  if (cross == end || (*cross != 'x' && *cross != 'X') ||
+      std::from_chars(cross + 1, end, size.y).ptr != end || std::min(size.x, size.y) < 2 ||
+      std::max(size.x, size.y) > kLargestPicture) {
+    throw InputError(
+        fmt::format("--size {}: write WIDTHxHEIGHT, each from 2 to {}", text, kLargestPicture));
+  }
+  return size;
+}
+
+} // namespace eddyline

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/cli/clock.hpp"
+
+#include <string>
+
+namespace eddyline {
+
+/// On stderr: one line that is redrawn on a terminal, and a new line now and then in a log.
+class ProgressBar {
+public:
+  explicit ProgressBar(std::string label);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar(ProgressBar&&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ProgressBar& operator=(ProgressBar&&) = delete;
+  ~ProgressBar();
+
+  /// `share` runs from 0 to 1.
+  void show(double share);
+  /// Makes way for other text.
+  void clear() const;
+
+private:
+  std::string label_;
+  bool terminal_;
+  Clock::time_point start_ = Clock::now();
+  double next_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,60 @@
+#include "app/cli/recorder.hpp"
+
+#include "app/figures/labels.hpp"
+
+namespace eddyline {
+namespace {
+
+VideoSettings encodable(VideoSettings settings) {
+  // yuv420p has one colour sample for each 2x2 pixels.
+  if (settings.format == VideoFormat::mp4 || settings.format == VideoFormat::webm) {
+    settings.width -= settings.width % 2;
+    settings.height -= settings.height % 2;
+  }
+  // A GIF's delays are hundredths of a second, and browsers show any under two as ten.
+  if (settings.format == VideoFormat::gif) {
+    settings.frame_rate = std::min(settings.frame_rate, 50);
+  }
+  return settings;
+}
+
+} // namespace
+
+Recorder::Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace)
+    : settings_(encodable(std::move(settings))), renderer_(path),
+      target_({settings_.width, settings_.height}), writer_(settings_), next_time_(start_time),
+      pace_(pace) {}
+
+std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
+  std::int64_t steps = simulation.steps_until(next_time_);
+  // Where frames are far apart, no one sees one come a few steps early, between whole passes.
+  if (pace_ / settings_.frame_rate > 32 * kWholePasses * simulation.units().time()) {
+    steps -= (simulation.steps() + steps) % kWholePasses;
+  }
+  return std::max<std::int64_t>(steps, 0);
+}
+
+void Recorder::add_flow(const Simulation& simulation, const Camera& camera) {
+  renderer_.render(simulation, camera, target_);
+  add(labelled(target_.read(), simulation.scene(), simulation.time()));
+}
+
+void Recorder::add_picture(const Target& picture) {
+  target_.show(picture);
+  add(target_.read());
+}
+
+void Recorder::add(Image frame) {
+  writer_.add(std::move(frame));
+  next_time_ += pace_ / settings_.frame_rate;
+  ++frames_;
+}
+
+void save_picture(const Simulation& simulation, const Camera& camera, glm::ivec2 size,
+                  DisplayPath& path, const std::filesystem::path& file) {
+  const Target target(size);
+  FlowRenderer(path).render(simulation, camera, target);
+  save_png(labelled(target.read(), simulation.scene(), simulation.time()), file);
+}
+
+} // namespace eddyline

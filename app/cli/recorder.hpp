@@ -1,0 +1,52 @@
+#pragma once
+
+#include "render/flow_renderer.hpp"
+#include "sim/formats/export/video.hpp"
+
+namespace eddyline {
+
+/// Takes frames at even steps of simulated time, whatever the wall clock does.
+class Recorder {
+public:
+  /// `pace` is simulated seconds per second of video. In an MP4 or a WebM, an odd width or height
+  /// loses a pixel. A GIF has at most 50 frames a second.
+  Recorder(VideoSettings settings, DisplayPath& path, double start_time, double pace);
+
+  /// Steps until the next frame. At 0 it is due.
+  [[nodiscard]] std::int64_t steps_to_frame(const Simulation& simulation) const;
+  /// Whether a frame can be added without waiting. Throws if the encoder has failed.
+  [[nodiscard]] bool has_room() { return writer_.has_room(); }
+
+  void add_flow(const Simulation& simulation, const Camera& camera);
+  /// Adds a picture that was drawn elsewhere, scaled to fit.
+  void add_picture(const Target& picture);
+
+  void set_pace(double pace) { pace_ = pace; }
+  /// By more than a second of video and a step, which stepping up to each frame never is.
+  [[nodiscard]] bool is_far_behind(const Simulation& simulation) const {
+    return simulation.time() > next_time_ + pace_ + simulation.units().time();
+  }
+  /// For when the simulation's clock has jumped.
+  void continue_from(double time) { next_time_ = time; }
+  void finish() { writer_.finish(); }
+
+  [[nodiscard]] const VideoSettings& settings() const { return settings_; }
+  [[nodiscard]] int frames() const { return frames_; }
+  [[nodiscard]] int frames_written() const { return writer_.written(); }
+
+private:
+  void add(Image frame);
+
+  VideoSettings settings_;
+  FlowRenderer renderer_;
+  Target target_;
+  VideoWriter writer_;
+  double next_time_, pace_;
+  int frames_ = 0;
+};
+
+/// One frame, as a PNG.
+void save_picture(const Simulation& simulation, const Camera& camera, glm::ivec2 size,
+                  DisplayPath& path, const std::filesystem::path& file);
+
+} // namespace eddyline

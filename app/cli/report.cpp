@@ -1,0 +1,118 @@
+#include "app/cli/report.hpp"
+
+#include "sim/fields/paths.hpp"
+
+namespace eddyline {
+namespace {
+
+std::string spread(const Monitor& monitor, const Series& series) {
+  const Statistics s = monitor.statistics(series);
+  const double error = monitor.standard_error(series);
+  const bool matters = error > 1e-4 * std::max(s.max, -s.min);
+  return fmt::format("{:.5g}{} ({:.5g} to {:.5g})", s.mean,
+                     matters ? fmt::format(" ± {:.2g}", error) : "", s.min, s.max);
+}
+
+} // namespace
+
+void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces) {
+  const Simulation& simulation = monitor.simulation();
+  const Scene& scene = simulation.scene();
+  const Totals& totals = simulation.totals();
+  // A flow with non-finite cells has no totals; the finite rest would only mislead.
+  const double sound = totals.broken > 0 ? kNoValue : 1;
+  const double speed = sound * simulation.totals_units().speed();
+  const auto cells = static_cast<double>(simulation.geometry().grid().cells());
+  Json json{{"status", result.status},
+            {"steps", simulation.steps()},
+            {"time", simulation.time()},
+            {"backend", name_of(simulation.machine().kind())},
+            {"device", simulation.machine().name()},
+            {"scheme", name_of(simulation.scheme())},
+            {"ranks", simulation.communicator().size()},
+            {"mlups", result.mlups},
+            {"state_hash", simulation.state_hash()},
+            {"cells", {scene.domain.nx, scene.domain.ny}},
+            {"reynolds", scene.reynolds()},
+            {"reference", {{"length", scene.reference.length}, {"speed", scene.reference.speed}}},
+            {"lattice",
+             {{"speed", scene.reference.speed / simulation.units().speed()},
+              {"time_step", simulation.units().time()},
+              {"tau", simulation.units().tau(scene.viscosity())},
+              {"collision", name_of(simulation.regime().collision)},
+              {"smagorinsky", simulation.regime().eddy.constant},
+              {"precision", name_of(scene.precision())},
+              {"bytes", result.lattice_bytes}}},
+            {"solid_cells", simulation.geometry().solid_cells()},
+            {"mass_drift", sound * simulation.mass_drift()},
+            {"max_speed", totals.peak_speed() * speed},
+            {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
+  add_measurements(json, monitor);
+  for (const Body& body : scene.bodies) {
+    if (surfaces && !is_eraser(body) && monitor.is_current(simulation.time())) {
+      json["bodies"][body.name]["surface"] = to_json(scene, sample_surface(simulation, body), true);
+    }
+  }
+  if (const auto& solve = simulation.poisson().report(); solve && !simulation.divergence()) {
+    json["poisson"] = {
+        {"iterations", solve->iterations()},
+        {"relative_residual", solve->relative_residual()},
+        {"converged", solve->converged()},
+        {"method", name_of(scene.poisson.pressure ? scene.poisson.method : Method::symgs)},
+        {"seconds", solve->seconds},
+        {"bytes", result.poisson_bytes}};
+  }
+  std::vector<std::string> sentences = texts_of(result.warnings);
+  sentences.insert(sentences.end(), result.errors.begin(), result.errors.end());
+  json["warnings"] = sentences;
+  json["warning_details"] = details_of(result.warnings);
+  print_json(json);
+}
+
+void print_text_report(const Monitor& monitor, const RunResult& result) {
+  const Simulation& simulation = monitor.simulation();
+  const Scene& scene = simulation.scene();
+  const int ranks = simulation.communicator().size();
+  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
+             result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
+             scene.reynolds(), name_of(simulation.machine().kind()), name_of(simulation.scheme()),
+             ranks > 1 ? fmt::format(" on {} ranks", ranks) : "", result.mlups);
+  if (const auto& solve = simulation.poisson().report();
+      solve && scene.poisson.pressure && !simulation.divergence()) {
+    fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));
+  }
+  if (!monitor.is_current(simulation.time())) {
+    return;
+  }
+  double in = 0;
+  double out = 0;
+  for (const Total edge :
+       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+    const double flux = monitor.statistics(monitor.total(edge)).mean;
+    (flux < 0 ? in : out) += std::abs(flux);
+  }
+  if (!simulation.divergence() && std::ranges::any_of(scene.edges, is_open, &Edge::type)) {
+    fmt::print("mean flow through the edges: {:.5g} in, {:.5g} out, in kg/(m s)\n", in, out);
+  }
+  if (simulation.divergence() || (monitor.bodies().empty() && monitor.probes().empty())) {
+    return;
+  }
+  fmt::print("mean ± its standard error (least to most) from t = {:.6g} s:\n",
+             std::min(monitor.window_start(), simulation.time()));
+  for (const BodyHistory& body : monitor.bodies()) {
+    const std::optional<double> strouhal = monitor.strouhal(body);
+    fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name,
+               spread(monitor, body.cd), spread(monitor, body.cl), spread(monitor, body.cm),
+               strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
+  }
+  for (const ProbeHistory& probe : monitor.probes()) {
+    fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name,
+               spread(monitor, probe.ux), spread(monitor, probe.uy),
+               spread(monitor, probe.pressure));
+    if (scene.poisson.pressure) {
+      fmt::print("    p  {} Pa by the Poisson solve\n", spread(monitor, probe.poisson_pressure));
+    }
+  }
+}
+
+} // namespace eddyline

@@ -1,0 +1,171 @@
+// `sweep` and `run --grid-study`.
+#include "app/cli/interrupts.hpp"
+#include "app/cli/progress_bar.hpp"
+#include "app/cli/measurements.hpp"
+#include "app/cli/options.hpp"
+#include "app/cli/study/grid_study.hpp"
+#include "app/cli/study/sweep_files.hpp"
+#include "sim/core/error.hpp"
+
+#include <fmt/ranges.h>
+
+namespace eddyline {
+namespace {
+
+/// A built-in scene's end is for watching it, and is too soon for its averages.
+NamedScene scene_to_study(const Options& options, std::vector<std::string> overrides) {
+  NamedScene named = load_scene(options.scene, overrides);
+  const bool timed = std::ranges::any_of(
+      overrides, [](const std::string& each) { return each.starts_with("run.until"); });
+  if (named.file.empty() && !timed) {
+    named.scene.run.until.reset();
+  }
+  return named;
+}
+
+CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases,
+                      std::vector<Warning>& given) {
+  catch_interrupts();
+  return {open_machine(options.backend), options.scheme, options.steps,
+          [&bar, cases](std::size_t index, double share) {
+            bar.show((double(index) + share) / double(cases));
+            return !interrupted();
+          },
+          [&bar, &given](const std::vector<Warning>& found) {
+            bar.clear();
+            add_new_warnings(given, found);
+          }};
+}
+
+void announce(ProgressBar& bar, std::string_view key, const Json& result) {
+  bar.clear();
+  const std::string outcome =
+      succeeded(result) ? fmt::format("{} at t = {:.4g} s",
+                                      result["settled"].get<bool>() ? "settled" : "not settled",
+                                      result["time"].get<double>())
+                        : result["error"].get<std::string>();
+  say(fmt::format("{} = {}: {}", key,
+                  result["value"].dump(-1, ' ', false, Json::error_handler_t::replace), outcome));
+}
+
+/// Each different warning of the cases, once. Those of cases from an earlier run are new here.
+std::vector<std::string> warnings_of(const std::vector<Json>& results, std::vector<Warning> given) {
+  for (const Json& result : results) {
+    add_new_warnings(given, warnings_from(result.value("warning_details", Json::array())));
+    if (result["status"] == "finished") {
+      add_new_warnings(
+          given, {{Warning::Kind::unsettled, "",
+                   "The averages of some cases had not settled by the end; raise run.until."}});
+    }
+  }
+  return texts_of(given);
+}
+
+std::string_view status_of(bool whole, const std::vector<Json>& results) {
+  if (!whole) {
+    return "interrupted";
+  }
+  return std::ranges::all_of(results, succeeded) ? "finished" : "failed";
+}
+
+void print_sweep(const ParameterSweep& sweep) {
+  const bool probed = std::ranges::all_of(sweep.cases(), [](const Case& each) {
+    return !each.scene || (each.scene->bodies.empty() && !each.scene->probes.empty());
+  });
+  const auto keys = probed ? words("ux", "uy", "p") : words("cd", "cl", "cm");
+  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", sweep.key(), "status",
+             probed ? "probe" : "body", keys[0], keys[1], keys[2], probed ? "" : "Strouhal",
+             "ref. length");
+  const auto figure = [](const Json& value) {
+    return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
+  };
+  for (const Json& result : sweep.results()) {
+    const std::string start = fmt::format(
+        "{:<21} {:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
+        result["status"].get<std::string>());
+    const Json& length = result["reference_length"];
+    const std::string end = length.is_number() ? fmt::format("{:.5g}", length.get<double>()) : "-";
+    const Json bodies = result.value(probed ? "probes" : "bodies", Json::object());
+    for (const auto& [name, body] : bodies.items()) {
+      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", start, name,
+                 figure(body[keys[0]]["mean"]), figure(body[keys[1]]["mean"]),
+                 figure(body[keys[2]]["mean"]), probed ? "" : figure(body["strouhal"]), end);
+    }
+    if (bodies.empty()) {
+      fmt::print("{}{:>67}\n", start, end);
+    }
+  }
+}
+
+} // namespace
+
+int sweep_command(const Options& options) {
+  NamedScene origin;
+  ParameterSweep cases(options.vary, [&](const std::vector<std::string>& assignments) {
+    std::vector<std::string> overrides = options.overrides;
+    std::ranges::copy(assignments, std::back_inserter(overrides));
+    origin = scene_to_study(options, overrides);
+    return origin.scene;
+  });
+  ProgressBar bar("sweeping");
+  std::vector<Warning> given;
+  const CaseRunner runner = runner_for(options, bar, cases.cases().size(), given);
+  cases.share_grid(cell_budget(*runner.machine));
+  SavedSweep saved(std::move(cases), origin, options.saves, options.steps);
+  if (!saved.set_aside().empty()) {
+    say(saved.set_aside());
+  }
+  const ParameterSweep& sweep = saved.sweep();
+  const std::vector<std::string>& files = saved.files();
+  const bool whole = saved.run(
+      runner, {.result = [&](const Json& result) { announce(bar, sweep.key(), result); }});
+  bar.clear();
+  const std::vector<Json> results = sweep.results();
+  const std::vector<std::string> warnings = warnings_of(results, given);
+  say(whole ? fmt::format("saved {}", fmt::join(files, " and "))
+            : "interrupted; the same command goes on from here");
+  if (options.json) {
+    print_json({{"status", status_of(whole, results)},
+                {"key", sweep.key()},
+                {"cases", results},
+                {"files", files},
+                {"warnings", warnings}});
+  } else {
+    print_sweep(sweep);
+  }
+  return status_of(whole, results) == "finished" ? kDone : kFailed;
+}
+
+int grid_study_command(const Options& options) {
+  if (options.scene.empty()) {
+    throw InputError("a grid study needs a scene: a file, or a built-in scene's name");
+  }
+  Scene scene = scene_to_study(options, options.overrides).scene;
+  ProgressBar bar("checking the grid");
+  std::vector<Warning> given;
+  const CaseRunner runner = runner_for(options, bar, kStudiedGrids, given);
+  refine_within(scene, cell_budget(*runner.machine));
+  const std::vector<Case> cases = grid_cases(scene);
+  const std::vector<Json> results =
+      runner.run_each(cases, [&](const Json& result) { announce(bar, "domain.cells", result); });
+  bar.clear();
+  const std::string_view status = status_of(results.size() == cases.size(), results);
+  const Json comparison = compare_grids(results);
+  const std::vector<std::string> warnings = warnings_of(results, given);
+  if (options.json) {
+    print_json({{"status", status},
+                {"grid_study", comparison},
+                {"cases", results},
+                {"warnings", warnings}});
+  } else if (!comparison.empty()) {
+    constexpr std::string_view kRow = "{:<20}{:>12}{:>12}{:>12}{:>7}   {}\n";
+    fmt::print(kRow, "cells", cases[0].value, cases[1].value, cases[2].value, "order",
+               "extrapolated ± uncertainty");
+    for (const auto& row : grid_table(comparison)) {
+      fmt::print(kRow, row[0], row[1], row[2], row[3], row[4], row[5]);
+    }
+  }
+  return status == "finished" ? kDone : kFailed;
+}
+
+} // namespace eddyline

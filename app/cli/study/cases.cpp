@@ -1,0 +1,81 @@
+#include "app/cli/study/cases.hpp"
+
+#include "app/cli/measurements.hpp"
+#include "sim/run/ending.hpp"
+#include "sim/run/warnings.hpp"
+
+namespace eddyline {
+namespace {
+
+/// False if it was stopped.
+bool settle(Course& course, Monitor& monitor, const std::function<bool(double)>& going) {
+  for (; !course.over(); course.advance()) {
+    if (!going(course.share())) {
+      return false;
+    }
+  }
+  monitor.sample_now();
+  return true;
+}
+
+} // namespace
+
+std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t index) const {
+  const Case& which = cases[index];
+  const Json typed = Json::parse(which.value, nullptr, false);
+  Json result{{"value", typed.is_discarded() ? Json(which.value) : typed}, {"status", "failed"}};
+  if (!which.scene) {
+    result["error"] = which.problem;
+    return result;
+  }
+  try {
+    Scene scene = *which.scene;
+    scene.view = {}; // No one sees the tracers or the smoke.
+    result["cells"] = {scene.domain.nx, scene.domain.ny};
+    Simulation simulation(scene, machine);
+    simulation.set_scheme(scheme);
+    Monitor monitor(simulation);
+    monitor.history().switch_off();
+    warn(flow_warnings(simulation));
+    Course course(monitor, goal_of_case(scene, most_steps));
+    if (!settle(course, monitor, [&](double share) { return going(index, share); })) {
+      return std::nullopt;
+    }
+    result.update({{"steps", simulation.steps()},
+                   {"time", simulation.time()},
+                   {"reynolds", scene.reynolds()}});
+    if (const auto& divergence = simulation.divergence()) {
+      result.update(
+          {{"status", "diverged"}, {"error", explain_divergence(simulation, *divergence)}});
+      return result;
+    }
+    add_measurements(result, monitor);
+    result.erase("lines");
+    result["status"] = result["settled"].get<bool>() ? "converged" : "finished";
+    const std::vector<Warning> warnings = flow_warnings(simulation);
+    warn(warnings);
+    result["warnings"] = texts_of(warnings);
+    result["warning_details"] = details_of(warnings);
+    if (const auto solve = simulation.poisson().shortfall()) {
+      result.update({{"status", "failed"}, {"error", "the Poisson solve has " + describe(*solve)}});
+    }
+  } catch (const std::exception& error) {
+    result["error"] = error.what();
+  }
+  return result;
+}
+
+std::vector<Json> CaseRunner::run_each(const std::vector<Case>& cases,
+                                       const std::function<void(const Json&)>& done) const {
+  std::vector<Json> results;
+  while (results.size() < cases.size()) {
+    const std::optional<Json> result = run(cases, results.size());
+    if (!result) {
+      break;
+    }
+    done(results.emplace_back(*result));
+  }
+  return results;
+}
+
+} // namespace eddyline

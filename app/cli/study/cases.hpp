@@ -1,0 +1,37 @@
+// Runs of one scene with something changed, each until its averages settle.
+#pragma once
+
+#include "app/cli/json.hpp"
+#include "sim/run/warnings.hpp"
+
+namespace eddyline {
+
+inline constexpr std::size_t kMostCases = 1000;
+
+struct Case {
+  std::string value;          ///< Of what is varied, as it would be typed.
+  std::optional<Scene> scene; ///< None if the value makes no scene.
+  std::string problem{};
+};
+
+struct CaseRunner {
+  std::shared_ptr<Machine> machine;
+  Scheme scheme = Scheme::tiled;
+  std::optional<std::int64_t> most_steps{};
+  /// Told how far a case is towards its limit of time. False stops the work.
+  std::function<bool(std::size_t index, double share)> going{};
+  /// Told of a case's warnings, before it runs and after.
+  std::function<void(const std::vector<Warning>&)> warn = [](const std::vector<Warning>&) {};
+
+  /// An object with `value`, `status`, `cells`, `bodies` and `probes`, and `error` if it failed.
+  /// None if it was stopped.
+  [[nodiscard]] std::optional<Json> run(const std::vector<Case>& cases, std::size_t index) const;
+  /// The results of all of them, or of those before a stop. `done` hears of each.
+  [[nodiscard]] std::vector<Json> run_each(const std::vector<Case>& cases,
+                                           const std::function<void(const Json&)>& done) const;
+};
+
+/// Whether a result has figures.
+inline bool succeeded(const Json& result) { return !result.contains("error"); }
+
+} // namespace eddyline

@@ -1,0 +1,115 @@
+#include "app/cli/study/grid_study.hpp"
+
+#include "sim/core/error.hpp"
+#include "sim/scene/validate.hpp"
+
+#include <numeric>
+
+namespace eddyline {
+
+Extrapolation extrapolate(const std::array<double, 3>& columns,
+                          const std::array<double, 3>& values) {
+  constexpr double kLowestOrder = 0.5, kHighestOrder = 8, kFormalOrder = 2, kSafety = 1.25;
+  const double first = values[1] - values[0];
+  const double second = values[2] - values[1];
+  // What the first change is over the second, if the error goes with this power of the cell size.
+  const auto ratio_at = [&](double order) {
+    return (std::pow(columns[1] / columns[0], order) - 1) /
+           (1 - std::pow(columns[1] / columns[2], order));
+  };
+  if (!(first / second >= ratio_at(kLowestOrder))) {
+    const auto [least, most] = std::ranges::minmax(values);
+    return {std::nullopt, values[2], 1.5 * (most - least)};
+  }
+  double low = kLowestOrder;
+  for (double high = kHighestOrder; high - low > 1e-9;) {
+    (ratio_at((low + high) / 2) < first / second ? low : high) = (low + high) / 2;
+  }
+  const auto rest = [&](double order) {
+    return second / (std::pow(columns[2] / columns[1], order) - 1);
+  };
+  // An order above the method's own is luck, and must not shrink the uncertainty.
+  const double expected = std::max(std::abs(second), std::abs(first) / ratio_at(kFormalOrder));
+  const double unsure =
+      expected / (std::pow(columns[2] / columns[1], std::min(low, kFormalOrder)) - 1);
+  return {low, values[2] + rest(low), kSafety * unsure};
+}
+
+std::vector<Case> grid_cases(const Scene& scene) {
+  if (scene.bodies.empty() && scene.probes.empty()) {
+    throw InputError("a grid study needs a body or a probe to measure");
+  }
+  // Where it can, it scales columns and rows exactly alike, so that the domain keeps its shape.
+  const int common = std::gcd(scene.domain.nx, scene.domain.ny);
+  const int parts = common >= 2 ? common : scene.domain.nx;
+  std::vector<Case> cases;
+  Collision collision{};
+  for (const int count : {std::max(2 * parts / 3, 1), parts, ((3 * parts) + 1) / 2}) {
+    Scene next = scene;
+    next.domain.automatic = false;
+    if (common >= 2) {
+      set_columns(next, scene.domain.nx / parts * count);
+    } else if (count != parts) {
+      set_cell_size(next, scene.domain.size.x / count);
+    }
+    if (cases.empty()) { // The error falls by a rule only if every grid has the same collision.
+      collision = regime_of(next, survey_passage(next, effort_for_grid(next)), {}).collision;
+    }
+    next.lattice.collision = collision;
+    cases.push_back({fmt::format("[{},{}]", next.domain.nx, next.domain.ny), next});
+  }
+  return cases;
+}
+
+Json compare_grids(const std::vector<Json>& results) {
+  Json comparison = Json::object();
+  if (results.size() != kStudiedGrids || !std::ranges::all_of(results, succeeded)) {
+    return comparison;
+  }
+  const auto across = [&](const Json::json_pointer& path) {
+    std::array<double, 3> values{};
+    std::ranges::transform(results, values.begin(), [&](const Json& result) {
+      return result[path].is_number() ? result[path].get<double>() : std::nan("");
+    });
+    return values;
+  };
+  for (const std::string list : {"bodies", "probes"}) {
+    comparison[list] = Json::object();
+    for (const auto& [name, figures] : results[0][list].items()) {
+      for (const auto& [figure, value] : figures.items()) {
+        const Json::json_pointer path = Json::json_pointer() / list / name / figure;
+        const std::array<double, 3> values = across(value.is_object() ? path / "mean" : path);
+        if (std::isfinite(values[0] + values[1] + values[2])) {
+          const Extrapolation trend = extrapolate(across(Json::json_pointer("/cells/0")), values);
+          comparison[list][name][figure] = {{"values", values},
+                                            {"order", trend.order ? Json(*trend.order) : Json()},
+                                            {"extrapolated", trend.value},
+                                            {"uncertainty", trend.uncertainty}};
+        }
+      }
+    }
+  }
+  return comparison;
+}
+
+std::vector<std::array<std::string, 6>> grid_table(const Json& comparison) {
+  std::vector<std::array<std::string, 6>> rows;
+  for (const Json& list : comparison) {
+    for (const auto& [name, figures] : list.items()) {
+      for (const auto& [figure, trend] : figures.items()) {
+        const auto value = [&](int i) {
+          return fmt::format("{:.4g}", trend["values"][i].get<double>());
+        };
+        rows.push_back({fmt::format("{} {}", name, figure), value(0), value(1), value(2),
+                        trend["order"].is_null()
+                            ? "none"
+                            : fmt::format("{:.1f}", trend["order"].get<double>()),
+                        fmt::format("{:.4g} ± {:.2g}", trend["extrapolated"].get<double>(),
+                                    trend["uncertainty"].get<double>())});
+      }
+    }
+  }
+  return rows;
+}
+
+} // namespace eddyline

@@ -1,0 +1,130 @@
+#include "app/cli/study/sweep.hpp"
+
+#include "sim/core/error.hpp"
+#include "sim/run/series.hpp"
+#include "sim/system/number_lines.hpp"
+
+namespace eddyline {
+namespace {
+
+/// At each `mark` that is outside brackets.
+std::vector<std::string> split(std::string_view text, char mark) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char letter : text) {
+    depth += static_cast<int>(letter == '[' || letter == '{') -
+             static_cast<int>(letter == ']' || letter == '}');
+    if (letter == mark && depth == 0) {
+      parts.emplace_back();
+    } else if (letter != ' ' || !parts.back().empty()) {
+      parts.back() += letter;
+    }
+  }
+  for (std::string& part : parts) {
+    part.erase(part.find_last_not_of(' ') + 1);
+  }
+  return parts;
+}
+
+std::vector<std::string> values_of(std::string_view text) {
+  const auto refuse = [&](std::string_view why) {
+    throw InputError(fmt::format("cannot vary over {:?}: {}", text, why));
+  };
+  std::vector<std::string> values = split(text, ',');
+  if (const std::vector<std::string> range = split(text, ':'); range.size() > 1) {
+    std::vector<double> numbers(range.size());
+    std::ranges::transform(range, numbers.begin(), [](const std::string& part) {
+      return parse_number(part).value_or(kNoValue);
+    });
+    const double count =
+        numbers.size() == 3 ? std::floor(((numbers[1] - numbers[0]) / numbers[2]) + 1e-9) + 1 : 0;
+    if (!(count >= 1) || numbers[2] == 0) {
+      refuse("write FROM:TO:STEP, with a step that leads from the one to the other");
+    }
+    values.resize(static_cast<std::size_t>(std::min(count, kMostCases + 1.0)));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double value = numbers[0] + (double(i) * numbers[2]);
+      values[i] = fmt::format("{:.12g}", std::abs(value) < 1e-9 * std::abs(numbers[2]) ? 0 : value);
+    }
+  }
+  if (values.size() > kMostCases) {
+    refuse(fmt::format("the limit is {} cases", kMostCases));
+  }
+  if (std::ranges::count(values, "") > 0) {
+    refuse("a value is missing");
+  }
+  return values;
+}
+
+/// A body that turns shows the stream another height, which is the usual reference length. The
+/// coefficients of its angles can be compared only on one length.
+bool turns_a_body(std::string_view key) {
+  key = key.substr(0, key.find_last_not_of(" \t") + 1);
+  return key.ends_with(".angle") || key.ends_with(".attack");
+}
+
+} // namespace
+
+ParameterSweep::ParameterSweep(const std::string& vary, const SceneWith& scene_with)
+    : key_(vary.substr(0, vary.find('='))) {
+  if (key_.empty() || key_ == vary) {
+    throw InputError("write what to vary as KEY=VALUES, such as body.wing.attack=-4:16:2");
+  }
+  std::vector<std::string> fixed;
+  if (turns_a_body(key_)) {
+    fixed.push_back(fmt::format("reference.length={:.17e}", scene_with({}).reference.length));
+  }
+  for (const std::string& value : values_of(vary.substr(key_.size() + 1))) {
+    std::vector<std::string> assignments = fixed;
+    assignments.push_back(key_ + "=" + value);
+    try {
+      cases_.push_back({value, scene_with(assignments)});
+    } catch (const InputError& error) {
+      cases_.push_back({value, std::nullopt, error.what()});
+    }
+  }
+  if (std::ranges::none_of(cases_, [](const Case& each) { return each.scene.has_value(); })) {
+    throw InputError(cases_.front().problem);
+  }
+  results_.resize(cases_.size());
+}
+
+void ParameterSweep::share_grid(CellBudget budget) {
+  std::vector<Scene*> scenes;
+  for (Case& which : cases_) {
+    if (which.scene && which.scene->domain.automatic) {
+      scenes.push_back(&*which.scene);
+      refine_within(*which.scene, budget);
+    }
+  }
+  std::ranges::sort(scenes, {}, [](const Scene* scene) {
+    return std::tuple{scene->domain.size.x, scene->domain.size.y, -scene->domain.nx};
+  });
+  for (std::size_t i = 1; i < scenes.size(); ++i) {
+    if (scenes[i]->domain.size == scenes[i - 1]->domain.size) {
+      scenes[i]->domain = scenes[i - 1]->domain;
+    }
+  }
+}
+
+bool ParameterSweep::run(const CaseRunner& runner, std::size_t index) {
+  std::optional<Json> result = runner.run(cases_, index);
+  if (result) {
+    adopt(index, *std::move(result));
+  }
+  return result.has_value();
+}
+
+void ParameterSweep::adopt(std::size_t index, Json result) {
+  const std::optional<Scene>& scene = cases_[index].scene;
+  result["reference_length"] = scene ? Json(scene->reference.length) : Json();
+  results_[index] = std::move(result);
+}
+
+std::vector<Json> ParameterSweep::results() const {
+  std::vector<Json> over;
+  std::ranges::copy_if(results_, std::back_inserter(over), &Json::is_object);
+  return over;
+}
+
+} // namespace eddyline

@@ -1,0 +1,182 @@
+#include "app/cli/study/sweep_files.hpp"
+
+#include "app/cli/clock.hpp"
+#include "app/figures/chart.hpp"
+#include "app/cli/study/sweep_table.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/scene/imports.hpp"
+#include "sim/system/destinations.hpp"
+#include "sim/core/text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <fstream>
+#include <set>
+#include <unordered_map>
+
+namespace eddyline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Drawing takes in every result, so quick cases share one: the plots are drawn when the results
+/// have grown by a quarter, or after this long.
+constexpr double kSecondsBetweenPlots = 2;
+
+bool is_table(const fs::path& file) { return lowercase(file.extension()) == ".csv"; }
+
+fs::path journal_of(const fs::path& table) { return table.string() + ".resume"; }
+
+std::string line_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Destinations claim_all(const ParameterSweep& sweep, const fs::path& scene_file,
+                       const std::vector<std::string>& files) {
+  std::vector inputs{scene_file};
+  for (const Case& which : sweep.cases()) {
+    if (which.scene) {
+      inputs = inputs_of(*which.scene, std::move(inputs));
+    }
+  }
+  Destinations destinations(std::move(inputs));
+  for (const fs::path file : files) {
+    if (!is_table(file) && lowercase(file.extension()) != ".png") {
+      throw InputError(
+          fmt::format("cannot save {}: a sweep writes a .csv table or a .png plot", file.string()));
+    }
+    destinations.claim(file);
+  }
+  destinations.claim(journal_of(files[0]));
+  return destinations;
+}
+
+} // namespace
+
+SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
+                       std::vector<std::string> files, std::optional<std::int64_t> most_steps)
+    : sweep_(std::move(sweep)), files_(std::move(files)) {
+  std::set<std::string> seen;
+  std::erase_if(files_, [&](const std::string& file) { return !seen.insert(file).second; });
+  if (files_.empty()) {
+    files_ = {origin.name + "-sweep.csv", origin.name + "-sweep.png"};
+  }
+  const Destinations destinations = claim_all(sweep_, origin.file, files_);
+  journal_ = journal_of(files_[0]);
+  // A result is filed under all that decides it, so that a changed scene is run afresh.
+  for (const Case& which : sweep_.cases()) {
+    marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
+                                                "{} {} {} {}", which.value, most_steps.value_or(-1),
+                                                which.scene ? which.scene->domain.nx : 0,
+                                                which.scene ? format_scene(*which.scene) : ""))));
+  }
+
+  const std::vector<std::string> own = read_journal();
+  std::vector<fs::path> others;
+  std::ranges::copy_if(files_, std::back_inserter(others),
+                       [&](const std::string& file) { return std::ranges::count(own, file) == 0; });
+  std::vector<std::string> moves;
+  for (const auto& [file, aside] : destinations.set_aside(others)) {
+    moves.push_back(fmt::format("{} is now {}", file.string(), aside.string()));
+    if (file == files_[0] && exists(journal_)) { // That sweep can go on under its new name.
+      rename(journal_, journal_of(aside));
+    }
+  }
+  if (!moves.empty()) {
+    set_aside_ = fmt::format("the earlier {}", fmt::join(moves, ", and "));
+  }
+}
+
+// Each line is an object, with `files` or with results by their marks.
+std::vector<std::string> SavedSweep::read_journal() {
+  std::unordered_map<std::string, Json> entries;
+  std::ifstream lines(journal_);
+  for (std::string line; std::getline(lines, line);) {
+    if (const Json json = Json::parse(line, nullptr, false); json.is_object()) {
+      for (const auto& [mark, value] : json.items()) {
+        entries[mark] = value;
+      }
+    }
+  }
+  std::vector<std::string> files;
+  for (const Json& file : entries["files"]) {
+    if (file.is_string()) {
+      files.push_back(file);
+    }
+  }
+  entries.erase("files");
+  std::set<std::string> used;
+  for (std::size_t i = 0; i < marks_.size(); ++i) {
+    if (const auto found = entries.find(marks_[i]);
+        found != entries.end() && found->second.is_object()) {
+      sweep_.adopt(i, found->second);
+      used.insert(marks_[i]);
+    }
+  }
+  return used.size() == entries.size() ? files : std::vector<std::string>();
+}
+
+std::string SavedSweep::journal_line(std::size_t index) const {
+  const Json& result = sweep_.result(index);
+  return result.is_object() && succeeded(result) ? line_of({{marks_[index], result}}) : "";
+}
+
+void SavedSweep::draw(const Listener& listener) const {
+  const std::vector<Plot> plots = sweep_.plots();
+  for (const std::string& file : files_) {
+    if (!is_table(file)) {
+      save_png(draw_chart(plots), file);
+    }
+  }
+  if (listener.plots) {
+    listener.plots(plots);
+  }
+}
+
+bool SavedSweep::run(const CaseRunner& runner, const Listener& listener) {
+  std::string known = line_of({{"files", files_}});
+  for (std::size_t i = 0; i < marks_.size(); ++i) {
+    known += journal_line(i);
+  }
+  write_file(journal_, known);
+  GrowingFile journal(journal_);
+  std::vector<SweepTable> tables;
+  for (const std::string& file : files_) {
+    if (is_table(file)) {
+      tables.emplace_back(file, sweep_.key());
+    }
+  }
+  draw({});
+
+  bool going = true;
+  std::size_t drawn = 0;
+  Clock::time_point drawn_at = Clock::now();
+  for (std::size_t i = 0; i < marks_.size(); ++i) {
+    const bool missing = sweep_.result(i).is_null();
+    going = going && (!missing || sweep_.run(runner, i));
+    if (missing && !going) {
+      continue;
+    }
+    if (missing) {
+      journal.add(journal_line(i));
+    }
+    for (SweepTable& table : tables) {
+      table.add(sweep_.result(i));
+    }
+    if (missing && listener.result) {
+      listener.result(sweep_.result(i));
+    }
+    if (missing && (4 * (i + 1) >= 5 * drawn || seconds_since(drawn_at) > kSecondsBetweenPlots)) {
+      draw(listener);
+      drawn = i + 1;
+      drawn_at = Clock::now();
+    }
+  }
+  draw(listener);
+  if (going) {
+    fs::remove(journal_);
+  }
+  return going;
+}
+
+} // namespace eddyline

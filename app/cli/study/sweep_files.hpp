@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/cli/study/sweep.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+
+namespace eddyline {
+
+/// A sweep with its files: the tables, the plots, and a journal from which it can go on after a
+/// stop.
+class SavedSweep {
+public:
+  struct Listener {
+    std::function<void(const Json&)> result{};             ///< Hears of each new one.
+    std::function<void(const std::vector<Plot>&)> plots{}; ///< Hears when they are drawn.
+  };
+
+  /// Takes the journal's results, and sets aside the files of any other sweep. Without `files`, it
+  /// writes NAME-sweep.csv and NAME-sweep.png. `most_steps` is the runner's. Throws InputError,
+  /// with nothing touched, if a file must not or cannot be written.
+  SavedSweep(ParameterSweep sweep, const NamedScene& origin, std::vector<std::string> files,
+             std::optional<std::int64_t> most_steps);
+
+  /// Runs the cases that are missing, and keeps the files up to date. False if it was stopped.
+  bool run(const CaseRunner& runner, const Listener& listener);
+
+  [[nodiscard]] const ParameterSweep& sweep() const { return sweep_; }
+  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  /// What was set aside, and where, as words for the user. Empty if nothing was.
+  [[nodiscard]] const std::string& set_aside() const { return set_aside_; }
+
+private:
+  /// Returns the files that hold no more than this sweep has taken from the journal.
+  std::vector<std::string> read_journal();
+  [[nodiscard]] std::string journal_line(std::size_t index) const;
+  void draw(const Listener& listener) const;
+
+  ParameterSweep sweep_;
+  std::vector<std::string> files_;
+  std::filesystem::path journal_;
+  std::vector<std::string> marks_; ///< By which the journal knows each case.
+  std::string set_aside_;
+};
+
+} // namespace eddyline

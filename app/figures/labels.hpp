@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/palette.hpp"
+#include "sim/formats/export/image.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace eddyline {
+
+/// Its layout, from the top left of the picture that it stands in.
+struct ColorBar {
+  struct Label {
+    std::string words;
+    Vec2 at, anchor; ///< The point at these shares of the words' width and height goes at `at`.
+  };
+
+  /// `em` is the height of the text.
+  ColorBar(const Scene& scene, Vec2 picture, double em);
+
+  std::vector<Rgba> colors;
+  Vec2 corner, size, margin;
+  std::vector<Label> labels;
+};
+
+/// Adds the colour bar, the clock and the caption that the scene's view asks for.
+Image labelled(Image picture, const Scene& scene, double time);
+
+/// With enough decimals to move at the scene's pace.
+std::string format_time(const Scene& scene, double time);
+
+} // namespace eddyline

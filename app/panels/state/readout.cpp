@@ -1,0 +1,173 @@
+#include "app/panels/state/readout.hpp"
+
+#include "sim/run/spectrum.hpp"
+#include "sim/run/warnings.hpp"
+
+namespace eddyline {
+namespace {
+
+/// Up to 40 convective times of a series. The jolt of the last edit would dwarf the rest.
+Trace recent(std::string label, const Series& series, const Monitor& monitor) {
+  const double now = monitor.simulation().time();
+  const double span = std::min(40 * monitor.simulation().scene().convective_time(),
+                               0.85 * (now - monitor.record().changed_at));
+  const Samples samples = series.between(now - span);
+  Trace trace{std::move(label), {}, {}};
+  for (std::size_t i = 0; i < samples.times.size(); i += 1 + (samples.times.size() / 2000)) {
+    trace.x.push_back(samples.times[i]);
+    trace.y.push_back(samples.values[i]);
+  }
+  return trace;
+}
+
+Plot lift_spectrum(const Monitor& monitor, const BodyHistory& body) {
+  const Spectrum spectrum = spectrum_of(body.cl.between(monitor.window_start()));
+  const double spacing = spectrum.spacing * monitor.simulation().scene().convective_time();
+  Trace trace{"amplitude of cl", {}, {}};
+  for (std::size_t i = 0; i < spectrum.amplitude.size() && double(i) * spacing < 1.5; ++i) {
+    trace.x.push_back(double(i) * spacing);
+    trace.y.push_back(spectrum.amplitude[i]);
+  }
+  return {"Lift spectrum", "Strouhal number", {std::move(trace)}};
+}
+
+Plot surface_pressure(const Simulation& simulation, const std::string& name) {
+  const Scene& scene = simulation.scene();
+  Trace trace{"cp", {}, {}};
+  for (const PathSample& sample :
+       sample_surface(simulation, *std::ranges::find(scene.bodies, name, &Body::name))) {
+    trace.x.push_back(sample.at.x);
+    trace.y.push_back(pressure_coefficient(scene, sample.flow.pressure));
+  }
+  return {"Surface pressure", "x, m", {std::move(trace)}};
+}
+
+Plot residual_history(const SolveReport& solve) {
+  Trace trace{"##residual", {}, {}};
+  for (int i = 0; i <= solve.iterations(); i += 1 + (solve.iterations() / 2000)) {
+    trace.x.push_back(i);
+    trace.y.push_back(std::max(solve.residuals[i], 1e-18));
+  }
+  return {"Relative residual", "iteration", {std::move(trace)}, true};
+}
+
+/// The last probe placed, and the last line.
+void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
+  const Simulation& simulation = monitor.simulation();
+  if (!monitor.probes().empty()) {
+    const ProbeHistory& probe = monitor.probes().back();
+    plots.push_back({"At " + probe.name,
+                     "time, s",
+                     {recent("ux, m/s", probe.ux, monitor), recent("uy, m/s", probe.uy, monitor),
+                      recent("p, Pa", probe.pressure, monitor)}});
+    if (simulation.scene().poisson.pressure) {
+      plots.back().traces.push_back(recent("Poisson p, Pa", probe.poisson_pressure, monitor));
+    }
+  }
+  if (const std::vector<LineProbe>& lines = simulation.scene().lines; !lines.empty()) {
+    Plot plot{"Along " + lines.back().name,
+              "distance, m",
+              {{"ux, m/s", {}, {}}, {"uy, m/s", {}, {}}, {"p, Pa", {}, {}}}};
+    for (const PathSample& sample : sample_line(simulation, lines.back())) {
+      const std::array values{sample.flow.ux, sample.flow.uy, sample.flow.pressure};
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        plot.traces[i].x.push_back(sample.distance);
+        plot.traces[i].y.push_back(values[i]);
+      }
+    }
+    plots.push_back(std::move(plot));
+  }
+}
+
+} // namespace
+
+std::string_view label_of(Total total) {
+  constexpr auto kLabels =
+      words("Mass, kg/m", "Momentum x, kg/s", "Momentum y, kg/s", "Kinetic energy, J/m",
+            "Enstrophy, m²/s²", "Top speed, m/s", "Least density, kg/m³", "Most density, kg/m³",
+            "Out at left, kg/(m s)", "Out at right, kg/(m s)", "Out at bottom, kg/(m s)",
+            "Out at top, kg/(m s)", "Change since last sample", "Non-finite cells");
+  static_assert(kLabels.size() == kNames<Total>.size());
+  return kLabels[static_cast<std::size_t>(total)];
+}
+
+void Readout::read_clock(const Runner::State& state) {
+  const Simulation& simulation = state.simulation;
+  time = simulation.time();
+  steps = simulation.steps();
+  tracers = simulation.markers().state().tracer_count;
+  steps_per_second = state.steps_per_second;
+  pace = state.pace;
+  divergence = simulation.divergence();
+  divergence_cause = divergence ? explain_divergence(simulation, *divergence) : "";
+  last_good_time = simulation.last_good_time();
+}
+
+void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
+                                const std::string& selected) {
+  const Simulation& simulation = monitor.simulation();
+  const Units units = simulation.units();
+  lattice_speed = simulation.scene().reference.speed / units.speed();
+  tau = units.tau(simulation.scene().viscosity());
+  smagorinsky = simulation.regime().eddy.constant;
+  collision = simulation.regime().collision;
+  time_step = units.time();
+  bytes = static_cast<double>(simulation.bytes());
+  solve = simulation.poisson().report();
+  poisson_bytes = static_cast<double>(simulation.poisson().bytes());
+  warnings = texts_of(flow_warnings(simulation));
+  window_start = monitor.window_start();
+  settling = monitor.settling();
+  mass_drift = simulation.mass_drift();
+  peak_pressure = std::max(simulation.totals().most_density, -simulation.totals().least_density) *
+                  simulation.totals_units().pressure();
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    totals[i] = monitor.total(static_cast<Total>(i)).last();
+  }
+  if (watch.plain_sum) {
+    const MassSums mass = sum_mass_both_ways(simulation);
+    plain_mass = mass.plain_fp32;
+    plain_mass_error = (mass.plain_fp32 / mass.fp64) - 1;
+  }
+  probes.clear();
+  poisson_probes.clear();
+  for (const ProbeHistory& probe : monitor.probes()) {
+    probes.push_back({probe.ux.last(), probe.uy.last(), probe.pressure.last()});
+    poisson_probes.push_back(probe.poisson_pressure.last());
+  }
+
+  forces.reset();
+  plots.clear();
+  if (const std::vector<BodyHistory>& bodies = monitor.bodies();
+      !bodies.empty() && watch.sampling) {
+    const auto found = std::ranges::find(bodies, selected, &BodyHistory::name);
+    const BodyHistory& body = found != bodies.end() ? *found : bodies.front();
+    forces = {body.name, monitor.statistics(body.cd), monitor.statistics(body.cl),
+              monitor.statistics(body.cm), monitor.strouhal(body)};
+    if (watch.forces) {
+      plots.push_back({"Forces on " + body.name,
+                       "time, s",
+                       {recent("cd", body.cd, monitor), recent("cl", body.cl, monitor),
+                        recent("cm", body.cm, monitor)}});
+    }
+    if (watch.spectrum) {
+      plots.push_back(lift_spectrum(monitor, body));
+    }
+    if (watch.surface) {
+      plots.push_back(surface_pressure(simulation, body.name));
+    }
+  }
+  if (watch.probes && watch.sampling) {
+    add_probe_plots(monitor, plots);
+  }
+  if (watch.residuals && solve) {
+    plots.push_back(residual_history(*solve));
+  }
+  if (watch.totals) {
+    plots.push_back({std::string(label_of(watch.total)),
+                     "time, s",
+                     {recent("##total", monitor.total(watch.total), monitor)}});
+  }
+}
+
+} // namespace eddyline

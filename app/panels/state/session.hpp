@@ -1,0 +1,68 @@
+#pragma once
+
+#include "sim/formats/scene/scene_file.hpp"
+
+#include <deque>
+#include <functional>
+
+namespace eddyline {
+
+using Edit = std::function<void(Scene&)>;
+
+/// The scene being edited, and the user's history. How it is viewed is not part of the history.
+class Session {
+public:
+  /// Offered each new scene before it becomes the current one. If it throws, nothing changes.
+  using Accept = std::function<void(const Scene&)>;
+  static constexpr std::size_t kUndoSteps = 200;
+
+  Session(NamedScene document, Accept accept)
+      : current_(std::move(document)), saved_(current_.scene), accept_(std::move(accept)) {}
+
+  /// All edits up to the next `end_gesture` are one undo step.
+  void edit(const Edit& change);
+  void end_gesture() { in_gesture_ = false; }
+  /// Undo brings the earlier scene back, with its name and file.
+  void open(NamedScene document);
+  /// The comments of the file that was opened go along.
+  void save_as(const std::filesystem::path& file);
+
+  /// Whether more than the view has changed since the scene was opened or saved.
+  [[nodiscard]] bool unsaved() const;
+  void mark_unsaved() { saved_.reset(); }
+
+  void undo() { travel(past_, future_); }
+  void redo() { travel(future_, past_); }
+  [[nodiscard]] bool can_undo() const { return !past_.empty(); }
+  [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+
+  [[nodiscard]] const NamedScene& document() const { return current_; }
+  [[nodiscard]] const Scene& scene() const { return current_.scene; }
+
+private:
+  void remember();
+  void travel(std::deque<NamedScene>& from, std::deque<NamedScene>& to);
+
+  NamedScene current_;
+  std::optional<Scene> saved_; ///< Its view follows the current one.
+  Accept accept_;
+  std::deque<NamedScene> past_, future_;
+  bool in_gesture_ = false;
+};
+
+/// `stem` and the least number that no item has in its name yet: "stroke3".
+template <class Item>
+std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
+  for (std::size_t number =
+           std::ranges::count_if(items,
+                                 [&](const Item& item) { return item.name.starts_with(stem); }) +
+           1;
+       ; ++number) {
+    std::string name = stem + std::to_string(number);
+    if (std::ranges::find(items, name, &Item::name) == items.end()) {
+      return name;
+    }
+  }
+}
+
+} // namespace eddyline

@@ -1,0 +1,134 @@
+#include "app/panels/state/study.hpp"
+
+#include "app/cli/study/grid_study.hpp"
+#include "app/cli/study/sweep_files.hpp"
+
+#include <fmt/ranges.h>
+
+namespace eddyline {
+namespace {
+
+/// On the grid that the window shows, and like the window with no end.
+Scene as_shown(Scene scene) {
+  scene.domain.automatic = false;
+  scene.run.until.reset();
+  return scene;
+}
+
+std::vector<std::string> labels_of(std::string_view key, const std::vector<Case>& cases) {
+  std::vector<std::string> labels;
+  labels.reserve(cases.size());
+  for (const Case& which : cases) {
+    labels.push_back(
+        fmt::format("{} {}: {} of {}", key, which.value, labels.size() + 1, cases.size()));
+  }
+  return labels;
+}
+
+std::string lengths_of(const std::vector<Case>& cases) {
+  std::vector<double> lengths;
+  for (const Case& which : cases) {
+    if (which.scene) {
+      lengths.push_back(which.scene->reference.length);
+    }
+  }
+  const auto [least, most] = std::ranges::minmax(lengths);
+  return least == most ? fmt::format("{:.4g} m", least)
+                       : fmt::format("{:.4g} to {:.4g} m", least, most);
+}
+
+std::string shortfall_of(const std::vector<Json>& results) {
+  const auto failed = std::ranges::find_if_not(results, succeeded);
+  if (failed != results.end()) {
+    return fmt::format(" A case failed: {}", (*failed)["error"].get<std::string>());
+  }
+  const auto unsettled = std::ranges::count_if(
+      results, [](const Json& result) { return result["status"] == "finished"; });
+  return unsettled > 0 ? fmt::format(" The averages of {} cases did not settle.", unsettled) : "";
+}
+
+} // namespace
+
+template <class Change> void Study::publish(const Change& change) {
+  const std::scoped_lock lock(mutex_);
+  change();
+}
+
+template <class Work> void Study::start(std::vector<std::string> labels, Work work) {
+  thread_ = {};
+  state_ = {true, 0, {}, {}, {}, {}};
+  thread_ = std::jthread([this, labels = std::move(labels),
+                          work = std::move(work)](const std::stop_token& stop) mutable {
+    const auto going = [&](std::size_t index, double share) {
+      publish([&] {
+        state_.share = (double(index) + share) / double(labels.size());
+        state_.doing = labels[index];
+      });
+      return !stop.stop_requested();
+    };
+    std::string outcome;
+    try {
+      outcome = work(CaseRunner{machine_, Scheme::tiled, {}, going});
+    } catch (const std::exception& error) {
+      outcome = error.what();
+    }
+    publish([&] {
+      state_.running = false;
+      news_ = outcome;
+    });
+  });
+}
+
+void Study::start_sweep(const NamedScene& document, const std::string& vary) {
+  const std::string text = format_scene(as_shown(document.scene));
+  ParameterSweep cases(vary, [&](const std::vector<std::string>& assignments) {
+    return parse_scene(text, document.name, assignments);
+  });
+  std::vector<std::string> labels =
+      labels_of(cases.key().substr(cases.key().rfind('.') + 1), cases.cases());
+  const std::string lengths = lengths_of(cases.cases());
+  thread_ = {}; // An earlier sweep may still be writing the same files.
+  SavedSweep saved(std::move(cases), document, {}, {});
+  if (!saved.set_aside().empty()) {
+    news_ = fmt::format("To make room, {}.", saved.set_aside());
+  }
+  start(std::move(labels), [this, saved, lengths](const CaseRunner& runner) mutable {
+    publish([&] { state_.lengths = lengths; });
+    const bool whole = saved.run(runner, {.plots = [&](const std::vector<Plot>& plots) {
+                                   publish([&] { state_.plots = plots; });
+                                 }});
+    const std::string moved = saved.set_aside().empty() ? "" : "; " + saved.set_aside();
+    return whole ? fmt::format("Saved {}{}.{}", fmt::join(saved.files(), " and "), moved,
+                               shortfall_of(saved.sweep().results()))
+                 : fmt::format("The sweep is stopped{}. Run it again to go on from here.", moved);
+  });
+}
+
+void Study::start_grid_study(Scene scene) {
+  const std::vector<Case> cases = grid_cases(as_shown(std::move(scene)));
+  start(labels_of("cells", cases), [this, cases](const CaseRunner& runner) -> std::string {
+    const std::vector<Json> results = runner.run_each(cases, [](const Json& /*result*/) {});
+    if (results.size() < cases.size()) {
+      return "The grid study is stopped.";
+    }
+    publish([&] { state_.table = grid_table(compare_grids(results)); });
+    return "The grid study is done." + shortfall_of(results);
+  });
+}
+
+void Study::stop() {
+  thread_.request_stop();
+  publish([&] { state_ = state_.running ? state_ : StudyState{}; });
+}
+
+StudyState Study::state() {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+std::optional<std::string> Study::news() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(news_, {});
+}
+
+} // namespace eddyline

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/figures/plot.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/run/simulation.hpp"
+
+#include <mutex>
+#include <thread>
+
+namespace eddyline {
+
+struct StudyState {
+  bool running = false;
+  double share = 0;
+  std::string doing;
+  std::string lengths;     ///< The reference length of a sweep's cases, or its range.
+  std::vector<Plot> plots; ///< Of a sweep, so far.
+  std::vector<std::array<std::string, 6>> table; ///< Of a grid study; see grid_table.
+};
+
+/// A sweep or a grid study of the window's scene, on a thread and a lattice of its own.
+class Study {
+public:
+  explicit Study(std::shared_ptr<Machine> machine) : machine_(std::move(machine)) {}
+
+  // These throw InputError if the study makes no sense.
+  /// It keeps NAME-sweep.csv and NAME-sweep.png up to date in the working folder.
+  void start_sweep(const NamedScene& document, const std::string& vary);
+  void start_grid_study(Scene scene);
+  /// Stops the work, or with none clears its results.
+  void stop();
+
+  [[nodiscard]] StudyState state();
+  /// What the user has not been told yet.
+  std::optional<std::string> news();
+
+private:
+  template <class Work> void start(std::vector<std::string> labels, Work work);
+  template <class Change> void publish(const Change& change);
+
+  std::shared_ptr<Machine> machine_;
+  std::mutex mutex_;
+  StudyState state_;
+  std::optional<std::string> news_;
+  std::jthread thread_;
+};
+
+} // namespace eddyline

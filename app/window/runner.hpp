@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/cli/clock.hpp"
+#include "sim/run/monitor.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace eddyline {
+
+/// Steps a simulation on a thread of its own, so that stepping never waits for a buffer swap and
+/// the window never waits for more than a few milliseconds of stepping.
+class Runner {
+public:
+  struct State {
+    explicit State(Simulation started) : simulation(std::move(started)), monitor(simulation) {}
+
+    Simulation simulation;
+    Monitor monitor;
+    bool paused = false, flat_out = false;
+    /// If set, how many steps may be taken now. A recording holds the flow at its next frame.
+    std::function<std::int64_t()> steps_allowed;
+    std::string failure; ///< Why the stepping stopped, if the device failed.
+
+    // Over the last half second or so of running.
+    double steps_per_second = 0, pace = 0;
+  };
+
+  /// The stepping waits while one of these lives.
+  class Access {
+  public:
+    explicit Access(Runner& runner);
+    Access(const Access&) = delete;
+    Access(Access&&) = delete;
+    Access& operator=(const Access&) = delete;
+    Access& operator=(Access&&) = delete;
+    ~Access();
+
+    State* operator->() const { return &runner_->state_; }
+    State& operator*() const { return runner_->state_; }
+
+  private:
+    Runner* runner_;
+  };
+
+  explicit Runner(Simulation simulation);
+  Runner(const Runner&) = delete;
+  Runner(Runner&&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  Runner& operator=(Runner&&) = delete;
+  ~Runner();
+
+  [[nodiscard]] Access access() { return Access(*this); }
+
+private:
+  void run();
+  [[nodiscard]] std::int64_t steps_due(double elapsed);
+  void step(std::int64_t steps);
+
+  State state_;
+  std::mutex mutex_;
+  std::condition_variable released_;
+  std::atomic<bool> wanted_ = false;
+  bool quit_ = false;
+
+  double owed_ = 0;             ///< Simulated seconds that the pace is ahead by.
+  double seconds_per_step_ = 1; ///< Of the device's time, as last measured.
+  struct Tally {
+    double seconds = 0, steps = 0, time = 0;
+  } tally_;
+  std::thread thread_;
+};
+
+} // namespace eddyline

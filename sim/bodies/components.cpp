@@ -1,0 +1,201 @@
+#include "sim/bodies/components.hpp"
+
+#include <bit>
+#include <numeric>
+#include <set>
+#include <utility>
+
+namespace eddyline {
+
+Components::Components(const Geometry& geometry) : geometry_(&geometry) {
+  const Arc& held = geometry.held_tiles();
+  int nodes = 0;
+  first_node_.reserve(held.count);
+  for (int place = 0; place < held.count; ++place) {
+    const Tile* tile = geometry.tile(held.item(place));
+    first_node_.push_back(nodes);
+    nodes += tile != nullptr ? tile->pockets : 1;
+  }
+  parent_.resize(nodes);
+  std::iota(parent_.begin(), parent_.end(), 0);
+  for (int place = 0; place < held.count; ++place) {
+    join_across_border(held.item(place));
+  }
+  if (geometry.communicator().size() > 1) {
+    join_across_seams();
+  }
+}
+
+int Components::node(int x, int y) const {
+  const int index = geometry_->grid().tile_at(x, y);
+  const Tile* tile = geometry_->tile(index);
+  return first_node_[geometry_->held_tiles().place(index)] +
+         (tile != nullptr ? tile->pocket[place_in_tile(x, y)] : 0);
+}
+
+/// A slab's first row is also in the halo of the rank below, so its cells have two numbers.
+void Components::join_across_seams() {
+  const Communicator& communicator = geometry_->communicator();
+  const Grid& grid = geometry_->grid();
+  first_number_ = communicator.sum_before(static_cast<int>(parent_.size()));
+  const auto numbers = [&](int y) {
+    std::vector<int> row(grid.nx);
+    for (int x = 0; x < grid.nx; ++x) {
+      row[x] = geometry_->solid(x, y) ? -1 : of(x, y);
+    }
+    return row;
+  };
+  const Rows own = geometry_->slab().own;
+  const std::vector<int> ours = numbers(own.y1 % grid.ny);
+  BySeam<std::vector<int>> theirs{std::vector<int>(grid.nx), {}};
+  communicator.trade<int>({std::vector<int>{}, numbers(own.y0)}, theirs);
+  std::set<std::array<int, 2>> pairs;
+  for (int x = 0; x < grid.nx; ++x) {
+    if (ours[x] >= 0) {
+      pairs.insert({ours[x], theirs[kAbove][x]});
+    }
+  }
+  for (const auto& [one, other] : communicator.join(std::vector(pairs.begin(), pairs.end()))) {
+    const int least = std::min(shared_root(one), shared_root(other));
+    for (const int number : {shared_root(one), shared_root(other), one, other}) {
+      shared_[number] = least;
+    }
+  }
+}
+
+int Components::shared_root(int number) const {
+  for (auto at = shared_.find(number); at != shared_.end() && at->second != number;
+       at = shared_.find(number)) {
+    number = at->second;
+  }
+  return number;
+}
+
+int Components::root(int node) {
+  while (parent_[node] != node) {
+    node = parent_[node] = parent_[parent_[node]];
+  }
+  return node;
+}
+
+void Components::join_across_border(int index) {
+  const Grid& grid = geometry_->grid();
+  const CellRange range = grid.cells_of(index);
+  const Tile* tile = geometry_->tile(index);
+  std::pair last{0, 0};
+  const auto join = [&](int x, int y, int q) {
+    const int to_x = x + cx(q);
+    const int to_y = y + cy(q);
+    if (range.contains(to_x, to_y) || !grid.reaches(to_x, to_y)) {
+      return;
+    }
+    const Cell to{wrap_once(to_x, grid.nx), wrap_once(to_y, grid.ny)};
+    if (!geometry_->held_tiles().holds(grid.tile_at(to.x, to.y))) {
+      return;
+    }
+    const std::pair ends{node(x, y), node(to.x, to.y)};
+    if (std::exchange(last, ends) != ends) {
+      const int here = root(ends.first);
+      const int there = root(ends.second);
+      parent_[std::max(here, there)] = std::min(here, there);
+    }
+  };
+  // A plain cell needs only its links east and north: its other neighbours are plain and join it in
+  // their turn, or try every link of their own.
+  if (tile == nullptr) {
+    // Beside a tile with walls, each cell may meet another pocket.
+    const auto mixed = [&](int x, int y) {
+      return geometry_->tile(grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny))) != nullptr;
+    };
+    for (int y = mixed(range.x1, range.y0) ? range.y0 : range.y1 - 1; y < range.y1; ++y) {
+      join(range.x1 - 1, y, kE);
+    }
+    for (int x = mixed(range.x0, range.y1) ? range.x0 : range.x1 - 1; x < range.x1; ++x) {
+      join(x, range.y1 - 1, kN);
+    }
+    return;
+  }
+  for (int y = range.y0; y < range.y1 && tile->pockets > 0; ++y) {
+    const bool whole_row = y == range.y0 || y == range.y1 - 1;
+    for (int x = range.x0; x < range.x1; x += whole_row ? 1 : std::max(1, range.width() - 1)) {
+      const WallCell* wall = tile->wall_at(x, y);
+      const int last_link =
+          wall != nullptr ? kSE : (tile->codes[place_in_tile(x, y)] == kPlainCell ? kN : kRest);
+      for (int q = 1; q <= last_link; ++q) {
+        if (wall == nullptr || !wall->cut(q)) {
+          join(x, y, q);
+        }
+      }
+    }
+  }
+}
+
+namespace {
+
+/// Every rank's numbers, sorted, and each once.
+std::vector<int> united(const Communicator& communicator, const std::set<int>& own) {
+  std::vector<int> all = communicator.join(std::vector(own.begin(), own.end()));
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
+}
+
+PocketPart cells_in(const Geometry& geometry, int index, int pocket) {
+  const CellRange range = geometry.grid().cells_of(index);
+  const Rows rows = Rows{range.y0, range.y1}.within(geometry.slab().own);
+  const Tile* tile = geometry.tile(index);
+  PocketPart part{range.x0, range.y0, 0, {}};
+  for (int y = rows.y0; y < rows.y1; ++y) {
+    for (int x = range.x0; x < range.x1; ++x) {
+      const int place = place_in_tile(x, y);
+      if (tile == nullptr || (tile->codes[place] != kSolidCell && tile->pocket[place] == pocket)) {
+        part.rows[y - range.y0] |= 1U << unsigned(x - range.x0);
+      }
+    }
+  }
+  return part;
+}
+
+} // namespace
+
+SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges) {
+  SealedPockets pockets;
+  if (geometry.wall_cells() == 0) {
+    return pockets;
+  }
+  Components components(geometry);
+  std::set<int> own;
+  for_edge_cells(geometry, [&](int side, Cell cell) {
+    if (is_open(edges[side].type)) {
+      own.insert(components.of(cell.x, cell.y));
+    }
+  });
+  const std::vector<int> open = united(geometry.communicator(), std::exchange(own, {}));
+  for (int place = 0; place < geometry.held_tiles().count; ++place) {
+    const int index = geometry.held_tiles().item(place);
+    const Tile* tile = geometry.tile(index);
+    for (int pocket = 0; pocket < (tile != nullptr ? tile->pockets : 1); ++pocket) {
+      const int component = components.of_pocket(index, pocket);
+      if (std::ranges::binary_search(open, component)) {
+        continue;
+      }
+      if (PocketPart part = cells_in(geometry, index, pocket); std::ranges::max(part.rows) > 0) {
+        part.pocket = component;
+        pockets.parts.push_back(part);
+        own.insert(component);
+      }
+    }
+  }
+  const std::vector<int> sealed = united(geometry.communicator(), own);
+  pockets.cells.resize(sealed.size());
+  for (PocketPart& part : pockets.parts) {
+    part.pocket = static_cast<int>(std::ranges::lower_bound(sealed, part.pocket) - sealed.begin());
+    for (const std::uint16_t row : part.rows) {
+      pockets.cells[part.pocket] += std::popcount(row);
+    }
+  }
+  geometry.communicator().add(pockets.cells);
+  return pockets;
+}
+
+} // namespace eddyline

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "sim/bodies/geometry.hpp"
+#include "sim/bodies/pockets.hpp"
+#include "sim/model/surroundings.hpp"
+
+#include <map>
+
+namespace eddyline {
+
+/// Which fluid cells are joined by open links. Plain tiles count as one node each, so the cost
+/// follows the number of tiles and not of cells. Valid until the geometry changes.
+class Components {
+public:
+  explicit Components(const Geometry& geometry);
+
+  /// The same number, on every rank, for fluid cells that are joined, and different ones otherwise.
+  int of(int x, int y) { return shared_root(first_number_ + root(node(x, y))); }
+  /// The same for one of the pockets in a tile.
+  int of_pocket(int tile, int pocket) {
+    return shared_root(first_number_ +
+                       root(first_node_[geometry_->held_tiles().place(tile)] + pocket));
+  }
+
+private:
+  [[nodiscard]] int node(int x, int y) const;
+  int root(int node);
+  [[nodiscard]] int shared_root(int number) const;
+  void join_across_border(int index);
+  void join_across_seams();
+
+  const Geometry* geometry_;
+  std::vector<int> first_node_; ///< By held tile.
+  std::vector<int> parent_;
+  int first_number_ = 0;      ///< Of this rank's nodes among those of all.
+  std::map<int, int> shared_; ///< The parents of every rank's components that reach a seam.
+};
+
+/// Calls `visit(side, cell)` for each fluid cell along the domain's edges, in this rank's own rows.
+template <class Visit> void for_edge_cells(const Geometry& geometry, const Visit& visit) {
+  const Grid& grid = geometry.grid();
+  for (int side = 0; side < kSides; ++side) {
+    for (int i = 0; i < (is_upright(side) ? grid.ny : grid.nx); ++i) {
+      const Cell cell = edge_cell(grid.nx, grid.ny, side, i);
+      if (geometry.slab().own.contains(cell.y) && !geometry.solid(cell.x, cell.y)) {
+        visit(side, cell);
+      }
+    }
+  }
+}
+
+/// There are none without a body, since only a body's wall can gain or lose mass.
+SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges);
+
+} // namespace eddyline

@@ -1,0 +1,317 @@
+#include "sim/bodies/geometry.hpp"
+
+#include "sim/scene/units.hpp"
+
+#include <unordered_map>
+
+namespace eddyline {
+namespace {
+
+/// A shape changes cells up to this far from it: one link, and a little for rounding.
+constexpr double kReach = 1.5;
+
+bool same_solid(const Body& a, const Body& b) {
+  return a.inverted == b.inverted && is_porous(a) == is_porous(b) && a.shape == b.shape;
+}
+
+/// The tiles along one axis that hold cells from `low` to `high`, counting one cell across a
+/// periodic edge.
+std::vector<int> tiles_along(double low, double high, int cells, bool periodic) {
+  std::vector<int> tiles;
+  if (high < 0 || low > cells - 1) {
+    return tiles;
+  }
+  const int first = static_cast<int>(std::max(low, 0.0)) / kTileSide;
+  const int last = static_cast<int>(std::min(high, cells - 1.0)) / kTileSide;
+  const int final_tile = (cells - 1) / kTileSide;
+  for (int tile = first; tile <= last; ++tile) {
+    tiles.push_back(tile);
+  }
+  if (periodic && low < 0 && last < final_tile) {
+    tiles.push_back(final_tile);
+  }
+  if (periodic && high > cells - 1 && first > 0) {
+    tiles.push_back(0);
+  }
+  return tiles;
+}
+
+Box grown(Box box, double by) { return {box.low - Vec2{by, by}, box.high + Vec2{by, by}}; }
+
+/// Rules out most tiles in the bounds of a long slanted capsule.
+bool may_reach(const Capsule& capsule, const Grid& grid, int tile) {
+  const CellRange range = grid.cells_of(tile);
+  const bool on_seam = (grid.periodic_x && (range.x0 == 0 || range.x1 == grid.nx)) ||
+                       (grid.periodic_y && (range.y0 == 0 || range.y1 == grid.ny));
+  const Vec2 middle{range.x0 + ((kTileSide - 1) / 2.0), range.y0 + ((kTileSide - 1) / 2.0)};
+  return on_seam || distance_to_segment(middle, capsule.a, capsule.b) <
+                        capsule.radius + (0.71 * kTileSide) + kReach;
+}
+
+} // namespace
+
+Grid grid_of(const Scene& scene) {
+  return {scene.domain.nx, scene.domain.ny, scene.edges[kLeft].type == EdgeType::periodic,
+          scene.edges[kBottom].type == EdgeType::periodic};
+}
+
+Geometry::Geometry(const Grid& grid, double cell_size, const Communicator& communicator)
+    : grid_(grid), cell_size_(cell_size), communicator_(&communicator), slab_(communicator.slab_of(grid)),
+      held_(slab_.tiles(grid)), tiles_(held_.count) {}
+
+bool Geometry::solid(int x, int y) const {
+  const Tile* holder = tile(grid_.tile_at(x, y));
+  return holder != nullptr && holder->codes[place_in_tile(x, y)] == kSolidCell;
+}
+
+const WallCell* Geometry::wall_at(int x, int y) const {
+  const Tile* holder = tile(grid_.tile_at(x, y));
+  return holder != nullptr ? holder->wall_at(x, y) : nullptr;
+}
+
+bool Geometry::open(int x, int y, int q) const {
+  const WallCell* wall = wall_at(x, y);
+  return grid_.reaches(x + cx(q), y + cy(q)) && (wall == nullptr || !wall->cut(q));
+}
+
+PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
+  Outline outline = outline_of(body.shape);
+  const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
+  const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
+  const Box own = bounds_of(outline);
+  const Vec2 middle{wraps(own.size().x, periods.x) ? own.center().x : size.x / 2,
+                    wraps(own.size().y, periods.y) ? own.center().y : size.y / 2};
+  const std::size_t own_capsules = outline.capsules.size();
+  const std::size_t own_rings = outline.rings.size();
+  append(outline, copies_of(outline, periods));
+  for (Capsule& capsule : outline.capsules) {
+    capsule = {to_cells(capsule.a, cell_size_), to_cells(capsule.b, cell_size_),
+               capsule.radius / cell_size_};
+  }
+  std::vector<Box> ring_bounds;
+  for (Ring& ring : outline.rings) {
+    std::ranges::transform(ring, ring.begin(),
+                           [&](Vec2 point) { return to_cells(point, cell_size_); });
+    ring_bounds.push_back(bounds_of(ring));
+  }
+  const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
+  const Box bounds = body.inverted ? everywhere : bounds_of(outline);
+  const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
+  return {.outline = std::move(outline),
+          .own_capsules = own_capsules,
+          .own_rings = own_rings,
+          .bounds = bounds,
+          .pivot = pivot,
+          .middle = to_cells(middle, cell_size_),
+          .erase = is_eraser(body),
+          .inverted = body.inverted,
+          .slot = slot,
+          .porous = is_porous(body),
+          .ring_bounds = std::move(ring_bounds)};
+}
+
+std::uint16_t Geometry::new_slot() {
+  if (free_slots_.empty()) {
+    own_counts_.push_back(0);
+    return static_cast<std::uint16_t>(slot_count() - 1);
+  }
+  const std::uint16_t slot = free_slots_.back();
+  free_slots_.pop_back();
+  return slot;
+}
+
+template <class Visit> void Geometry::for_tiles_near(const Box& box, Visit visit) const {
+  const Box near = grown(box, kReach);
+  const std::vector<int> columns = tiles_along(near.low.x, near.high.x, grid_.nx, grid_.periodic_x);
+  for (const int row : tiles_along(near.low.y, near.high.y, grid_.ny, grid_.periodic_y)) {
+    if (!held_.holds(row * grid_.tiles_x())) {
+      continue;
+    }
+    for (const int column : columns) {
+      visit((row * grid_.tiles_x()) + column);
+    }
+  }
+}
+
+void Geometry::mark(const PlacedBody& body, std::size_t first_capsule,
+                    std::vector<int>& dirty) const {
+  if (body.inverted || !body.outline.rings.empty()) {
+    for_tiles_near(body.bounds, [&](int tile) { dirty.push_back(tile); });
+    return;
+  }
+  for (const Capsule& capsule : std::span(body.outline.capsules).subspan(first_capsule)) {
+    for_tiles_near(bounds_of(capsule), [&](int tile) {
+      if (may_reach(capsule, grid_, tile)) {
+        dirty.push_back(tile);
+      }
+    });
+  }
+}
+
+std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
+  // Only the run of bodies between a common start and a common end has changed.
+  const auto start = std::ranges::mismatch(bodies_, bodies, same_solid).in1 - bodies_.begin();
+  const auto end = std::mismatch(bodies_.rbegin(), bodies_.rend() - start, bodies.rbegin(),
+                                 bodies.rend() - start, same_solid)
+                       .first -
+                   bodies_.rbegin();
+  const std::span<const PlacedBody> before(placed_.begin() + start, placed_.end() - end);
+  const std::span<const Body> changed(bodies.begin() + start, bodies.end() - end);
+
+  std::vector<PlacedBody> after;
+  std::vector<int> dirty;
+  for (std::size_t i = 0; i < std::max(before.size(), changed.size()); ++i) {
+    if (i >= changed.size()) {
+      mark(before[i], 0, dirty);
+      free_slots_.push_back(before[i].slot);
+      continue;
+    }
+    const PlacedBody& now =
+        after.emplace_back(place(changed[i], i < before.size() ? before[i].slot : new_slot()));
+    std::size_t kept = 0; // A stroke under the brush grows at its end and keeps the rest.
+    if (i < before.size()) {
+      if (before[i].erase == now.erase && before[i].inverted == now.inverted &&
+          before[i].porous == now.porous) {
+        kept = std::ranges::mismatch(now.outline.capsules, before[i].outline.capsules).in1 -
+               now.outline.capsules.begin();
+        kept = std::min({kept, now.own_capsules, before[i].own_capsules});
+      }
+      mark(before[i], kept, dirty);
+    }
+    mark(now, kept, dirty);
+  }
+  placed_.insert(placed_.erase(placed_.begin() + start, placed_.end() - end),
+                 std::make_move_iterator(after.begin()), std::make_move_iterator(after.end()));
+  bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), changed.begin(),
+                 changed.end());
+  return redraw(std::move(dirty));
+}
+
+std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
+  std::vector<int> dirty;
+  if (in_x != grid_.periodic_x || in_y != grid_.periodic_y) {
+    grid_.periodic_x = in_x;
+    grid_.periodic_y = in_y;
+    for (std::size_t i = 0; i < placed_.size(); ++i) { // Their copies come and go.
+      mark(placed_[i], placed_[i].own_capsules, dirty);
+      placed_[i] = place(bodies_[i], placed_[i].slot);
+      mark(placed_[i], placed_[i].own_capsules, dirty);
+    }
+    for (int place = 0; place < held_.count; ++place) {
+      const int tile = held_.item(place);
+      const CellRange range = grid_.cells_of(tile);
+      if (range.x0 == 0 || range.y0 == 0 || range.x1 == grid_.nx || range.y1 == grid_.ny) {
+        dirty.push_back(tile);
+      }
+    }
+  }
+  return redraw(std::move(dirty));
+}
+
+std::vector<int> Geometry::redraw(std::vector<int> dirty) {
+  std::ranges::sort(dirty);
+  dirty.erase(std::ranges::unique(dirty).begin(), dirty.end());
+  if (dirty.empty()) {
+    add_up_counts();
+    return dirty;
+  }
+
+  std::unordered_map<int, std::vector<NearBody>> near;
+  Box area;
+  for (const int tile : dirty) {
+    near[tile];
+    const CellRange range = grid_.cells_of(tile);
+    area.include({double(range.x0), double(range.y0)}, kReach);
+    area.include({double(range.x1), double(range.y1)}, kReach);
+  }
+  if (grid_.periodic_x && (area.low.x < 0 || area.high.x > grid_.nx)) {
+    area.low.x = -kReach;
+    area.high.x = grid_.nx + kReach;
+  }
+  if (grid_.periodic_y && (area.low.y < 0 || area.high.y > grid_.ny)) {
+    area.low.y = -kReach;
+    area.high.y = grid_.ny + kReach;
+  }
+
+  for (const PlacedBody& body : placed_) {
+    if (!body.bounds.overlaps(area)) {
+      continue;
+    }
+    const auto entry_in = [&](int tile) -> NearBody* {
+      const auto found = near.find(tile);
+      if (found == near.end()) {
+        return nullptr;
+      }
+      if (found->second.empty() || found->second.back().body != &body) {
+        found->second.push_back({&body, {}});
+      }
+      return &found->second.back();
+    };
+    if (body.inverted || !body.outline.rings.empty()) {
+      for_tiles_near(body.bounds, entry_in);
+    }
+    for (std::size_t i = 0; i < body.outline.capsules.size(); ++i) {
+      const Capsule& capsule = body.outline.capsules[i];
+      if (const Box bounds = bounds_of(capsule); bounds.overlaps(area)) {
+        for_tiles_near(bounds, [&](int tile) {
+          if (NearBody* entry = may_reach(capsule, grid_, tile) ? entry_in(tile) : nullptr) {
+            entry->capsules.push_back(static_cast<int>(i));
+          }
+        });
+      }
+    }
+  }
+
+  std::vector<std::unique_ptr<Tile>> drawn(dirty.size());
+#pragma omp parallel for schedule(dynamic, 16) if (dirty.size() > 256)
+  for (std::size_t i = 0; i < dirty.size(); ++i) {
+    drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i]));
+  }
+
+  std::vector<int> changed;
+  for (std::size_t i = 0; i < dirty.size(); ++i) {
+    std::unique_ptr<Tile>& tile = tiles_[held_.place(dirty[i])];
+    const bool same = tile && drawn[i]
+                          ? tile->codes == drawn[i]->codes && tile->walls == drawn[i]->walls
+                          : tile == drawn[i];
+    if (!same) {
+      count(dirty[i], -1);
+      tile = std::move(drawn[i]);
+      count(dirty[i], 1);
+      changed.push_back(dirty[i]);
+    }
+  }
+  add_up_counts();
+  return changed;
+}
+
+void Geometry::count(int index, int sign) {
+  const Tile* counted = tile(index);
+  if (counted == nullptr) {
+    return;
+  }
+  const CellRange range = grid_.cells_of(index);
+  const Rows rows = Rows{range.y0, range.y1}.within(slab_.own);
+  for (int y = rows.y0; y < rows.y1 && counted->solid_cells > 0; ++y) {
+    const CellCode* row = &counted->codes[place_in_tile(0, y)];
+    own_counts_[kSolidCells] += sign * std::count(row, row + kTileSide, kSolidCell);
+  }
+  held_wall_cells_ += sign * std::ssize(counted->walls);
+  for (const WallCell& wall : counted->walls) {
+    const int own = rows.contains(wall.y) ? sign : 0;
+    own_counts_[kWallCells] += own;
+    if (wall.porous != 0) {
+      own_counts_[kLinks + wall.porous - 1] += own;
+    }
+    for (int q = 1; q < kDirections; ++q) {
+      own_counts_[kLinks + wall.body[q - 1]] += wall.cut(q) ? own : 0;
+    }
+  }
+}
+
+void Geometry::add_up_counts() {
+  counts_ = own_counts_;
+  communicator_->add(counts_);
+}
+
+} // namespace eddyline

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "sim/bodies/raster.hpp"
+#include "sim/system/communicator.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace eddyline {
+
+Grid grid_of(const Scene& scene);
+
+/// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches.
+/// A rank draws only the tiles of its slab and halos, but its counts are the whole grid's.
+class Geometry {
+public:
+  Geometry(const Grid& grid, double cell_size, const Communicator& communicator = Communicator::alone());
+
+  /// Brings the tiles up to date, and returns those that changed.
+  std::vector<int> set_bodies(const std::vector<Body>& bodies);
+  /// Likewise when a pair of edges becomes periodic, or stops being so.
+  std::vector<int> set_periodic(bool in_x, bool in_y);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
+  [[nodiscard]] const Slab& slab() const { return slab_; }
+  [[nodiscard]] const Arc& held_tiles() const { return held_; }
+  /// Null for a tile of plain fluid, or one that is not held.
+  [[nodiscard]] const Tile* tile(int index) const {
+    return held_.holds(index) ? tiles_[held_.place(index)].get() : nullptr;
+  }
+  [[nodiscard]] bool solid(int x, int y) const;
+  /// Null unless the cell is fluid and has a cut link, or is porous.
+  [[nodiscard]] const WallCell* wall_at(int x, int y) const;
+  /// Whether link q of a fluid cell leads to another fluid cell with no wall between them.
+  [[nodiscard]] bool open(int x, int y, int q) const;
+
+  [[nodiscard]] std::int64_t solid_cells() const { return counts_[kSolidCells]; }
+  [[nodiscard]] std::int64_t wall_cells() const { return counts_[kWallCells]; }
+  /// In the tiles that are held.
+  [[nodiscard]] std::size_t held_wall_cells() const { return held_wall_cells_; }
+  /// The number that wall cells know the scene's body at this index by.
+  [[nodiscard]] int slot_of(std::size_t body) const { return placed_[body].slot; }
+  /// The scene's bodies, in its order.
+  [[nodiscard]] const std::vector<PlacedBody>& bodies() const { return placed_; }
+  [[nodiscard]] int slot_count() const { return static_cast<int>(own_counts_.size()) - kLinks; }
+  /// Whether the body cuts any link, or holds any porous cell.
+  [[nodiscard]] bool wetted(std::size_t body) const { return counts_[kLinks + slot_of(body)] > 0; }
+
+private:
+  /// Places among the counts. Each slot's links follow.
+  static constexpr int kSolidCells = 0, kWallCells = 1, kLinks = 2;
+
+  [[nodiscard]] PlacedBody place(const Body& body, std::uint16_t slot) const;
+  std::uint16_t new_slot();
+  template <class Visit> void for_tiles_near(const Box& box, Visit visit) const;
+  void mark(const PlacedBody& body, std::size_t first_capsule, std::vector<int>& dirty) const;
+  std::vector<int> redraw(std::vector<int> dirty);
+  void count(int index, int sign);
+  void add_up_counts();
+
+  Grid grid_;
+  double cell_size_;
+  const Communicator* communicator_;
+  Slab slab_;
+  Arc held_;
+  std::vector<Body> bodies_;
+  std::vector<PlacedBody> placed_;
+  std::vector<std::uint16_t> free_slots_;
+  std::vector<std::unique_ptr<Tile>> tiles_;
+  std::vector<std::int64_t> own_counts_{0, 0}, counts_{0, 0};
+  std::int64_t held_wall_cells_ = 0;
+};
+
+} // namespace eddyline

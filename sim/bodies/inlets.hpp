@@ -1,0 +1,27 @@
+// How each inlet's flow is shared among its cells.
+#pragma once
+
+#include "sim/bodies/geometry.hpp"
+#include "sim/model/surroundings.hpp"
+
+namespace eddyline {
+
+/// A piece of an edge that no solid covers, in cells from the edge's start. One that runs across a
+/// periodic edge ends beyond the last cell.
+struct Stretch {
+  double from, to;
+};
+
+std::vector<Stretch> open_stretches(const Geometry& geometry, int side);
+
+struct Inlets {
+  /// By edge_index. Each open stretch has its own profile, and a flux of its true length.
+  std::vector<InletLinks<double>> links;
+  /// Cells whose fluid has nowhere to go, or to come from. Their links are zero.
+  int sealed_cells = 0;
+  int fluid_cells = 0;
+};
+
+Inlets lay_out_inlets(const Geometry& geometry, const std::array<Edge, kSides>& edges);
+
+} // namespace eddyline

@@ -1,0 +1,51 @@
+// Where the solid lies along each lattice line. Every link is a unit piece of such a line, so a
+// wall of any thinness cuts it, and the cells at its two ends agree that it does.
+#pragma once
+
+#include "sim/bodies/raster.hpp"
+
+namespace eddyline {
+
+struct SolidSpan {
+  double from, to;
+  std::uint16_t body;
+  bool porous = false;
+  bool copy = false; ///< It belongs to a copy of the body, across a periodic edge.
+};
+
+/// The lines along one direction that pass through a range of cells.
+class LineScan {
+public:
+  /// `q` is kE, kN, kNE or kNW. The bodies are first moved by `offset`, which is under half a cell.
+  LineScan(int q, const Grid& grid, const CellRange& range, std::span<const NearBody> bodies,
+           Vec2 offset = {});
+
+  /// The solid pieces, in no order, of the line through a cell.
+  [[nodiscard]] const std::vector<SolidSpan>& through(int x, int y) const {
+    return lines_[static_cast<int>(across({double(x), double(y)})) - first_line_];
+  }
+  /// The position along a line. It rises by one from a cell to its neighbour along q.
+  [[nodiscard]] double along(Vec2 p) const { return cy(q_) != 0 ? p.y : p.x; }
+
+private:
+  using Lines = std::vector<std::vector<SolidSpan>>;
+
+  /// Which line a point is on; whole at cell centres.
+  [[nodiscard]] double across(Vec2 p) const { return (cy(q_) * p.x) - (cx(q_) * p.y); }
+  template <class Visit> void for_lines(double low, double high, Visit visit) const;
+  void trace(const Capsule& capsule, Lines& inside) const;
+  void trace(const NearBody& near, bool copies, Vec2 shift, Lines& inside) const;
+  void trace(const Ring& ring, Vec2 shift, std::vector<std::vector<double>>& crossings,
+             Lines& inside) const;
+  [[nodiscard]] SolidSpan window(int line, const Grid& grid, Vec2 shift) const;
+  void add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside);
+  /// Moves the spans from `inside` on to the lines.
+  void lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 shift, Lines& inside);
+
+  int q_;
+  CellRange range_;
+  int first_line_ = 0;
+  Lines lines_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,34 @@
+// Turns outlines into a tile's solid cells and cut links.
+#pragma once
+
+#include "sim/bodies/tile.hpp"
+#include "sim/scene/outline.hpp"
+
+#include <memory>
+#include <span>
+
+namespace eddyline {
+
+/// A body in lattice coordinates.
+struct PlacedBody {
+  Outline outline; ///< The shape, and then its copies across periodic edges.
+  std::size_t own_capsules = 0, own_rings = 0; ///< Those of the shape itself.
+  Box bounds;
+  Vec2 pivot;
+  Vec2 middle; ///< See BodyMotion.
+  bool erase = false, inverted = false;
+  std::uint16_t slot = 0; ///< Stays the same while other bodies come and go.
+  bool porous = false;
+  std::vector<Box> ring_bounds{};
+};
+
+/// The part of a body that may reach a tile.
+struct NearBody {
+  const PlacedBody* body = nullptr;
+  std::vector<int> capsules;
+};
+
+/// `bodies` are in the scene's order. Returns null for a tile of plain fluid.
+std::unique_ptr<Tile> rasterise(const Grid& grid, int tile, std::span<const NearBody> bodies);
+
+} // namespace eddyline

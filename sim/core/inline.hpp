@@ -1,0 +1,24 @@
+// Marks for code that is compiled for both the CPU and the GPU.
+#pragma once
+
+#ifdef __CUDACC__
+#define EDDY_INLINE __host__ __device__ __forceinline__
+#else
+#define EDDY_INLINE [[gnu::always_inline]] inline
+#endif
+
+// Arrays of populations stay in registers only if every index is a compile-time constant.
+#if defined(__CUDA_ARCH__)
+#define EDDY_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define EDDY_UNROLL
+#else
+#define EDDY_UNROLL _Pragma("GCC unroll 9")
+#endif
+
+// A kernel that runs once on few cells takes as long as its code takes to fetch.
+#ifdef __CUDA_ARCH__
+#define EDDY_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define EDDY_KEEP_LOOP
+#endif

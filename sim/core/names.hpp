@@ -1,0 +1,20 @@
+// The words that stand for the values of an enum.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace eddyline {
+
+/// In the order of the enumerators. Each entry is a literal, so `data()` ends in a zero.
+template <class Enum> inline constexpr std::array<std::string_view, 0> kNames{};
+
+template <class... Words> constexpr auto words(Words... each) {
+  return std::array<std::string_view, sizeof...(Words)>{each...};
+}
+
+template <class Enum> constexpr std::string_view name_of(Enum value) {
+  return kNames<Enum>[static_cast<std::size_t>(value)];
+}
+
+} // namespace eddyline

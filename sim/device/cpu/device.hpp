@@ -1,0 +1,85 @@
+#pragma once
+
+#include "sim/device/cpu/simd.hpp"
+#include "sim/lattice/cpu/stream_into.hpp"
+#include "sim/device/cpu/threads.hpp"
+#include "sim/system/communicator.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace eddyline::cpu {
+
+/// Below this many cells, waking the other threads costs more than it gains.
+inline constexpr std::int64_t kThreadedCells = 8192;
+
+inline int threads_for(int nx, int ny) {
+  return std::int64_t{nx} * ny >= kThreadedCells && ny > 1 ? thread_count() : 1;
+}
+
+struct Device {
+  static constexpr bool kIsHost = true;
+
+  static void* allocate(std::size_t bytes);
+  static void release(void* data);
+  static std::size_t free_bytes();
+  static void copy(void* to, const void* from, std::size_t bytes);
+  static void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                        std::size_t run_bytes, std::size_t runs);
+  static void clear(void* data, std::size_t bytes);
+  static void finish() {}
+
+  /// Calls `op(x, y)` for each point of a rectangle, in any order.
+  template <class Op> static void for_each(int nx, int ny, const Op& op) {
+#pragma omp parallel num_threads(threads_for(nx, ny))
+    {
+      const FlushDenormals flush;
+#pragma omp for schedule(static)
+      for (int y = 0; y < ny; ++y) {
+        with_fma([&] {
+          for (int x = 0; x < nx; ++x) {
+            op(x, y);
+          }
+        });
+      }
+    }
+  }
+
+  /// Trades transfers of this device's memory with the neighbouring ranks.
+  class HaloExchange {
+  public:
+    explicit HaloExchange(const Communicator& communicator) : communicator_(&communicator) {}
+    void start(std::span<const Transfer> transfers) const { communicator_->start_exchange(transfers); }
+    void finish() const { communicator_->finish_exchange(); }
+
+  private:
+    const Communicator* communicator_;
+  };
+
+  struct Reducer {
+    /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
+    template <class Total, class Op> Total reduce(int nx, int ny, const Op& op) {
+      std::vector<Total> rows(std::max(ny, 1));
+#pragma omp parallel for schedule(static) num_threads(threads_for(nx, ny))
+      for (int y = 0; y < ny; ++y) {
+        with_fma([&] {
+          Total total;
+          for (int x = 0; x < nx; ++x) {
+            op(total, x, y);
+          }
+          rows[y] = total;
+        });
+      }
+      for (int gap = 1; gap < ny; gap *= 2) {
+        for (int y = 0; y + gap < ny; y += 2 * gap) {
+          rows[y].merge(rows[y + gap]);
+        }
+      }
+      return rows[0];
+    }
+  };
+};
+
+} // namespace eddyline::cpu

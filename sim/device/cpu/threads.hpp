@@ -1,0 +1,16 @@
+// How many threads the CPU's loops use.
+#pragma once
+
+#include "sim/system/network.hpp"
+
+namespace eddyline::cpu {
+
+int thread_count();
+/// Holds for loops that any thread of the process starts.
+void set_thread_count(int threads);
+
+/// Takes this rank's share of the node's cores, within the process's limits, unless OMP_NUM_THREADS
+/// is set. The threads start now, so that their stacks no longer count as free memory.
+void start_threads(const Network::Place& place);
+
+} // namespace eddyline::cpu

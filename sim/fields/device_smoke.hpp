@@ -1,0 +1,220 @@
+#pragma once
+
+#include "sim/device/each_index.hpp"
+#include "sim/fields/path.hpp"
+#include "sim/lattice/staging.hpp"
+
+namespace eddyline {
+namespace smoke {
+
+using Tint = std::array<float, 4>;
+
+EDDY_INLINE SmokeColor mixed(const SmokeColor& under, float hue, float cover) {
+  SmokeColor dye{};
+  EDDY_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    const float own = 65535 * (c < 3 ? channel_of_hue(hue, c) : 1);
+    dye.channels[c] =
+        std::uint16_t(std::min((cover * own) + ((1 - cover) * float(under.channels[c])), 65535.0F));
+  }
+  return dye;
+}
+
+template <class Real> struct TakeVelocity {
+  Paths<Real> paths;
+  Point* velocities;
+  EDDY_INLINE void operator()(int x, int y) const {
+    velocities[(std::ptrdiff_t{y} * paths.lattice.boundaries.nx) + x] = paths.velocity_of({x, y});
+  }
+};
+
+/// Each cell takes the dye from where its fluid came from. Cubic interpolation, held within the
+/// four nearest values, keeps edges crisp.
+template <class Real> struct Move {
+  Paths<Real> paths;
+  float steps;
+  bool inlets;
+  const Point* velocities;
+  const SmokeColor* before;
+  SmokeColor* after;
+
+  [[nodiscard]] EDDY_INLINE std::ptrdiff_t index(int x, int y) const {
+    return (std::ptrdiff_t{y} * paths.lattice.boundaries.nx) + x;
+  }
+
+  /// Streaks, each of its own colour, with clear fluid between.
+  [[nodiscard]] EDDY_INLINE SmokeColor from_inlet(const Spot& spot) const {
+    const Boundaries<Real>& b = paths.lattice.boundaries;
+    const bool upright = is_upright(spot.left_by);
+    const auto cells = float(upright ? b.ny : b.nx);
+    const float streaks = std::clamp(2 * std::floor(cells / 28), 2.0F, 18.0F);
+    const float along = ((upright ? spot.place().y : spot.place().x) + 0.5F) / cells * streaks;
+    const float cells_off = std::abs(along - std::floor(along) - 0.5F) * cells / streaks;
+    const float cover = std::clamp((0.27F * cells / streaks) - cells_off + 0.5F, 0.0F, 1.0F);
+    const float hue = (std::floor(along) + 0.5F) / streaks;
+    return inlets && b.edges[spot.left_by].type == EdgeType::inlet ? mixed({}, 0.75F * hue, cover)
+                                                                   : SmokeColor{};
+  }
+
+  /// Whether no wall or edge comes among the 4x4 cells whose middle four start at (x, y).
+  [[nodiscard]] EDDY_INLINE bool clear_round(int x, int y) const {
+    const Boundaries<Real>& b = paths.lattice.boundaries;
+    bool clear = (b.periodic_x() || (x > 0 && x + 2 < b.nx)) &&
+                 (b.periodic_y() || (y > 0 && y + 2 < b.ny)) && b.nx >= 4 && b.ny >= 4;
+    EDDY_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      clear = clear && paths.lattice.walls.code(wrap_once(x + (k % 2), b.nx),
+                                                wrap_once(y + (k / 2), b.ny)) == kPlainCell;
+    }
+    return clear;
+  }
+
+  /// Catmull and Rom's.
+  [[nodiscard]] EDDY_INLINE static Tint cubic_weights(float t) {
+    const float s = 1 - t;
+    return {-0.5F * t * s * s, 1 + (t * t * ((1.5F * t) - 2.5F)), 1 + (s * s * ((1.5F * s) - 2.5F)),
+            -0.5F * s * t * t};
+  }
+
+  [[nodiscard]] EDDY_INLINE Tint cubic(int x, int y, Point share) const {
+    const Boundaries<Real>& b = paths.lattice.boundaries;
+    const Tint across = cubic_weights(share.x);
+    const Tint up = cubic_weights(share.y);
+    Tint sum{};
+    Tint least{65535, 65535, 65535, 65535};
+    Tint most{};
+    EDDY_UNROLL
+    for (int j = 0; j < 4; ++j) {
+      const SmokeColor* row = before + index(0, wrap_once(y + j - 1, b.ny));
+      EDDY_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        const SmokeColor dye = row[wrap_once(x + i - 1, b.nx)];
+        for (int c = 0; c < 4; ++c) {
+          const auto value = float(dye.channels[c]);
+          sum[c] = std::fma(across[i] * up[j], value, sum[c]);
+          if (i % 3 != 0 && j % 3 != 0) {
+            least[c] = value < least[c] ? value : least[c];
+            most[c] = value > most[c] ? value : most[c];
+          }
+        }
+      }
+    }
+    for (int c = 0; c < 4; ++c) {
+      sum[c] = sum[c] < least[c] ? least[c] : (sum[c] > most[c] ? most[c] : sum[c]);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] EDDY_INLINE SmokeColor dye_at(const Spot& spot) const {
+    const int x = spot.offset.x < 0 ? spot.x - 1 : spot.x;
+    const int y = spot.offset.y < 0 ? spot.y - 1 : spot.y;
+    Tint sum{};
+    if (clear_round(x, y)) {
+      sum = cubic(x, y, spot.offset + Point{float(spot.x - x), float(spot.y - y)});
+    } else {
+      paths.for_corners(spot, [&](Cell cell, int /*cut*/, float weight) {
+        for (int c = 0; c < 4; ++c) {
+          sum[c] += weight * float(before[index(cell.x, cell.y)].channels[c]);
+        }
+      });
+    }
+    SmokeColor dye{};
+    for (int c = 0; c < 4; ++c) {
+      dye.channels[c] = std::uint16_t(std::min(sum[c] + 0.25F, 65535.0F));
+    }
+    return dye;
+  }
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    const Spot here{x, y, {0, 0}};
+    const Point own = velocities[index(x, y)];
+    if (paths.solid(here) || !(std::abs(own.x) + std::abs(own.y) < 2)) {
+      after[index(x, y)] = {};
+      return;
+    }
+    const Point middle = paths.velocity(paths.walked(here, own * (-steps / 2)), [this](Cell cell) {
+      return velocities[index(cell.x, cell.y)];
+    });
+    const Spot origin = paths.walked(here, middle * -steps);
+    after[index(x, y)] = origin.left_by >= 0 ? from_inlet(origin) : dye_at(origin);
+  }
+};
+
+struct Add {
+  const SmokeCell* cells;
+  int nx;
+  SmokeColor* dyes;
+  EDDY_INLINE void operator()(int i) const {
+    SmokeColor& dye = dyes[(std::ptrdiff_t{cells[i].cell.y} * nx) + cells[i].cell.x];
+    dye = mixed(dye, cells[i].hue, cells[i].cover);
+  }
+};
+
+template <class Real> struct Show {
+  Lattice<Real> lattice;
+  const SmokeColor* dyes;
+  EDDY_INLINE SmokeColor operator()(int x, int y) const {
+    return lattice.walls.code(x, y) == kSolidCell
+               ? SmokeColor{}
+               : dyes[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+  }
+};
+
+} // namespace smoke
+
+/// The Smoke of either device.
+template <class Device> class DeviceSmoke final : public Smoke {
+public:
+  explicit DeviceSmoke(const Grid& grid)
+      : nx_(grid.nx), ny_(grid.ny), now_(grid.cells()), next_(grid.cells()),
+        velocities_(grid.cells()) {}
+
+  void set_sources(std::span<const SmokeCell> cells, bool inlets) override {
+    sources_.assign(cells);
+    source_count_ = static_cast<int>(cells.size());
+    inlets_ = inlets;
+  }
+
+  void add(std::span<const SmokeCell> cells) override {
+    Buffer<Device, SmokeCell> placed;
+    placed.assign(cells);
+    for_each_index<Device>(static_cast<int>(cells.size()),
+                           smoke::Add{placed.data(), nx_, now_.data()});
+    Device::finish();
+  }
+
+  void move(const Backend& flow, double blend, int steps) override {
+    for_each_index<Device>(source_count_, smoke::Add{sources_.data(), nx_, now_.data()});
+    with_paths(flow, blend, [&]<class Real>(const Paths<Real>& paths) {
+      Device::for_each(nx_, ny_, smoke::TakeVelocity<Real>{paths, velocities_.data()});
+      Device::for_each(nx_, ny_,
+                       smoke::Move<Real>{paths, float(steps), inlets_, velocities_.data(),
+                                         now_.data(), next_.data()});
+    });
+    std::swap(now_, next_);
+  }
+
+  void sample(const Backend& flow, const ViewWindow& window, SmokeColor* out, Memory where) override {
+    with_paths(flow, 1, [&]<class Real>(const Paths<Real>& paths) {
+      staging_.sample(window, nx_, ny_, smoke::Show<Real>{paths.lattice, now_.data()}, out, where);
+    });
+  }
+
+  [[nodiscard]] std::vector<DeviceArray> state() const override {
+    return {{reinterpret_cast<std::byte*>(now_.data()), now_.bytes()}};
+  }
+  [[nodiscard]] std::size_t bytes() const override {
+    return (2 * now_.bytes()) + velocities_.bytes() + sources_.bytes() + staging_.bytes();
+  }
+
+private:
+  int nx_, ny_;
+  Buffer<Device, SmokeColor> now_, next_;
+  Buffer<Device, Point> velocities_;
+  Buffer<Device, SmokeCell> sources_;
+  int source_count_ = 0;
+  bool inlets_ = false;
+  Staging<Device> staging_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,32 @@
+// Measurements of the flow as it is now, taken on demand, in SI units.
+#pragma once
+
+#include "sim/fields/stencil.hpp"
+
+namespace eddyline {
+
+PointFlow flow_at(const Simulation& simulation, Vec2 point);
+
+struct PathSample {
+  double distance; ///< Along the path, from its start.
+  Vec2 at;
+  PointFlow flow;
+};
+
+std::vector<PathSample> sample_line(const Simulation& simulation, const LineProbe& line);
+
+/// Points about a cell apart, once round a body's outline. Those with no fluid are left out.
+std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body);
+
+/// The pressure above the lowest open edge's, over the dynamic pressure of the reference speed.
+double pressure_coefficient(const Scene& scene, double pressure);
+
+/// The total mass per metre of span, to show the rounding error that the reductions avoid.
+struct MassSums {
+  double plain_fp32; ///< One running sum in single precision.
+  double fp64;
+};
+
+MassSums sum_mass_both_ways(const Simulation& simulation);
+
+} // namespace eddyline

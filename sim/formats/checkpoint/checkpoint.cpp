@@ -1,0 +1,313 @@
+#include "sim/formats/checkpoint/checkpoint.hpp"
+
+#include "sim/run/capacity.hpp"
+#include "sim/core/error.hpp"
+#include "sim/formats/checkpoint/cbor_depth.hpp"
+#include "sim/formats/checkpoint/checkpoint_migration.hpp"
+#include "sim/formats/scene/imports.hpp"
+#include "sim/formats/scene/scene_file.hpp"
+#include "sim/core/text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <bit>
+
+namespace eddyline {
+
+// The names of these fields are the names in the file. Renaming one needs a new version.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped<double>, from, to)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forcing, edges, spins, ramp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Passage, width, walled, gap, reach, contraction, viscous,
+                                   inertial, peak, storage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, speed, vorticity)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
+                                   passage, seen, next_glance, last_peak, starting_mass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Markers::State, tracer_count, trail_head, trail_age)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, from, to, mean, min, max)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Past, since, summaries)
+
+void to_json(nlohmann::json& json, const Series& series) {
+  const auto copy = [](std::span<const double> values) {
+    return std::vector(values.begin(), values.end());
+  };
+  json = {{"times", copy(series.all().times)},
+          {"values", copy(series.all().values)},
+          {"count", series.count()},
+          {"past", series.past()}};
+}
+
+void from_json(const nlohmann::json& json, Series& series) {
+  series = {json.at("times").get<std::vector<double>>(),
+            json.at("values").get<std::vector<double>>(), json.at("count").get<Series::Count>(),
+            json.value("past", Series::Past{})};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyHistory, name, cd, cl, cm)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProbeHistory, name, ux, uy, pressure,
+                                                poisson_pressure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Record, bodies, probes, line_points, totals,
+                                                changed_at, field_samples, fields_from)
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+/// Several times the largest scene and the longest histories.
+constexpr std::size_t kLargestHeader = std::size_t{512} << 20;
+constexpr std::size_t kDeepestHeader = 16;
+
+struct Preamble {
+  std::array<char, 8> magic{'E', 'D', 'D', 'Y', 'C', 'K', 'P', 'T'};
+  std::uint64_t version = 3;
+  std::uint64_t header_bytes = 0;
+};
+
+template <class T> std::span<std::byte> bytes_of(T& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
+
+class Checksum {
+public:
+  Checksum() { XXH3_64bits_reset(state_.get()); }
+  void add(std::span<const std::byte> bytes) {
+    XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+  }
+  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(state_.get()); }
+
+private:
+  std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(),
+                                                                  XXH3_freeState};
+};
+
+/// Calls `visit(rows, buffer)` for each band of some rows of an array, so that no more than a band
+/// of it is ever on the host.
+template <class Visit>
+void in_bands(const Backend& backend, StateArray array, Rows rows, const Visit& visit) {
+  const std::size_t row_bytes = backend.row_bytes(array);
+  const auto band = static_cast<int>(std::clamp<std::size_t>((std::size_t{32} << 20) / row_bytes, 1,
+                                                             backend.row_count(array) / 8 + 1));
+  std::vector<std::byte> buffer(band * row_bytes);
+  for (int y = rows.y0; y < rows.y1; y += band) {
+    const Rows these = Rows{y, y + band}.within(rows);
+    visit(these, std::span(buffer).first(these.count() * row_bytes));
+  }
+}
+
+/// Likewise `visit(place on the device, buffer)` for the tracers and the smoke.
+template <class Visit> void in_pieces(const Markers& markers, const Visit& visit) {
+  std::vector<std::byte> buffer;
+  for (const DeviceArray array : markers.arrays()) {
+    for (std::size_t at = 0; at < array.bytes; at += buffer.size()) {
+      buffer.resize(std::min(std::size_t{32} << 20, array.bytes - at));
+      visit(array.data + at, std::span(buffer));
+    }
+  }
+}
+
+std::vector<StateArray> arrays_of(const Record& record) {
+  std::vector arrays{StateArray::populations, StateArray::outflow, StateArray::watched};
+  if (record.field_samples > 0) {
+    arrays.push_back(StateArray::averages);
+  }
+  return arrays;
+}
+
+} // namespace
+
+void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) {
+  const Simulation& simulation = monitor.simulation();
+  Scene scene = without_folders(simulation.scene());
+  scene.domain.automatic = false;
+  scene.lattice.precision = scene.precision();
+  const std::vector<std::uint8_t> header =
+      nlohmann::json::to_cbor({{"scene", format_scene(scene)},
+                               {"progress", simulation.progress()},
+                               {"cargo", simulation.markers().state()},
+                               {"record", monitor.record()},
+                               {"history_bytes", monitor.history().saved_bytes()}});
+  Preamble preamble;
+  preamble.header_bytes = header.size();
+
+  AtomicFile out(file);
+  Checksum checksum;
+  const auto write = [&](std::span<const std::byte> bytes) {
+    checksum.add(bytes);
+    out.write(bytes);
+  };
+  write(bytes_of(preamble));
+  write(std::as_bytes(std::span(header)));
+  for (const StateArray array : arrays_of(monitor.record())) {
+    const Backend& backend = simulation.backend();
+    in_bands(backend, array, {0, backend.row_count(array)},
+             [&](Rows rows, std::span<std::byte> bytes) {
+               simulation.read_state({array, rows}, bytes.data());
+               write(bytes);
+             });
+  }
+  in_pieces(simulation.markers(), [&](const std::byte* held, std::span<std::byte> piece) {
+    simulation.machine().copy(piece.data(), held, piece.size());
+    write(piece);
+  });
+  monitor.history().save(write);
+  std::uint64_t sum = checksum.value();
+  out.write(bytes_of(sum));
+  out.commit();
+}
+
+bool is_checkpoint(const std::filesystem::path& file) {
+  return lowercase(file.extension()) == ".ckpt";
+}
+
+void Checkpoint::refuse(const std::string& reason) const {
+  throw InputError(fmt::format("cannot resume from {}: {}", path_.string(), reason));
+}
+
+void Checkpoint::read(std::span<std::byte> bytes) {
+  if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    refuse("it is cut short, or is not a checkpoint");
+  }
+}
+
+void Checkpoint::skip(std::size_t bytes) {
+  if (std::fseek(file_.get(), static_cast<long>(bytes), SEEK_CUR) != 0) {
+    refuse("it is cut short");
+  }
+}
+
+bool Checkpoint::sum_is_right() {
+  const long place = std::ftell(file_.get());
+  Checksum checksum;
+  std::uint64_t expected = 0;
+  std::vector<std::byte> block(std::size_t{1} << 20);
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
+    return false;
+  }
+  for (std::size_t at = 0; at + sizeof(expected) < size_; at += block.size()) {
+    block.resize(std::min(block.size(), size_ - sizeof(expected) - at));
+    read(block);
+    checksum.add(block);
+  }
+  read(bytes_of(expected));
+  return expected == checksum.value() && std::fseek(file_.get(), place, SEEK_SET) == 0;
+}
+
+void Checkpoint::verify(const Communicator& communicator) {
+  if (!verified_ && communicator.any(communicator.is_root() && !sum_is_right())) {
+    refuse("its checksum is wrong, so it has been cut short or altered");
+  }
+  verified_ = true;
+}
+
+Checkpoint::Checkpoint(std::filesystem::path file)
+    : path_(std::move(file)), file_(open_to_read(path_)) {
+  Preamble preamble;
+  read(bytes_of(preamble));
+  if (preamble.magic != Preamble{}.magic) {
+    refuse("it is not a checkpoint");
+  }
+  if (preamble.version < 1 || preamble.version > Preamble{}.version) {
+    refuse(fmt::format("its version is {}, and this Eddyline reads versions 1 to {}",
+                       preamble.version, Preamble{}.version));
+  }
+
+  if (preamble.header_bytes > kLargestHeader) {
+    refuse(fmt::format("its header is larger than the limit of {} MiB", kLargestHeader >> 20));
+  }
+  size_ = file_size(path_);
+  if (preamble.header_bytes > size_) {
+    refuse("it has been cut short or altered");
+  }
+
+  std::vector<std::uint8_t> bytes(preamble.header_bytes);
+  read(std::as_writable_bytes(std::span(bytes)));
+  if (!is_shallow_cbor(bytes, kDeepestHeader)) {
+    refuse(fmt::format(
+        "it has been altered: its header is malformed, or passes the limit of {} nested levels",
+        kDeepestHeader));
+  }
+  version_ = preamble.version;
+  try {
+    nlohmann::json header = nlohmann::json::from_cbor(bytes);
+    if (version_ < 3) { // `restore` fills these in.
+      nlohmann::json& progress = header.at("progress");
+      progress["passage"] = Passage{};
+      progress["seen"] = Extremes{progress.at("fastest_seen"), 0};
+    }
+    header.at("scene").get_to(scene_text_);
+    header.at("progress").get_to(progress_);
+    markers_ = header.value("cargo", Markers::State{}); // Version 1 has none.
+    header.at("record").get_to(record_);
+    history_bytes_ = std::min(header.value("history_bytes", std::size_t{0}), size_);
+  } catch (const nlohmann::json::exception& error) {
+    verify();
+    refuse(fmt::format("it has been altered ({})", error.what()));
+  }
+  try {
+    std::ignore = scene();
+  } catch (const InputError&) {
+    verify(); // Damage is the likelier cause.
+    throw;
+  }
+  if (double(size_ - preamble.header_bytes) - double(history_bytes_) > 2 * bytes_needed(scene())) {
+    refuse("it is far longer than its grid needs, so it has been altered");
+  }
+}
+
+Scene Checkpoint::scene(std::span<const std::string> overrides) const {
+  return parse_scene(scene_text_, path_.string(), overrides, path_.parent_path());
+}
+
+void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
+  inherit_choices(simulation.scene(), next);
+  if (needs_restart(simulation.scene(), next)) {
+    refuse("the domain, its cells and the precision must stay as they were saved");
+  }
+  verify(simulation.communicator());
+  std::optional<StillPressureRemoval> migration;
+  if (version_ < 3) {
+    progress_.passage = simulation.passage();
+    progress_.seen.vorticity = progress_.seen.speed / simulation.scene().cell_size();
+    migration.emplace(simulation.scene(), progress_.time_step);
+    migration->convert(progress_);
+  }
+  for (const StateArray array : arrays_of(record_)) {
+    if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
+      simulation.resume(progress_, markers_);
+      monitor.follow();
+    } else if (array == StateArray::averages) {
+      simulation.backend().average(record_.field_samples);
+    }
+    Backend& backend = simulation.backend();
+    const Rows own = backend.own_rows(array);
+    skip(own.y0 * backend.row_bytes(array));
+    in_bands(backend, array, own, [&](Rows rows, std::span<std::byte> bytes) {
+      read(bytes);
+      if (migration) {
+        migration->convert(array, rows, bytes);
+      }
+      backend.write_rows(array, rows.y0, bytes);
+    });
+    skip((backend.row_count(array) - own.y1) * backend.row_bytes(array));
+  }
+  in_pieces(simulation.markers(), [&](std::byte* held, std::span<std::byte> piece) {
+    read(piece);
+    simulation.machine().copy(held, piece.data(), piece.size());
+  });
+  // Tracers and smoke that were left out have not been read.
+  const auto history_at = static_cast<long>(size_ - sizeof(std::uint64_t) - history_bytes_);
+  if (std::fseek(file_.get(), history_at, SEEK_SET) != 0) {
+    refuse("it is cut short");
+  }
+  monitor.history().load(history_bytes_, [&](std::span<std::byte> bytes) { read(bytes); });
+  monitor.resume(record_);
+  simulation.apply(with_folders_of(simulation.scene(), std::move(next)));
+  monitor.follow();
+}
+
+} // namespace eddyline

@@ -1,0 +1,101 @@
+#include "sim/formats/export/exports.hpp"
+#include "sim/fields/paths.hpp"
+#include "sim/system/files.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace eddyline {
+namespace {
+
+void write_row(AtomicFile& out, const std::string& name, std::initializer_list<double> values) {
+  std::string line = name;
+  for (const double value : values) {
+    line += std::isnan(value) ? "," : fmt::format(",{}", value);
+  }
+  out.write(line + "\n");
+}
+
+/// The rows of a history from `first` on. A body or a probe has empty cells while it is not there.
+void write_rows(const History& history, std::size_t first,
+                const std::function<void(std::string_view)>& write) {
+  constexpr std::size_t kPiece = 1 << 16;
+  std::string text;
+  history.read(first, [&](std::span<const double> row) {
+    for (const double value : row) {
+      text += std::isfinite(value) ? fmt::format("{},", value) : ",";
+    }
+    text.back() = '\n';
+    if (text.size() > kPiece) {
+      write(std::exchange(text, {}));
+    }
+  });
+  write(text);
+}
+
+} // namespace
+
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) {
+    text.insert(0, "'");
+  }
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+    return text;
+  }
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + '"';
+}
+
+void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file) {
+  AtomicFile out(file);
+  out.write("line,distance,x,y,ux,uy,p\n");
+  for (const LineProbe& line : simulation.scene().lines) {
+    for (const auto& [distance, at, flow] : sample_line(simulation, line)) {
+      write_row(out, csv_text("line." + line.name),
+                {distance, at.x, at.y, flow.ux, flow.uy, flow.pressure});
+    }
+  }
+  out.commit();
+}
+
+void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file) {
+  AtomicFile out(file);
+  out.write("body,distance,x,y,p,cp\n");
+  for (const Body& body : simulation.scene().bodies) {
+    for (const auto& [distance, at, flow] : sample_surface(simulation, body)) {
+      write_row(out, csv_text("body." + body.name),
+                {distance, at.x, at.y, flow.pressure,
+                 pressure_coefficient(simulation.scene(), flow.pressure)});
+    }
+  }
+  out.commit();
+}
+
+void save_history_csv(const Monitor& monitor, const std::filesystem::path& file) {
+  std::string line = "time";
+  for (const std::string& heading : monitor.history().headings()) {
+    line += "," + csv_text(heading);
+  }
+  AtomicFile out(file);
+  out.write(line + "\n");
+  write_rows(monitor.history(), 0, [&](std::string_view text) { out.write(text); });
+  out.commit();
+}
+
+void GrowingHistoryCsv::update(const Monitor& monitor) {
+  const History& history = monitor.history();
+  if (std::vector<std::string> headings = history.headings(); !out_ || headings != headings_) {
+    save_history_csv(monitor, file_);
+    out_.emplace(file_);
+    headings_ = std::move(headings);
+  } else {
+    write_rows(history, rows_, [&](std::string_view text) { out_->add(text); });
+  }
+  rows_ = history.rows();
+}
+
+} // namespace eddyline

@@ -1,0 +1,40 @@
+// Results for other programs, in SI units. docs/files.md describes the formats.
+#pragma once
+
+#include "sim/run/monitor.hpp"
+#include "sim/system/files.hpp"
+
+#include <filesystem>
+
+namespace eddyline {
+
+/// The fields as VTK image data, with the time averages if there are any.
+void save_vti(const Monitor& monitor, const std::filesystem::path& file);
+
+/// The same as an archive of NumPy arrays.
+void save_npz(const Monitor& monitor, const std::filesystem::path& file);
+
+/// The histories of forces and probes, one row for each sample.
+void save_history_csv(const Monitor& monitor, const std::filesystem::path& file);
+
+/// The same for a flow that only goes forward, in a file that gains the new rows at each update.
+class GrowingHistoryCsv {
+public:
+  explicit GrowingHistoryCsv(std::filesystem::path file) : file_(std::move(file)) {}
+  void update(const Monitor& monitor);
+
+private:
+  std::filesystem::path file_;
+  std::optional<GrowingFile> out_;
+  std::vector<std::string> headings_;
+  std::size_t rows_ = 0;
+};
+
+/// The flow along each line probe, and the pressure round each body, one row for each point.
+void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file);
+void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file);
+
+/// A cell that any reader takes for text, and no spreadsheet for a formula.
+std::string csv_text(std::string text);
+
+} // namespace eddyline

@@ -1,0 +1,72 @@
+#include "sim/formats/import/fonts.hpp"
+
+#include "sim/core/embedded.hpp"
+
+#include <fmt/format.h>
+#include <fontconfig/fontconfig.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+namespace eddyline {
+
+std::span<const EmbeddedFile> font_files();
+
+namespace {
+
+/// The built-in font comes after the families that the text names. It has one style, so bold and
+/// italic are made from that.
+constexpr const char* kConfiguration = R"(<fontconfig>
+<dir>/usr/share/fonts</dir> <dir>/usr/local/share/fonts</dir>
+<dir prefix="xdg">fonts</dir> <dir>~/.fonts</dir>
+<cachedir prefix="xdg">fontconfig</cachedir>
+<match><edit name="family" mode="append_last" binding="strong"><string>built-in</string></edit></match>
+<match target="font">
+  <test name="weight" compare="less_eq"><const>medium</const></test>
+  <test target="pattern" name="weight" compare="more_eq"><const>bold</const></test>
+  <edit name="embolden"><bool>true</bool></edit>
+</match>
+<match target="font">
+  <test name="slant"><const>roman</const></test>
+  <test target="pattern" name="slant" compare="not_eq"><const>roman</const></test>
+  <edit name="matrix"><matrix><double>1</double><double>0.2</double><double>0</double><double>1</double></matrix></edit>
+</match>
+</fontconfig>)";
+
+const FcChar8* text_of(const char* text) { return reinterpret_cast<const FcChar8*>(text); }
+
+/// Fontconfig reads fonts only from files, so this one is a file in memory, which stays open.
+std::string built_in_font_file() {
+  const std::string_view bytes = font_files().front().bytes;
+  const int file = memfd_create("font", MFD_CLOEXEC);
+  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) {
+    throw std::runtime_error("cannot load the built-in font");
+  }
+  return fmt::format("/proc/self/fd/{}", file);
+}
+
+void install_configuration() {
+  const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config(FcConfigCreate(),
+                                                                     FcConfigDestroy);
+  if (FcConfigParseAndLoadFromMemory(config.get(), text_of(kConfiguration), FcTrue) == 0 ||
+      FcConfigAppFontAddFile(config.get(), text_of(built_in_font_file().c_str())) == 0) {
+    throw std::runtime_error("cannot set up the fonts");
+  }
+  // A name of its own keeps an installed font of the same family from taking its place.
+  FcPatternAddString(FcConfigGetFonts(config.get(), FcSetApplication)->fonts[0], FC_FAMILY,
+                     text_of("built-in"));
+  FcConfigSetCurrent(config.get());
+}
+
+} // namespace
+
+void configure_fonts() {
+  static std::once_flag once;
+  std::call_once(once, install_configuration);
+}
+
+} // namespace eddyline

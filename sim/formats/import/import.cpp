@@ -1,0 +1,109 @@
+#include "sim/formats/import/import.hpp"
+
+#include "sim/formats/import/airfoil.hpp"
+#include "sim/formats/import/picture.hpp"
+#include "sim/scene/names.hpp"
+#include "sim/system/files.hpp"
+#include "sim/core/text.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#include <ctime>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+namespace eddyline {
+namespace {
+
+/// A text that changes whenever the file does. None for a pipe, or a file that cannot be imported.
+std::optional<std::string> version_of(const std::string& file) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      static_cast<std::size_t>(status.st_size) > kLargestPictureFile) {
+    return std::nullopt;
+  }
+  // Time stamps may be 2 s coarse, so a file that is this new can change and keep its stamp.
+  const bool fresh = std::time(nullptr) - status.st_ctim.tv_sec <= 2;
+  const std::string bytes = fresh ? read_file(file, kLargestPictureFile) : "";
+  return fmt::format("{:?} {} {} {} {}.{} {:x}", file, status.st_dev, status.st_ino, status.st_size,
+                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
+                     XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+/// The results of earlier imports, since a sweep reads its scene again for each case.
+class ImportCache {
+public:
+  Imported get(std::span<const std::string> files, std::string key,
+               const std::function<Imported()>& read) {
+    for (const std::string& file : files) {
+      const std::optional<std::string> version = version_of(file);
+      if (!version) {
+        return read();
+      }
+      key += *version;
+    }
+    if (std::optional<Imported> known = find(key)) {
+      return *std::move(known);
+    }
+    Imported imported = read();
+    keep(std::move(key), imported);
+    return imported;
+  }
+
+private:
+  static constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+
+  std::optional<Imported> find(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = entries_.find(key);
+    return found != entries_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  void keep(std::string key, const Imported& imported) {
+    constexpr std::size_t kBytesPerEntry = 1024;
+    std::size_t bytes = kBytesPerEntry + key.size();
+    for (const Ring& ring : imported.rings()) {
+      bytes += sizeof(Ring) + (ring.capacity() * sizeof(Vec2));
+    }
+    const std::scoped_lock lock(mutex_);
+    if (bytes_ + bytes > kMostBytes) {
+      entries_.clear();
+      bytes_ = 0;
+    }
+    bytes_ += bytes;
+    entries_.insert_or_assign(std::move(key), imported);
+  }
+
+  std::mutex mutex_;
+  std::map<std::string, Imported> entries_;
+  std::size_t bytes_ = 0;
+};
+
+ImportCache& cache() {
+  static ImportCache shared;
+  return shared;
+}
+
+} // namespace
+
+bool is_picture_file(const std::filesystem::path& file) {
+  // The last few are not read, but their owners should hear why.
+  constexpr auto kEndings =
+      words(".png", ".jpg", ".jpeg", ".svg", ".bmp", ".gif", ".tif", ".tiff", ".webp");
+  return std::ranges::count(kEndings, lowercase(file.extension())) > 0;
+}
+
+Imported read_airfoil(std::span<const std::string> files) {
+  return cache().get(files, "airfoil ", [&] { return parse_airfoil(files); });
+}
+
+Imported read_silhouette(const std::filesystem::path& file, double threshold, bool invert) {
+  return cache().get(std::array{file.string()}, fmt::format("picture {} {} ", threshold, invert),
+                     [&] { return trace_picture(file, threshold, invert); });
+}
+
+} // namespace eddyline

@@ -1,0 +1,31 @@
+// Outlines from other programs' files. docs/scenes.md describes what is accepted.
+// Both readers throw InputError, with the file and the cause. Neither reads a file again while the
+// file and the settings stay the same.
+#pragma once
+
+#include "sim/scene/scene.hpp"
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace eddyline {
+
+inline constexpr std::size_t kLargestAirfoilFile = std::size_t{4} << 20;
+inline constexpr std::size_t kLargestPictureFile = std::size_t{64} << 20;
+inline constexpr std::size_t kLargestSvgFile = std::size_t{8} << 20;
+inline constexpr double kMostPixels = 8192.0 * 8192;
+
+/// By its ending. Any other file may be an airfoil.
+bool is_picture_file(const std::filesystem::path& file);
+
+/// One ring for each element. Together they span x from 0 to 1, with the foremost point at the
+/// origin.
+Imported read_airfoil(std::span<const std::string> files);
+
+/// The solid parts of a PNG, JPEG or SVG, about the origin, with the picture's width as 1. For an
+/// SVG, the picture is what is solid and not its page.
+Imported read_silhouette(const std::filesystem::path& file, double threshold, bool invert);
+
+} // namespace eddyline

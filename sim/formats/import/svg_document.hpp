@@ -1,0 +1,49 @@
+// A drawing in librsvg's hands. Every function throws InputError, with the file and the cause.
+#pragma once
+
+#include "sim/formats/import/contour.hpp"
+#include "sim/formats/import/library_calls.hpp"
+
+#include <librsvg/rsvg.h>
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace eddyline {
+
+/// A part of the page, with y downwards, and the pixels that cover it.
+struct SvgView {
+  Box box;
+  int width, height;
+
+  [[nodiscard]] Vec2 pixel() const { return {box.size().x / width, box.size().y / height}; }
+};
+
+class SvgDocument {
+public:
+  /// It is read from memory, so it can refer to no other file. `file` names it in messages.
+  SvgDocument(std::filesystem::path file, std::string_view text,
+              RsvgHandleFlags flags = RSVG_HANDLE_FLAGS_NONE);
+
+  /// Styles add up: one cannot be taken off again.
+  void add_style(std::string_view css);
+
+  /// In CSS pixels, if the file gives one.
+  [[nodiscard]] std::optional<Vec2> page() const;
+  /// The bounds of all that is drawn, in white too.
+  [[nodiscard]] Box extent(Vec2 page) const;
+  /// The view as Cairo's SVG surface writes it: plain paths, each with its final style in
+  /// attributes. The units are the view's pixels.
+  [[nodiscard]] SvgDocument flattened(Vec2 page, const SvgView& view) const;
+  /// How dark each pixel of a flattened view is on a white page.
+  [[nodiscard]] Shades darkness(const SvgView& view) const;
+
+private:
+  void draw(const CairoContext& context, Vec2 page) const;
+
+  std::filesystem::path file_;
+  Owned<RsvgHandle> handle_;
+};
+
+} // namespace eddyline

@@ -1,0 +1,28 @@
+// Matrices and vectors in files. docs/poisson.md describes the forms.
+#pragma once
+
+#include "sim/solvers/sparse/csr.hpp"
+
+#include <filesystem>
+#include <string>
+
+namespace eddyline {
+
+/// With a symmetric file's mirrored entries counted.
+inline constexpr double kMostMatrixEntries = 2e9;
+
+struct MatrixFile {
+  CsrMatrix matrix;
+  std::string warning; ///< Empty if there is none.
+};
+
+/// Throws InputError, with the line or the row, also if the matrix needs more than `free_bytes`.
+MatrixFile read_matrix(const std::filesystem::path& file, std::size_t free_bytes);
+
+/// Throws InputError unless the file holds `count` values.
+std::vector<double> read_vector(const std::filesystem::path& file, int count);
+
+/// As a Matrix Market array if the ending is .mtx, and otherwise one number a line.
+void write_vector(std::span<const double> values, const std::filesystem::path& file);
+
+} // namespace eddyline

@@ -1,0 +1,200 @@
+#include "sim/formats/scene/comments.hpp"
+
+#include "sim/formats/scene/toml.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+namespace eddyline {
+namespace {
+
+struct Line {
+  std::string_view code, comment;
+  [[nodiscard]] bool has_code() const {
+    return code.find_first_not_of(" \t") != std::string_view::npos;
+  }
+  [[nodiscard]] bool blank() const { return !has_code() && comment.empty(); }
+  [[nodiscard]] bool only_comment() const { return !has_code() && !comment.empty(); }
+};
+
+/// toml++ drops comments, so this finds them: each starts at a # that is not in a string.
+std::vector<Line> lines_of(std::string_view text) {
+  text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  std::vector<Line> lines;
+  std::string quotes; // Those that will close the string that is open.
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    std::size_t at = 0;
+    while (at < line.size() && (line[at] != '#' || !quotes.empty())) {
+      const char letter = line[at];
+      if (quotes.empty() && (letter == '"' || letter == '\'')) {
+        quotes.assign(line.substr(at).starts_with(std::string(3, letter)) ? 3 : 1, letter);
+        at += quotes.size();
+      } else if (!quotes.empty() && line.substr(at).starts_with(quotes)) {
+        at = line.find_first_not_of(letter, at); // A long string may end with quotes of its own.
+        quotes.clear();
+      } else {
+        at += letter == '\\' && quotes.starts_with('"') ? 2 : 1;
+      }
+    }
+    at = std::min(at, line.size());
+    lines.push_back({line.substr(0, at), line.substr(at)});
+  }
+  return lines;
+}
+
+using Key = std::vector<std::string>;
+
+/// A key or a table's heading, and its lines, counted from 0.
+struct Place {
+  Key key;
+  std::size_t first, last;
+};
+
+/// A table comes before its keys. Keys inside `{ }` count only with `inside_braces`.
+void find_places(const toml::node& node, const Key& key, bool inside_braces,
+                 std::vector<Place>& places) {
+  const auto below = [&](std::string_view name) {
+    Key longer = key;
+    longer.emplace_back(name);
+    return longer;
+  };
+  if (node.is_array_of_tables()) {
+    int number = 0;
+    for (const toml::node& entry : *node.as_array()) {
+      const std::string usual = fmt::format("{}{}", key.back(), ++number);
+      const auto name = (*entry.as_table())["name"];
+      find_places(entry,
+                  below(name.is_integer() ? std::to_string(name.value_or(std::int64_t{0}))
+                                          : name.value_or(usual)),
+                  inside_braces, places);
+    }
+    return;
+  }
+  if (!key.empty()) {
+    const toml::source_region& source = node.source();
+    places.push_back(
+        {key, source.begin.line - 1U, (node.is_array() ? source.end : source.begin).line - 1U});
+  }
+  if (const toml::table* table = node.as_table();
+      table != nullptr && (inside_braces || !table->is_inline())) {
+    for (const auto& [name, value] : *table) {
+      find_places(value, below(name.str()), inside_braces, places);
+    }
+  }
+}
+
+std::vector<Place> places_in(std::string_view text, bool inside_braces) {
+  std::vector<Place> places;
+  find_places(toml::parse(text), {}, inside_braces, places);
+  return places;
+}
+
+/// A text that gains comments.
+class Annotated {
+public:
+  explicit Annotated(std::string_view text) : lines_(lines_of(text)), notes_(lines_.size()) {
+    for (const Place& place : places_in(text, true)) {
+      places_.emplace(place.key, place);
+    }
+  }
+
+  // Each of these is a place for whole lines.
+  std::string& top() { return top_; }
+  std::string& bottom() { return bottom_; }
+  std::string& above(const Key& key) {
+    const auto found = places_.find(key);
+    return found != places_.end() ? notes_[found->second.first].above : below(key);
+  }
+  std::string& below(Key key) {
+    for (; !key.empty(); key.pop_back()) {
+      if (const auto found = places_.find(key); found != places_.end()) {
+        return notes_[found->second.last].below;
+      }
+    }
+    return bottom_;
+  }
+
+  /// False if the key is gone, or its line has a comment already.
+  bool put_beside(const Key& key, const Line& line) {
+    const auto found = places_.find(key);
+    if (found == places_.end() || !notes_[found->second.first].beside.empty()) {
+      return false;
+    }
+    notes_[found->second.first].beside =
+        fmt::format("{}{}", line.code.substr(line.code.find_last_not_of(" \t") + 1), line.comment);
+    return true;
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string whole = top_;
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      whole += fmt::format("{}{}{}\n{}", notes_[i].above, lines_[i].code, notes_[i].beside,
+                           notes_[i].below);
+    }
+    return bottom_.empty() ? whole : whole + "\n" + bottom_;
+  }
+
+private:
+  struct Notes {
+    std::string above, beside, below;
+  };
+
+  std::vector<Line> lines_;
+  std::vector<Notes> notes_;
+  std::map<Key, Place> places_;
+  std::string top_, bottom_;
+};
+
+} // namespace
+
+std::string with_comments_of(std::string_view earlier, std::string_view text) {
+  if (earlier.find('#') == std::string_view::npos) {
+    return std::string(text);
+  }
+  const std::vector<Line> lines = lines_of(earlier);
+  std::map<std::size_t, Place> by_line;
+  for (const Place& place : places_in(earlier, false)) {
+    by_line.insert_or_assign(place.first, place);
+  }
+  Annotated out(text);
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    if (lines[at].comment.empty()) {
+      continue;
+    }
+    const auto next = by_line.upper_bound(at);
+    const Place* before = next != by_line.begin() ? &std::prev(next)->second : nullptr;
+    if (lines[at].has_code()) {
+      // Away from its own line, a comment needs that line's text to make sense.
+      if (before == nullptr || before->first != at || !out.put_beside(before->key, lines[at])) {
+        (before != nullptr ? out.above(before->key) : out.top()) +=
+            fmt::format("# {}{}\n", lines[at].code, lines[at].comment);
+      }
+      continue;
+    }
+    const bool follows_code = at > 0 && lines[at - 1].has_code();
+    std::string paragraph = fmt::format("{}\n", lines[at].comment);
+    while (at + 1 < lines.size() && lines[at + 1].only_comment()) {
+      paragraph += fmt::format("{}\n", lines[++at].comment);
+    }
+    const bool blank_follows = at + 1 < lines.size() && lines[at + 1].blank();
+    const std::string spaced = blank_follows ? paragraph + "\n" : paragraph;
+    if (before == nullptr) {
+      out.top() += spaced;
+    } else if (at < before->last) {
+      out.above(before->key) += paragraph;
+    } else if (follows_code && (blank_follows || next == by_line.end())) {
+      out.below(before->key) += paragraph;
+    } else {
+      (next != by_line.end() ? out.above(next->second.key) : out.bottom()) += spaced;
+    }
+  }
+  return out.text();
+}
+
+} // namespace eddyline

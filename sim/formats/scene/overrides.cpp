@@ -1,0 +1,139 @@
+#include "sim/formats/scene/overrides.hpp"
+
+#include "sim/core/error.hpp"
+#include "sim/formats/scene/table_reader.hpp"
+
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+namespace eddyline {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string_view::npos
+             ? ""
+             : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
+/// A table with the one key `v`. What is not TOML is a number as people type it (.5), or a word.
+toml::table parse_value(std::string_view text, const std::string& origin) {
+  try {
+    if (toml::table parsed = parse_toml(fmt::format("v = {}", text), origin); parsed.size() == 1) {
+      return parsed;
+    }
+  } catch (const InputError&) {
+    if (text.starts_with('[') || text.starts_with('{')) {
+      throw;
+    }
+  }
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool code = text.find('.') == std::string_view::npos; // naca=0012
+  std::ostringstream line;
+  line << (error == std::errc{} && end == text.end() && !code
+               ? toml::table{{"v", number}}
+               : toml::table{{"v", std::string(text)}});
+  return parse_toml(line.str(), origin);
+}
+
+toml::table& named_entry(toml::table& root, std::string_view list, std::string_view name,
+                         const std::string& origin) {
+  std::vector<std::string> names;
+  if (toml::array* entries = root[list].as_array()) {
+    for (toml::node& entry : *entries) {
+      if (toml::table* table = entry.as_table()) {
+        names.push_back((*table)["name"].value_or(fmt::format("{}{}", list, names.size() + 1)));
+        if (names.back() == name) {
+          return *table;
+        }
+      }
+    }
+  }
+  throw InputError(names.empty() ? fmt::format("{}: the scene has no {}", origin, list)
+                                 : fmt::format("{}: no {} is named \"{}\"; the scene has {}",
+                                               origin, list, name, fmt::join(names, ", ")));
+}
+
+/// The table under a key, made if need be. `left = "inlet"` is short for a table with that type.
+toml::table& subtable(toml::table& parent, std::string_view key, const std::string& origin) {
+  if (const auto type = parent[key].value_exact<std::string>()) {
+    parent.insert_or_assign(key, toml::table{{"type", *type}});
+  }
+  toml::table* table = parent.emplace<toml::table>(key).first->second.as_table();
+  if (table == nullptr) {
+    throw InputError(fmt::format("{}: {} has no keys of its own", origin, key));
+  }
+  return *table;
+}
+
+/// Drops what the file says that the new value contradicts.
+void drop_rivals(toml::table& table, std::string_view path, std::string_view key,
+                 const toml::node& value) {
+  if (path == "fluid" && (key == "reynolds" || key == "viscosity")) {
+    table.erase(key == "reynolds" ? "viscosity" : "reynolds");
+  }
+  if (path == "view" && key == "field" && !is_override(table.get("range")) &&
+      table["field"].value_or(std::string("vorticity")) != value.value<std::string>()) {
+    table.erase("range"); // It was in the other field's units.
+  }
+  if (path.starts_with("body.") &&
+      (key == "naca" || key == "file" || key == "threshold" || key == "invert")) {
+    table.erase("outline");
+    table.erase(key == "naca" ? "file" : "naca");
+  }
+  if (path.starts_with("edges.") && key == "type" &&
+      table["type"].value<std::string>() != value.value<std::string>()) {
+    for (auto entry = table.begin(); entry != table.end();) {
+      entry = is_override(&entry->second) ? std::next(entry) : table.erase(entry);
+    }
+  }
+}
+
+} // namespace
+
+bool is_override(const toml::node* node) {
+  return node != nullptr && origin_of(*node).starts_with("--set ");
+}
+
+void apply_override(toml::table& root, const std::string& assignment) {
+  constexpr std::size_t kLongestQuoted = 200;
+  const std::string origin = "--set " + assignment.substr(0, kLongestQuoted) +
+                             (assignment.size() > kLongestQuoted ? "..." : "");
+  const std::size_t equals = assignment.find('=');
+  const std::string_view full_key = trimmed(std::string_view(assignment).substr(0, equals));
+  if (equals == std::string::npos || full_key.empty()) {
+    throw InputError(origin + ": write KEY=VALUE, such as fluid.reynolds=200");
+  }
+  toml::table holder =
+      parse_value(trimmed(std::string_view(assignment).substr(equals + 1)), origin);
+
+  const std::size_t last_dot = full_key.rfind('.');
+  const std::string_view key = full_key.substr(last_dot + 1);
+  const std::string_view path =
+      last_dot == std::string_view::npos ? "" : full_key.substr(0, last_dot);
+  toml::table* table = &root;
+  int parts = 1;
+  for (std::string_view rest = path; !rest.empty();) {
+    const std::string_view head = rest.substr(0, rest.find('.'));
+    rest.remove_prefix(std::min(head.size() + 1, rest.size()));
+    if (table == &root && (head == "body" || head == "probe" || head == "line" || head == "rake" ||
+                           head == "smoke")) {
+      if (rest.empty()) {
+        throw InputError(fmt::format("{}: write {}.NAME.KEY=VALUE", origin, head));
+      }
+      table = &named_entry(root, head, rest, origin); // A name may hold dots.
+      break;
+    }
+    if (++parts > kDeepestToml) {
+      throw InputError(too_deep(origin));
+    }
+    table = &subtable(*table, head, origin);
+  }
+  toml::node& value = *holder.get("v");
+  drop_rivals(*table, path, key, value);
+  value.visit([&](auto& typed) { table->insert_or_assign(key, std::move(typed)); });
+}
+
+} // namespace eddyline

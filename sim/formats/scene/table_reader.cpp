@@ -1,0 +1,202 @@
+#include "sim/formats/scene/table_reader.hpp"
+
+#include "sim/core/error.hpp"
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+namespace eddyline {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::optional<double> as_number(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) {
+    return static_cast<double>(whole->get());
+  }
+  return node.value_exact<double>();
+}
+
+std::optional<Vec2> as_pair(const toml::node& node) {
+  const toml::array* array = node.as_array();
+  if (array == nullptr || array->size() != 2) {
+    return std::nullopt;
+  }
+  const auto x = as_number((*array)[0]);
+  const auto y = as_number((*array)[1]);
+  return x && y ? std::optional(Vec2{*x, *y}) : std::nullopt;
+}
+
+/// Converts a key's value, if it is there, and fails if it is of the wrong kind.
+template <class Convert>
+auto read(const TableReader& table, std::string_view key, const char* expected, Convert convert) {
+  const toml::node* node = table.find(key);
+  decltype(convert(*node)) value;
+  if (node != nullptr) {
+    value = convert(*node);
+    if (!value) {
+      table.fail(key, fmt::format("must be {}", expected));
+    }
+  }
+  return value;
+}
+
+template <class AsItem> auto as_list(const toml::node& node, const AsItem& as_item) {
+  using List = std::vector<typename decltype(as_item(node))::value_type>;
+  List list;
+  if (!node.is_array()) {
+    return std::optional<List>();
+  }
+  for (const toml::node& each : *node.as_array()) {
+    auto item = as_item(each);
+    if (!item) {
+      return std::optional<List>();
+    }
+    list.push_back(*std::move(item));
+  }
+  return std::optional(std::move(list));
+}
+
+std::optional<std::vector<Vec2>> as_points(const toml::node& node) {
+  return as_list(node, as_pair);
+}
+
+} // namespace
+
+std::string origin_of(const toml::node& node) {
+  const toml::source_region& source = node.source();
+  if (!source.path) {
+    return "--set";
+  }
+  return source.path->starts_with("--set ") ? *source.path
+                                            : fmt::format("{}:{}", *source.path, source.begin.line);
+}
+
+std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
+  const std::string lower = lowercase(std::string(word));
+  return *std::ranges::min_element(
+      candidates, {}, [&](std::string_view candidate) { return edit_distance(lower, candidate); });
+}
+
+TableReader::TableReader(const toml::node* node, std::string path) : path_(std::move(path)) {
+  if (node != nullptr) {
+    table_ = node->as_table();
+    if (table_ == nullptr) {
+      throw InputError(fmt::format("{}: {} must be a table", origin_of(*node), path_));
+    }
+  }
+}
+
+void TableReader::allow(const std::vector<std::string_view>& keys) const {
+  if (table_ == nullptr) {
+    return;
+  }
+  for (const auto& [key, value] : *table_) {
+    if (std::ranges::find(keys, key.str()) == keys.end()) {
+      fail(key.str(), fmt::format("is an unknown key; the nearest known key is {}",
+                                  path_to(nearest(key.str(), keys))));
+    }
+  }
+}
+
+std::string TableReader::path_to(std::string_view key) const {
+  return path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key);
+}
+
+void TableReader::fail(std::string_view key, const std::string& problem) const {
+  const toml::node* node = find(key) != nullptr ? find(key) : table_;
+  throw InputError(fmt::format("{}{} {}", node != nullptr ? origin_of(*node) + ": " : "",
+                               path_to(key), problem));
+}
+
+const toml::node* TableReader::find(std::string_view key) const {
+  return table_ != nullptr ? table_->get(key) : nullptr;
+}
+
+TableReader TableReader::table(std::string_view key) const { return {find(key), path_to(key)}; }
+
+std::vector<TableReader> TableReader::tables(std::string_view key) const {
+  std::vector<TableReader> readers;
+  if (const toml::node* node = find(key)) {
+    if (!node->is_array()) {
+      fail(key, fmt::format("must be a list of tables: write [[{}]]", key));
+    }
+    for (const toml::node& item : *node->as_array()) {
+      readers.emplace_back(&item, fmt::format("{}[{}]", key, readers.size()));
+    }
+  }
+  return readers;
+}
+
+std::optional<double> TableReader::number(std::string_view key) const {
+  return read(*this, key, "a number, such as 0.05", as_number);
+}
+
+std::optional<int> TableReader::whole(std::string_view key) const {
+  return read(*this, key, "a whole number", [](const toml::node& node) {
+    return node.is_number() ? node.value<int>() : std::nullopt;
+  });
+}
+
+std::optional<bool> TableReader::flag(std::string_view key) const {
+  return read(*this, key, "true or false",
+              [](const toml::node& node) { return node.value_exact<bool>(); });
+}
+
+std::optional<std::string> TableReader::text(std::string_view key) const {
+  return read(*this, key, "text in quotes", [](const toml::node& node) {
+    const auto* whole = node.as_integer(); // naca = 2412, name = 1
+    return whole != nullptr ? std::to_string(whole->get()) : node.value_exact<std::string>();
+  });
+}
+
+std::optional<Vec2> TableReader::pair(std::string_view key) const {
+  return read(*this, key, "two numbers, such as [2.0, 0.5]", as_pair);
+}
+
+std::optional<std::vector<Vec2>> TableReader::points(std::string_view key) const {
+  return read(*this, key, "a list of points, such as [[0, 0], [1, 0.5]]", as_points);
+}
+
+std::optional<Rings> TableReader::rings(std::string_view key) const {
+  return read(*this, key, "a list of lists of points",
+              [](const toml::node& node) { return as_list(node, as_points); });
+}
+
+std::vector<std::string> TableReader::texts(std::string_view key) const {
+  using Texts = std::vector<std::string>;
+  const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
+  return read(*this, key, "text in quotes, or a list of texts",
+              [&](const toml::node& node) {
+                return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
+              })
+      .value_or(Texts{});
+}
+
+std::optional<std::size_t> TableReader::choice(std::string_view key,
+                                               std::span<const std::string_view> names) const {
+  const auto word = text(key);
+  if (!word) {
+    return std::nullopt;
+  }
+  const auto found = std::ranges::find(names, lowercase(*word));
+  if (found == names.end()) {
+    fail(key, fmt::format("must be one of {}, not \"{}\"", fmt::join(names, ", "), *word));
+  }
+  return found - names.begin();
+}
+
+} // namespace eddyline

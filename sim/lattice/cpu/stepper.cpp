@@ -1,0 +1,287 @@
+#include "sim/lattice/cpu/stepper.hpp"
+
+#include "sim/device/cpu/device.hpp"
+#include "sim/lattice/cpu/row.hpp"
+#include "sim/device/buffer.hpp"
+
+#include <cstring>
+
+namespace eddyline::cpu {
+namespace {
+
+/// Calls `fluid(x)` for each cell from x0 to x1 in row y that a plain step gets wrong, and
+/// `solid(x)` for each solid one.
+template <class Real, class Fluid, class Solid>
+void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int x0, int x1, int y,
+                       const Fluid& fluid, const Solid& solid) {
+  const bool edge_row = b.touches(kBottom, 0, y) || b.touches(kTop, 0, y);
+  for (int x = x0; x < x1;) {
+    const int end = std::min(((x / kTileSide) + 1) * kTileSide, x1);
+    const Tile* tile = geometry.tile(geometry.grid().tile_at(x, y));
+    if (tile != nullptr && (y < tile->occupied.y0 || y >= tile->occupied.y1)) {
+      tile = nullptr;
+    }
+    for (; (tile != nullptr || edge_row || x == 0 || end == b.nx) && x < end; ++x) {
+      const CellCode code = tile != nullptr ? tile->codes[place_in_tile(x, y)] : kPlainCell;
+      if (code == kSolidCell) {
+        solid(x);
+      } else if (code != kPlainCell || edge_row || x == 0 || x == b.nx - 1) {
+        fluid(x);
+      }
+    }
+    x = end;
+  }
+}
+
+/// One thread's rings, and its walk over one patch of the grid.
+template <class Real> class PatchWalker {
+public:
+  static constexpr int kDepth = Stepper<Real>::kDepth;
+  /// Columns in a ring, halos included. All the rings together take a quarter of a megabyte.
+  static constexpr int kColumns = 1024 / sizeof(Real);
+  static constexpr int kWidestPatch = kColumns - (2 * kDepth);
+
+  void walk(const Pass<Real>& pass, const Geometry& geometry, const Blends<Real>& blends,
+            const CellRange& patch) {
+    pass_ = &pass;
+    patch_ = patch;
+    halo_ = patch.grown(kDepth);
+    const Boundaries<Real>& b = pass.lattice.boundaries;
+    const auto exists = [&](int y) { return b.periodic_y() || (y >= 0 && y < b.ny); };
+    outflow_.resize(static_cast<std::size_t>(kSides) * std::max(halo_.width(), halo_.height()));
+    for_outlet_cells(halo_, [&](double& kept, int index) { kept = pass.lattice.outflow[index]; });
+
+    // Substep n is n steps on. It trails the substep before it by one row, and is a cell smaller all
+    // round, because each step spoils the outermost cells of the halo.
+    for (int front = halo_.y0; front < halo_.y1; ++front) {
+      if (exists(front)) {
+        load(front);
+      }
+      for (int substep = 1; substep <= kDepth; ++substep) {
+        if (const int y = front - substep; y >= halo_.y0 + substep && exists(y)) {
+          step(substep, y, geometry, blends[substep - 1]);
+        }
+      }
+    }
+    for_outlet_cells(patch_, [&](double& kept, int index) { pass.target_outflow[index] = kept; });
+  }
+
+private:
+  static constexpr int kPadding = 64 / sizeof(Real); ///< A cache line on the left of each run.
+  static constexpr int kPitch = kColumns + kPadding;
+
+  struct Neighbours {
+    std::array<const Real*, 3> rows; ///< At the cell's own column.
+    PatchWalker* walker;
+    int x, y;
+
+    Real operator()(int q, int dx, int dy) const { return rows[1 + dy][(q * kPitch) + dx]; }
+    [[nodiscard]] double mean_outflow(int side) const { return walker->outflow(side, x, y); }
+    void set_mean_outflow(int side, double value) const { walker->outflow(side, x, y) = value; }
+  };
+
+  // In this class x and y run on past a periodic edge.
+  [[nodiscard]] Real* ring(int substep, int x, int y) const {
+    const int slot = (substep * 3) + ((y - halo_.y0) % 3);
+    return rings_.data() + (slot * kDirections * kPitch) + kPadding + (x - halo_.x0);
+  }
+  double& outflow(int side, int x, int y) {
+    return outflow_[(kSides * (is_upright(side) ? y - halo_.y0 : x - halo_.x0)) + side];
+  }
+
+  /// Calls `visit(x0, x1, shift)` for each run of real columns, which stand at x + shift here.
+  template <class Visit> void for_runs(int from, int to, const Visit& visit) const {
+    const Boundaries<Real>& b = pass_->lattice.boundaries;
+    if (!b.periodic_x()) {
+      visit(std::max(from, 0), std::min(to, b.nx), 0);
+      return;
+    }
+    for (int shift = from - wrap(from, b.nx); shift < to; shift += b.nx) {
+      visit(std::max(from - shift, 0), std::min(to - shift, b.nx), shift);
+    }
+  }
+
+  template <class Visit> void for_outlet_cells(const CellRange& range, const Visit& visit) {
+    const Boundaries<Real>& b = pass_->lattice.boundaries;
+    for (int side = 0; side < kSides; ++side) {
+      const bool upright = is_upright(side);
+      const int end = upright ? range.y1 : range.x1;
+      for (int i = upright ? range.y0 : range.x0; b.edges[side].absorbs() && i < end; ++i) {
+        const auto [x, y] = edge_cell(b.nx, b.ny, side, i);
+        if (range.contains(x, y)) {
+          visit(outflow(side, x, y), edge_index(b.nx, b.ny, side, wrap(x, b.nx), wrap(y, b.ny)));
+        }
+      }
+    }
+  }
+
+  void load(int y) {
+    const PopulationArray<Real>& field = pass_->lattice.field;
+    const int stored_y = wrap(y, pass_->lattice.boundaries.ny);
+    for_runs(halo_.x0, halo_.x1, [&](int x0, int x1, int shift) {
+      for (int q = 0; q < kDirections; ++q) {
+        std::memcpy(ring(0, x0 + shift, y) + (q * kPitch), &field.at(q, x0, stored_y),
+                    (x1 - x0) * sizeof(Real));
+      }
+    });
+  }
+
+  /// Asks for one substep's share of the rows that the next round of the walk reads and writes.
+  void prefetch(int substep, int y) const {
+    const PopulationArray<Real>& field = pass_->lattice.field;
+    const int ny = pass_->lattice.boundaries.ny;
+    const int read_y = y + substep + 1;
+    const int write_y = read_y - kDepth;
+    const auto ask = [&](const Real* row, int x0, int x1, auto writing) {
+      for (int q = substep == 1 ? 0 : substep; q <= substep; ++q) {
+        for (int x = std::max(x0, 0) / kPadding * kPadding; x < x1; x += kPadding) {
+          __builtin_prefetch(row + (q * field.pitch) + x, int{decltype(writing)::value}, 2);
+        }
+      }
+    };
+    if (read_y < std::min(halo_.y1, ny) && read_y >= 0) {
+      ask(field.row(read_y), halo_.x0, std::min(halo_.x1, field.pitch), std::false_type{});
+    }
+    if (write_y >= patch_.y0 && write_y < patch_.y1) {
+      ask(pass_->target.row(write_y), patch_.x0, patch_.x1, std::true_type{});
+    }
+  }
+
+  void step(int substep, int y, const Geometry& geometry, Real blend) {
+    const Lattice<Real>& lattice = pass_->lattice;
+    const Boundaries<Real>& b = lattice.boundaries;
+    const bool last = substep == kDepth;
+    const int first = last ? patch_.x0 : halo_.x0;
+    const RowStep<Real> row{
+        {ring(substep - 1, first, y - 1), ring(substep - 1, first, y), ring(substep - 1, first, y + 1)},
+        kPitch,
+        last ? &pass_->target.at(0, first, y) : ring(substep, first, y),
+        last ? pass_->target.pitch : kPitch,
+        // Whole vectors. Past the patch's end they land in the padding of a row.
+        divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
+    prefetch(substep, y);
+    step_row(row, lattice.relaxation);
+
+    const PopulationArray<Real> target{row.target, row.target_pitch};
+    const int stored_y = wrap(y, b.ny);
+    for_runs(halo_.x0 + substep, halo_.x1 - substep, [&](int x0, int x1, int shift) {
+      const auto redo = [&](int x) {
+        const int i = x + shift - first;
+        Neighbours around{
+            {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
+        Populations<Real> f = arrive(around, x, stored_y, geometry.wall_at(x, stored_y), b, blend);
+        collide(f, lattice.relaxation);
+        target.store(i, 0, f);
+      };
+      for_special_cells(geometry, b, x0, x1, stored_y, redo,
+                        [&](int x) { target.store(x + shift - first, 0, {}); });
+    });
+  }
+
+  Buffer<Device, Real> rings_{(std::size_t{kDepth} * 3 * kDirections * kPitch) + (2 * kPadding)};
+  std::vector<double> outflow_;
+  const Pass<Real>* pass_ = nullptr;
+  CellRange patch_, halo_;
+};
+
+/// Patches of whole tiles, of even size, and enough of them to give each thread an equal share.
+void add_patches(const Grid& grid, Rows band, int widest, int threads,
+                std::vector<CellRange>& patches) {
+  constexpr int kTallest = 512;
+  constexpr int kShortest = 32;
+  const int columns = divide_up(grid.tiles_x(), widest / kTileSide);
+  int rows = divide_up(band.count(), kTallest);
+  while (columns * rows % threads != 0 && columns * rows < 8 * threads &&
+         band.count() / (rows + 1) >= kShortest) {
+    ++rows;
+  }
+  const auto x_at = [&](int i) {
+    return std::min(static_cast<int>(std::int64_t{grid.tiles_x()} * i / columns) * kTileSide,
+                    grid.nx);
+  };
+  const auto y_at = [&](int j) {
+    return band.y0 + static_cast<int>(std::int64_t{band.count()} * j / rows);
+  };
+  for (int j = 0; j < rows; ++j) {
+    for (int i = 0; i < columns; ++i) {
+      patches.push_back({x_at(i), y_at(j), x_at(i + 1), y_at(j + 1)});
+    }
+  }
+}
+
+/// Strips leave thin patches along the edges, which are mostly halo. So they must take the most.
+template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int threads) {
+  constexpr int kWidest = PatchWalker<Real>::kWidestPatch;
+  const auto cells = [](const std::vector<CellRange>& ranges) {
+    std::int64_t count = 0;
+    for (const CellRange& range : ranges) {
+      count += std::int64_t{range.width()} * range.height();
+    }
+    return count;
+  };
+  TilePlan plan =
+      plan_tiles(geometry, kPassDepth, threads, part, {kStripWidth<Real>, kWidest, 128});
+  if (cells(plan.strips) < 4 * cells(plan.general)) {
+    plan = {};
+    for (const Rows band : geometry.slab().bands(part)) {
+      add_patches(geometry.grid(), band, kWidest, threads, plan.general);
+    }
+  }
+  return plan;
+}
+
+} // namespace
+
+template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real blend) const {
+  const Lattice<Real>& lattice = pass.lattice;
+  const PopulationArray<Real>& field = lattice.field;
+  const int nx = lattice.boundaries.nx;
+  const int ny = lattice.boundaries.ny;
+#pragma omp parallel num_threads(geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1)
+  {
+    const FlushDenormals flush;
+#pragma omp for schedule(static)
+    for (int y = lattice.own.y0; y < lattice.own.y1; ++y) {
+      step_row<Real>({{field.row(wrap(y - 1, ny)), field.row(y), field.row(wrap(y + 1, ny))},
+                      field.pitch,
+                      pass.target.row(y),
+                      field.pitch,
+                      pitch_for(nx)},
+                     lattice.relaxation);
+      const auto redo = [&](int x) {
+        Populations<Real> f = stream_into(lattice, x, y, blend, lattice.outflow);
+        collide(f, lattice.relaxation);
+        pass.target.store(x, y, f);
+      };
+      with_fma([&] {
+        for_special_cells(*geometry_, lattice.boundaries, 0, nx, y, redo,
+                          [&](int x) { pass.target.store(x, y, {}); });
+      });
+    }
+  }
+}
+
+template <class Real>
+void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) {
+  const int threads = geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1;
+  std::optional<TilePlan>& kept = plans_[static_cast<int>(part)];
+  const TilePlan& plan = kept ? *kept : kept.emplace(plan_for<Real>(*geometry_, part, threads));
+#pragma omp parallel if (threads > 1 && !(plan.strips.empty() && plan.general.empty()))
+  {
+    const FlushDenormals flush;
+#pragma omp for schedule(dynamic) nowait
+    for (const CellRange& strip : plan.strips) {
+      walk_strip(pass, strip);
+    }
+    thread_local PatchWalker<Real> walker;
+#pragma omp for schedule(dynamic)
+    for (const CellRange& patch : plan.general) {
+      with_fma([&] { walker.walk(pass, *geometry_, blends, patch); });
+    }
+  }
+}
+
+template class Stepper<float>;
+template class Stepper<double>;
+
+} // namespace eddyline::cpu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sim/lattice/cpu/wavefront.hpp"
+#include "sim/lattice/tile_plan.hpp"
+
+#include <optional>
+
+namespace eddyline::cpu {
+
+/// Near walls, both schemes step whole rows as plain fluid, in vectors, and then redo the few cells
+/// that touch a body or an edge.
+template <class Real> class Stepper {
+public:
+  static constexpr int kDepth = kPassDepth;
+
+  void set_geometry(const Geometry& geometry) {
+    geometry_ = &geometry;
+    plans_ = {};
+  }
+  void fused(const Pass<Real>& pass, Real blend) const;
+  static bool tiling_pays(const Pass<Real>& /*pass*/) { return true; }
+  /// Each thread walks up a strip or a patch of the grid, with a few rows for each step in cache.
+  void tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part);
+  [[nodiscard]] static std::size_t bytes() { return 0; }
+
+private:
+  const Geometry* geometry_ = nullptr;
+  std::array<std::optional<TilePlan>, 2> plans_; ///< By part.
+};
+
+} // namespace eddyline::cpu

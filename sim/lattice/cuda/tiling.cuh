@@ -1,0 +1,52 @@
+// How a tiled pass is shared between the two kernels, and the trial that picks the quickest way.
+#pragma once
+
+#include "sim/device/cuda/device.cuh"
+#include "sim/lattice/cuda/patches.hpp"
+#include "sim/device/cuda/side_stream.hpp"
+#include "sim/lattice/tile_plan.hpp"
+
+#include <functional>
+
+namespace eddyline::cuda {
+
+/// For one Part of a slab. Every way gives the same bits. EDDYLINE_TILING=N in the environment
+/// takes the N-th without a trial, so that each can be tested and profiled.
+template <class Real> class Tiling {
+public:
+  explicit Tiling(Part part) : part_(part) {}
+
+  void walls_changed() { current_ = false; }
+  /// Plans the pass if need be. A trial, when the work is not what it was at the last one, writes
+  /// only the pass's targets. `single_step` does too; it is the rival, and may be empty.
+  void prepare(const Geometry& geometry, const Pass<Real>& pass,
+               const std::function<void()>& single_step);
+  /// False if single steps were quicker.
+  [[nodiscard]] bool pays() const { return pays_; }
+  void launch(const Pass<Real>& pass, const Blends<Real>& blends);
+
+  [[nodiscard]] std::size_t bytes() const { return strips_.bytes() + patches_.bytes(); }
+
+private:
+  struct Way {
+    PatchShape shape;
+    bool strips;
+  };
+
+  void plan(const Geometry& geometry, const Relaxation<Real>& relaxation);
+  void hold_trial(const Geometry& geometry, const Pass<Real>& pass,
+                  const std::function<void()>& single_step);
+
+  Part part_;
+  std::vector<PatchShape> shapes_ = patch_shapes<Real>();
+  Way way_{shapes_.front(), true};
+  bool current_ = false, pays_ = true;
+  std::pair<Collision, Extras> model_{};
+  std::int64_t walls_at_trial_ = -1;
+
+  Buffer<Device, CellRange> strips_, patches_;
+  int strip_count_ = 0, patch_count_ = 0, strips_per_launch_ = 1, patches_per_launch_ = 1;
+  SideStream side_;
+};
+
+} // namespace eddyline::cuda

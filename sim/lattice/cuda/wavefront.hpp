@@ -1,0 +1,24 @@
+// The tiled pass over plain fluid. Two warps march up a strip, one behind the other. Each keeps the
+// rows of half the substeps in registers, and trades x neighbours by shuffles.
+#pragma once
+
+#include "sim/lattice/view.hpp"
+
+#include <cuda_runtime_api.h>
+
+namespace eddyline::cuda {
+
+/// Steps in a pass. Registers set it: nine values a cell for each substep.
+template <class Real> inline constexpr int kPassDepth = 32 / sizeof(Real);
+
+/// A thread has 16 bytes of neighbouring cells, and a warp finishes all but half a tile each side.
+template <class Real> inline constexpr int kThreadCells = 16 / sizeof(Real);
+template <class Real> inline constexpr int kStripWidth = (32 * kThreadCells<Real>)-kTileSide;
+
+template <class Real>
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count);
+
+/// How many strips the device works on at once.
+template <class Real> int resident_strips(const Relaxation<Real>& relaxation);
+
+} // namespace eddyline::cuda

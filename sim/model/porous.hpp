@@ -1,0 +1,49 @@
+// The drag of a porous body, which acts between the streaming and the collision.
+#pragma once
+
+#include "sim/model/surroundings.hpp"
+
+namespace eddyline {
+
+/// One step in one porous cell.
+template <class Real> struct BedFlow {
+  Real ux, uy;         ///< The mean of the momentum before the drag and after it.
+  Real loss_x, loss_y; ///< The momentum that the bed takes.
+};
+
+/// Darcy's and Forchheimer's drag on that mean velocity u. It is implicit, so it is stable for a
+/// bed of any fineness: the momentum that arrives is u (1 + (darcy + forchheimer |u|) / 2).
+template <class Real>
+EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const WallCell& cell,
+                                      const Boundaries<Real>& b, Real blend) {
+  const BodyMotion<Real>& bed = b.bodies[cell.porous - 1];
+  const Moments<Real> grains = b.body_flow(bed, Real(cell.x), Real(cell.y), blend);
+  const Moments<Real> m = moments(arriving);
+  const Real jx = m.ux - grains.ux;
+  const Real jy = m.uy - grains.uy;
+  const Real half_x = Real(cell.filled[0]) * (Real(0.5) / WallCell::kWholeCell);
+  const Real half_y = Real(cell.filled[1]) * (Real(0.5) / WallCell::kWholeCell);
+
+  const Real half = std::abs(jx) > std::abs(jy) ? half_x : half_y;
+  const Real linear = 1 + (half * bed.darcy);
+  const Real inertial = bed.forchheimer * quick_root((jx * jx) + (jy * jy));
+  const Real drag =
+      bed.darcy + (2 * inertial *
+                   quick_inverse(linear + quick_root((linear * linear) + (4 * half * inertial))));
+  const Real ux = quotient(jx, 1 + (half_x * drag));
+  const Real uy = quotient(jy, 1 + (half_y * drag));
+  return {grains.ux + ux, grains.uy + uy, 2 * half_x * drag * ux, 2 * half_y * drag * uy};
+}
+
+template <class Real>
+EDDY_INLINE void apply_bed_drag(Populations<Real>& f, const BedFlow<Real>& bed) {
+  EDDY_UNROLL
+  for (int q = 1; q <= kNW; ++q) {
+    const Real taken =
+        3 * weight<Real>(q) * ((Real(cx(q)) * bed.loss_x) + (Real(cy(q)) * bed.loss_y));
+    f[q] -= taken;
+    f[opposite(q)] += taken;
+  }
+}
+
+} // namespace eddyline

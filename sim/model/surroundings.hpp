@@ -1,0 +1,118 @@
+// What a cell can meet: the edges of the domain, bodies, and its eight neighbours.
+#pragma once
+
+#include "sim/model/arithmetic.hpp"
+#include "sim/scene/kinds.hpp"
+#include "sim/model/wall_cell.hpp"
+
+#include <algorithm>
+
+namespace eddyline {
+
+/// A value on its way from one setting to another. `blend` runs from 0 to 1.
+template <class Real> struct Ramped {
+  Real from, to;
+  [[nodiscard]] EDDY_INLINE Real at(Real blend) const {
+    return blend == 1 ? to : from + (blend * (to - from));
+  }
+};
+
+template <class Real> struct EdgeRule {
+  EdgeType type;
+  /// A wall's sliding speed, an inlet's mean speed inwards, or an open edge's excess density.
+  Ramped<Real> drive;
+  /// An open edge resists changes of its outflow with this share of the acoustic impedance.
+  Real impedance = 0;
+  /// The share of the way that its running mean of the outflow moves in one step.
+  Real following = 0;
+
+  [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
+};
+
+/// An inlet cell's speeds over the inlet's mean speed, where its three links cross the edge: at the
+/// cell's low corner, its middle and its high corner. The links weigh them as Simpson's rule does.
+template <class Real> using InletLinks = std::array<Real, 3>;
+
+template <class Real> struct BodyMotion {
+  Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
+  /// Across periodic edges, every point of the body is within half a period of this one.
+  Real middle_x, middle_y;
+  Ramped<Real> spin;
+  Real ux = 0, uy = 0; ///< Of the centre in a drag. A bed's also allows for a body force.
+  /// In one step, a porous body takes (darcy + forchheimer |u|) u from fluid that passes at u.
+  Real darcy = 0, forchheimer = 0;
+  Real solid_fraction = 1;
+};
+
+template <class Real> struct Boundaries {
+  int nx, ny;
+  std::array<EdgeRule<Real>, kSides> edges;
+  const BodyMotion<Real>* bodies;              ///< By slot.
+  const InletLinks<Real>* inlets;              ///< By edge_index.
+  bool any_porous = false, any_moving = false; ///< Of the bodies.
+  /// 1 / (tau - 1/2) selects the rules for viscous flow. 0 selects those that stay stable at any
+  /// Reynolds number.
+  Real viscous_rules = 0;
+
+  [[nodiscard]] constexpr bool periodic_x() const {
+    return edges[kLeft].type == EdgeType::periodic;
+  }
+  [[nodiscard]] constexpr bool periodic_y() const {
+    return edges[kBottom].type == EdgeType::periodic;
+  }
+  /// Whether the cell lies along this side, and the side is not periodic.
+  [[nodiscard]] constexpr bool touches(int side, int x, int y) const {
+    const int last = is_upright(side) ? nx - 1 : ny - 1;
+    return (is_upright(side) ? x : y) == (inward_sign(side) > 0 ? 0 : last) &&
+           edges[side].type != EdgeType::periodic;
+  }
+  [[nodiscard]] constexpr bool touches_any(int x, int y) const {
+    return ((x == 0 || x == nx - 1) && !periodic_x()) || ((y == 0 || y == ny - 1) && !periodic_y());
+  }
+
+  /// From a body's centre to a point on it, or on one of its copies across periodic edges.
+  template <class T>
+  [[nodiscard]] EDDY_INLINE std::array<T, 2> arm(const BodyMotion<Real>& body, T x, T y) const {
+    if (periodic_x()) {
+      x -= T(nx) * std::rint((x - T(body.middle_x)) * quick_inverse(T(nx)));
+    }
+    if (periodic_y()) {
+      y -= T(ny) * std::rint((y - T(body.middle_y)) * quick_inverse(T(ny)));
+    }
+    return {x - T(body.center_x), y - T(body.center_y)};
+  }
+  [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
+                                                    Real blend) const {
+    const std::array<Real, 2> r = arm(body, x, y);
+    return {0, body.ux - (body.spin.at(blend) * r[1]), body.uy + (body.spin.at(blend) * r[0])};
+  }
+};
+
+/// The place of an edge cell in arrays that run along the left, right, bottom and top in turn.
+constexpr int edge_index(int nx, int ny, int side, int x, int y) {
+  return is_upright(side) ? (side * ny) + y : (2 * ny) + ((side - kBottom) * nx) + x;
+}
+constexpr int edge_cell_count(int nx, int ny) { return 2 * (nx + ny); }
+
+struct Cell {
+  int x, y;
+};
+
+/// The i-th cell along a side.
+constexpr Cell edge_cell(int nx, int ny, int side, int i) {
+  const int across = inward_sign(side) > 0 ? 0 : (is_upright(side) ? nx : ny) - 1;
+  return is_upright(side) ? Cell{across, i} : Cell{i, across};
+}
+
+/// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
+template <class Real, class Around> EDDY_INLINE Populations<Real> pull(const Around& around) {
+  return each_direction<Real>([&](int q) { return around(q, -cx(q), -cy(q)); });
+}
+
+/// All of one neighbour's populations.
+template <class Real, class Around>
+EDDY_INLINE Populations<Real> gather(const Around& around, int dx, int dy) {
+  return each_direction<Real>([&](int q) { return around(q, dx, dy); });
+}
+
+} // namespace eddyline

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sim/model/d2q9.hpp"
+
+#include <cstdint>
+
+namespace eddyline {
+
+/// A fluid cell with at least one link that a body cuts, or that a porous body reaches into.
+struct WallCell {
+  static constexpr int kWholeLink = 1 << 15, kWholeCell = 255;
+
+  std::int32_t x, y;
+  /// How far along link q the wall lies, in 1 / kWholeLink, at index q - 1. 0: the link is open.
+  std::array<std::uint16_t, 8> distance;
+  /// The slot of the body that link q meets, at index q - 1.
+  std::array<std::uint16_t, 8> body;
+  /// One more than the slot of the porous body in the cell, or 0.
+  std::uint16_t porous = 0;
+  /// How much of the cell that body fills along x and along y, in 1 / kWholeCell.
+  std::array<std::uint8_t, 2> filled{};
+
+  [[nodiscard]] constexpr bool cut(int q) const { return distance[q - 1] != 0; }
+  template <class Real> [[nodiscard]] constexpr Real fraction(int q) const {
+    return Real(distance[q - 1]) * (Real(1) / kWholeLink);
+  }
+  bool operator==(const WallCell&) const = default;
+};
+
+} // namespace eddyline

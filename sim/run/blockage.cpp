@@ -1,0 +1,62 @@
+// Seen from afar, a body and its wake are a source of fluid, of strength cd D U / 2. Slip sides and
+// an inlet mirror that source, and its images speed up the stream at the body. Force goes with the
+// square of that speed.
+#include "sim/run/blockage.hpp"
+
+#include "sim/scene/outline.hpp"
+#include "sim/scene/driving.hpp"
+
+namespace eddyline {
+
+Blockage estimate_blockage(const Simulation& simulation) {
+  constexpr double kPi = std::numbers::pi;
+  constexpr double kFitted = 1.5; // To cylinders at Reynolds numbers from 20 to 150.
+  const Scene& scene = simulation.scene();
+  const int inlet = stream_inlet(scene);
+  if (inlet < 0 || !(scene.edges[inlet].speed > 0) || simulation.passage().reach == Vec2{}) {
+    return {};
+  }
+  const auto along = [&](Vec2 v) { return is_upright(inlet) ? v.x : v.y; };
+  const auto across = [&](Vec2 v) { return is_upright(inlet) ? v.y : v.x; };
+  const double width = across(scene.domain.size);
+  const auto from_inlet = [&](Vec2 point) {
+    return inward_sign(inlet) > 0 ? along(point) : along(scene.domain.size) - along(point);
+  };
+
+  Blockage blockage;
+  double strongest = 0;
+  double sources = 0; // Over the stream's speed and the tunnel's width.
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (body.inverted || !simulation.geometry().wetted(i)) {
+      continue;
+    }
+    const Box box = bounds_of(outline_of(body.shape));
+    const double front = std::min(across(box.high), width) - std::max(across(box.low), 0.0);
+    // A body that reaches the inlet is a part of the duct, and one that spans the tunnel is a plug.
+    if (std::min(from_inlet(box.low), from_inlet(box.high)) <= 0 || front >= width || front <= 0) {
+      continue;
+    }
+    // White's drag of a cylinder is 1 + 10 Re^(-2/3).
+    const double size = std::max(front, along(box.size()));
+    const double reynolds = scene.edges[inlet].speed * size / scene.viscosity();
+    const double source = (front + (10 * size * std::pow(reynolds, -2.0 / 3))) / (2 * width);
+    const double mirrored =
+        source * ((1 / std::tanh(2 * kPi * from_inlet(box.center()) / width)) - 1);
+    sources += source;
+    blockage.by_inlet += kFitted * mirrored;
+    if (mirrored > strongest) {
+      strongest = mirrored;
+      blockage.nearest = &body;
+    }
+  }
+  const int flank = is_upright(inlet) ? kBottom : kLeft;
+  if (sources > 0 && (scene.edges[flank].type == EdgeType::slip ||
+                      scene.edges[flank + 1].type == EdgeType::slip)) {
+    blockage.closed_share = 1 - (1 / simulation.passage().contraction);
+    blockage.by_sides = (kFitted * sources) + (kPi * kPi / 3 * std::pow(blockage.closed_share, 2));
+  }
+  return blockage;
+}
+
+} // namespace eddyline

@@ -1,0 +1,68 @@
+#include "sim/run/capacity.hpp"
+
+#include "sim/fields/markers.hpp"
+#include "sim/lattice/block.hpp"
+#include "sim/lattice/view.hpp"
+#include "sim/solvers/poisson/poisson_solves.hpp"
+#include "sim/scene/validate.hpp"
+#include "sim/system/memory.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace eddyline {
+
+double bytes_needed(const Scene& scene) {
+  const double real = scene.precision() == Precision::fp64 ? sizeof(double) : sizeof(float);
+  const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
+  // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
+  const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;
+  return (per_cell * staggered_pitch_for(scene.domain.nx) * scene.domain.ny) +
+         poisson_bytes(scene) + marker_bytes(scene);
+}
+
+Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
+  // Under `ulimit -v`, an OpenGL driver that is loaded after the grid needs addresses too: for its
+  // libraries and, if it draws in software, for two threads on each core.
+  const auto addresses = static_cast<double>(free_address_space());
+  const double for_drawing = 350e6 + (2.0 * std::thread::hardware_concurrency() *
+                                      static_cast<double>(thread_stack_bytes()));
+  const double room = 0.96 * std::min(static_cast<double>(bytes),
+                                      ranks * std::max(addresses - for_drawing, addresses / 3));
+  int low = 1;
+  for (int high = kMostCellsPerSide; low < high;) {
+    const int middle = (low + high + 1) / 2;
+    set_columns(scene, middle);
+    if (bytes_needed(scene) <= room) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  set_columns(scene, low);
+  return scene;
+}
+
+void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device,
+                  int ranks) {
+  if (poisson_bytes(scene) > 0 && grid_of(scene).cells() / ranks > kMostPoissonCells) {
+    throw InputError(
+        fmt::format("the Poisson solve takes at most {} cells on each rank", kMostPoissonCells));
+  }
+  if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
+    const Scene::Domain fits = largest_that_fits(scene, free_bytes, ranks).domain;
+    throw InputError(fmt::format(
+        "a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
+        scene.domain.ny, format_bytes(bytes_needed(scene)),
+        format_bytes(static_cast<double>(free_bytes)),
+        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device) : device, fits.nx, fits.ny));
+  }
+}
+
+std::string format_bytes(double bytes) {
+  return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9)
+                      : fmt::format("{:.1f} MB", bytes / 1e6);
+}
+
+} // namespace eddyline

@@ -1,0 +1,31 @@
+// The grid of a scene that names none. docs/method.md gives the rules.
+#pragma once
+
+#include "sim/run/choices/passage.hpp"
+
+namespace eddyline {
+
+/// The cell size, in metres, that should keep the error to about 1 %.
+double wanted_cell_size(const Scene& scene, const Passage& passage);
+
+/// Numbers of cells.
+struct CellBudget {
+  double least, most;
+};
+
+inline constexpr CellBudget kCpuBudget{0, 1 << 19}, kGpuBudget{0, 1 << 23};
+
+/// Does nothing unless the scene's grid is automatic.
+void choose_grid(Scene& scene, CellBudget budget);
+
+/// For a grid that was chosen within `kCpuBudget`: takes a finer one if it is wanted, and `budget`
+/// allows it.
+void refine_within(Scene& scene, CellBudget budget);
+
+/// For a survey that need not see more than the scene's own grid does.
+SurveyEffort effort_for_grid(const Scene& scene);
+
+/// Sets FP64 if the scene names no precision and needs it.
+void choose_precision(Scene& scene, const Passage& passage);
+
+} // namespace eddyline

@@ -1,0 +1,167 @@
+#include "sim/run/choices/numerics.hpp"
+
+#include "sim/scene/units.hpp"
+#include "sim/scene/driving.hpp"
+
+namespace eddyline {
+namespace {
+
+constexpr double kPi = std::numbers::pi;
+
+/// The mean speed that the main inlet forces through the narrowest cross-section, or 0.
+double forced_speed(const Scene& scene, const Passage& passage) {
+  const Stream stream = main_stream(scene);
+  double speed = 0;
+  for (const int side : {stream.from, stream.to}) {
+    if (side >= 0 && scene.edges[side].type == EdgeType::inlet) {
+      speed = std::max(speed, std::abs(scene.edges[side].speed));
+    }
+  }
+  return speed * passage.contraction;
+}
+
+/// The range of the pressure in the lattice, over the density.
+double expected_pressure(const Scene& scene, const Passage& passage) {
+  const double speed = forced_speed(scene, passage);
+  double pressure = speed * ((passage.viscous * scene.viscosity()) + (passage.inertial * speed));
+  for (int side = 0; side < kSides; ++side) {
+    pressure = std::max(pressure, excess_pressure(scene, side) / scene.fluid.density);
+  }
+  // Bodies may hold up all the fluid that a force pushes against them.
+  const Vec2 push = driving_acceleration(scene);
+  const double held =
+      (std::abs(push.x) * scene.domain.size.x) + (std::abs(push.y) * scene.domain.size.y);
+  return pressure + (scene.bodies.empty() ? 0 : held);
+}
+
+} // namespace
+
+double pushed_speed(const Scene& scene, const Passage& passage) {
+  const Stream stream = main_stream(scene);
+  if (!stream.exists() || forced_speed(scene, passage) > 0 || !(passage.viscous > 0)) {
+    return 0;
+  }
+  const double work = std::abs(dot(driving_acceleration(scene), passage.reach) +
+                               (excess_pressure(scene, stream.from) / scene.fluid.density));
+  const double linear = passage.viscous * scene.viscosity();
+  const double mean =
+      2 * work / (linear + std::sqrt((linear * linear) + (4 * passage.inertial * work)));
+  // A laminar channel gets this fast at a Reynolds number of 1,600.
+  const double most =
+      std::sqrt(200 * work * passage.width / std::max(length(passage.reach), 1e-300));
+  return std::min(mean * passage.peak, most);
+}
+
+double expected_speed(const Scene& scene, const Passage& passage) {
+  const double speed = std::max({fastest_drive(scene), forced_speed(scene, passage) * passage.peak,
+                                 pushed_speed(scene, passage)});
+  const bool started = scene.run.start.value_or(Start::rest) != Start::rest;
+  return speed > 0 && !started ? speed : std::max(speed, scene.reference.speed);
+}
+
+double preferred_time_step(const Scene& scene, const Passage& passage) {
+  constexpr double kUsualSpeed = 0.05, kFastestDrive = 0.1, kFastestFlow = 0.15; // Cells a step.
+  constexpr double kDensityRange = 0.05;
+  const double cell = scene.cell_size();
+  if (scene.lattice.speed) {
+    return *scene.lattice.speed * cell / scene.reference.speed;
+  }
+  const double nu = scene.viscosity();
+  // Each is a least value of one cell a step, in m/s. The sound speed's square is a third of that
+  // one's. The pressure must build up sooner than viscosity can shape the flow.
+  const double for_tau = 6 * nu / cell;
+  const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
+  const double for_build_up =
+      std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
+  return cell / std::max({scene.reference.speed / kUsualSpeed, fastest_drive(scene) / kFastestDrive,
+                          expected_speed(scene, passage) / kFastestFlow, for_tau, for_density,
+                          for_build_up});
+}
+
+bool needs_fp64(const Scene& scene, const Passage& passage) {
+  // FP32 rounds to 6e-8, so a change of this share in each step is wrong by up to 0.3 %.
+  constexpr double kSmallestChange = 2e-5;
+  if (!is_driven(scene)) {
+    return false;
+  }
+  const double step = preferred_time_step(scene, passage);
+  const double speed = expected_speed(scene, passage);
+  const double push = length(driving_acceleration(scene));
+  const bool weak_force = push > 0 && push * step < kSmallestChange * speed;
+  // Unless an inlet soon renews the fluid, only viscosity brings the flow to its final profile.
+  const double forced = forced_speed(scene, passage);
+  const bool recycled = main_stream(scene).exists() ||
+                        std::ranges::count(scene.edges, EdgeType::periodic, &Edge::type) > 0;
+  const bool stale =
+      forced == 0 ? recycled
+                  : is_parallel(scene) && forced * step < kSmallestChange * length(passage.reach);
+  const bool slow_shear =
+      passage.walled && stale && kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
+  // A population holds the pressure and the velocity in one number.
+  const bool high_pressure =
+      3 * expected_pressure(scene, passage) * step > 100 * speed * scene.cell_size();
+  return weak_force || slow_shear || high_pressure;
+}
+
+Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen) {
+  // Reynolds numbers on one cell: of the fastest speed, and of the strongest vorticity.
+  constexpr double kViscous = 2, kResolved = 100, kNearlySteep = 40, kSteep = 60;
+  constexpr double kSmoothPassage = 100; // A Reynolds number on its width.
+  const double cell = scene.cell_size();
+  const double per_length =
+      std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
+  const double reynolds = per_length * cell;
+  // In a narrow passage, exact walls matter most, and the flow is smooth enough for TRT.
+  const bool narrow = passage.gap > 0 && per_length * passage.gap <= kSmoothPassage;
+  const bool viscous = reynolds <= (narrow ? 4 : 1) * kViscous;
+  Regime regime{scene.lattice.collision.value_or(viscous ? Collision::trt : Collision::regularized),
+                false,
+                {scene.lattice.smagorinsky.value_or(0), 0}};
+  regime.viscous_rules = viscous && regime.collision == Collision::trt;
+  if (!scene.lattice.smagorinsky && reynolds > kResolved &&
+      seen.vorticity * cell * cell > kNearlySteep * scene.viscosity()) {
+    regime.eddy = {kUsualSmagorinsky, kSteep};
+  }
+  return regime;
+}
+
+Absorber absorber_at(const Scene& scene, const Passage& passage, int side, double time_step) {
+  // A mean that follows at this many times sound speed over the domain's length damps the longest
+  // standing wave critically.
+  constexpr double kCritical = 0.55;
+  const auto following = [](double cells) {
+    return kCritical * kSoundSpeed / std::max(cells, 16.0);
+  };
+  const Units units(scene, time_step);
+  const double length = is_upright(side) ? scene.domain.nx : scene.domain.ny;
+  if (scene.edges[side].type == EdgeType::pressure) {
+    // Sound gains energy both at suction and where fluid comes in at a set pressure.
+    double suction = 0;
+    for (const Edge& edge : scene.edges) {
+      suction = std::max(suction, edge.type == EdgeType::inlet ? -edge.speed / units.speed() : 0);
+    }
+    return {std::min(4 * suction / kSoundSpeed, 1.0), following(length)};
+  }
+  if (scene.edges[side].type != EdgeType::outlet) {
+    return {};
+  }
+  if (!passage.walled && is_parallel(scene)) {
+    return {1, following(length)};
+  }
+  // An outlet holds its profile back as twice that length of fluid would. In a long domain, the
+  // mean follows sooner, so that the profile settles as fast as sound dies away, and no slower than
+  // viscosity acts. `resistance` is the flow's own to a change of profile.
+  const double width = std::min<double>(passage.width / units.length(),
+                                        is_upright(side) ? scene.domain.ny : scene.domain.nx);
+  const double nu = scene.viscosity() / units.viscosity();
+  const double speed = expected_speed(scene, passage) / units.speed();
+  const double resistance = speed + (4 * kPi * nu / width);
+  double shorter = length * std::cbrt(resistance / (15 * kSoundSpeed));
+  const int flank = is_upright(side) ? kBottom : kLeft;
+  if (scene.edges[flank].type == EdgeType::wall || scene.edges[flank + 1].type == EdgeType::wall) {
+    shorter = std::min(shorter, resistance * width * width / (4 * kPi * kPi * nu));
+  }
+  return {1, following(std::min(length, std::max(2 * width * speed / resistance, shorter)))};
+}
+
+} // namespace eddyline

@@ -1,0 +1,49 @@
+// The time step, the collision and the other numerical settings that a scene leaves to the program.
+// docs/method.md gives the rules.
+#pragma once
+
+#include "sim/model/collision.hpp"
+#include "sim/run/choices/passage.hpp"
+
+namespace eddyline {
+
+/// The peak speed that a force or a pressure drop gives the main stream. 0 if nothing resists it.
+double pushed_speed(const Scene& scene, const Passage& passage);
+/// The fastest that the flow is likely to become, in m/s.
+double expected_speed(const Scene& scene, const Passage& passage);
+/// The time that viscosity takes to cross the passage.
+inline double viscous_time(const Scene& scene, const Passage& passage) {
+  return passage.width * passage.width / scene.viscosity();
+}
+
+/// The one that `lattice.speed` sets. Without that key, it is short enough for the lattice's fluid
+/// to act as an incompressible one.
+double preferred_time_step(const Scene& scene, const Passage& passage);
+
+/// Whether rounding in FP32 would change the answer.
+bool needs_fp64(const Scene& scene, const Passage& passage);
+
+/// The most that a flow has been seen to do since its scene last changed.
+struct Extremes {
+  double speed = 0;     ///< m/s
+  double vorticity = 0; ///< 1/s
+};
+
+/// The choices that follow the flow.
+struct Regime {
+  Collision collision;
+  bool viscous_rules; ///< See Boundaries.
+  EddyViscosity eddy;
+  bool operator==(const Regime&) const = default;
+};
+
+Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen);
+
+/// How an open edge lets sound out. See EdgeRule.
+struct Absorber {
+  double impedance = 0, following = 0;
+};
+
+Absorber absorber_at(const Scene& scene, const Passage& passage, int side, double time_step);
+
+} // namespace eddyline

@@ -1,0 +1,85 @@
+#include "sim/run/choices/reference.hpp"
+
+#include "sim/scene/outline.hpp"
+#include "sim/scene/driving.hpp"
+#include "sim/run/choices/numerics.hpp"
+
+#include <fmt/format.h>
+
+namespace eddyline {
+namespace {
+
+/// Whether a force or a pressure drop sets the speed.
+bool is_pushed(const Scene& scene) {
+  return scene.fluid.viscosity && fastest_drive(scene) == 0 && main_stream(scene).exists();
+}
+
+/// Drops the last digits, which the order of a sum or a division may change.
+double tidy(double value) { return std::stod(fmt::format("{:.12g}", value)); }
+
+double natural_length(const Scene& scene) {
+  const bool along_y = runs_along_y(scene);
+  const Vec2 domain = scene.domain.size;
+  for (const Body& body : scene.bodies) {
+    const double own = natural_length(body.shape, along_y);
+    if (body.inverted || is_eraser(body) || !(own > 0)) {
+      continue;
+    }
+    // A body that is longer than the domain is a wall, and its size says nothing of the flow.
+    const Vec2 size = bounds_of(outline_of(body.shape)).size();
+    if (is_pushed(scene) && !is_porous(body) &&
+        (along_y ? size.y >= domain.y : size.x >= domain.x)) {
+      const double gap = survey_passage(scene).gap;
+      return gap > 0 ? tidy(gap) : own;
+    }
+    return own;
+  }
+  return along_y ? domain.x : domain.y;
+}
+
+/// An inlet's speed; else that of whatever moves; else the peak that a force or a pressure drop
+/// gives.
+double natural_speed(const Scene& scene) {
+  for (const Edge& edge : scene.edges) {
+    if (edge.type == EdgeType::inlet && edge.speed != 0) {
+      return std::abs(edge.speed);
+    }
+  }
+  if (!is_pushed(scene)) {
+    return fastest_drive(scene) > 0 ? fastest_drive(scene) : 1;
+  }
+  if (const double speed = pushed_speed(scene, survey_passage(scene)); speed > 0) {
+    return tidy(speed);
+  }
+  // Nothing holds the fluid back, or nothing lets it through. An empty channel stands in.
+  Scene channel = scene;
+  channel.bodies.clear();
+  const int flank = runs_along_y(scene) ? kLeft : kBottom;
+  channel.edges[flank] = channel.edges[flank + 1] = {EdgeType::wall};
+  const double speed = pushed_speed(channel, survey_passage(channel));
+  return speed > 0 ? tidy(speed) : 1;
+}
+
+} // namespace
+
+void complete_reference(Scene& scene, std::optional<double> length, std::optional<double> speed) {
+  scene.reference.length_given = length.has_value();
+  scene.reference.speed_given = speed.has_value();
+  scene.reference.length = length ? *length : natural_length(scene);
+  // A bed's grains may follow the length, so the speed comes second.
+  scene.reference.speed = speed ? *speed : natural_speed(scene);
+}
+
+StatedReference reference_to_state(const Scene& scene) {
+  const Scene::Reference& now = scene.reference;
+  StatedReference stated;
+  if (now.length_given || now.length != natural_length(scene)) {
+    stated.length = now.length;
+  }
+  if (now.speed_given || now.speed != natural_speed(scene)) {
+    stated.speed = now.speed;
+  }
+  return stated;
+}
+
+} // namespace eddyline

@@ -1,0 +1,227 @@
+// What the histories say of the flow: whether it sheds, and whether it has settled.
+// docs/measurements.md gives the rules.
+#include "sim/run/monitor.hpp"
+#include "sim/run/spectrum.hpp"
+#include "sim/scene/outline.hpp"
+#include "sim/scene/driving.hpp"
+
+namespace eddyline {
+namespace {
+
+/// A figure that has to settle.
+struct Watched {
+  const Series* series;
+  double size; ///< What its changes are measured against.
+  /// The same for its swings, if they are a good sign of whether the flow oscillates. Otherwise 0.
+  double swing_size = 0;
+};
+
+/// A change of this share of a figure's size counts as none.
+constexpr double kFlat = 2e-4;
+
+double range_of(const Statistics& s) { return s.max - s.min; }
+
+/// Every force, probe, line and total. A figure near zero is measured against its larger relatives.
+std::vector<Watched> watch_list(const Monitor& monitor) {
+  constexpr double kSmallestShare = 0.05;
+  const Scene& scene = monitor.simulation().scene();
+  const auto now = [&](Total which) { return monitor.total(which).last(); };
+  std::vector<Watched> list;
+  const auto watch = [&](const Series& series, double size, double swing_size = 0) {
+    if (!std::isnan(series.last())) { // A probe inside a body has no value.
+      list.push_back({&series, size, swing_size});
+    }
+  };
+  const double speed = now(Total::max_speed);
+  const double density = scene.fluid.density;
+  const double viscous_speed = 10 * scene.viscosity() / scene.reference.length;
+  const double least_pressure = kSmallestShare * density * speed * (speed + viscous_speed);
+  const double pascals = monitor.simulation().totals_units().pressure() / density;
+  const double pressure =
+      std::max((now(Total::max_density) - now(Total::min_density)) * pascals, least_pressure);
+
+  for (const BodyHistory& body : monitor.bodies()) {
+    const Statistics cd = monitor.statistics(body.cd);
+    const Statistics cl = monitor.statistics(body.cl);
+    const double least = 0.4 * least_pressure / scene.pressure_scale();
+    const double size =
+        std::max({least, cd.max, -cd.min, cl.max, -cl.min, std::abs(body.cm.last())});
+    for (const Series* series : {&body.cd, &body.cl, &body.cm}) {
+      watch(*series, size, size);
+    }
+  }
+  for (const auto* probes : {&monitor.probes(), &monitor.record().line_points}) {
+    for (const ProbeHistory& probe : *probes) {
+      const double own =
+          std::max(kSmallestShare * speed, std::hypot(probe.ux.last(), probe.uy.last()));
+      watch(probe.ux, own, speed);
+      watch(probe.uy, own, speed);
+      watch(probe.pressure, pressure);
+    }
+  }
+
+  const double energy = now(Total::kinetic_energy);
+  const double momentum = std::sqrt(2 * energy * now(Total::mass));
+  const double flux = momentum / std::max(scene.domain.size.x, scene.domain.size.y);
+  watch(monitor.total(Total::kinetic_energy), energy, energy);
+  // These feel the last of the outlet's adjustment, long after the flow round the bodies has
+  // settled.
+  constexpr double kLenient = 10;
+  watch(monitor.total(Total::enstrophy),
+        kLenient * std::max(now(Total::enstrophy), 1e-3 * speed * speed));
+  watch(monitor.total(Total::max_speed), kLenient * speed);
+  for (const Total which : {Total::momentum_x, Total::momentum_y}) {
+    watch(monitor.total(which),
+          std::max(std::abs(now(which)), kLenient * kSmallestShare * momentum));
+  }
+  for (const Total which : {Total::min_density, Total::max_density}) {
+    watch(monitor.total(which), kLenient * pressure / pascals);
+  }
+  for (const Total which :
+       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+    watch(monitor.total(which), std::max(std::abs(now(which)), kSmallestShare * flux));
+  }
+  return list;
+}
+
+/// How far the flow swings in each quarter of a span of time.
+struct Swings {
+  std::array<double, 4> summed{};
+  double largest = 0;
+
+  Swings(std::span<const Watched> list, double from, double to) {
+    for (const Watched& figure : list) {
+      for (int i = 0; i < 4 && figure.swing_size > 0; ++i) {
+        const Statistics s = figure.series->statistics(std::lerp(from, to, i / 4.0),
+                                                       std::lerp(from, to, (i + 1) / 4.0));
+        summed[i] += std::isnan(s.mean) ? 0 : range_of(s) / figure.swing_size;
+        largest = std::max(largest, range_of(s) / figure.swing_size);
+      }
+    }
+  }
+
+  /// However small they are, unless they are only rounding.
+  [[nodiscard]] bool growing() const {
+    return largest > 2e-6 && summed[3] > 1.03 * summed[0] && std::ranges::is_sorted(summed);
+  }
+  [[nodiscard]] bool negligible() const { return largest < 5e-3; }
+  [[nodiscard]] bool dying() const {
+    return summed[3] < 0.9 * summed[0] && std::ranges::is_sorted(summed, std::greater<>());
+  }
+  [[nodiscard]] bool regular() const {
+    const double early = std::max(summed[0], summed[1]);
+    return std::abs(std::max(summed[2], summed[3]) - early) <= 0.03 * early;
+  }
+};
+
+/// A change at one end of the domain needs this long to show at the other.
+double crossing_time(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  double speed = 0;
+  for (const Edge& edge : scene.edges) {
+    speed = std::max(speed, edge.type == EdgeType::inlet ? std::abs(edge.speed) : 0);
+  }
+  const double length = runs_along_y(scene) ? scene.domain.size.y : scene.domain.size.x;
+  return speed > 0 ? std::min(1.5 * length / speed, viscous_time(scene, simulation.passage())) : 0;
+}
+
+/// Nothing has moved over the last quarter of the time since the last change. An exponential
+/// approach that is this flat has about a hundredth as far still to go.
+bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
+  const double now = monitor.simulation().time();
+  const double from = std::lerp(monitor.record().changed_at, now, 0.75);
+  return monitor.total(Total::change).last() < 1e-4 &&
+         std::ranges::all_of(
+             list,
+             [&](const Watched& figure) {
+               // Nor may the start still show in the mean that is reported.
+               const Statistics late =
+                   figure.series->statistics(std::lerp(monitor.record().changed_at, now, 0.5), now);
+               return range_of(figure.series->statistics(from, now)) <= kFlat * figure.size &&
+                      std::abs(late.mean - late.last) <= 3 * kFlat * figure.size;
+             });
+}
+
+/// The two halves of the window tell the same story, and it is not that of a slow drift.
+bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list,
+                           const Swings& swings) {
+  const Simulation& simulation = monitor.simulation();
+  const double from = monitor.window_start();
+  const double now = simulation.time();
+  const double convective = simulation.scene().convective_time();
+  if (now - from <
+          std::min(10 * convective, viscous_time(simulation.scene(), simulation.passage())) ||
+      (swings.dying() && !swings.negligible())) {
+    return false;
+  }
+  bool regular = swings.regular() || swings.negligible();
+  for (const Watched& figure : list) {
+    const double drift = std::abs(figure.series->tapered_mean(from, (from + now) / 2) -
+                                  figure.series->tapered_mean((from + now) / 2, now));
+    const double range = range_of(figure.series->statistics(from, now));
+    if (!(drift <= (0.1 * range) + (kFlat * figure.size))) {
+      return false;
+    }
+    regular = regular && drift <= 3e-3 * std::max({figure.size, figure.swing_size, range});
+  }
+  // A chaotic flow never repeats itself, but its means can still be known well.
+  return regular ||
+         (now - from >= 100 * convective && std::ranges::all_of(list, [&](const Watched& figure) {
+            return figure.swing_size == 0 ||
+                   monitor.standard_error(*figure.series) <= 0.02 * figure.swing_size;
+          }));
+}
+
+} // namespace
+
+std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
+  // Sound that rings between the walls moves the lift too, but mostly by less than this, or faster
+  // than a body of this thickness could shed in the fastest part of the flow.
+  const Scene& scene = simulation_->scene();
+  const Vec2 size =
+      bounds_of(outline_of(std::ranges::find(scene.bodies, body.name, &Body::name)->shape)).size();
+  const double highest = 0.3 * total(Total::max_speed).last() / std::min(size.x, size.y);
+  const auto [drag, lift] =
+      runs_along_y(scene) ? std::pair{&body.cl, &body.cd} : std::pair{&body.cd, &body.cl};
+  const double least = 0.004 * std::max(std::abs(statistics(*drag).mean), 0.1);
+  const auto frequency = lasting_frequency(lift->between(window_start()), least, highest);
+  return frequency ? std::optional(*frequency * scene.convective_time()) : std::nullopt;
+}
+
+bool Monitor::oscillates() const {
+  return std::ranges::any_of(watch_list(*this), [&](const Watched& figure) {
+    const Samples samples = figure.series->between(window_start());
+    double travelled = 0;
+    for (std::size_t i = 1; i < samples.values.size(); ++i) {
+      travelled += std::abs(samples.values[i] - samples.values[i - 1]);
+    }
+    const double range = range_of(samples.statistics());
+    return figure.swing_size > 0 && range > 1e-3 * figure.swing_size && travelled > 4 * range;
+  });
+}
+
+Settling Monitor::settling() const {
+  const double now = simulation_->time();
+  const double elapsed = now - record_.changed_at;
+  if (simulation_->blend() < 1 || simulation_->divergence() ||
+      elapsed < crossing_time(*simulation_) ||
+      total(Total::kinetic_energy).between(now - (elapsed / 4)).times.size() < 4) {
+    return Settling::unsettled;
+  }
+  std::vector<Watched> list = watch_list(*this);
+  // While forces and probes are switched off, only the totals go on.
+  std::erase_if(list, [&](const Watched& figure) {
+    return figure.series->all().times.back() < now - (elapsed / 4);
+  });
+  const Swings swings(list, std::min(window_start(), now - (elapsed / 8)), now);
+  if (swings.growing()) {
+    return Settling::unsettled;
+  }
+  if (is_steady(*this, list)) {
+    return Settling::steady;
+  }
+  return averages_have_settled(*this, list, swings) ? Settling::averages_settled
+                                                    : Settling::unsettled;
+}
+
+} // namespace eddyline

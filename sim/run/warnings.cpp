@@ -1,0 +1,250 @@
+#include "sim/run/warnings.hpp"
+
+#include "sim/run/blockage.hpp"
+#include "sim/scene/resolution.hpp"
+#include "sim/scene/driving.hpp"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+namespace eddyline {
+namespace {
+
+using Warnings = std::vector<Warning>;
+using Kind = Warning::Kind;
+
+/// The lattice's Mach number of the fastest thing that the scene asks for.
+double imposed_mach(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  return std::max(scene.reference.speed, fastest_drive(scene)) / simulation.units().speed() /
+         kSoundSpeed;
+}
+
+/// Names the grid of a cell size, and what it would cost.
+std::string advise_grid(const Simulation& simulation, double cell_size) {
+  const Scene& scene = simulation.scene();
+  Scene finer;
+  finer.domain = scene.domain;
+  set_cell_size(finer, cell_size);
+  const double ratio = scene.cell_size() / finer.cell_size();
+  // In a creeping flow, the time step falls with the square of the cell size.
+  const double cost = std::pow(ratio, simulation.units().tau(scene.viscosity()) > 0.99 ? 4 : 3);
+  return fmt::format("domain.cells = [{}, {}] would do, and take about {} times as long.",
+                     finer.domain.nx, finer.domain.ny,
+                     cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
+}
+
+void warn_of_resolution(const Simulation& simulation, Warnings& out) {
+  constexpr double kFewestCells = 8;
+  const Scene& scene = simulation.scene();
+  const double cell = scene.cell_size();
+  // A boundary layer is about L / sqrt(Re) thick, and needs a couple of cells.
+  const double cells = scene.reference.length / cell;
+  const double needed =
+      std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
+  if (cells < needed * (1 - 1e-9)) {
+    out.push_back(
+        {Kind::too_few_cells, "",
+         fmt::format(
+             "Too few cells for this Reynolds number: Re {:.4g} needs a resolution of about "
+             "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
+             "unreliable. {}",
+             scene.reynolds(), std::ceil(needed), cells,
+             advise_grid(simulation, scene.reference.length / needed))});
+  } else if (const double wanted =
+                 scene.domain.automatic ? wanted_cell_size(scene, simulation.passage()) : cell;
+             cell > 1.25 * wanted) {
+    out.push_back({Kind::too_few_cells, "",
+                   "Too few cells for an error of about 1 %: the grid is the largest that Eddyline "
+                   "chooses by itself on this device. " +
+                       advise_grid(simulation, wanted)});
+  }
+  if (const double gap = simulation.passage().gap; gap > 0 && gap < 0.98 * kFewestCells * cell) {
+    out.push_back(
+        {Kind::narrow_gap, "",
+         fmt::format("A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}",
+                     gap / cell, kFewestCells,
+                     advise_grid(simulation, gap / (1.02 * kFewestCells)))});
+  }
+  if (const double constant = simulation.regime().eddy.constant;
+      constant > 0 && !scene.lattice.smagorinsky) {
+    out.push_back(
+        {Kind::eddy_viscosity, "",
+         fmt::format("Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
+                     "resolve the flow, to keep it stable.",
+                     constant)});
+  }
+}
+
+/// Of the numerical settings that the user chose.
+void warn_of_settings(const Simulation& simulation, Warnings& out) {
+  const Scene& scene = simulation.scene();
+  if (const double tau = simulation.units().tau(scene.viscosity()); tau > 1.5) {
+    out.push_back(
+        {Kind::high_tau, "",
+         fmt::format(
+             "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
+             "wrong. Lower lattice.speed, or leave it out.",
+             tau)});
+  }
+  const Totals& totals = simulation.totals();
+  const double peak = simulation.divergence() ? 0 : totals.peak_speed() / kSoundSpeed;
+  if (const double mach = imposed_mach(simulation);
+      scene.lattice.speed && (mach > 0.3 || peak > 0.45)) {
+    out.push_back(
+        {Kind::lattice_mach, "",
+         fmt::format("The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
+                     "makes the figures unreliable. Lower lattice.speed, or leave it out.",
+                     std::max(mach, peak))});
+  } else if (const double spread = totals.most_density - totals.least_density;
+             scene.lattice.speed && spread > 0.3 && peak > 0) {
+    out.push_back(
+        {Kind::lattice_mach, "",
+         fmt::format(
+             "The lattice's density varies by {:.0f} %, as at a high Mach number, so changes "
+             "in the flow are unreliable. Lower lattice.speed, or leave it out.",
+             100 * spread)});
+  }
+  if (scene.precision() == Precision::fp32 && needs_fp64(scene, simulation.passage())) {
+    out.push_back(
+        {Kind::rounding, "",
+         "This flow changes so little in one step that rounding in FP32 may alter it. Set "
+         "lattice.precision to \"fp64\"."});
+  }
+}
+
+void warn_of_gas(const Simulation& simulation, Warnings& out) {
+  constexpr double kSoundInAir = 343;
+  const Scene& scene = simulation.scene();
+  if (const double speed = std::max(scene.reference.speed, fastest_drive(scene));
+      speed > 0.3 * kSoundInAir) {
+    out.push_back(
+        {Kind::compressible_gas, "",
+         fmt::format(
+             "{:.4g} m/s is Mach {:.2f} in air. Eddyline models incompressible flow, so for a "
+             "gas the figures are unreliable.",
+             speed, speed / kSoundInAir)});
+  }
+}
+
+void warn_of_blockage(const Simulation& simulation, Warnings& out) {
+  constexpr double kTolerable = 0.03;
+  const Blockage blockage = estimate_blockage(simulation);
+  if (blockage.by_sides + blockage.by_inlet <= kTolerable) {
+    return;
+  }
+  const auto amount = [](double share) {
+    return share < 0.3 ? fmt::format("by about {:.0f} %", 100 * share)
+                       : std::string("by over 30 %");
+  };
+  if (blockage.by_sides > kTolerable / 2) {
+    const std::string closed =
+        blockage.closed_share < 0.25
+            ? ""
+            : fmt::format(" The bodies close {:.0f} % of it.", 100 * blockage.closed_share);
+    out.push_back({Kind::blockage, "",
+                   fmt::format("Blockage: the tunnel's slip sides raise the drag {}.{}",
+                               amount(blockage.by_sides), closed)});
+  }
+  if (blockage.by_inlet > kTolerable / 2) {
+    out.push_back({Kind::near_inlet, blockage.nearest->name,
+                   fmt::format("\"{}\" is close to the inlet, which raises the drag {}.",
+                               blockage.nearest->name, amount(blockage.by_inlet))});
+  }
+}
+
+void warn_of_geometry(const Simulation& simulation, Warnings& out) {
+  constexpr int kMostNamed = 10;
+  const Scene& scene = simulation.scene();
+  if (const int sealed = simulation.sealed_inlet_cells(); sealed > 0) {
+    out.push_back(
+        {Kind::sealed_inlet, "",
+         fmt::format(
+             "The inlet is sealed off from every outlet along {} of its cells, so the inflow "
+             "there is stopped.",
+             sealed)});
+  }
+  if (simulation.fluid_cells() == 0) {
+    out.push_back({Kind::no_fluid, "", "Every cell is solid: there is no fluid."});
+  }
+  // A body that has been erased or painted over is meant to be gone.
+  const auto last_eraser = std::ranges::find_if(std::views::reverse(scene.bodies), is_eraser);
+  int named = 0;
+  for (std::size_t i = scene.bodies.rend() - last_eraser; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    const bool painted = std::holds_alternative<Stroke>(body.shape) && scene.bodies.size() > 1;
+    if (!simulation.geometry().wetted(i) && !painted && ++named <= kMostNamed) {
+      out.push_back(
+          {Kind::dry_body, body.name,
+           fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
+                       "too small for the grid.",
+                       body.name)});
+    }
+  }
+}
+
+} // namespace
+
+std::vector<Warning> flow_warnings(const Simulation& simulation) {
+  Warnings out;
+  for (const Body& body : simulation.scene().bodies) {
+    if (const std::vector<std::string> doubts = import_warnings(body.shape); !doubts.empty()) {
+      out.push_back({Kind::doubtful_file, body.name, fmt::format("{}", fmt::join(doubts, " "))});
+    }
+  }
+  warn_of_geometry(simulation, out);
+  if (ever_moves(simulation.scene())) {
+    warn_of_resolution(simulation, out);
+    warn_of_settings(simulation, out);
+    warn_of_gas(simulation, out);
+    warn_of_blockage(simulation, out);
+  }
+  return out;
+}
+
+std::optional<Warning> settling_warning(const Monitor& monitor) {
+  const Record& record = monitor.record();
+  if ((record.bodies.empty() && record.probes.empty() && record.line_points.empty()) ||
+      !ever_moves(monitor.simulation().scene()) || monitor.settling() != Settling::unsettled) {
+    return std::nullopt;
+  }
+  const bool early = monitor.window_start() > monitor.simulation().time();
+  return Warning{
+      Kind::unsettled, "",
+      early
+          ? "The averages have not settled: run.average_from has not been reached, so they are the "
+            "last values."
+          : "The averages have not settled: the flow is still changing, or has not run for long "
+            "enough."};
+}
+
+std::vector<std::string> texts_of(std::span<const Warning> warnings) {
+  std::vector<std::string> texts(warnings.size());
+  std::ranges::transform(warnings, texts.begin(), &Warning::text);
+  return texts;
+}
+
+std::string explain_divergence(const Simulation& simulation, const Divergence& divergence) {
+  const Scene& scene = simulation.scene();
+  const double tau = simulation.units().tau(scene.viscosity());
+  std::string cause =
+      "a flow far faster than the reference speed, such as a jet through a narrow gap. "
+      "Lower lattice.speed or leave it out, or raise reference.speed";
+  if (imposed_mach(simulation) > 0.4) {
+    cause = fmt::format("the lattice's Mach number of {:.2f}. Lower lattice.speed, or leave it out",
+                        imposed_mach(simulation));
+  } else if (tau < 0.53 && (simulation.regime().collision != Collision::regularized ||
+                            scene.lattice.smagorinsky == 0.0)) {
+    cause = fmt::format(
+        "too little viscosity for the {} collision on this grid (tau is {:.5f}). Use the "
+        "regularized "
+        "collision and leave lattice.smagorinsky out, or use more cells or a lower Reynolds number",
+        name_of(simulation.regime().collision), tau);
+  }
+  return fmt::format(
+      "The flow diverged near x = {:.3g} m, y = {:.3g} m, by step {}. The likely cause is {}.",
+      divergence.where.x, divergence.where.y, divergence.step, cause);
+}
+
+} // namespace eddyline

@@ -1,0 +1,46 @@
+// When not to trust the figures, in plain words.
+#pragma once
+
+#include "sim/run/monitor.hpp"
+
+namespace eddyline {
+
+struct Warning {
+  enum class Kind : std::uint8_t {
+    too_few_cells,
+    narrow_gap,
+    eddy_viscosity,
+    high_tau,
+    lattice_mach,
+    compressible_gas,
+    rounding,
+    blockage,
+    near_inlet,
+    sealed_inlet,
+    no_fluid,
+    dry_body,
+    doubtful_file,
+    unsettled,
+    left_out,
+  };
+
+  Kind kind;
+  std::string subject; ///< The body that it is about, if any.
+  std::string text;
+};
+
+template <>
+inline constexpr auto kNames<Warning::Kind> =
+    words("too-few-cells", "narrow-gap", "eddy-viscosity", "high-tau", "lattice-mach",
+          "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
+          "dry-body", "doubtful-file", "unsettled", "left-out");
+
+/// What makes the figures of the present scene and flow unreliable.
+std::vector<Warning> flow_warnings(const Simulation& simulation);
+std::optional<Warning> settling_warning(const Monitor& monitor);
+std::vector<std::string> texts_of(std::span<const Warning> warnings);
+
+/// Where and when it happened, and the likely cause.
+std::string explain_divergence(const Simulation& simulation, const Divergence& divergence);
+
+} // namespace eddyline

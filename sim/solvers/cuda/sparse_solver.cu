@@ -1,0 +1,169 @@
+// Gauss-Seidel in natural order, with no barrier between levels.
+//
+// A pass writes to a second vector, which starts out marked as pending, and a row waits for the
+// values that it needs to arrive there. So a value is its own flag, and no row can overwrite what
+// another has yet to read, whatever the pattern. Warps draw their rows from a counter, in the order
+// of the levels: every row that one waits for has gone to a warp that is already running, so the
+// wait always ends.
+#include "sim/device/cuda/device.cuh"
+#include "sim/device/cuda/factories.hpp"
+#include "sim/solvers/sparse/device_sparse_solver.hpp"
+
+#include <cuda/atomic>
+
+namespace eddyline::cuda {
+namespace {
+
+template <class Real>
+using Bits = std::conditional_t<sizeof(Real) == 8, unsigned long long, unsigned>;
+/// A NaN with every bit set.
+template <class Real> constexpr Bits<Real> kPending = ~Bits<Real>{0};
+
+template <class Real> __device__ auto slot(Real* values, int row) {
+  return ::cuda::atomic_ref<Bits<Real>, ::cuda::thread_scope_device>(
+      reinterpret_cast<Bits<Real>*>(values)[row]);
+}
+
+template <class Real> struct ChainPass {
+  SparseRows<Real> rows;
+  const Real *before, *source;
+  Real* after;
+  Real factor;
+  bool backward;
+};
+
+/// One row for each lane. The warp stays together, so lanes may wait for each other.
+template <class Real> __device__ void relax_when_ready(const ChainPass<Real>& pass, int row) {
+  constexpr int kAtOnce = 4; // Entries whose loads are in flight together.
+  const SparseRows<Real>& rows = pass.rows;
+  const bool idle = row < 0;
+  int k = idle ? 0 : rows.starts[row];
+  const int end = idle ? 0 : rows.starts[row + 1];
+  const Real diagonal = idle ? 1 : rows.diagonals[row];
+  const Real old = idle ? 0 : pass.before[row];
+  Real rest = idle ? 0 : pass.source[row];
+
+  int columns[kAtOnce];
+  Real weights[kAtOnce];
+  Bits<Real> values[kAtOnce];
+  bool loaded = false;
+  for (bool done = idle; !__all_sync(kWholeWarp, done);) {
+    if (done) {
+      continue;
+    }
+    if (!loaded) {
+#pragma unroll
+      for (int i = 0; i < kAtOnce; ++i) {
+        columns[i] = k + i < end ? rows.columns[k + i] : row;
+        weights[i] = k + i < end ? rows.values[k + i] : 0;
+        const bool awaited = pass.backward ? columns[i] > row : columns[i] < row;
+        values[i] =
+            awaited ? kPending<Real> : reinterpret_cast<const Bits<Real>*>(pass.before)[columns[i]];
+        values[i] -= !awaited && values[i] == kPending<Real> ? 1 : 0;
+      }
+      loaded = true;
+    }
+#pragma unroll
+    for (int i = 0; i < kAtOnce; ++i) {
+      if (values[i] == kPending<Real>) {
+        values[i] = slot(pass.after, columns[i]).load(::cuda::memory_order_relaxed);
+      }
+    }
+    bool ready = true;
+#pragma unroll
+    for (const Bits<Real> value : values) {
+      ready = ready && value != kPending<Real>;
+    }
+    if (!ready) {
+      continue;
+    }
+#pragma unroll
+    for (int i = 0; i < kAtOnce; ++i) {
+      Real value = 0;
+      memcpy(&value, &values[i], sizeof value);
+      rest = k + i < end ? rest - (weights[i] * value) : rest;
+    }
+    k += kAtOnce;
+    loaded = false;
+    done = k >= end;
+    if (done) {
+      const Real value = rows.relaxed(rest, diagonal, old, pass.factor);
+      Bits<Real> bits = 0;
+      memcpy(&bits, &value, sizeof bits);
+      slot(pass.after, row)
+          .store(bits == kPending<Real> ? bits - 1 : bits, ::cuda::memory_order_relaxed);
+    }
+  }
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kBlock)
+    chain_kernel(const __grid_constant__ ChainPass<Real> pass, int first, int count, int* drawn) {
+  const int lane = static_cast<int>(threadIdx.x % 32);
+  for (;;) {
+    const int ticket = __shfl_sync(kWholeWarp, lane == 0 ? atomicAdd(drawn, 32) : 0, 0);
+    if (ticket >= count) {
+      return;
+    }
+    const int i = ticket + lane;
+    relax_when_ready(pass, i < count ? first + (pass.backward ? count - 1 - i : i) : -1);
+  }
+}
+
+template <class Real> class ChainedSweep {
+public:
+  explicit ChainedSweep(const std::vector<int>& level_starts) : between_(level_starts.back()) {
+    // Launches stay short of a desktop's watchdog. Enough threads run to have the next few levels'
+    // entries loaded; more would only crowd the memory that the others are watching.
+    constexpr std::size_t kLevelsPerLaunch = 8192;
+    constexpr int kLevelsAhead = 16;
+    const std::size_t levels = level_starts.size() - 1;
+    const std::int64_t most_blocks = 4 * attribute(cudaDevAttrMultiProcessorCount);
+    for (std::size_t level = 0; level < levels; level += kLevelsPerLaunch) {
+      const std::size_t span = std::min(kLevelsPerLaunch, levels - level);
+      const int count = level_starts[level + span] - level_starts[level];
+      const auto blocks = static_cast<std::int64_t>(count / span * kLevelsAhead / kBlock) + 1;
+      launches_.push_back(
+          {level_starts[level], count, static_cast<int>(std::min(blocks, most_blocks))});
+    }
+    drawn_.reserve(launches_.size());
+  }
+
+  void sweep(const SparseRows<Real>& rows, Real* solution, const Real* source, Sweep order,
+             Real factor) {
+    run({rows, solution, source, between_.data(), factor, false});
+    if (order == Sweep::symmetric) {
+      run({rows, between_.data(), source, solution, factor, true});
+    } else {
+      Device::copy(solution, between_.data(), between_.bytes());
+    }
+  }
+
+private:
+  struct Launch {
+    int first, count, blocks;
+  };
+
+  void run(const ChainPass<Real>& pass) {
+    check(cudaMemsetAsync(pass.after, 0xff, between_.bytes()), "marking a sweep's values");
+    Device::clear(drawn_.data(), drawn_.bytes());
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+      const Launch& launch = launches_[pass.backward ? launches_.size() - 1 - i : i];
+      chain_kernel<<<launch.blocks, kBlock>>>(pass, launch.first, launch.count, drawn_.data() + i);
+    }
+    check(cudaGetLastError(), "starting a sweep");
+  }
+
+  Buffer<Device, Real> between_;
+  Buffer<Device, int> drawn_;
+  std::vector<Launch> launches_;
+};
+
+} // namespace
+
+std::unique_ptr<SparseSolver> make_sparse_solver(const CsrMatrix& matrix, Order order,
+                                                 Precision precision) {
+  return make_device_sparse_solver<Device, ChainedSweep>(matrix, order, precision);
+}
+
+} // namespace eddyline::cuda

@@ -1,0 +1,324 @@
+// Every iterative method, once, for a grid or a sparse matrix on either device.
+//
+// A System offers:
+//   rows()                              a view for kernels, with `layout`, `diagonal(x, y)` and
+//                                       `product<Wide>(vector, x, y)`
+//   relaxation(method)                  the factor that suits Jacobi or SOR
+//   sweep(x, b, order, count, factor)   Gauss-Seidel in place
+//   cycle(z, r, sweeps)                 a V-cycle from z = 0
+//   share(vector), total(sum)           what a product and a sum need from other ranks
+//
+// A System whose rows may differ greatly in size also declares `kUnevenRows`. Its largest rows can
+// hide the others from |r|, so it has converged only when r over the diagonal is small as well.
+#pragma once
+
+#include "sim/device/buffer.hpp"
+#include "sim/fields/totals.hpp"
+#include "sim/solvers/method.hpp"
+
+#include <chrono>
+
+namespace eddyline {
+
+/// A vector laid out as a rectangle, whose last row may be short.
+struct VectorLayout {
+  int nx, ny, count;
+  /// -1 past the end.
+  [[nodiscard]] EDDY_INLINE int index(int x, int y) const {
+    const int i = (y * nx) + x;
+    return i < count ? i : -1;
+  }
+};
+
+namespace iteration {
+
+template <class System>
+concept UnevenRows = System::kUnevenRows;
+
+template <class Wide> struct Square {
+  VectorLayout layout;
+  const Wide* values;
+  EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
+    if (const int i = layout.index(x, y); i >= 0) {
+      sum.value += double(values[i]) * double(values[i]);
+    }
+  }
+};
+
+template <class Rows, class Wide> struct SquareOverDiagonal {
+  Rows rows;
+  const Wide* values;
+  EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      const double scaled = double(values[i]) / double(rows.diagonal(x, y));
+      sum.value += scaled * scaled;
+    }
+  }
+};
+
+/// r, and a narrow copy of it for the preconditioner, scaled so that it cannot underflow.
+template <class Wide, class Narrow> struct Residuals {
+  Wide* wide;
+  Narrow* narrow;
+  Wide scale;
+  EDDY_INLINE void store(Sum& squares, int i, Wide value) const {
+    wide[i] = value;
+    narrow[i] = Narrow(value * scale);
+    squares.value += double(value) * double(value);
+  }
+};
+
+/// r = b - A x
+template <class Rows, class Wide, class Narrow> struct Residual {
+  Rows rows;
+  const Wide *solution, *source;
+  Residuals<Wide, Narrow> residuals;
+  EDDY_INLINE void operator()(Sum& squares, int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      residuals.store(squares, i, source[i] - rows.template product<Wide>(solution, x, y));
+    }
+  }
+};
+
+/// to += factor r / diagonal. A row with no entries has nothing to solve.
+template <class Rows, class T> struct Jacobi {
+  Rows rows;
+  const T* residual;
+  T* to;
+  T factor;
+  EDDY_INLINE void operator()(int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      const T diagonal = rows.diagonal(x, y);
+      to[i] += diagonal != 0 ? factor * residual[i] / diagonal : 0;
+    }
+  }
+};
+
+template <class Narrow> struct Dot {
+  VectorLayout layout;
+  const Narrow *a, *b;
+  EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
+    if (const int i = layout.index(x, y); i >= 0) {
+      sum.value += double(a[i]) * double(b[i]);
+    }
+  }
+};
+
+/// p = z + beta p
+template <class Narrow> struct Turn {
+  VectorLayout layout;
+  const Narrow* z;
+  Narrow* direction;
+  Narrow beta;
+  EDDY_INLINE void operator()(int x, int y) const {
+    if (const int i = layout.index(x, y); i >= 0) {
+      direction[i] = beta == 0 ? z[i] : z[i] + (beta * direction[i]);
+    }
+  }
+};
+
+/// p . A p
+template <class Rows, class Wide, class Narrow> struct Curvature {
+  Rows rows;
+  const Narrow* direction;
+  EDDY_INLINE void operator()(Sum& sum, int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      sum.value += double(direction[i]) * double(rows.template product<Wide>(direction, x, y));
+    }
+  }
+};
+
+/// x += alpha p, r -= alpha A p. Taking the product again costs less than storing it.
+template <class Rows, class Wide, class Narrow> struct Step {
+  Rows rows;
+  const Narrow* direction;
+  Wide* solution;
+  Residuals<Wide, Narrow> residuals;
+  Wide alpha;
+  EDDY_INLINE void operator()(Sum& squares, int x, int y) const {
+    if (const int i = rows.layout.index(x, y); i >= 0) {
+      const Wide residual = residuals.wide[i];
+      const Wide moved = solution[i] + (alpha * Wide(direction[i]));
+      residuals.store(squares, i,
+                      residual - (alpha * rows.template product<Wide>(direction, x, y)));
+      solution[i] = moved;
+    }
+  }
+};
+
+} // namespace iteration
+
+/// The working vectors, which several systems of one size may share. The solution and the residual
+/// are Wide. Search directions need not be exact, so they and the preconditioner may be Narrow.
+template <class Device, class Wide, class Narrow> class Iteration {
+public:
+  explicit Iteration(std::size_t count)
+      : residual_(count), scaled_(count), preconditioned_(count), direction_(count) {}
+
+  /// Goes on from what `solution` holds.
+  template <class System>
+  SolveReport solve(System& system, Wide* solution, const Wide* source,
+                    const SolveSettings& settings) {
+    const auto rows = system.rows();
+    Run<System> run{*this, system, rows, solution, source, settings};
+    return run.to_end();
+  }
+
+  /// |r / diagonal| over |b / diagonal|, for the residual of the latest iteration.
+  template <class System> double scaled_residual(System& system, const Wide* source) {
+    const auto rows = system.rows();
+    const auto norm = [&](const Wide* values) {
+      const iteration::SquareOverDiagonal<decltype(system.rows()), Wide> op{rows, values};
+      return std::sqrt(
+          system.total(reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value));
+    };
+    const double size = norm(source);
+    return size == 0 ? 0 : norm(residual_.data()) / size;
+  }
+
+  /// Between solves these are free for other work.
+  [[nodiscard]] std::array<Narrow*, 3> scratch() const {
+    return {scaled_.data(), preconditioned_.data(), direction_.data()};
+  }
+  [[nodiscard]] std::size_t bytes() const { return residual_.bytes() + (3 * scaled_.bytes()); }
+
+private:
+  template <class System> struct Run {
+    using Rows = decltype(std::declval<System>().rows());
+    using Clock = std::chrono::steady_clock;
+    static constexpr double kDivergedGrowth = 1e10;
+
+    Iteration& vectors;
+    System& system;
+    Rows rows;
+    Wide* solution;
+    const Wide* source;
+    const SolveSettings& settings;
+    Clock::time_point start = Clock::now();
+    double size = 1;      ///< |b|
+    double alignment = 0; ///< The last r . z, or 0 before CG's first step.
+
+    SolveReport to_end() {
+      size = std::sqrt(sum(iteration::Square<Wide>{rows.layout, source}));
+      if (size == 0) {
+        Device::clear(solution, rows.layout.count * sizeof(Wide));
+        return {SolveOutcome::converged, {0}, seconds(), 0};
+      }
+      SolveReport report{SolveOutcome::capped, {true_residual()}, 0, size};
+      // CG's running residual drifts from the true one. It starts afresh while that helps.
+      for (bool again = true; again;) {
+        const double before = worst_residual(report);
+        iterate(report);
+        if (alignment != 0) {
+          report.residuals.back() = true_residual();
+          alignment = 0;
+        }
+        again = report.converged() && !within_tolerance(report);
+        if (again && !(worst_residual(report) < before / 2)) {
+          report.outcome = SolveOutcome::stalled;
+          again = false;
+        }
+      }
+      report.seconds = seconds();
+      return report;
+    }
+
+    double worst_residual(const SolveReport& report) {
+      if constexpr (iteration::UnevenRows<System>) {
+        return std::max(report.relative_residual(), vectors.scaled_residual(system, source));
+      } else {
+        return report.relative_residual();
+      }
+    }
+    /// The plain residual is tested first, because it is already known.
+    bool within_tolerance(const SolveReport& report) {
+      return report.relative_residual() <= settings.tolerance &&
+             worst_residual(report) <= settings.tolerance;
+    }
+
+    void iterate(SolveReport& report) {
+      const double limit = kDivergedGrowth * std::max(report.residuals.front(), 1.0);
+      const bool counted = settings.tolerance == 0;
+      const bool conjugate = settings.method >= Method::cg_jacobi;
+      for (double last = 0;;) {
+        const double now = seconds();
+        if (!counted && within_tolerance(report)) {
+          report.outcome = SolveOutcome::converged;
+        } else if (!counted && !(report.relative_residual() < limit)) {
+          report.outcome = SolveOutcome::diverged;
+        } else if (report.iterations() >= settings.most_iterations) {
+          report.outcome = SolveOutcome::capped;
+        } else if (settings.seconds && report.iterations() > 0 &&
+                   system.total(now + last > *settings.seconds ? 1 : 0) > 0) {
+          report.outcome = SolveOutcome::out_of_time;
+        } else {
+          report.residuals.push_back(conjugate ? conjugate_step(report.relative_residual())
+                                               : stationary_step());
+          last = seconds() - now;
+          continue;
+        }
+        return;
+      }
+    }
+
+    double stationary_step() {
+      const auto factor = Wide(settings.relaxation.value_or(system.relaxation(settings.method)));
+      if (settings.method == Method::jacobi) {
+        each(iteration::Jacobi<Rows, Wide>{rows, vectors.residual_.data(), solution, factor});
+      } else if (settings.method == Method::sor) {
+        system.sweep(solution, source, Sweep::forward, 1, factor);
+      } else {
+        system.sweep(solution, source, Sweep::symmetric, 1, Wide(1));
+      }
+      return true_residual();
+    }
+
+    double conjugate_step(double residual) {
+      const auto [r, z, p] = vectors.scratch();
+      Device::clear(z, rows.layout.count * sizeof(Narrow));
+      if (settings.method == Method::cg_jacobi) {
+        each(iteration::Jacobi<Rows, Narrow>{rows, r, z, 1});
+      } else if (settings.method == Method::cg_symgs) {
+        system.sweep(z, r, Sweep::symmetric, settings.sweeps, Narrow(1));
+      } else {
+        system.cycle(z, r, settings.sweeps);
+      }
+      const double next = sum(iteration::Dot<Narrow>{rows.layout, r, z});
+      if (next == 0) {
+        return residual;
+      }
+      each(iteration::Turn<Narrow>{rows.layout, z, p,
+                                   Narrow(alignment != 0 ? next / alignment : 0)});
+      alignment = next;
+      system.share(p);
+      const double alpha = size * next / sum(iteration::Curvature<Rows, Wide, Narrow>{rows, p});
+      return relative(
+          iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(), Wide(alpha)});
+    }
+
+    double true_residual() {
+      system.share(solution);
+      return relative(iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
+    }
+    [[nodiscard]] iteration::Residuals<Wide, Narrow> residuals() const {
+      return {vectors.residual_.data(), vectors.scaled_.data(), Wide(1 / size)};
+    }
+    template <class Op> double relative(const Op& op) { return std::sqrt(sum(op)) / size; }
+    template <class Op> double sum(const Op& op) {
+      return system.total(
+          vectors.reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value);
+    }
+    template <class Op> void each(const Op& op) {
+      Device::for_each(rows.layout.nx, rows.layout.ny, op);
+    }
+    [[nodiscard]] double seconds() const {
+      return std::chrono::duration<double>(Clock::now() - start).count();
+    }
+  };
+
+  Buffer<Device, Wide> residual_;
+  Buffer<Device, Narrow> scaled_, preconditioned_, direction_;
+  typename Device::Reducer reducer_;
+};
+
+} // namespace eddyline

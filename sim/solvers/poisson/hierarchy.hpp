@@ -1,0 +1,27 @@
+// The Laplacian of a geometry, and its coarser copies. The time to build them follows the length
+// of the walls and edges, not the number of cells.
+#pragma once
+
+#include "sim/bodies/geometry.hpp"
+#include "sim/solvers/poisson/level_tables.hpp"
+
+namespace eddyline {
+
+/// From the grid itself down to a single cell. With several ranks each holds its slab of the fine
+/// levels, and the whole of the small ones.
+using Hierarchy = std::vector<MultigridLevel>;
+
+/// For one rank. Node numbers have 32 bits.
+inline constexpr std::int64_t kMostPoissonCells = 2'000'000'000;
+
+inline std::array<bool, kSides> open_sides(const Scene& scene) {
+  std::array<bool, kSides> open{};
+  std::ranges::transform(scene.edges, open.begin(), is_open, &Edge::type);
+  return open;
+}
+
+/// Five-point differences, with no flux through a cut link or an edge, and a fixed value on the
+/// face of each `grounded` edge. A solid cell's source and solution are zero.
+Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded);
+
+} // namespace eddyline

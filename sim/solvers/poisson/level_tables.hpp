@@ -1,0 +1,98 @@
+// One level of the multigrid on the host, while it is built.
+#pragma once
+
+#include "sim/model/surroundings.hpp"
+#include "sim/solvers/poisson/level.hpp"
+#include "sim/system/communicator.hpp"
+
+#include <optional>
+
+namespace eddyline {
+
+struct SideLink {
+  int side, node;
+  double weight;
+};
+
+/// The arrays behind a MultigridView.
+struct MultigridLevel {
+  /// The page that every tile of void cells shares.
+  static constexpr int kVoidPage = 1;
+
+  /// `shape` is this rank's slab of the level. Every rank of the communicator makes its own together.
+  MultigridLevel(const Grid& shape, const Communicator& communicator, double cells_in_a_node);
+
+  Grid grid;
+  int first_row, all_rows; ///< Among those of every rank.
+  std::vector<int> page_starts, pages;
+  std::vector<NodeRow> rows; ///< With one more, to end the last.
+  std::vector<int> extra_rows;
+  std::vector<Link> links;
+  std::vector<int> children;
+  std::array<std::vector<int>, kColors> rows_by_color;
+  std::vector<WholeComponent> components;
+
+  BySeam<std::vector<int>> seams; ///< The nodes that each neighbouring rank keeps copies of.
+  BySeam<int> copies{};           ///< How many of theirs are kept here.
+  /// The next level is this one gathered, and has this rank's extra nodes from here on.
+  std::optional<int> gathered_extras_at;
+
+  // Only the coarsening needs these.
+  double regular_size; ///< Cells of the finest level in a node that is not listed.
+  std::vector<std::uint8_t> link_sides;
+  std::vector<int> row_cells; ///< The rows of one cell follow each other.
+  std::vector<double> row_sizes;
+
+  void mark(int x, int y, int row);
+  void add_row(Cell cell, int node, double size, std::span<const SideLink> its_links,
+               std::span<const int> its_children);
+
+  [[nodiscard]] MultigridView view() const {
+    return {grid.nx,     grid.ny,           page_starts.data(), pages.data(),
+            rows.data(), extra_rows.data(), links.data(),       children.data()};
+  }
+  [[nodiscard]] bool split() const { return grid.ny < all_rows; }
+  [[nodiscard]] int nodes() const {
+    return static_cast<int>(grid.cells() + std::ssize(extra_rows));
+  }
+  [[nodiscard]] int first_copy(int seam) const {
+    return nodes() + (seam == kAbove ? 0 : copies[kAbove]);
+  }
+  /// The length of a vector.
+  [[nodiscard]] int values() const { return first_copy(kBelow) + copies[kBelow]; }
+  [[nodiscard]] int colors() const { return odd_seam_x() || odd_seam_y() ? kColors : 2; }
+  /// What its tables take on a device.
+  [[nodiscard]] std::size_t bytes() const;
+
+  /// Across an edge of the slab, it is the cell on the other side.
+  [[nodiscard]] Cell beside(Cell cell, int side) const {
+    const int way = -inward_sign(side);
+    return is_upright(side) ? Cell{wrap_once(cell.x + way, grid.nx), cell.y}
+                            : Cell{cell.x, wrap_once(cell.y + way, grid.ny)};
+  }
+  [[nodiscard]] bool on_border(Cell cell, int side) const {
+    const int at = (is_upright(side) ? cell.x : cell.y) - inward_sign(side);
+    return at < 0 || at >= (is_upright(side) ? grid.nx : grid.ny);
+  }
+  /// The number that stands for these links of a cell's first node, unless they must be listed.
+  [[nodiscard]] std::optional<int> unlisted_row(Cell cell, std::span<const SideLink> its) const;
+
+  /// Calls `visit(SideLink)` for each link of a node.
+  template <class Visit> void for_links(int node, int row, const Visit& visit) const {
+    for (int side = 0; row < 0 && side < kSides; ++side) {
+      if (has_link(row, side)) {
+        visit(SideLink{side, node + view().step(side), 1});
+      }
+    }
+    for (int k = row < 0 ? 0 : rows[row].first_link; row >= 0 && k < rows[row + 1].first_link;
+         ++k) {
+      visit(SideLink{link_sides[k], links[k].node, links[k].weight});
+    }
+  }
+
+private:
+  [[nodiscard]] bool odd_seam_x() const { return grid.periodic_x && grid.nx % 2 == 1; }
+  [[nodiscard]] bool odd_seam_y() const { return grid.periodic_y && all_rows % 2 == 1; }
+};
+
+} // namespace eddyline

@@ -1,0 +1,278 @@
+// A Hierarchy on a device: the System that Iteration solves, with its V-cycle.
+#pragma once
+
+#include "sim/solvers/poisson/direct.hpp"
+#include "sim/solvers/iteration.hpp"
+#include "sim/solvers/poisson/node_kernels.hpp"
+
+#include <numbers>
+
+namespace eddyline {
+
+/// The finest level, for Iteration.
+struct GridRows {
+  VectorLayout layout;
+  MultigridView level;
+
+  [[nodiscard]] EDDY_INLINE float diagonal(int x, int y) const {
+    return level.diagonal(level.row_at(x, y));
+  }
+  template <class Wide, class T>
+  [[nodiscard]] EDDY_INLINE Wide product(const T* values, int x, int y) const {
+    return level.product<Wide>(values, (y * level.nx) + x, level.row_at(x, y));
+  }
+};
+
+template <class Device> class Multigrid {
+public:
+  /// Room for the coarse levels' two vectors in FP32 or one in FP64. Between calls it holds
+  /// nothing, so several systems may share it.
+  using Scratch = Buffer<Device, std::byte>;
+
+  Multigrid(const Communicator& communicator, Scratch& scratch)
+      : communicator_(&communicator), scratch_(&scratch), exchange_(communicator) {}
+
+  void assign(const Hierarchy& hierarchy) {
+    // One allocation and one copy for all the tables, since a painter asks for them every frame.
+    std::size_t bytes = 0;
+    std::vector<std::byte> packed;
+    for (const bool counting : {true, false}) {
+      const auto put = [&]<class T>(const std::vector<T>& table) {
+        const std::span<const std::byte> raw = std::as_bytes(std::span(table));
+        const std::size_t padded = (raw.size() + 7) / 8 * 8;
+        if (counting) {
+          bytes += padded;
+          return Table<T>{};
+        }
+        const std::size_t at = packed.size();
+        packed.insert(packed.end(), raw.begin(), raw.end());
+        packed.resize(at + padded);
+        return Table<T>{reinterpret_cast<const T*>(tables_.data() + at),
+                        static_cast<int>(table.size())};
+      };
+      levels_.clear();
+      coarse_values_ = 0;
+      for (const MultigridLevel& level : hierarchy) {
+        const auto& colors = level.rows_by_color;
+        levels_.push_back({{level.grid.nx, level.grid.ny, put(level.page_starts).data,
+                            put(level.pages).data, put(level.rows).data, put(level.extra_rows).data,
+                            put(level.links).data, put(level.children).data},
+                           {put(colors[0]), put(colors[1]), put(colors[2]), put(colors[3])},
+                           put(level.components),
+                           {put(level.seams[kAbove]), put(level.seams[kBelow])},
+                           level.copies,
+                           level.colors(),
+                           static_cast<int>(level.row_cells.size()),
+                           level.nodes(),
+                           level.first_row,
+                           level.all_rows,
+                           level.gathered_extras_at,
+                           coarse_values_});
+        coarse_values_ += levels_.size() == 1 ? 0 : level.values();
+      }
+      packed.reserve(bytes);
+      make_room(tables_, bytes);
+    }
+    tables_.upload(packed);
+    make_room(*scratch_, coarse_values_ * sizeof(double));
+
+    // Smoothing has to make up for any level that was left out.
+    effort_ = static_cast<int>(hierarchy[1].regular_size) / 4;
+
+    direct_.reset();
+    for (std::size_t depth = 1; depth < hierarchy.size() && !direct_; ++depth) {
+      direct_ = hierarchy[depth].split() ? std::nullopt : DirectSolver::if_cheap(hierarchy[depth]);
+      direct_depth_ = depth;
+    }
+    on_host_.resize(direct_ ? hierarchy[direct_depth_].nodes() : 0);
+  }
+
+  [[nodiscard]] GridRows rows() const {
+    const MultigridView& finest = levels_.front().view;
+    return {{finest.nx, finest.ny, finest.nx * finest.ny}, finest};
+  }
+
+  /// Undamped, Jacobi would never shrink a checkerboard. SOR's factor is the best for a square.
+  [[nodiscard]] double relaxation(Method method) const {
+    const int side = std::max({levels_.front().view.nx, levels_.front().all_rows, 4});
+    return method == Method::jacobi ? 0.9 : 2 / (1 + std::sin(std::numbers::pi / side / 2));
+  }
+
+  [[nodiscard]] double total(double own) const { return communicator_->sum(own); }
+
+  /// Brings a vector's copies of other ranks' nodes up to date.
+  template <class T> void share(T* values, std::size_t depth = 0) {
+    const Placed& level = levels_[depth];
+    if (level.view.ny == level.all_rows) {
+      return;
+    }
+    outgoing_.reserve(level.seams[kAbove].count + level.seams[kBelow].count);
+    T* out = reinterpret_cast<T*>(outgoing_.data());
+    T* in = values + level.nodes;
+    BySeam<Transfer> transfers{};
+    for (const int seam : {kAbove, kBelow}) {
+      const Table<int> nodes = level.seams[seam];
+      Device::for_each(nodes.count, 1, multigrid::Pack<T>{nodes.data, values, out});
+      transfers[seam] = transfer(seam, std::span(out, nodes.count), std::span(in, level.copies[seam]));
+      out += nodes.count;
+      in += level.copies[seam];
+    }
+    exchange_.start(transfers);
+    exchange_.finish();
+  }
+
+  template <class T>
+  void sweep(T* solution, const T* source, Sweep order, int count, T factor,
+             std::size_t depth = 0) {
+    const Placed& level = levels_[depth];
+    for_colors_in_order(level.color_count, order, count, [&](int color) {
+      share(solution, depth);
+      launch(level, color < 2, (color + level.first_row) % 2, level.colors[color],
+             multigrid::Relax<T>{level.view, solution, source, factor});
+    });
+  }
+
+  /// The smoothing is the same before and after, so the cycle is symmetric and CG may use it.
+  void cycle(float* solution, const float* source, int sweeps) {
+    Device::clear(scratch_->data(), coarse_values_ * sizeof(float));
+    descend(0, solution, source, sweeps);
+  }
+
+  /// Where a component has no open edge, only a source of zero mean has a solution, and only a
+  /// solution of zero mean is the one solution.
+  void remove_means(double* values) {
+    const auto sums = [&](std::size_t depth) {
+      return depth == 0 ? values : coarse<double>(depth);
+    };
+    for (std::size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
+      restrict_from(depth, multigrid::ValueOf{sums(depth)}, sums(depth), sums(depth + 1));
+    }
+    for (std::size_t depth = levels_.size() - 1; depth > 0; --depth) {
+      const Table<WholeComponent> components = levels_[depth].components;
+      Device::for_each(components.count, 1, multigrid::NegateMeans{components.data, sums(depth)});
+      prolong_to(depth - 1, sums(depth), sums(depth - 1), depth == 1);
+    }
+    launch(levels_.front(), true, -1, {}, multigrid::ClearVoids{values});
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return tables_.bytes() + outgoing_.bytes(); }
+
+private:
+  template <class T> struct Table {
+    const T* data = nullptr;
+    int count = 0;
+  };
+  struct Placed {
+    MultigridView view;
+    std::array<Table<int>, kColors> colors;
+    Table<WholeComponent> components;
+    BySeam<Table<int>> seams;
+    BySeam<int> copies;
+    int color_count, listed, nodes, first_row, all_rows;
+    std::optional<int> gathered_extras_at;
+    std::size_t offset; ///< Of its values, in the vectors that the coarse levels share.
+  };
+
+  /// With a little to spare, so that a growing stroke seldom needs more.
+  static void make_room(Buffer<Device, std::byte>& buffer, std::size_t count) {
+    buffer.reserve(count > buffer.size() ? count + (count / 32) : 0);
+  }
+
+  template <class T> [[nodiscard]] T* coarse(std::size_t depth) const {
+    return reinterpret_cast<T*>(scratch_->data()) + levels_[depth].offset;
+  }
+
+  template <class Op>
+  static void launch(const Placed& level, bool cells, int parity, Table<int> rows, const Op& op) {
+    const MultigridView& view = level.view;
+    const int lines = cells ? view.ny : 0;
+    constexpr int kRun = Device::kIsHost ? kTileSide / 2 : 1;
+    const int width =
+        lines > 0 ? divide_up(view.nx, parity < 0 ? kRun : 2 * kRun) : std::min(rows.count, 256);
+    if (width > 0) {
+      Device::for_each(
+          width, lines + divide_up(rows.count, width * kRun),
+          multigrid::OverNodes<Op, kRun>{view, width, lines, parity, rows.data, rows.count, op});
+    }
+  }
+  template <class Op> static void for_nodes(const Placed& level, const Op& op) {
+    launch(level, true, -1, {nullptr, level.listed}, op);
+  }
+
+  /// A level that is gathered hands on `values` as they are, and any other sums `value`.
+  template <class T, class Value>
+  void restrict_from(std::size_t depth, const Value& value, const T* values, T* sums) {
+    const Placed& fine = levels_[depth];
+    const Placed& next = levels_[depth + 1];
+    if (!fine.gathered_extras_at) {
+      for_nodes(next, multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
+      return;
+    }
+    // The gaps between this rank's cells and its extra nodes are the other ranks' to fill.
+    std::vector<T> whole(next.nodes);
+    for_gathered_runs(fine, [&](int own, int gathered, int count) {
+      Device::copy(whole.data() + gathered, values + own, count * sizeof(T));
+    });
+    communicator_->fill_in(std::span(whole));
+    Device::copy(sums, whole.data(), whole.size() * sizeof(T));
+  }
+
+  template <class T> void prolong_to(std::size_t depth, const T* from, T* values, bool adds) {
+    const Placed& fine = levels_[depth];
+    const Placed& next = levels_[depth + 1];
+    if (!fine.gathered_extras_at) {
+      for_nodes(next, multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
+      return;
+    }
+    for_gathered_runs(fine, [&](int own, int gathered, int count) {
+      Device::copy(values + own, from + gathered, count * sizeof(T));
+    });
+  }
+
+  template <class Visit> static void for_gathered_runs(const Placed& slab, const Visit& visit) {
+    const int cells = slab.view.nx * slab.view.ny;
+    visit(0, slab.first_row * slab.view.nx, cells);
+    visit(cells, *slab.gathered_extras_at, slab.nodes - cells);
+  }
+
+  void descend(std::size_t depth, float* solution, const float* source, int sweeps) {
+    if (direct_ && depth == direct_depth_) {
+      Device::copy(on_host_.data(), source, on_host_.size() * sizeof(float));
+      direct_->solve(on_host_);
+      Device::copy(solution, on_host_.data(), on_host_.size() * sizeof(float));
+      return;
+    }
+    // A slab that is about to be gathered is smoothed as part of the whole.
+    const bool smooths = !levels_[depth].gathered_extras_at;
+    const int count = smooths ? sweeps * effort_ : 0;
+    sweep(solution, source, Sweep::symmetric, count, 1.0F, depth);
+    if (depth + 1 == levels_.size()) {
+      return; // No node is linked to another here, so the sweep has solved it.
+    }
+    if (smooths) {
+      share(solution, depth);
+    }
+    auto* correction = coarse<float>(depth + 1);
+    float* residual = correction + coarse_values_;
+    restrict_from(depth, multigrid::ResidualOf{levels_[depth].view, solution, source}, source,
+                  residual);
+    descend(depth + 1, correction, residual, sweeps);
+    prolong_to(depth, correction, solution, true);
+    sweep(solution, source, Sweep::symmetric, count, 1.0F, depth);
+  }
+
+  const Communicator* communicator_;
+  std::vector<Placed> levels_;
+  Buffer<Device, std::byte> tables_;
+  Scratch* scratch_;
+  std::size_t coarse_values_ = 0;
+  int effort_ = 1;
+  Buffer<Device, double> outgoing_;
+  typename Device::HaloExchange exchange_;
+
+  std::optional<DirectSolver> direct_;
+  std::size_t direct_depth_ = 0;
+  std::vector<float> on_host_;
+};
+
+} // namespace eddyline
