@@ -40,7 +40,7 @@ int threads_within_limits(const Network::Place& place) {
   // Stacks may take an eighth of the address space.
   threads = static_cast<int>(
       std::min<std::size_t>(threads, free_address_space() / 8 / thread_stack_bytes()));
-  // The window steps on a thread of its own, which OpenMP gives a second communicator.
+  // The window steps on a thread of its own, which OpenMP gives a second team of threads.
   constexpr int kOtherThreads = 4;
   return threads > 1
              ? std::max((startable_threads((2 * threads) + kOtherThreads) - kOtherThreads) / 2, 1)
