@@ -49,7 +49,7 @@ endif()
 # The schemes agree bit for bit only if the compilers fuse no multiply-add of their own.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;-fno-math-errno>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-DCCCL_DISABLE_NVTX;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
 
 if(EDDYLINE_CUDA)
   # The oldest supported card, as code that the driver compiles for any newer one.

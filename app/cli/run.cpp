@@ -4,7 +4,7 @@
 #include "app/cli/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/run/ending.hpp"
+#include "sim/run/run_to_goal.hpp"
 #include "sim/fields/questions.hpp"
 #include "sim/run/warnings.hpp"
 

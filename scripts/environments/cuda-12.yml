@@ -7,3 +7,4 @@ dependencies:
   - cuda-nvcc-impl=12.9
   - cuda-cudart-dev=12.9
   - cuda-cudart-static=12.9
+  - cuda-nvtx-dev=12.9

@@ -7,3 +7,4 @@ dependencies:
   - cuda-nvcc-impl=13.0
   - cuda-cudart-dev=13.0
   - cuda-cudart-static=13.0
+  - cuda-nvtx-dev=13.0

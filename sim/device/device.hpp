@@ -1,81 +1,86 @@
 #pragma once
 
-#include "sim/lattice/block.hpp"
+#include "sim/core/interface.hpp"
+#include "sim/core/names.hpp"
 #include "sim/system/communicator.hpp"
 
-#include <functional>
-#include <memory>
-#include <string>
+#include <variant>
 
 namespace eddyline {
 
-class GridSolver;
-class Glyphs;
-class Smoke;
-class SparseSolver;
-class Tracers;
-struct CsrMatrix;
-enum class Order : std::uint8_t;
-
 enum class DeviceKind : std::uint8_t { automatic, cuda, cpu };
+template <> inline constexpr auto kNames<DeviceKind> = words("auto", "cuda", "cpu");
 
-/// A piece of work with its data in place, for timing. It returns once the device has finished.
-using Workload = std::function<double()>;
+class CpuDevice;
+class CudaDevice;
+#if EDDYLINE_CUDA
+using AnyDevice = std::variant<const CpuDevice*, const CudaDevice*>;
+#else
+using AnyDevice = std::variant<const CpuDevice*>;
+#endif
 
-/// The processor that this rank's part of a simulation runs on.
-class Machine {
+/// The processor of one rank, with its memory and one queue of work. Work is done in the order in
+/// which it is queued. A device must outlive everything that is made on it.
+///
+/// CpuDevice and CudaDevice also offer `for_each`, a `Reducer` and a `HaloExchange`. Kernels are
+/// written once, as templates over these two types.
+class Device : public Interface {
 public:
-  explicit Machine(const Communicator& communicator = Communicator::alone(), int sharers = 1)
+  Device(const Communicator& communicator, int sharers)
       : communicator_(&communicator), sharers_(sharers) {}
-  Machine(const Machine&) = delete;
-  Machine(Machine&&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  Machine& operator=(Machine&&) = delete;
-  virtual ~Machine() = default;
 
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
-  /// The ranks that use this processor's memory, this one included.
+  /// The number of ranks that use this processor's memory, this one included.
   [[nodiscard]] int sharers() const { return sharers_; }
-  /// What the whole communicator has free for even shares of a grid.
+  /// The free bytes of all ranks together, if each must hold an equal share of a grid.
   [[nodiscard]] std::size_t room() const {
     return std::ranges::min(communicator_->each(free_bytes() / sharers_)) * communicator_->size();
   }
 
+  [[nodiscard]] virtual AnyDevice concrete() const = 0;
   [[nodiscard]] virtual DeviceKind kind() const = 0;
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Backend> make_backend(const Grid& grid,
-                                                              Precision precision) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid) const = 0;
-  /// Throws InputError, naming the row, for a malformed matrix or a zero on the diagonal.
-  [[nodiscard]] virtual std::unique_ptr<SparseSolver>
-  make_sparse_solver(const CsrMatrix& matrix, Order order, Precision precision) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count,
-                                                              int trail_length) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Smoke> make_smoke(const Grid& grid) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Glyphs> make_sketcher() const = 0;
 
-  /// Between the host's memory and the device's, either way.
+  /// Returns memory that is filled with zeros. Throws std::bad_alloc.
+  [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
+  virtual void release(void* data) const = 0;
+  virtual void clear(void* data, std::size_t bytes) const = 0;
+  /// Each side may be in the host's memory or the device's. The copy is complete on return.
   virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
+  virtual void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                         std::size_t run_bytes, std::size_t runs) const = 0;
+  /// Waits until all queued work is done.
+  virtual void finish() const {}
 
-  /// Copies `bytes` from one array to another, `repeats` times.
-  [[nodiscard]] virtual Workload copy_workload(std::size_t bytes, int repeats) const = 0;
-  /// Returns the sum of `values` from the reduction that the diagnostics use.
-  [[nodiscard]] virtual Workload sum_workload(std::span<const float> values) const = 0;
-  /// The same from the vendor's library, in FP32, as a baseline. Empty if there is none.
-  [[nodiscard]] virtual Workload vendor_sum_workload(std::span<const float> values) const = 0;
-  /// The two triangular solves of a symmetric sweep by the vendor's library, or empty.
-  [[nodiscard]] virtual Workload vendor_sweep_workload(const CsrMatrix& matrix) const = 0;
+  // Use Phase instead of these two.
+  virtual void begin_phase(const char* /*name*/) const {}
+  virtual void end_phase() const {}
 
 private:
   const Communicator* communicator_;
   int sharers_;
 };
 
-/// Ranks on one node share its cores evenly, unless OMP_NUM_THREADS is set.
-std::shared_ptr<Machine> open_cpu(const Communicator& communicator = Communicator::alone());
-/// A rank takes the GPU that its place on the node gives it. Throws InputError, with the reason,
-/// on every rank if any cannot use CUDA.
-std::shared_ptr<Machine> open_cuda(const Communicator& communicator = Communicator::alone());
+/// While it lives, a profiler shows the device's work under this name. On a GPU it is an NVTX range.
+class Phase : Interface {
+public:
+  Phase(const Device& device, const char* name) : device_(&device) { device.begin_phase(name); }
+  ~Phase() override { device_->end_phase(); }
+
+private:
+  const Device* device_;
+};
+
+/// Calls `work` with the CpuDevice or the CudaDevice that `device` is.
+template <class Work> auto with_concrete(const Device& device, const Work& work) {
+  return std::visit([&](const auto* concrete) { return work(*concrete); }, device.concrete());
+}
+
+/// The ranks on one node share its cores equally, unless OMP_NUM_THREADS is set.
+std::shared_ptr<Device> open_cpu(const Communicator& communicator = Communicator::alone());
+/// Each rank takes a GPU by its number on the node. If any rank cannot use CUDA, all throw
+/// InputError with the reason.
+std::shared_ptr<Device> open_cuda(const Communicator& communicator = Communicator::alone());
 
 } // namespace eddyline

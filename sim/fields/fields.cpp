@@ -1,147 +1,194 @@
-// The part of Simulation that reads the flow of the whole domain, whichever ranks hold it.
-#include "sim/run/simulation.hpp"
+#include "sim/fields/fields.hpp"
 
-#include <fmt/format.h>
-#include <xxhash.h>
+#include <utility>
 
 namespace eddyline {
-namespace {
 
-template <class T> std::span<const std::byte> bytes_of(const T& value) {
-  return std::as_bytes(std::span(&value, 1));
+using Asking = Questions::Asking;
+
+Fields::Fields(const Flow& flow)
+    : flow_(flow),
+      kernels_(with_concrete(flow.device, [](auto& on) { return make_field_kernels_on(on); })) {
+  const Grid& grid = flow.geometry.grid();
+  const auto along = [&](int cells) { return ((cells - 1) >> watched_.shift) + 1; };
+  while (std::int64_t{along(grid.nx)} * along(grid.ny) >
+         std::max<std::int64_t>(grid.cells() / 12, 4096)) {
+    ++watched_.shift;
+  }
+  watched_velocities_.reserve(std::size_t(along(grid.nx)) * watched_rows().count());
+  watched_ = {watched_velocities_.data(), watched_.shift, along(grid.nx), watched_rows().y0};
 }
 
-/// `fill(lines, out, where)` writes `width` values for each of some lines. Each rank fills its
-/// own, and rank 0 gets them all.
-template <class T, class Fill>
-void collect(const Machine& machine, Rows own, std::size_t width, T* out, Memory where,
-             const Fill& fill) {
-  if (machine.communicator().size() == 1) {
-    fill(own, out, where);
+Rows Fields::watched_rows() const { return flow_.geometry.slab().own.every(1 << watched_.shift); }
+
+/// `work(to)` writes `count` values in the device's memory.
+template <class T, class Work>
+void Fields::fill(std::size_t count, T* out, Memory where, const Work& work) const {
+  if (where == Memory::device || flow_.device.kind() == DeviceKind::cpu) {
+    work(out);
     return;
   }
-  std::vector<T> values(width * own.count());
-  if (!values.empty()) {
-    fill(own, values.data(), Memory::host);
-  }
-  values = machine.communicator().join(values, false);
-  machine.copy(out, values.data(), values.size() * sizeof(T));
+  staged_.reserve(count * sizeof(T));
+  work(reinterpret_cast<T*>(staged_.data()));
+  flow_.device.copy(out, staged_.data(), count * sizeof(T));
 }
 
-template <class T, class Fill>
-void collect_window(const Simulation& simulation, const ViewWindow& window, T* out, Memory where,
-                    const Fill& fill) {
-  const Slab& slab = simulation.geometry().slab();
+/// On each rank, `work(to)` writes `width` values for each of that rank's lines. Rank 0 gets all.
+template <class T, class Work>
+void Fields::collect(Rows lines, std::size_t width, T* out, Memory where, const Work& work) const {
+  const Communicator& ranks = flow_.device.communicator();
+  if (ranks.size() == 1) {
+    fill(width * lines.count(), out, where, work);
+    return;
+  }
+  std::vector<T> values(width * lines.count());
+  fill(values.size(), values.data(), Memory::host, work);
+  values = ranks.join(values, false);
+  flow_.device.copy(out, values.data(), values.size() * sizeof(T));
+}
+
+/// The same for a window. `work(part, to)` gets this rank's part of it.
+template <class T, class Work>
+void Fields::collect(const ViewWindow& window, T* out, Memory where, const Work& work) const {
+  const Slab& slab = flow_.geometry.slab();
   Rows own = slab.own.every(window.stride, window.y0);
   own.y1 = slab.own.y1 == slab.ny ? window.height : own.y1; // Lines past the top repeat its row.
-  collect(simulation.machine(), own.within({0, window.height}), window.width, out, where,
-          [&](Rows lines, T* to, Memory memory) {
-            ViewWindow part = window;
-            part.y0 += lines.y0 * window.stride;
-            part.height = lines.count();
-            fill(part, to, memory);
-          });
+  own = own.within({0, window.height});
+  ViewWindow part = window;
+  part.y0 += own.y0 * window.stride;
+  part.height = own.count();
+  collect(own, window.width, out, where, [&](T* to) { work(part, to); });
 }
 
-} // namespace
-
-Glyphs& Simulation::sketcher() const {
-  if (!sketcher_) {
-    sketcher_ = machine_->make_sketcher();
-  }
-  return *sketcher_;
-}
-
-void Simulation::sample(const ViewWindow& window, ViewSample* out, Memory where) const {
-  const auto asked = communicator().ask(Question::view, bytes_of(window));
-  collect_window(*this, window, out, where, [&](ViewWindow part, ViewSample* to, Memory memory) {
-    if (!is_solved_for(part.quantity) || !poisson_->sample(part, now().instant, to, memory)) {
-      part.quantity = is_solved_for(part.quantity) ? Quantity::pressure : part.quantity;
-      backend_->sample(part, blend(), to, memory);
-    }
+void Fields::sample(const Formula& formula, const ViewWindow& window, ViewSample* out,
+                    Memory where) const {
+  const FieldRequest request{formula, window};
+  const Asking asking(questions_, Question::field, std::span(&request, 1));
+  const DerivedArrays derived{averages_.data(), float(average_count_), poisson_.view(formula.a),
+                              flow_.speed()};
+  collect(window, out, where, [&](const ViewWindow& part, ViewSample* to) {
+    kernels_->sample(view(), derived, formula, part, to);
   });
 }
 
-void Simulation::sample_velocity(const ViewWindow& window, Point* out, Memory where) const {
-  const auto asked = communicator().ask(Question::velocity, bytes_of(window));
-  collect_window(*this, window, out, where, [&](const ViewWindow& part, Point* to, Memory memory) {
-    sketcher().velocity(*backend_, part, to, memory);
-  });
+void Fields::sample_velocity(const ViewWindow& window, Point* out, Memory where) const {
+  const Asking asking(questions_, Question::velocity, std::span(&window, 1));
+  collect(window, out, where,
+          [&](const ViewWindow& part, Point* to) { kernels_->velocity(view(), part, to); });
 }
 
-void Simulation::sample_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const {
-  const auto asked = communicator().ask(Question::arrows, bytes_of(seeds));
-  // Rounding may give a rank a seed one row outside its slab, which its halo covers.
+void Fields::draw_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const {
+  const Asking asking(questions_, Question::arrows, std::span(&seeds, 1));
+  // Rounding may give a rank a seed that is one row outside its slab. Its halo covers that.
+  const Slab& slab = flow_.geometry.slab();
   const auto first_from = [&](int y) {
     const double line = std::ceil((y / double(seeds.spacing)) - 0.5) - seeds.first_row;
-    return y == scene_.domain.ny ? seeds.rows : int(std::clamp(line, 0.0, double(seeds.rows)));
+    return y == slab.ny ? seeds.rows : int(std::clamp(line, 0.0, double(seeds.rows)));
   };
-  const Rows own = geometry_->slab().own;
-  collect(*machine_, {first_from(own.y0), first_from(own.y1)},
-          std::size_t(seeds.columns) * Glyphs::kArrowVertices, out, where,
-          [&](Rows lines, LineVertex* to, Memory memory) {
-            SeedGrid part = seeds;
-            part.first_row += lines.y0;
-            part.rows = lines.count();
-            sketcher().arrows(*backend_, blend(), part, to, memory);
-          });
+  const Rows lines{first_from(slab.own.y0), first_from(slab.own.y1)};
+  SeedGrid part = seeds;
+  part.first_row += lines.y0;
+  part.rows = lines.count();
+  collect(lines, std::size_t(seeds.columns) * FieldKernels::kArrowVertices, out, where,
+          [&](LineVertex* to) { kernels_->arrows(view(), part, to); });
 }
 
-std::vector<Moments<double>> Simulation::flow_at(std::span<const Cell> cells) const {
-  const auto asked = communicator().ask(Question::cells, std::as_bytes(cells));
-  return backend_->flow_at(cells);
+std::vector<Moments<double>> Fields::at_cells(std::span<const Cell> cells) const {
+  const Asking asking(questions_, Question::cells, cells);
+  queue_.open(0, cells, 1);
+  queue_sample(queue_);
+  return queue_.fetch().flow;
 }
 
-std::vector<Load> Simulation::loads() const {
-  const auto asked = communicator().ask(Question::loads);
-  return backend_->loads(blend());
+std::vector<PointFlow> Fields::at_points(std::span<const SamplePoint> points) const {
+  const Asking asking(questions_, Question::points, points);
+  const Stencils stencils(flow_.scene, flow_.geometry, points);
+  return stencils.fit(at_cells(stencils.cells()), flow_.units());
 }
 
-void Simulation::read_state(const StateRows& wanted, std::byte* out) const {
-  const auto asked = communicator().ask(Question::state, bytes_of(wanted));
-  const std::size_t row_bytes = backend_->row_bytes(wanted.array);
-  if (wanted.array == StateArray::outflow) {
-    std::vector<std::byte> means(row_bytes);
-    backend_->read_rows(wanted.array, 0, means);
-    communicator().fill_in(std::span(means));
-    std::copy_n(means.begin(), communicator().is_root() ? row_bytes : 0, out);
+std::vector<Load> Fields::loads() const {
+  const Asking asking(questions_, Question::loads);
+  queue_.open(flow_.geometry.slot_count(), {}, 1);
+  queue_sample(queue_);
+  return queue_.fetch().loads;
+}
+
+void Fields::update_poisson() const {
+  const Asking asking(questions_, Question::poisson);
+  poisson_.update();
+}
+
+std::int64_t Fields::on_root(const std::function<std::int64_t()>& work) const {
+  return questions_.on_root(work, [this](const Questions::Message& message) { answer(message); });
+}
+
+void Fields::answer(const Questions::Message& message) const {
+  switch (message.question) {
+  case Question::field: {
+    const auto [formula, window] = message.as<FieldRequest>()[0];
+    return sample(formula, window, nullptr, Memory::host);
+  }
+  case Question::velocity:
+    return sample_velocity(message.as<ViewWindow>()[0], nullptr, Memory::host);
+  case Question::arrows:
+    return draw_arrows(message.as<SeedGrid>()[0], nullptr, Memory::host);
+  case Question::cells:
+    return void(at_cells(message.as<Cell>()));
+  case Question::points:
+    return void(at_points(message.as<SamplePoint>()));
+  case Question::loads:
+    return void(loads());
+  case Question::state:
+    return void(read_band(message.as<Band>()[0]));
+  case Question::hash:
+    return void(state_hash());
+  case Question::poisson:
+    return update_poisson();
+  case Question::none:
     return;
   }
-  collect(*machine_, wanted.rows.within(backend_->own_rows(wanted.array)), row_bytes, out,
-          Memory::host, [&](Rows rows, std::byte* to, Memory /*host*/) {
-            backend_->read_rows(wanted.array, rows.y0, {to, rows.count() * row_bytes});
-          });
 }
 
-std::string Simulation::state_hash() const {
-  const auto asked = communicator().ask(Question::hash);
-  const Grid& grid = geometry_->grid();
-  const Rows own = geometry_->slab().own;
-  const std::size_t row_bytes = backend_->row_bytes(StateArray::populations);
-  const std::size_t real = row_bytes / kDirections / grid.nx;
-  const int band = static_cast<int>(
-      std::clamp<std::size_t>((std::size_t{16} << 20) / row_bytes, 1, own.count()));
-  std::vector<std::byte> rows(band * row_bytes);
-  std::vector<XXH64_hash_t> hashes;
-  for (int y = own.y0; y < own.y1; ++y) {
-    if ((y - own.y0) % band == 0) {
-      backend_->read_rows(StateArray::populations, y,
-                          std::span(rows).first(std::min(band, own.y1 - y) * row_bytes));
-    }
-    std::byte* row = &rows[((y - own.y0) % band) * row_bytes];
-    for (int x = 0; x < grid.nx; ++x) {
-      if (geometry_->tile(grid.tile_at(x, y)) == nullptr) {
-        x += kTileSide - 1;
-      } else if (geometry_->solid(x, y)) {
-        for (std::size_t q = 0; q < kDirections; ++q) {
-          std::memset(row + (((q * grid.nx) + x) * real), 0, real);
-        }
-      }
-    }
-    hashes.push_back(XXH3_64bits(row, row_bytes));
+void Fields::draw_streamlines(const SeedGrid& seeds, LineVertex* out, Memory where) const {
+  fill(seeds.count() * FieldKernels::kStreamlineVertices, out, where,
+       [&](LineVertex* to) { kernels_->streamlines(view(), seeds, to); });
+}
+
+void Fields::draw_tracers(LineVertex* out, Memory where) const {
+  const Markers::State& state = markers_.state();
+  fill(std::size_t(state.tracer_count) * (markers_.trail_length() + 1), out, where,
+       [&](LineVertex* to) { markers_.tracers()->draw(state.trail_head, to); });
+}
+
+void Fields::splat_tracers(const PixelGrid& pixels, SmokeColor* out, Memory where) const {
+  fill(std::size_t(pixels.width) * pixels.height, out, where,
+       [&](SmokeColor* to) { markers_.tracers()->splat(pixels, to); });
+}
+
+void Fields::sample_smoke(const ViewWindow& window, SmokeColor* out, Memory where) const {
+  fill(window.count(), out, where,
+       [&](SmokeColor* to) { markers_.smoke()->sample(view(), window, to); });
+}
+
+Totals Fields::totals() {
+  Totals totals = flow_.device.communicator().merged(kernels_->totals(view(), watched_));
+  totals.density += std::exchange(totals.density_rest, 0);
+  return totals;
+}
+
+void Fields::average(std::int64_t count) {
+  if (count > 0) {
+    averages_.reserve(std::size_t(flow_.scene.domain.nx) * flow_.geometry.slab().own.count());
+    kernels_->average(view(), averages_.data(), count);
+  } else {
+    averages_.reset();
   }
-  hashes = communicator().join(hashes);
-  return fmt::format("{:016x}", XXH3_64bits(hashes.data(), hashes.size() * sizeof(XXH64_hash_t)));
+  average_count_ = count;
+}
+
+std::size_t Fields::bytes() const {
+  return flow_.block.bytes() + watched_velocities_.bytes() + averages_.bytes() + staged_.bytes() +
+         poisson_.bytes() + markers_.bytes();
 }
 
 } // namespace eddyline

@@ -1,9 +1,7 @@
 #include "sim/fields/markers.hpp"
 
-#include "sim/bodies/geometry.hpp"
-#include "sim/scene/units.hpp"
-
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace eddyline {
@@ -48,7 +46,7 @@ std::vector<TracerSource> tracer_sources(const Scene& scene, std::optional<Vec2>
 
 using Painted = std::map<std::pair<int, int>, SmokeCell>;
 
-/// Adds a stroke's cells, from one of its points on. Later strokes cover earlier ones.
+/// Adds the cells of a stroke from its point `first` on. Later strokes cover earlier ones.
 void paint(const Scene& scene, const SmokeStroke& stroke, std::size_t first, Painted& cells) {
   const double cell = scene.cell_size();
   const double radius = std::max(stroke.radius / cell, 0.6);
@@ -64,21 +62,17 @@ void paint(const Scene& scene, const SmokeStroke& stroke, std::size_t first, Pai
         const double inside =
             radius + 0.5 - distance_to_segment({double(x), double(y)}, capsule.a, capsule.b);
         if (const auto cover = float(std::min(inside, 1.0)); cover > 0) {
-          SmokeCell& dyed = cells[{y, x}];
-          dyed = cover >= dyed.cover ? SmokeCell{{x, y}, float(stroke.hue), cover} : dyed;
+          SmokeCell& smoke = cells[{y, x}];
+          smoke = cover >= smoke.cover ? SmokeCell{{x, y}, float(stroke.hue), cover} : smoke;
         }
       }
     }
   }
 }
 
-std::vector<SmokeCell> listed(const Painted& painted) {
-  std::vector<SmokeCell> cells;
-  cells.reserve(painted.size());
-  for (const auto& [place, cell] : painted) {
-    cells.push_back(cell);
-  }
-  return cells;
+std::shared_ptr<const Buffer<SmokeCell>> uploaded(const Device& device, const Painted& painted) {
+  const auto values = std::views::values(painted);
+  return std::make_shared<Buffer<SmokeCell>>(device, std::vector(values.begin(), values.end()));
 }
 
 } // namespace
@@ -92,23 +86,26 @@ double marker_bytes(const Scene& scene) {
   return (count * per_tracer) + (per_cell * scene.domain.nx * scene.domain.ny);
 }
 
-void Markers::follow(const Machine& machine, const Scene& scene, const Backend& flow,
-                   std::optional<Vec2> cursor) {
-  const int usual = machine.kind() == DeviceKind::cuda ? kUsualOnGpu : kUsualOnCpu;
-  // A flow that was saved on another device keeps its number.
-  follow_tracers(machine, scene, flow,
-                 scene.view.tracer_count.value_or(tracers_ ? state_.tracer_count : usual), cursor);
-  follow_smoke(machine, scene);
+Markers Markers::prepared(const Device& device, const Scene& scene,
+                          std::optional<Vec2> cursor) const {
+  const int usual = device.kind() == DeviceKind::cuda ? kUsualOnGpu : kUsualOnCpu;
+  // A flow that was saved on another kind of device keeps its number of tracers.
+  const int count = scene.view.tracer_count.value_or(tracers_ ? state_.tracer_count : usual);
+  Markers next = *this;
+  next.prepare_tracers(device, scene, count, cursor);
+  next.prepare_smoke(device, scene);
+  return next;
 }
 
-void Markers::resume(const Machine& machine, const Scene& scene, const Backend& flow,
-                   const State& state) {
-  follow_tracers(machine, scene, flow, state.tracer_count, {});
-  state_ = tracers_ ? state : State{};
+Markers Markers::resumed(const Device& device, const Scene& scene, const State& state) const {
+  Markers next = *this;
+  next.prepare_tracers(device, scene, state.tracer_count, {});
+  next.state_ = next.tracers_ ? state : State{};
+  return next;
 }
 
-void Markers::follow_tracers(const Machine& machine, const Scene& scene, const Backend& flow,
-                           int count, std::optional<Vec2> cursor) {
+void Markers::prepare_tracers(const Device& device, const Scene& scene, int count,
+                              std::optional<Vec2> cursor) {
   const bool same = std::exchange(release_, scene.view.tracers) == scene.view.tracers &&
                     count == state_.tracer_count && trail_length_ == trail_length_for(scene, count);
   if (!same) {
@@ -118,30 +115,29 @@ void Markers::follow_tracers(const Machine& machine, const Scene& scene, const B
   if (release_ == TracerRelease::off) {
     return;
   }
-  const bool fresh = !tracers_;
-  if (fresh) {
+  if (!tracers_) {
     trail_length_ = trail_length_for(scene, count);
-    tracers_ = machine.make_tracers(grid_of(scene), count, trail_length_);
+    tracers_ = make_tracers(device, grid_of(scene), count, trail_length_);
     state_.tracer_count = count;
+    tracers_are_new_ = true;
   }
-  tracers_->set_sources(tracer_sources(scene, cursor));
-  if (fresh) {
-    tracers_->scatter(flow);
-  }
+  tracer_sources_ = std::make_shared<Buffer<TracerSource>>(device, tracer_sources(scene, cursor));
 }
 
-void Markers::follow_smoke(const Machine& machine, const Scene& scene) {
-  if (scene.view.smoke == SmokeRelease::off) {
+void Markers::prepare_smoke(const Device& device, const Scene& scene) {
+  const bool same = std::exchange(smoke_release_, scene.view.smoke) == scene.view.smoke &&
+                    strokes_ == scene.smoke;
+  if (smoke_release_ == SmokeRelease::off) {
     smoke_.reset();
-    smoke_release_.reset();
+    steady_smoke_.reset();
     strokes_.clear();
     return;
   }
-  if (!smoke_) {
-    smoke_ = machine.make_smoke(grid_of(scene));
-  }
-  if (smoke_release_ == scene.view.smoke && strokes_ == scene.smoke) {
+  if (same) {
     return;
+  }
+  if (!smoke_) {
+    smoke_ = with_concrete(device, [&](auto& on) { return make_smoke_on(on, grid_of(scene)); });
   }
   Painted steady;
   Painted added;
@@ -152,42 +148,61 @@ void Markers::follow_smoke(const Machine& machine, const Scene& scene) {
       paint(scene, stroke, 0, steady);
     }
   }
-  smoke_->set_sources(listed(steady), scene.view.smoke == SmokeRelease::inlet);
-  smoke_->add(listed(added));
-  smoke_release_ = scene.view.smoke;
+  steady_smoke_ = uploaded(device, steady);
+  new_smoke_ = uploaded(device, added);
   strokes_ = scene.smoke;
 }
 
-void Markers::move(const Scene& scene, const Backend& flow, std::int64_t step, double time_step,
-                 double blend) {
-  if (smoke_ && step % kSmokeSteps == 0) {
-    smoke_->move(flow, blend, kSmokeSteps);
+void Markers::start(const Block& block) {
+  if (tracers_) {
+    tracers_->set_sources(tracer_sources_->span());
+  }
+  if (std::exchange(tracers_are_new_, false)) {
+    tracers_->scatter(block.view());
+  }
+  if (const Shared<SmokeCell> cells = std::exchange(new_smoke_, {})) {
+    smoke_->add(cells->span());
+  }
+}
+
+void Markers::move(const Scene& scene, const AnyFlowView& flow, const StepClock& clock) {
+  if (smoke_ && clock.steps % kSmokeSteps == 0) {
+    smoke_->add(steady_smoke_->span());
+    smoke_->move(flow, kSmokeSteps, smoke_release_ == SmokeRelease::inlet);
   }
   if (!tracers_) {
     return;
   }
-  const double seconds = kTracerSteps * time_step;
-  // Those that are born anywhere live briefly, so that no part of the picture empties.
+  const double seconds = kTracerSteps * clock.time_step;
+  // Tracers that are born everywhere have short lives, so that no part of the picture empties.
   const double life = crossing_time(scene) * (release_ == TracerRelease::everywhere ? 0.3 : 1.6);
   state_.trail_age += seconds;
   if (trail_length_ > 0 && state_.trail_age >= trail_seconds(scene) / (trail_length_ - 1)) {
     state_.trail_head = (state_.trail_head + 1) % trail_length_;
     state_.trail_age = 0;
   }
-  const std::int64_t moves = step / kTracerSteps;
-  tracers_->move(flow, {blend, kTracerSteps, float(std::min(seconds / life, 0.5)),
+  const std::int64_t moves = clock.steps / kTracerSteps;
+  tracers_->move(flow, {kTracerSteps, float(std::min(seconds / life, 0.5)),
                         static_cast<std::uint32_t>(moves), state_.trail_head});
   if (moves % kMovesPerReorder == 0) {
     tracers_->reorder();
   }
 }
 
-std::vector<DeviceArray> Markers::arrays() const {
-  std::vector<DeviceArray> arrays = tracers_ ? tracers_->state() : std::vector<DeviceArray>{};
+std::vector<std::span<std::byte>> Markers::arrays() {
+  std::vector<std::span<std::byte>> arrays;
+  if (tracers_) {
+    arrays = tracers_->state();
+  }
   if (smoke_) {
-    std::ranges::copy(smoke_->state(), std::back_inserter(arrays));
+    arrays.push_back(smoke_->state());
   }
   return arrays;
+}
+
+std::vector<std::span<const std::byte>> Markers::arrays() const {
+  const std::vector<std::span<std::byte>> all = Markers(*this).arrays(); // A copy shares them.
+  return {all.begin(), all.end()};
 }
 
 std::size_t Markers::bytes() const {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/fields/marker_types.hpp"
-#include "sim/device/device.hpp"
+#include "sim/lattice/flow.hpp"
 
 namespace eddyline {
 
@@ -15,7 +15,7 @@ inline double trail_seconds(const Scene& scene) {
   return scene.view.trail.value_or(crossing_time(scene) / 30);
 }
 
-/// What they take on the device.
+/// The device memory that a scene's tracers and smoke need.
 double marker_bytes(const Scene& scene);
 
 class Markers {
@@ -23,53 +23,60 @@ public:
   /// Steps between moves.
   static constexpr int kTracerSteps = kWholePasses, kSmokeSteps = 4 * kWholePasses;
 
-  /// Beyond this many, tracers cover the picture without their trails.
+  /// More tracers than this cover the picture even without trails, so they get none.
   static constexpr int kCrowd = 250'000;
 
-  /// With the arrays, all that decides how the markers goes on.
+  /// Together with the arrays, this decides how the markers go on.
   struct State {
     int tracer_count = 0, trail_head = 0;
-    double trail_age = 0; ///< Seconds since the trails took a new place.
+    double trail_age = 0; ///< Seconds since the trails gained a point.
   };
 
-  /// Takes in a changed scene. `cursor` is where the user is releasing tracers, if anywhere.
-  void follow(const Machine& machine, const Scene& scene, const Backend& flow,
-              std::optional<Vec2> cursor);
-  /// Starts afresh, at the next `follow`.
-  void clear() { *this = {}; }
-  /// Makes room for the arrays of a saved state.
-  void resume(const Machine& machine, const Scene& scene, const Backend& flow, const State& state);
+  /// The markers for a changed scene. They share the tracers and the smoke that stay, and these
+  /// markers do not change. `cursor` is where the user is releasing tracers, if anywhere.
+  [[nodiscard]] Markers prepared(const Device& device, const Scene& scene,
+                                 std::optional<Vec2> cursor) const;
+  /// Markers with room for the arrays of a saved state.
+  [[nodiscard]] Markers resumed(const Device& device, const Scene& scene, const State& state) const;
+  /// Call it on the result of those two, once the block has the new scene. It allocates nothing.
+  void start(const Block& block);
 
-  /// 0 if nothing is carried.
+  /// Steps between moves, or 0 if there are no markers.
   [[nodiscard]] int interval() const {
     return tracers_ ? kTracerSteps : (smoke_ ? kSmokeSteps : 0);
   }
   /// Call it after each step whose number is a multiple of the interval.
-  void move(const Scene& scene, const Backend& flow, std::int64_t step, double time_step,
-            double blend);
+  void move(const Scene& scene, const AnyFlowView& flow, const StepClock& clock);
 
   /// Null while they are off.
-  [[nodiscard]] Tracers* tracers() const { return tracers_.get(); }
-  [[nodiscard]] Smoke* smoke() const { return smoke_.get(); }
-  /// How many places each tracer's trail has; 0 for none.
+  [[nodiscard]] const Tracers* tracers() const { return tracers_.get(); }
+  [[nodiscard]] const Smoke* smoke() const { return smoke_.get(); }
+  /// The number of points in each tracer's trail, or 0 without trails.
   [[nodiscard]] int trail_length() const { return trail_length_; }
   [[nodiscard]] const State& state() const { return state_; }
-  [[nodiscard]] std::vector<DeviceArray> arrays() const;
+  /// The arrays that a checkpoint holds, in the device's memory.
+  [[nodiscard]] std::vector<std::span<std::byte>> arrays();
+  [[nodiscard]] std::vector<std::span<const std::byte>> arrays() const;
   [[nodiscard]] std::size_t bytes() const;
 
 private:
-  void follow_tracers(const Machine& machine, const Scene& scene, const Backend& flow, int count,
-                      std::optional<Vec2> cursor);
-  void follow_smoke(const Machine& machine, const Scene& scene);
+  template <class T> using Shared = std::shared_ptr<const Buffer<T>>;
 
-  std::unique_ptr<Tracers> tracers_;
+  void prepare_tracers(const Device& device, const Scene& scene, int count,
+                       std::optional<Vec2> cursor);
+  void prepare_smoke(const Device& device, const Scene& scene);
+
+  std::shared_ptr<Tracers> tracers_;
   TracerRelease release_ = TracerRelease::off;
   int trail_length_ = 0;
   State state_;
+  Shared<TracerSource> tracer_sources_;
+  bool tracers_are_new_ = false;
 
-  std::unique_ptr<Smoke> smoke_;
-  std::optional<SmokeRelease> smoke_release_;
+  std::shared_ptr<Smoke> smoke_;
+  SmokeRelease smoke_release_ = SmokeRelease::off;
   std::vector<SmokeStroke> strokes_;
+  Shared<SmokeCell> steady_smoke_, new_smoke_;
 };
 
 } // namespace eddyline

@@ -1,82 +1,105 @@
 // Kernels that sample the stored flow. None of them runs inside a step.
 #pragma once
 
-#include "sim/lattice/block.hpp"
-#include "sim/lattice/near_walls.hpp"
+#include "sim/fields/field_kernels.hpp"
+#include "sim/lattice/axis_links.hpp"
 
 namespace eddyline {
 
-template <class Real> struct SampleView {
-  Lattice<Real> lattice;
-  Quantity quantity;
-  Real blend;
-  const CellAverage* averages; ///< Null while they are off.
-  float average_count;
+/// Evaluates a row of the field registry.
+template <class Real> struct SampleField {
+  FlowView<Real> flow;
+  DerivedArrays derived;
+  Formula formula;
 
-  [[nodiscard]] EDDY_INLINE Real value(int x, int y) const {
-    const Moments<Real> m = lattice.flow(x, y);
-    if (quantity == Quantity::pressure) {
-      return m.density;
-    }
-    if (quantity == Quantity::vorticity) {
-      return vorticity(lattice, x, y, m, blend);
-    }
-    if (quantity == Quantity::speed || averages == nullptr) {
-      return quantity == Quantity::rms_speed ? 0 : std::sqrt((m.ux * m.ux) + (m.uy * m.uy));
-    }
+  [[nodiscard]] EDDY_INLINE double residual(int x, int y) const {
+    const SolutionView& solved = derived.solved;
+    return solved.source[node_at(flow, x, y)] -
+           solved.rows.template product<double>(solved.solution, x, y - flow.own.y0);
+  }
+
+  /// Until a solve or the averages have begun, the flow's own values stand in for theirs.
+  [[nodiscard]] EDDY_INLINE Real value(Source source, const Moments<Real>& m, int x, int y) const {
+    const SolutionView& solved = derived.solved;
+    const auto solution = [&] { return solved.solution[node_at(flow, x, y)]; };
     const CellAverage mean =
-        averages[(std::ptrdiff_t{y - lattice.own.y0} * lattice.boundaries.nx) + x];
-    return std::sqrt(quantity == Quantity::rms_speed ? mean.squares / average_count
-                                                     : (mean.ux * mean.ux) + (mean.uy * mean.uy));
+        derived.averages != nullptr
+            ? derived.averages[(std::ptrdiff_t{y - flow.own.y0} * flow.boundaries.nx) + x]
+            : CellAverage{float(m.density), float(m.ux), float(m.uy), 0};
+    switch (source) {
+    case Source::density:
+      return m.density;
+    case Source::ux:
+      return m.ux;
+    case Source::uy:
+      return m.uy;
+    case Source::vorticity:
+      return vorticity(flow, x, y, m);
+    case Source::mean_density:
+      return mean.density;
+    case Source::mean_ux:
+      return mean.ux;
+    case Source::mean_uy:
+      return mean.uy;
+    case Source::rms_speed:
+      return std::sqrt(mean.squares / std::max(derived.average_count, 1.0F));
+    case Source::solved_pressure:
+      return solved.solution ? Real(3 * derived.speed * derived.speed * solution()) : m.density;
+    case Source::stream_function:
+      return solved.solution ? Real(derived.speed * solution()) : 0;
+    case Source::residual:
+      // A red-black sweep leaves all of the residual on one colour. A pair of cells has both.
+      return solved.residual_rms > 0
+                 ? Real((residual(x, y) + residual(std::min(x ^ 1, flow.boundaries.nx - 1), y)) /
+                        (2 * solved.residual_rms))
+                 : 0;
+    default:
+      return 0;
+    }
   }
 
   EDDY_INLINE ViewSample operator()(int x, int y) const {
-    return lattice.walls.code(x, y) == kSolidCell ? ViewSample{0, 0}
-                                                  : ViewSample{float(value(x, y)), 1};
-  }
-};
-
-/// Fills `Lattice::beds`, in every row whose two neighbours are held.
-template <class Real> struct FindBedFlows {
-  Lattice<Real> lattice;
-  Real blend;
-  BedFlow<Real>* out;
-
-  EDDY_INLINE void operator()(int i, int /*row*/) const {
-    const WallCell& cell = lattice.walls.walls[i];
-    const Boundaries<Real>& b = lattice.boundaries;
-    const auto held = [&](int y) { return lattice.walls.rows.holds(wrap_once(y, b.ny)); };
-    if (cell.porous != 0 && held(cell.y - 1) && held(cell.y) && held(cell.y + 1) &&
-        lattice.walls.in_use(cell)) {
-      StoredNeighbours<Real> around(lattice, cell.x, cell.y, nullptr);
-      out[i] = flow_in_bed(stream(around, cell.x, cell.y, &cell, b, blend), cell, b, blend);
+    if (formula.a != Source::stream_function && flow.walls.solid(x, y)) {
+      return {formula.a == Source::solid ? 1.0F : 0, 0};
     }
+    const Moments<Real> m = flow.at(x, y);
+    Real a = 0;
+    Real b = 0;
+    EDDY_KEEP_LOOP
+    for (int i = formula.kind == Formula::Kind::value ? 0 : 1; i >= 0; --i) {
+      b = a;
+      a = value(i == 0 ? formula.a : formula.b, m, x, y);
+    }
+    if (formula.kind == Formula::Kind::vector) {
+      return {float(std::sqrt((a * a) + (b * b))), 1};
+    }
+    return {float(formula.kind == Formula::Kind::difference ? b - a : a), 1};
   }
 };
 
 template <class Real> struct GatherFlow {
-  Lattice<Real> lattice;
+  FlowView<Real> flow;
   const Cell* cells;
   Moments<double>* out;
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
     const auto [x, y] = cells[i];
-    const bool known = lattice.own.contains(y) && lattice.walls.code(x, y) != kSolidCell;
-    const Moments<Real> m = known ? lattice.flow(x, y) : Moments<Real>{};
+    const bool known = flow.own.contains(y) && flow.walls.code(x, y) != kSolidCell;
+    const Moments<Real> m = known ? flow.at(x, y) : Moments<Real>{};
     out[i] = {double(m.density), double(m.ux), double(m.uy)};
   }
 };
 
 /// Welford's update, which keeps its digits in single precision.
 template <class Real> struct AddToAverages {
-  Lattice<Real> lattice;
+  FlowView<Real> flow;
   CellAverage* averages;
   float share; ///< One over the number of samples.
 
   EDDY_INLINE void operator()(int x, int y) const {
-    CellAverage& mean = averages[(std::ptrdiff_t{y - lattice.own.y0} * lattice.boundaries.nx) + x];
+    CellAverage& mean = averages[(std::ptrdiff_t{y - flow.own.y0} * flow.boundaries.nx) + x];
     const Moments<Real> m =
-        lattice.walls.code(x, y) == kSolidCell ? Moments<Real>{} : lattice.flow(x, y);
+        flow.walls.code(x, y) == kSolidCell ? Moments<Real>{} : flow.at(x, y);
     const CellAverage old = share == 1 ? CellAverage{} : mean;
     const float dx = float(m.ux) - old.ux;
     const float dy = float(m.uy) - old.uy;

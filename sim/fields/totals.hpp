@@ -1,17 +1,16 @@
-// What reductions accumulate. Each starts as the identity of its `merge`.
 #pragma once
 
-#include "sim/model/d2q9.hpp"
-#include "sim/scene/kinds.hpp"
+#include "sim/core/inline.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 namespace eddyline {
 
-/// Rounds a value near zero to two parts, each as fine as it can be while a sum of `count` of them
-/// is still exact. Such a sum does not depend on its order.
+/// Splits a small value into two rounded parts, so that a sum of `count` such parts has no rounding
+/// error. Such a sum does not depend on its order.
 struct ExactParts {
   double coarse, fine; ///< Adding one of these and taking it away again does the rounding.
 
@@ -62,22 +61,6 @@ struct Totals {
       peak_y = other.peak_y;
     }
   }
-};
-
-struct EdgeFluxes {
-  std::array<double, kSides> out{};
-
-  EDDY_INLINE void merge(const EdgeFluxes& other) {
-    EDDY_UNROLL
-    for (int side = 0; side < kSides; ++side) {
-      out[side] += other.out[side];
-    }
-  }
-};
-
-struct Sum {
-  double value = 0;
-  EDDY_INLINE void merge(const Sum& other) { value += other.value; }
 };
 
 } // namespace eddyline

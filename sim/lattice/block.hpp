@@ -1,29 +1,19 @@
-// What a Simulation asks of the hardware: operations on whole arrays, in lattice units.
-// With several ranks, all make each call together, except those that speak of own rows.
 #pragma once
 
-#include "sim/bodies/pockets.hpp"
-#include "sim/bodies/slab.hpp"
-#include "sim/fields/totals.hpp"
-#include "sim/model/boundary.hpp"
-#include "sim/model/collision.hpp"
-#include "sim/scene/scene.hpp"
-
-#include <cstddef>
-#include <span>
-#include <vector>
+#include "sim/bodies/geometry.hpp"
+#include "sim/lattice/boundary_table.hpp"
+#include "sim/lattice/flow_edits.hpp"
+#include "sim/lattice/flow_view.hpp"
 
 namespace eddyline {
 
-class Geometry;
-struct AnyLattice;
-
 enum class Scheme : std::uint8_t { tiled, fused, split };
+template <> inline constexpr auto kNames<Scheme> = words("tiled", "fused", "split");
 
-/// A number of steps that every device's tiled pass divides.
+/// This number of steps is a whole number of tiled passes on every device.
 inline constexpr int kWholePasses = 8;
 
-/// The pressure of fluid at rest, as an excess density. Forces include it, but the cells do not
+/// The pressure of fluid at rest, as an excess density. The forces include it, but the cells do not
 /// hold it.
 struct StillDensity {
   double at_origin = 0;
@@ -32,146 +22,86 @@ struct StillDensity {
   [[nodiscard]] constexpr double at(Vec2 cell) const { return at_origin + dot(slope, cell); }
 };
 
-struct LatticeSettings {
+/// Together with the geometry, this decides how a block steps.
+struct BlockSettings {
+  std::int64_t step = 0; ///< The number of the next step.
   Collision collision = Collision::regularized;
   double tau = 1;
   EddyViscosity eddy;
   bool viscous_rules = false; ///< See Boundaries.
   Vec2 force;
   StillDensity still;
-  /// A power of two that no excess density passes. It scales the sums in fixed point.
+  /// A power of two that is larger than every excess density. It scales the sums in fixed point.
   double magnitude = 1;
-  double blend = 1; ///< The ramp's, for the step that comes next.
-  std::array<EdgeRule<double>, kSides> edges{};
-  std::vector<BodyMotion<double>> bodies; ///< By slot.
-  std::vector<InletLinks<double>> inlets; ///< By edge_index.
-  Vec2 fresh_velocity;                    ///< Of cells that stop being solid.
+  BoundaryTable boundaries;
+  Vec2 uncovered_velocity; ///< The velocity that cells get when they stop being solid.
 };
 
-/// How far each ramped value has come, as a function of the step number alone.
-struct Ramp {
-  std::int64_t start = 0, length = 0;
-
-  [[nodiscard]] double blend(std::int64_t step) const {
-    if (step >= start + length) {
-      return 1;
-    }
-    const double s = static_cast<double>(step - start) / static_cast<double>(length);
-    return s * s * (3 - (2 * s));
-  }
+/// A new geometry, and the tiles in which it differs from the old one.
+struct WallChange {
+  const Geometry* geometry;
+  std::span<const int> tiles;
 };
 
-struct InitialFlow {
-  int inlet = -1;          ///< The side whose stream fills the domain, if any.
-  bool profiled = false;   ///< The stream has that inlet's profile.
-  Vec2 drift;              ///< A uniform velocity.
-  double taylor_green = 0; ///< Peak speed of one period of Taylor and Green's vortices.
-  double shear = 0, shear_wavelength = 1; ///< The speed each side of two wavy shear layers.
-  Vec2 eddy_center;
-  double eddy_radius = 1, eddy_speed = 0;
-};
-
-/// Every `stride`-th cell of a rectangle, for the screen.
-struct ViewWindow {
-  int x0 = 0, y0 = 0, stride = 1, width = 0, height = 0;
-  Quantity quantity = Quantity::speed;
-};
-
-/// Both are zero in a solid, so that interpolating the two and dividing ignores solids.
-struct ViewSample {
-  float value, fluid;
-};
-
-enum class Memory : std::uint8_t { host, device };
-
-/// The fluid's push on a body. The moment is counter-clockwise, about its pivot.
+/// The force of the fluid on a body. The moment is counter-clockwise, about the body's pivot.
 struct Load {
   double fx = 0, fy = 0, moment = 0;
 };
 
-/// One sample after another.
-struct FlowSamples {
-  std::vector<Load> loads;           ///< By slot.
-  std::vector<Moments<double>> flow; ///< By cell.
+/// Loads are summed as fixed-point integers, so that the order of the sum cannot matter. Their
+/// units are these constants times `BlockSettings::magnitude`.
+struct FixedLoad {
+  static constexpr double kForceUnit = 0x1p-46, kMomentUnit = 0x1p-36;
+  long long fx, fy, moment;
 };
 
-/// Running means of a cell's flow, and the summed squares of its velocity's departures from them.
-struct CellAverage {
-  float density, ux, uy, squares;
+/// Mass per step, positive outwards.
+struct EdgeFluxes {
+  std::array<double, kSides> out{};
+
+  EDDY_INLINE void merge(const EdgeFluxes& other) {
+    EDDY_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      out[side] += other.out[side];
+    }
+  }
 };
 
-/// The arrays that together are a flow's state.
-enum class StateArray : std::uint8_t {
-  populations, ///< For each row, nine runs of nx values in the lattice's precision.
-  outflow,     ///< One row: a double for each edge cell. Other ranks' cells are read as zero.
-  watched,     ///< For every few rows, the velocities that `change` is measured from.
-  averages,    ///< For each row, nx of CellAverage.
-};
-
-class Backend {
+/// One uniform rectangle of cells with its halo, in lattice units. Every call leaves the halo up to
+/// date, so the calls may come in any order. With several ranks, all make each of the first three
+/// calls, and `edge_fluxes`, together.
+class Block : public Interface {
 public:
-  Backend() = default;
-  Backend(const Backend&) = delete;
-  Backend(Backend&&) = delete;
-  Backend& operator=(const Backend&) = delete;
-  Backend& operator=(Backend&&) = delete;
-  virtual ~Backend() = default;
+  /// Takes new settings and walls, and converts the flow to a time step that is `time_step_ratio`
+  /// times as long. If it throws, nothing has changed.
+  virtual void change(const BlockSettings& settings, std::optional<WallChange> walls,
+                      double time_step_ratio) = 0;
+  virtual void edit(const FlowEdit& edit) = 0;
+  /// It may return before the device has finished.
+  virtual void advance(int steps, Scheme scheme) = 0;
 
-  virtual void configure(const LatticeSettings& settings) = 0;
-  /// `geometry` must outlive the back end.
-  virtual void update_walls(const Geometry& geometry, std::span<const int> tiles) = 0;
-  virtual void initialise(const InitialFlow& flow) = 0;
-  /// Converts the flow to a time step `ratio` times as long. Call it before `configure`.
-  virtual void rescale(double ratio) = 0;
-  virtual void set_pockets(const SealedPockets& pockets) = 0;
-  /// Gives each of those pockets the mass that it has at rest.
-  virtual void restore_pockets() = 0;
-  /// Changes the velocity at a place, by a pair of eddies with no divergence.
-  virtual void stir(Vec2 center, double radius, Vec2 change) = 0;
-  /// Lets each outlet take its present outflow for the usual one.
-  virtual void match_outflow() = 0;
-  /// For kernels of other folders, on the same device. Valid until the next call that changes
-  /// anything.
-  [[nodiscard]] virtual AnyLattice view() const = 0;
-
-  /// Takes `count` steps on from step number `first`. It may return before they are done.
-  virtual void advance(std::int64_t first, int count, Scheme scheme, const Ramp& ramp) = 0;
-  virtual void finish() = 0;
-  /// Sends the neighbouring ranks their halos. All but `write_rows` and `rescale` do so themselves.
-  virtual void exchange_halos() = 0;
-
-  // Measurements. `blend` is the ramp's, for the step that comes next.
-  /// The window lies in this rank's own rows.
-  virtual void sample(const ViewWindow& window, double blend, ViewSample* out, Memory where) = 0;
-  /// Zero in a solid.
-  virtual std::vector<Moments<double>> flow_at(std::span<const Cell> cells) = 0;
-  /// By slot.
-  virtual std::vector<Load> loads(double blend) = 0;
-  /// The same two without a wait for each. Neither may be called between opening and taking.
-  virtual void open_samples(std::span<const Cell> cells, int capacity) = 0;
-  virtual void queue_sample(double blend) = 0;
-  virtual FlowSamples take_samples() = 0;
-  /// Also remembers the flow, for the next call's `change`.
-  virtual Totals totals(double blend) = 0;
-  /// Mass per step, positive outwards.
-  virtual EdgeFluxes edge_fluxes(double blend) = 0;
-
-  /// Adds the flow to the averages as their `count`-th sample, from 1. 0 frees them.
-  virtual void average(std::int64_t count) = 0;
-
-  [[nodiscard]] virtual std::size_t row_bytes(StateArray array) const = 0;
-  [[nodiscard]] virtual int row_count(StateArray array) const = 0;
-  /// Those that this rank may read and write.
-  [[nodiscard]] virtual Rows own_rows(StateArray array) const = 0;
-  virtual void read_rows(StateArray array, int first, std::span<std::byte> rows) = 0;
-  virtual void write_rows(StateArray array, int first, std::span<const std::byte> rows) = 0;
-
-  /// Keeps a copy of the flow on the device. False if there is no room.
-  virtual bool keep_snapshot() = 0;
-  virtual void restore_snapshot() = 0;
-
-  /// Everything held on the device.
+  /// Valid until the next of those three calls.
+  [[nodiscard]] virtual AnyFlowView view() const = 0;
+  [[nodiscard]] virtual BlockState state() const = 0;
+  /// Everything that the block holds on the device.
   [[nodiscard]] virtual std::size_t bytes() const = 0;
+
+  // These three look at what the next step would do. The pointers are to the device's memory.
+  /// Adds this rank's part of each slot's load to `sums`, and returns the magnitude of their units.
+  virtual double add_loads(FixedLoad* sums) const = 0;
+  /// Writes the mass that each of this rank's cells would gain, over `speed`, row by row.
+  virtual void find_mass_gain(double speed, double* out) const = 0;
+  [[nodiscard]] virtual EdgeFluxes edge_fluxes() const = 0;
 };
+
+std::unique_ptr<Block> make_block_on(const CpuDevice&, const Geometry&, Precision);
+std::unique_ptr<Block> make_block_on(const CudaDevice&, const Geometry&, Precision);
+
+/// The block starts with no walls and no flow. `geometry` must outlive it, and must become the new
+/// geometry after each WallChange.
+inline std::unique_ptr<Block> make_block(const Device& device, const Geometry& geometry,
+                                         Precision precision) {
+  return with_concrete(device, [&](auto& on) { return make_block_on(on, geometry, precision); });
+}
 
 } // namespace eddyline

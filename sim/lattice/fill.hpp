@@ -1,8 +1,9 @@
-// Kernels that set the flow, rather than step it.
+// The kernels for each FlowEdit, and for a change of the time step.
 #pragma once
 
-#include "sim/lattice/block.hpp"
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/axis_links.hpp"
+#include "sim/lattice/flow_edits.hpp"
+#include "sim/lattice/lattice.hpp"
 
 #include <numbers>
 
@@ -12,7 +13,7 @@ template <class Real> struct Initialise {
   Lattice<Real> lattice;
   InitialFlow start;
 
-  /// The inlet's, at a cell's centre or half way between two.
+  /// The inlet's profile, at a cell's centre or half way between two centres.
   [[nodiscard]] EDDY_INLINE double profile(double along) const {
     const Boundaries<Real>& b = lattice.boundaries;
     const int i = std::max(int(along), 0);
@@ -23,9 +24,8 @@ template <class Real> struct Initialise {
     const Boundaries<Real>& b = lattice.boundaries;
     Moments<double> m{0, start.drift.x, start.drift.y};
     if (start.inlet >= 0) {
-      const EdgeRule<Real>& edge = b.edges[start.inlet];
       const bool upright = is_upright(start.inlet);
-      (upright ? m.ux : m.uy) = inward_sign(start.inlet) * double(edge.drive.to) *
+      (upright ? m.ux : m.uy) = inward_sign(start.inlet) * double(Real(start.inlet_speed)) *
                                 (start.profiled ? profile(upright ? y : x) : 1);
     }
     if (start.taylor_green != 0) {
@@ -99,18 +99,23 @@ template <class Real> struct Rescale {
   }
 };
 
-template <class Real> struct Stir {
+struct RescaleOutflow {
+  double* means;
+  double ratio;
+  EDDY_INLINE void operator()(int i, int /*row*/) const { means[i] *= ratio; }
+};
+
+template <class Real> struct AddEddies {
   Lattice<Real> lattice;
   Cell corner; ///< Of the cells that the launch covers.
-  Vec2 center;
-  double radius;
-  Vec2 change;
+  Stir stir;
 
   /// The curl of (change x r) exp(-r^2).
   EDDY_INLINE void operator()(int i, int j) const {
     const int x = corner.x + i;
     const int y = corner.y + j;
-    const Vec2 r = (Vec2{double(x), double(y)} - center) / radius;
+    const Vec2 change = stir.change;
+    const Vec2 r = (Vec2{double(x), double(y)} - stir.center) / stir.radius;
     const Vec2 push = (change + (Vec2{-r.y, r.x} * (2 * cross(change, r)))) * std::exp(-dot(r, r));
     const Populations<Real> f = lattice.field.load(x, y);
     const Moments<Real> m = moments(f);
@@ -119,7 +124,54 @@ template <class Real> struct Stir {
   }
 };
 
-/// Sets each outlet cell's running mean to its present outflow, for zero pressure.
+/// Applies a SubtractGradient if `potential` is true, and otherwise a SetPressure.
+template <class Real> struct Correct {
+  Lattice<Real> lattice;
+  bool potential;
+  Real speed;
+  const double* solution;
+  using Links = AxisLinks<Lattice<Real>>;
+
+  /// The velocity along an axis, less the potential's gradient. Between two walls it is zero.
+  [[nodiscard]] EDDY_INLINE Real projected(const Links& cell, int forwards, Real now) const {
+    double rise = 0;
+    int faces = 0;
+    EDDY_UNROLL
+    for (int way = 1; way >= -1; way -= 2) {
+      const int q = way > 0 ? forwards : opposite(forwards);
+      const double own = solution[cell.index()];
+      if (cell.open(q) || cell.at_open_edge(q)) {
+        rise += way * ((cell.open(q) ? solution[cell.index(cell.next(q))] : -own) - own);
+        ++faces;
+      }
+    }
+    return faces > 0 ? now - (speed * Real(rise / faces)) : 0;
+  }
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    if (lattice.walls.solid(x, y)) {
+      return;
+    }
+    const Links cell(lattice, {x, y});
+    const Populations<Real> f = lattice.field.load(x, y);
+    Moments<Real> m = moments(f);
+    if (potential) {
+      // A jet through a new gap, or round a sharp tip, may be too fast for this time step. So its
+      // speed is limited here. It then speeds up by itself, while the time step is shortened.
+      const auto size = [](Real ux, Real uy) { return std::sqrt((ux * ux) + (uy * uy)); };
+      const Real most = std::max({Real(0.2), 3 * speed, size(m.ux, m.uy)});
+      const Real ux = projected(cell, kE, m.ux);
+      const Real uy = projected(cell, kN, m.uy);
+      const Real share = most / std::max(size(ux, uy), most);
+      m = {m.density, share * ux, share * uy};
+    } else {
+      m.density = 3 * speed * speed * Real(solution[cell.index()]);
+    }
+    lattice.field.store(x, y, with_moments(f, m));
+  }
+};
+
+/// Sets each outlet cell's running mean to its present outflow, so that it adds no pressure.
 template <class Real> struct MatchOutflow {
   Lattice<Real> lattice;
 

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "sim/lattice/view.hpp"
-#include "sim/system/communicator.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline {
 
-/// Trades the rows at a slab's seams. A band of rows is contiguous, so nothing is packed.
-template <class Device> class Halos {
+/// Exchanges the rows at a slab's seams. A band of rows is contiguous, so nothing is packed.
+template <class DeviceType> class Halos {
 public:
-  Halos(const Communicator& communicator, const Slab& slab) : slab_(slab), exchange_(communicator) {}
+  Halos(const DeviceType& device, const Slab& slab) : slab_(slab), exchange_(device) {}
 
-  /// What the device is given between this and `finish` runs beside the trade. It must not write
-  /// the seams' rows or read the halos.
+  /// Work that is queued between this call and `finish` runs beside the exchange. That work must
+  /// not write the rows at the seams, or read the halos.
   template <class Real> void start(const Lattice<Real>& lattice, int depth) {
     if (slab_.halo() == 0) {
       return;
@@ -55,7 +54,7 @@ public:
 private:
   Slab slab_;
   std::vector<Transfer> transfers_;
-  typename Device::HaloExchange exchange_;
+  typename DeviceType::HaloExchange exchange_;
 };
 
 } // namespace eddyline

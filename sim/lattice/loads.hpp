@@ -3,16 +3,9 @@
 
 #include "sim/device/atomic.hpp"
 #include "sim/lattice/block.hpp"
-#include "sim/lattice/near_walls.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline {
-
-/// Loads are summed as fixed-point integers, so that the order of the sum cannot matter. The units
-/// are these times `LatticeSettings::magnitude`.
-struct FixedLoad {
-  static constexpr double kForceUnit = 0x1p-46, kMomentUnit = 0x1p-36;
-  long long fx, fy, moment;
-};
 
 /// Momentum exchange in the wall's own frame. The populations are stored without their weights, so
 /// this is the force of the gauge pressure. The links measure it on a staircase half way along
@@ -24,7 +17,7 @@ template <class Real> struct AddLoads {
   double per_magnitude;
   FixedLoad* loads;
 
-  /// One wall cell, with what leaves it and what streams into it in the next step.
+  /// One wall cell, with the populations that leave it and arrive in it in the next step.
   struct Exchange {
     const WallCell* wall;
     Vec2 center;
@@ -118,7 +111,7 @@ template <class Real> struct AddLoads {
     if (lattice.boundaries.touches_any(wall.x, wall.y)) {
       add_ends(cell);
     }
-    // A cell's links on one body go into the totals together.
+    // The links of this cell on one body are added to the totals together.
     Load sum;
     int slot = -1;
     EDDY_KEEP_LOOP

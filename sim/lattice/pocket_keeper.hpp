@@ -1,12 +1,11 @@
 // Interpolation at a curved wall gains or loses a trace of mass. In a sealed pocket of fluid, that
-// would make the pressure creep.
+// would make the pressure drift.
 #pragma once
 
 #include "sim/bodies/pockets.hpp"
 #include "sim/device/atomic.hpp"
 #include "sim/device/buffer.hpp"
-#include "sim/lattice/view.hpp"
-#include "sim/system/communicator.hpp"
+#include "sim/lattice/lattice.hpp"
 
 #include <bit>
 
@@ -52,45 +51,49 @@ template <class Real> struct AddPocketDensity {
   }
 };
 
-template <class Device> class PocketKeeper {
+template <class DeviceType> class PocketKeeper {
 public:
+  explicit PocketKeeper(const DeviceType& device) : device_(&device) {}
+
   void assign(const SealedPockets& pockets) {
     parts_.assign(pockets.parts);
     part_count_ = static_cast<int>(pockets.parts.size());
     cells_ = pockets.cells;
     sums_.reserve(cells_.size());
   }
-  [[nodiscard]] bool empty() const { return cells_.empty(); }
   [[nodiscard]] std::size_t bytes() const { return parts_.bytes(); }
 
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,
   /// so that their order cannot matter. No mean density may be above `magnitude`.
   template <class Real>
-  void restore_mass(const PopulationArray<Real>& field, const Communicator& communicator, double magnitude) {
+  void restore_mass(const PopulationArray<Real>& field, double magnitude) {
+    if (cells_.empty()) {
+      return;
+    }
     const auto most = static_cast<std::uint64_t>(std::ranges::max(cells_));
     const double unit =
         magnitude * double(std::bit_ceil(std::max<std::uint64_t>(most, 1024))) / 0x1p62;
     std::vector<std::int64_t> sums(cells_.size());
-    Device::clear(sums_.data(), sums_.bytes());
-    Device::for_each(kTileSide, part_count_,
-                     SumPocketDensity<Real>{field, parts_.data(), 1 / unit, sums_.data()});
-    Device::copy(sums.data(), sums_.data(), std::span(sums).size_bytes());
-    communicator.add(sums);
+    sums_.clear();
+    device_->for_each("sum pockets", kTileSide, part_count_, SumPocketDensity<Real>{field, parts_.data(), 1 / unit, sums_.data()});
+    device_->copy(sums.data(), sums_.data(), std::span(sums).size_bytes());
+    device_->communicator().add(sums);
     std::vector<double> densities(sums.size());
     for (std::size_t i = 0; i < sums.size(); ++i) {
       densities[i] = -double(sums[i]) * unit / double(cells_[i]);
     }
     densities_.assign(densities);
-    Device::for_each(kTileSide, part_count_,
+    device_->for_each("restore pockets", kTileSide, part_count_,
                      AddPocketDensity<Real>{field, parts_.data(), densities_.data()});
   }
 
 private:
-  Buffer<Device, PocketPart> parts_;
+  const DeviceType* device_;
+  Buffer<PocketPart> parts_{*device_};
   int part_count_ = 0;
   std::vector<std::int64_t> cells_;
-  Buffer<Device, long long> sums_;
-  Buffer<Device, double> densities_;
+  Buffer<long long> sums_{*device_};
+  Buffer<double> densities_{*device_};
 };
 
 } // namespace eddyline

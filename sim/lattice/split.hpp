@@ -1,18 +1,17 @@
-// The plain reference scheme: three sweeps a step, none of which reads what it writes elsewhere.
+// The plain reference scheme: three sweeps a step. In each, the cells are independent.
 // Its cycle of collide, stream and update is entered at the stream, because the stored
 // populations have already collided.
 #pragma once
 
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline {
 
 template <class Real> struct SplitStream {
   Pass<Real> pass;
-  Real blend;
   EDDY_INLINE void operator()(int x, int y) const {
     if (pass.lattice.walls.code(x, y) != kSolidCell) {
-      pass.target.store(x, y, stream_into(pass.lattice, x, y, blend, pass.lattice.outflow));
+      pass.target.store(x, y, stream_into(pass.lattice, x, y, pass.values.first, pass.lattice.outflow));
     }
   }
 };
@@ -36,10 +35,10 @@ template <class Real> struct SplitCollide {
 };
 
 /// Leaves the result in `pass.lattice`.
-template <class Device, class Real> void split_step(const Pass<Real>& pass, Real blend) {
-  for_own_cells<Device>(pass.lattice, SplitStream<Real>{pass, blend});
-  for_own_cells<Device>(pass.lattice, SplitUpdate<Real>{pass});
-  for_own_cells<Device>(pass.lattice, SplitCollide<Real>{pass.lattice});
+template <class DeviceType, class Real> void split_step(const DeviceType& device, const Pass<Real>& pass) {
+  for_own_cells(device, "stream", pass.lattice, SplitStream<Real>{pass});
+  for_own_cells(device, "update", pass.lattice, SplitUpdate<Real>{pass});
+  for_own_cells(device, "collide", pass.lattice, SplitCollide<Real>{pass.lattice});
 }
 
 } // namespace eddyline

@@ -2,7 +2,7 @@
 
 #include "sim/bodies/geometry.hpp"
 #include "sim/device/buffer.hpp"
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline {
 
@@ -44,78 +44,108 @@ template <class Real> struct ApplyPatches {
   }
 };
 
-/// The geometry in a device's memory. An edited tile's wall cells go to the end of one pool, and
-/// the pool is packed afresh when it is full, so an edit costs only what it touches.
-template <class Device> class WallStore {
+/// The geometry in a device's memory. The wall cells of an edited tile go to the end of one pool,
+/// and the pool is packed again when it is full. So the cost of an edit follows its size.
+template <class DeviceType> class WallStore {
 public:
-  WallStore(const Grid& grid, const Slab& slab)
-      : pitch_(pitch_for(grid.nx)), rows_(slab.rows()), tiles_(slab.tiles(grid)),
-        codes_(static_cast<std::size_t>(pitch_) * rows_.count), first_wall_(tiles_.count) {}
+  /// An update with all the memory that it needs.
+  struct Update {
+    const Geometry* geometry;
+    std::vector<int> tiles;
+    Buffer<WallCell> larger_pool; ///< Empty if the present pool is large enough.
+    bool repacks = false;
+    std::size_t batch = 0; ///< Tiles in one upload.
+    std::vector<TilePatch> patches{};
+    std::vector<WallCell> walls{};
+  };
+
+  WallStore(const DeviceType& device, const Grid& grid, const Slab& slab)
+      : device_(&device), pitch_(pitch_for(grid.nx)), rows_(slab.rows()), tiles_(slab.tiles(grid)),
+        codes_(device, static_cast<std::size_t>(pitch_) * rows_.count),
+        first_wall_(device, tiles_.count), walls_(device), patches_(device) {}
 
   [[nodiscard]] WallMap map() const {
     return {codes_.data(), pitch_, first_wall_.data(), walls_.data(), rows_, tiles_};
   }
-  /// Records in the pool, replaced ones included.
+  /// The records in the pool, with those that edits have replaced.
   [[nodiscard]] int records() const { return static_cast<int>(used_); }
+  [[nodiscard]] std::size_t capacity() const { return walls_.size(); }
   [[nodiscard]] std::size_t bytes() const {
     return codes_.bytes() + first_wall_.bytes() + walls_.bytes() + patches_.bytes();
   }
 
-  template <class Real>
-  void update(const Geometry& geometry, std::span<const int> changed, const Lattice<Real>& lattice,
-              const Moments<Real>& fresh) {
-    std::vector<int> tiles(changed.begin(), changed.end());
-    std::size_t added = 0;
-    for (const int index : tiles) {
-      added += geometry.tile(index) != nullptr ? geometry.tile(index)->walls.size() : 0;
-    }
-    if (used_ + added > walls_.size()) {
+  /// Changes nothing that kernels read.
+  Update prepare(const Geometry& geometry, std::span<const int> changed) {
+    const auto walls_in = [&](std::span<const int> tiles) {
+      std::size_t count = 0;
+      for (const int index : tiles) {
+        count += geometry.tile(index) != nullptr ? geometry.tile(index)->walls.size() : 0;
+      }
+      return count;
+    };
+    Update update{&geometry, {changed.begin(), changed.end()}, Buffer<WallCell>(*device_)};
+    std::vector<int>& tiles = update.tiles;
+    update.repacks = used_ + walls_in(tiles) > walls_.size();
+    if (update.repacks) {
       const std::size_t live = geometry.held_wall_cells();
-      walls_.reserve(live + (live / 8) + 1024);
-      used_ = 0;
+      const std::size_t wanted = live + (live / 8) + 1024;
+      update.larger_pool.reserve(wanted > walls_.size() ? wanted : 0);
       for (int place = 0; place < tiles_.count; ++place) {
-        const int index = tiles_.item(place);
-        if (geometry.tile(index) != nullptr && !geometry.tile(index)->walls.empty()) {
+        if (const int index = tiles_.item(place); walls_in({&index, 1}) > 0) {
           tiles.push_back(index);
         }
       }
       std::sort(tiles.begin(), tiles.end());
       tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
     }
-    const std::size_t batch = std::max(tiles_.count / 16, 16);
-    for (std::size_t first = 0; first < tiles.size(); first += batch) {
-      upload(geometry, std::span(tiles).subspan(first, std::min(batch, tiles.size() - first)),
-             lattice, fresh);
+    update.batch = std::min<std::size_t>(std::max(tiles_.count / 16, 16), tiles.size());
+    patches_.reserve(update.batch);
+    update.patches.reserve(update.batch);
+    for_batches(update, [&](std::span<const int> some) { update.walls.reserve(walls_in(some)); });
+    return update;
+  }
+
+  /// Allocates nothing. Cells that stop being solid get the flow `fresh`.
+  template <class Real>
+  void commit(Update& update, const Lattice<Real>& lattice, const Moments<Real>& fresh) {
+    if (update.larger_pool.size() > 0) {
+      std::swap(walls_, update.larger_pool);
     }
+    used_ = update.repacks ? 0 : used_;
+    for_batches(update, [&](std::span<const int> tiles) {
+      update.patches.clear();
+      update.walls.clear();
+      for (const int index : tiles) {
+        update.patches.push_back({index, std::uint32_t(used_ + update.walls.size()), {}});
+        if (const Tile* tile = update.geometry->tile(index)) {
+          update.patches.back().codes = tile->codes;
+          update.walls.insert(update.walls.end(), tile->walls.begin(), tile->walls.end());
+        }
+      }
+      walls_.upload(update.walls, used_);
+      used_ += update.walls.size();
+      patches_.upload(update.patches);
+      device_->for_each(
+          "redraw tiles", kTileCells, static_cast<int>(tiles.size()),
+          ApplyPatches<Real>{lattice, fresh, patches_.data(), codes_.data(), first_wall_.data()});
+    });
   }
 
 private:
-  template <class Real>
-  void upload(const Geometry& geometry, std::span<const int> tiles, const Lattice<Real>& lattice,
-              const Moments<Real>& fresh) {
-    std::vector<TilePatch> patches;
-    std::vector<WallCell> walls;
-    for (const int index : tiles) {
-      patches.push_back({index, static_cast<std::uint32_t>(used_ + walls.size()), {}});
-      if (const Tile* tile = geometry.tile(index)) {
-        patches.back().codes = tile->codes;
-        walls.insert(walls.end(), tile->walls.begin(), tile->walls.end());
-      }
+  template <class Visit> static void for_batches(const Update& update, const Visit& visit) {
+    const std::span tiles(update.tiles);
+    for (std::size_t first = 0; first < tiles.size(); first += update.batch) {
+      visit(tiles.subspan(first, std::min(update.batch, tiles.size() - first)));
     }
-    walls_.upload(walls, used_);
-    used_ += walls.size();
-    patches_.assign(patches);
-    Device::for_each(
-        kTileCells, static_cast<int>(patches.size()),
-        ApplyPatches<Real>{lattice, fresh, patches_.data(), codes_.data(), first_wall_.data()});
   }
 
+  const DeviceType* device_;
   int pitch_;
   Arc rows_, tiles_;
-  Buffer<Device, CellCode> codes_;
-  Buffer<Device, std::uint32_t> first_wall_;
-  Buffer<Device, WallCell> walls_;
-  Buffer<Device, TilePatch> patches_;
+  Buffer<CellCode> codes_;
+  Buffer<std::uint32_t> first_wall_;
+  Buffer<WallCell> walls_;
+  Buffer<TilePatch> patches_;
   std::size_t used_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include "sim/fields/markers.hpp"
 #include "sim/lattice/block.hpp"
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 #include "sim/solvers/poisson/poisson_solves.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/system/memory.hpp"

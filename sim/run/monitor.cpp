@@ -8,7 +8,7 @@
 namespace eddyline {
 namespace {
 
-/// Histories for the named items, in their order, keeping those that were there before.
+/// Makes one history for each name, in that order. A name that was there before keeps its history.
 template <class History>
 void rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
   std::unordered_map<std::string, History> old;
@@ -29,24 +29,22 @@ Monitor::Monitor(Simulation& simulation) : simulation_(&simulation) { follow(); 
 
 template <class Visit> void Monitor::for_each_series(Visit visit) {
   for (BodyHistory& body : record_.bodies) {
-    std::ranges::for_each(std::array{&body.cd, &body.cl, &body.cm}, visit);
+    std::ranges::for_each(body.series, visit);
   }
   for (auto* probes : {&record_.probes, &record_.line_points}) {
     for (ProbeHistory& probe : *probes) {
-      std::ranges::for_each(
-          std::array{&probe.ux, &probe.uy, &probe.pressure, &probe.poisson_pressure}, visit);
+      std::ranges::for_each(probe.series, visit);
     }
   }
-  for (Series& series : record_.totals) {
-    visit(&series);
-  }
+  std::ranges::for_each(record_.totals.series, visit);
 }
 
 void Monitor::follow() {
+  queued_.clear(); // Samples are left here only after a failure.
   const Scene& scene = simulation_->scene();
   const bool changed = revision_ != simulation_->revision();
   if (!scene.run.average_fields && record_.field_samples > 0) {
-    simulation_->backend().average(record_.field_samples = 0);
+    simulation_->fields().average(record_.field_samples = 0);
   }
   if (!changed && scene.probes == placed_probes_ && scene.lines == placed_lines_ &&
       scene.run.average_from == average_from_) {
@@ -81,7 +79,7 @@ void Monitor::follow() {
   }
   rename_to(record_.line_points, names);
   placed_lines_ = scene.lines;
-  stencils_ = Stencils(*simulation_, points);
+  stencils_ = Stencils(scene, simulation_->geometry(), points);
 
   if (changed || scene.run.average_from != average_from_) {
     average_from_ = scene.run.average_from;
@@ -89,11 +87,11 @@ void Monitor::follow() {
   }
   history_.follow(record_, simulation_->time());
   queue_sample();
-  record_queued();
+  fetch_samples();
 }
 
 void Monitor::resume(Record record) {
-  // The stencils are laid out for the present lists, of which an older record may lack some.
+  // The stencils are laid out for the present lists. An older record may lack some of their items.
   const auto align = [](auto& saved, const auto& present) {
     std::vector<std::string> names(present.size());
     std::ranges::transform(present, names.begin(), [](const auto& each) { return each.name; });
@@ -110,9 +108,9 @@ void Monitor::restart() {
   revision_ = simulation_->revision();
   record_.changed_at = simulation_->time();
   record_.field_samples = 0;
-  for_each_series([&](Series* series) {
-    series->truncate(record_.changed_at);
-    series->restart(record_.changed_at);
+  for_each_series([&](Series& series) {
+    series.truncate(record_.changed_at);
+    series.restart(record_.changed_at);
   });
   if (simulation_->steps() == 0) {
     record_totals();
@@ -136,26 +134,13 @@ int Monitor::sample_interval() const {
   return interval;
 }
 
-void Monitor::advance(std::int64_t steps) {
-  queued_.clear(); // After a failure.
-  follow();
-  while (steps > 0 && !simulation_->divergence()) {
-    const int interval = sample_interval();
-    const std::int64_t count = std::min(steps, interval - (simulation_->steps() % interval));
-    simulation_->advance(count);
-    steps -= count;
-    if (simulation_->steps() % simulation_->check_interval() == 0) {
-      record_totals();
-    }
-    if (simulation_->steps() % interval == 0) {
-      queue_sample();
-      average_fields();
-      if (simulation_->scene().poisson.interval.value_or(0) > 0) {
-        sample_poisson();
-      }
-    }
+void Monitor::sample() {
+  const Phase phase(simulation_->device(), "sample");
+  queue_sample();
+  average_fields();
+  if (simulation_->scene().poisson.interval.value_or(0) > 0) {
+    sample_poisson();
   }
-  record_queued();
 }
 
 void Monitor::sample_now() {
@@ -165,19 +150,28 @@ void Monitor::sample_now() {
     record_totals();
   }
   queue_sample();
-  record_queued();
-  simulation_->poisson().insist_on(simulation_->time());
-  sample_poisson();
+  fetch_samples();
+  if (!simulation_->divergence()) {
+    simulation_->fields().poisson().update_now();
+    record_poisson();
+  }
 }
 
 void Monitor::sample_poisson() {
-  simulation_->update_poisson();
-  const PoissonSolves& poisson = simulation_->poisson();
+  if (!simulation_->divergence()) {
+    simulation_->fields().poisson().update();
+    record_poisson();
+  }
+}
+
+void Monitor::record_poisson() {
+  const PoissonSolves& poisson = simulation_->fields().poisson();
   if (sampling_ && !record_.probes.empty() && poisson.report() &&
       poisson.solved_at() == simulation_->time()) {
-    const std::vector<double> pressures = stencils_.read_poisson(*simulation_);
+    const std::vector<double> pressures = stencils_.fit_pressure(
+        poisson.pressure_at(stencils_.cells()), simulation_->scene().pressure_scale());
     for (std::size_t i = 0; i < record_.probes.size(); ++i) {
-      append(record_.probes[i].poisson_pressure, pressures[i]);
+      append(record_.probes[i]["p_poisson"], pressures[i]);
     }
     history_.record_rows(record_);
   }
@@ -187,7 +181,7 @@ void Monitor::append(Series& series, double time, double value) {
   // All histories together stay under about 100 MB.
   const std::size_t count =
       (3 * (record_.bodies.size() + record_.probes.size() + record_.line_points.size())) +
-      record_.totals.size();
+      kTotalFigures.size();
   series.add(time, value, fixed_window() && time >= window_start(),
              std::clamp<std::size_t>(4'000'000 / count, 128, 1 << 17));
 }
@@ -199,21 +193,21 @@ void Monitor::queue_sample() {
     return;
   }
   if (queued_.empty()) {
-    simulation_->backend().open_samples(stencils_.cells(), kMostQueued);
+    queue_.open(simulation_->geometry().slot_count(), stencils_.cells(), kMostQueued);
   }
-  simulation_->backend().queue_sample(simulation_->blend());
+  simulation_->fields().queue_sample(queue_);
   queued_.push_back({simulation_->time(), simulation_->units()});
   if (queued_.size() == kMostQueued) {
-    record_queued();
+    fetch_samples();
   }
 }
 
-void Monitor::record_queued() {
+void Monitor::fetch_samples() {
   if (queued_.empty()) {
     return;
   }
   const std::vector<Queued> queued = std::exchange(queued_, {});
-  const FlowSamples samples = simulation_->backend().take_samples();
+  const FlowSamples samples = queue_.fetch();
   const Scene& scene = simulation_->scene();
   const std::size_t slots = samples.loads.size() / queued.size();
   const std::size_t cells = stencils_.cells().size();
@@ -222,50 +216,38 @@ void Monitor::record_queued() {
     const double force = 2 * units.force() / (scene.pressure_scale() * scene.reference.length);
     for (std::size_t i = 0; i < record_.bodies.size(); ++i) {
       const Load& load = samples.loads[(k * slots) + slots_[i]];
-      append(record_.bodies[i].cd, time, load.fx * force);
-      append(record_.bodies[i].cl, time, load.fy * force);
-      append(record_.bodies[i].cm, time,
-             (0 - load.moment) * force * units.length() / scene.reference.length);
+      for (std::size_t row = 0; row < kBodyFigures.size(); ++row) {
+        append(record_.bodies[i].series[row], time, kBodyFigures[row].of(load, force, scene));
+      }
     }
     const std::vector<PointFlow> flow =
         stencils_.fit(std::span(samples.flow).subspan(k * cells, cells), units);
     for (std::size_t i = 0; i < flow.size(); ++i) {
       const std::size_t probes = record_.probes.size();
       ProbeHistory& probe = i < probes ? record_.probes[i] : record_.line_points[i - probes];
-      append(probe.ux, time, flow[i].ux);
-      append(probe.uy, time, flow[i].uy);
-      append(probe.pressure, time, flow[i].pressure);
+      for (std::size_t row = 0; row < kPointFigures.size(); ++row) {
+        if (const auto member = kPointFigures[row].of) {
+          append(probe.series[row], time, flow[i].*member);
+        }
+      }
     }
     history_.record_rows(record_);
   }
 }
 
 void Monitor::record_totals() {
-  const Totals& sums = simulation_->totals();
-  const Units& units = simulation_->totals_units();
-  const double density = simulation_->scene().fluid.density;
-  const auto put = [&](Total which, double value) {
-    append(record_.totals[static_cast<std::size_t>(which)], value);
-  };
-  put(Total::non_finite_cells, sums.broken);
-  if (simulation_->divergence()) {
+  const Status& status = simulation_->status();
+  if (status.divergence) {
+    append(record_.totals["non_finite_cells"], status.totals.broken);
     return;
   }
-  const bool any = simulation_->fluid_cells() > 0;
-  put(Total::mass, (static_cast<double>(simulation_->fluid_cells()) + sums.density) * units.mass());
-  put(Total::momentum_x, sums.ux * units.mass() * units.speed());
-  put(Total::momentum_y, sums.uy * units.mass() * units.speed());
-  put(Total::kinetic_energy, sums.speed_squared / 2 * units.mass() * units.speed() * units.speed());
-  put(Total::enstrophy, sums.vorticity_squared / 2 * units.speed() * units.speed());
-  put(Total::max_speed, sums.peak_speed() * units.speed());
-  put(Total::min_density, (1 + (any ? sums.least_density : 0)) * density);
-  put(Total::max_density, (1 + (any ? sums.most_density : 0)) * density);
-  put(Total::change,
-      sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared) : 0);
-  const EdgeFluxes fluxes = simulation_->backend().edge_fluxes(simulation_->blend());
-  for (int side = 0; side < kSides; ++side) {
-    put(static_cast<Total>(static_cast<int>(Total::flux_left) + side),
-        fluxes.out[side] * units.mass() / simulation_->units().time());
+  CheckResult check{status.totals, status.units, double(simulation_->geometry().fluid_cells()),
+                    simulation_->scene().fluid.density, simulation_->fields().edge_fluxes()};
+  for (double& flux : check.outflow.out) {
+    flux = flux * status.units.mass() / simulation_->units().time();
+  }
+  for (std::size_t row = 0; row < kTotalFigures.size(); ++row) {
+    append(record_.totals.series[row], kTotalFigures[row].of(check));
   }
 }
 
@@ -297,7 +279,7 @@ void Monitor::average_fields() {
     record_.field_samples = 0;
     record_.fields_from = simulation_->time();
   }
-  simulation_->backend().average(++record_.field_samples);
+  simulation_->fields().average(++record_.field_samples);
 }
 
 bool Monitor::fixed_window() const { return average_from_ && *average_from_ >= record_.changed_at; }

@@ -2,7 +2,6 @@
 
 #include "sim/run/capacity.hpp"
 #include "sim/scene/validate.hpp"
-#include "sim/scene/driving.hpp"
 
 #include <fmt/format.h>
 
@@ -11,290 +10,365 @@
 namespace eddyline {
 namespace {
 
-/// A stream that meets a new wall stops with a blow that raises the density by 1.7 times its
-/// speed, and more in a corner. At this speed that stays under 10 %.
-constexpr double kHammerSpeed = 0.02;
-
-/// Of the start's projection: tight, so that a symmetric scene starts symmetric.
+/// The projection at the start is tight, so that a symmetric scene starts symmetric.
 constexpr double kStartTolerance = 1e-6;
+/// A loose tolerance keeps painting responsive. A tighter one does not reduce the pressure waves.
+constexpr double kEditTolerance = 1e-2;
+
+/// In cells a step. No real flow on the lattice is faster.
+constexpr double kBlownUp = 1;
+
+/// Whether a large part of the inflow is sealed in.
+bool is_dammed(const Inlets& inlets) { return 3 * inlets.sealed_cells > inlets.fluid_cells; }
+
+double mean_excess_density(const Totals& totals, const Geometry& geometry) {
+  return totals.density / static_cast<double>(std::max<std::int64_t>(geometry.fluid_cells(), 1));
+}
 
 } // namespace
 
-CellBudget cell_budget(const Machine& machine) {
-  constexpr double kRoomyBytesPerCell =
-      400; // In FP64, with the Poisson solves and a last good state.
-  const bool on_gpu = !machine.communicator().any(machine.kind() != DeviceKind::cuda);
-  const double fitting = static_cast<double>(machine.room()) / kRoomyBytesPerCell;
-  return {0, on_gpu ? std::clamp(fitting, kCpuBudget.most, kGpuBudget.most) : kCpuBudget.most};
-}
+/// The state after an edit. Making it changes nothing in the simulation.
+struct Simulation::Edit {
+  Scene scene;
+  Progress progress;
+  Geometry geometry;
+  std::vector<int> tiles{}; ///< Those that differ from the present geometry.
+  bool redrawn = false;     ///< Some rank has such tiles.
+  std::optional<Inlets> inlets{}; ///< Only if the walls or the edges change.
+  Markers markers{};
+};
 
-void inherit_choices(const Scene& before, Scene& after) {
-  if (after.domain.automatic && after.domain.size == before.domain.size) {
-    after.domain = before.domain;
-  }
-  if (!after.lattice.precision) {
-    after.lattice.precision = before.lattice.precision;
-  }
-}
-
-bool needs_restart(const Scene& before, const Scene& after) {
-  return before.domain.size != after.domain.size || before.domain.nx != after.domain.nx ||
-         before.domain.ny != after.domain.ny || before.precision() != after.precision();
-}
-
-Simulation::Simulation(Scene scene, std::shared_ptr<Machine> machine)
-    : scene_(std::move(scene)), machine_(std::move(machine)) {
-  validate(scene_);
-  refine_within(scene_, cell_budget(*machine_));
-  admit(scene_, 0); // Before the survey, so that a grid which is too large is refused quickly.
-  progress_.passage = survey_passage(scene_, effort_for_grid(scene_));
-  choose_precision(scene_, passage());
-  admit(scene_, 0);
-  build();
-}
-
-void Simulation::admit(const Scene& scene, double spare) const {
-  std::ignore = communicator().slab_of(grid_of(scene));
-  if (communicator().size() > 1 && marker_bytes(scene) > 0) {
-    throw InputError("tracers and smoke cannot run across ranks");
-  }
-  require_room(scene, machine_->room() + static_cast<std::size_t>(spare), machine_->name(),
-               communicator().size());
-}
-
-void Simulation::admit_instead(const Scene& scene) const {
-  admit(scene, static_cast<double>(communicator().sum(bytes())));
-}
-
-void Simulation::build() {
-  backend_.reset();
-  markers_.clear();
-  poisson_ = std::make_unique<PoissonSolves>();
-  poisson_->follow(scene_);
+Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
+    : device_(std::move(device)), scene_(std::make_unique<Scene>(std::move(scene))) {
+  validate(*scene_);
+  refine_within(*scene_, cell_budget(*device_));
+  require_room(*scene_, *device_); // Before the survey, to refuse too large a grid quickly.
+  progress_->passage = survey_passage(*scene_, effort_for_grid(*scene_));
+  choose_precision(*scene_, progress_->passage);
+  require_room(*scene_, *device_);
   try {
-    geometry_ = std::make_unique<Geometry>(grid_of(scene_), scene_.cell_size(), communicator());
-    backend_ = machine_->make_backend(geometry_->grid(), scene_.precision());
-    place_bodies(scene_, true);
+    geometry_ = std::make_unique<Geometry>(grid_of(*scene_), scene_->cell_size(),
+                                           device_->communicator());
+    block_ = make_block(*device_, *geometry_, scene_->precision());
+    fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *geometry_, *progress_, *block_});
+    Governor(*scene_, *progress_).start(false);
+    Edit first = prepare(*scene_, *progress_);
+    commit(first, 1);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",
-                                 machine_->name(), scene_.domain.nx, scene_.domain.ny));
+                                 device_->name(), scene_->domain.nx, scene_->domain.ny));
   }
   reset();
 }
 
-/// A stream that starts against a sealed wall would only ring.
-bool Simulation::can_stream() const {
-  return stream_inlet(scene_) >= 0 && sealed_inlet_cells() == 0;
-}
-
-/// False if a potential flow was asked for and there is no room to solve for it.
-bool Simulation::start_as(Start start) {
-  const bool streams = can_stream();
-  progress_ = {.drive = {}, .passage = passage(), .seen = {}};
-  progress_.time_step = preferred_time_step(scene_, passage());
-  progress_.drive =
-      Forcing::starting(scene_, start == Start::potential || (start == Start::uniform && streams),
-                      progress_.time_step);
-  glance_soon();
-  configure();
-  InitialFlow flow = initial_flow(scene_, start, units());
-  flow.inlet = streams ? flow.inlet : -1;
-  backend_->initialise(flow);
-  return start != Start::potential || project(kStartTolerance);
-}
-
-void Simulation::reset() {
-  ++revision_;
-  unprojected_ = false;
-  if (unsurveyed_) {
-    resurvey(scene_);
+Simulation::Edit Simulation::prepare(Scene scene, Progress progress) const {
+  Edit edit{std::move(scene), std::move(progress), *geometry_};
+  edit.tiles = edit.geometry.update(edit.scene);
+  edit.redrawn = device_->communicator().any(!edit.tiles.empty());
+  if (edit.redrawn || edit.scene.edges != scene_->edges || inlets_.links.empty()) {
+    edit.inlets = lay_out_inlets(edit.geometry, edit.scene.edges);
   }
-  poisson_->flow_changed();
-  const bool streams = can_stream();
-  const Start plain = streams ? Start::uniform : Start::rest;
-  // An empty tunnel's stream is a potential flow as it is.
-  const bool obstructed = streams && geometry_->wall_cells() > 0;
-  if (!start_as(scene_.run.start.value_or(obstructed ? Start::potential : plain))) {
-    if (scene_.run.start) {
-      throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
-                                   "start; set run.start to \"uniform\", or use fewer cells",
-                                   machine_->name()));
-    }
-    start_as(plain);
+  edit.markers = fields_->markers().prepared(*device_, edit.scene, drag_.release);
+  return edit;
+}
+
+void Simulation::commit(Edit& edit, double time_step_ratio) {
+  block_->change(
+      block_settings(edit.scene, edit.geometry, edit.inlets ? *edit.inlets : inlets_,
+                     edit.progress, drag_),
+      edit.inlets ? std::optional(WallChange{&edit.geometry, edit.tiles}) : std::nullopt,
+      time_step_ratio);
+
+  // Nothing below can fail.
+  *scene_ = std::move(edit.scene);
+  *progress_ = std::move(edit.progress);
+  *geometry_ = std::move(edit.geometry);
+  if (edit.inlets) {
+    inlets_ = *std::move(edit.inlets);
+    status_.sealed_inlet_cells = inlets_.sealed_cells;
+    fields_->poisson().walls_changed();
   }
-  markers_.clear();
-  load_markers();
-  divergence_.reset();
-  snapshot_.reset();
-  check();
-  progress_.seen.vorticity = std::sqrt(totals_.peak_vorticity_squared) / units().time();
-  configure();
-  divergence_.reset(); // However unwise the start, it is the user's to try.
-  progress_.starting_mass =
-      1 + (totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1)));
-  take_snapshot();
+  unprojected_ = unprojected_ || edit.redrawn;
+  fields_->poisson().follow();
+  fields_->markers() = std::move(edit.markers);
+  fields_->markers().start(*block_);
 }
 
-void Simulation::resume(Progress progress, const Markers::State& markers) {
-  markers_.resume(*machine_, scene_, *backend_, markers);
-  ++revision_;
-  progress_ = std::move(progress);
-  poisson_->flow_changed();
-  configure();
-  check();
-  take_snapshot();
+/// Converts the flow if the time step differs. If it throws, nothing has changed.
+void Simulation::set_progress(Progress next) {
+  block_->change(block_settings(*scene_, *geometry_, inlets_, next, drag_), {},
+                 next.time_step / progress_->time_step);
+  *progress_ = std::move(next);
 }
 
-void Simulation::rebuild(Scene scene) {
-  admit_instead(scene);
-  if (bytes_needed(scene) < 0.9 * static_cast<double>(machine_->room())) {
-    Simulation next(std::move(scene), machine_);
-    next.scheme_ = scheme_;
-    next.poisson_seconds_ = poisson_seconds_;
-    next.revision_ = revision_ + 1;
-    next.wants_snapshots_ = wants_snapshots_;
-    *this = std::move(next);
-    take_snapshot();
+void Simulation::mark_changed() {
+  ++status_.revision;
+  fields_->poisson().flow_changed();
+}
+
+void Simulation::apply(Scene scene, Finish finish) {
+  const Phase phase(*device_, "edit");
+  inherit_choices(*scene_, scene);
+  validate(scene);
+  const SceneChange change(*scene_, scene);
+  if (change.grid) {
+    restart_with(std::move(scene));
     return;
   }
-  std::swap(scene_, scene); // The two grids do not fit side by side.
-  const auto survey_and_build = [&] {
-    progress_.passage = survey_passage(scene_, effort_for_grid(scene_));
-    build();
+  if (bytes_needed(scene) > bytes_needed(*scene_)) {
+    require_room(scene, *device_, bytes_needed(*scene_));
+  }
+  Edit edit = prepare(std::move(scene), *progress_);
+  Governor governor(*scene_, edit.progress);
+  const bool unsurveyed = unsurveyed_ || change.passage;
+  const bool surveys = change.stream || (unsurveyed && finish == Finish::now);
+  if (surveys) {
+    governor.resurvey(edit.scene);
+  }
+  governor.follow_edit(edit.scene, change,
+                       edit.inlets && is_dammed(*edit.inlets) && !is_dammed(inlets_));
+  commit(edit, edit.progress.time_step / progress_->time_step);
+  unsurveyed_ = unsurveyed && !surveys;
+  if (change.physics) {
+    mark_changed();
+  }
+  if (finish == Finish::now) {
+    finish_edits();
+  }
+}
+
+void Simulation::restart_with(Scene scene) {
+  require_room(scene, *device_, double(device_->communicator().sum(fields_->bytes())));
+  const auto replace = [this](Scene next) {
+    Simulation started(std::move(next), device_);
+    started.status_.scheme = status_.scheme;
+    started.status_.revision = status_.revision + 1;
+    started.wants_snapshots_ = wants_snapshots_;
+    *this = std::move(started);
+    save_snapshot();
   };
+  if (bytes_needed(scene) < 0.9 * static_cast<double>(device_->room())) {
+    replace(std::move(scene));
+    return;
+  }
+  Scene old = *scene_; // The two grids do not fit together, so the old one goes first.
+  snapshot_.reset();
+  fields_.reset();
+  block_.reset();
   try {
-    survey_and_build();
-  } catch (const InputError&) {
-    scene_ = std::move(scene);
-    survey_and_build();
+    replace(std::move(scene));
+  } catch (const std::exception&) {
+    replace(std::move(old));
     throw;
   }
 }
 
-void Simulation::take(Scene scene) {
-  inherit_choices(scene_, scene);
-  validate(scene);
-  if (needs_restart(scene_, scene)) {
-    rebuild(std::move(scene));
+bool Simulation::finish_edits() {
+  if (unsurveyed_) {
+    Progress next = *progress_;
+    Governor(*scene_, next).resurvey(*scene_);
+    set_progress(std::move(next));
+    unsurveyed_ = false;
+  }
+  return std::exchange(unprojected_, false) && scene_->poisson.projection && !divergence() &&
+         project(kEditTolerance);
+}
+
+/// Returns false if there is no room for the solve. An edit then stands without it.
+bool Simulation::project(double tolerance) {
+  const Projection outcome = fields_->poisson().project(tolerance);
+  if (outcome == Projection::choked) {
+    try {
+      Progress next = *progress_;
+      Governor(*scene_, next).expect_jet();
+      set_progress(std::move(next));
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
+  return outcome != Projection::no_room;
+}
+
+void Simulation::set_drag(Drag drag) {
+  if (drag != drag_) {
+    Markers markers = fields_->markers().prepared(*device_, *scene_, drag.release);
+    block_->change(block_settings(*scene_, *geometry_, inlets_, *progress_, drag), {}, 1);
+    unprojected_ = unprojected_ || drag.velocity != drag_.velocity || drag.turn != drag_.turn;
+    drag_ = std::move(drag);
+    fields_->markers() = std::move(markers);
+    fields_->markers().start(*block_);
+  }
+}
+
+void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
+  const Grid& grid = geometry_->grid();
+  const Vec2 center = to_cells(at, scene_->cell_size());
+  const Cell cell{int(std::clamp(std::round(center.x), 0.0, grid.nx - 1.0)),
+                  int(std::clamp(std::round(center.y), 0.0, grid.ny - 1.0))};
+  if (divergence() || device_->communicator().any(geometry_->solid(cell.x, cell.y))) {
     return;
   }
-  if (bytes_needed(scene) > bytes_needed(scene_)) {
-    admit(scene, bytes_needed(scene_));
-  }
-  const int revision_before = revision_;
-  const bool was_dammed = dammed();
-  const bool rescaled = scene.reference.length != scene_.reference.length ||
-                        scene.reference.speed != scene_.reference.speed;
-  const bool bodies_changed = scene.bodies != scene_.bodies;
-  place_bodies(scene, scene.edges != scene_.edges);
-  unsurveyed_ = unsurveyed_ || bodies_changed || scene.reference.length != scene_.reference.length;
-  if (main_stream(scene) != main_stream(scene_) ||
-      !std::ranges::equal(scene.edges, scene_.edges, {}, &Edge::type, &Edge::type)) {
-    resurvey(scene);
-  }
-  limit_time_step(preferred_time_step(scene, passage()));
-  if (dammed() && !was_dammed) {
-    limit_time_step(kHammerSpeed * scene.cell_size() / fastest_drive(scene));
-  }
-  progress_.drive.retarget(scene_, scene, progress_.steps, progress_.time_step, false);
-  if (scene.fluid != scene_.fluid || scene.edges != scene_.edges || rescaled) {
-    progress_.seen.speed = 0;
-    ++revision_;
-  } else if (scene.lattice != scene_.lattice || bodies_changed) {
-    ++revision_;
-  }
-  scene_ = std::move(scene);
-  if (revision_ != revision_before) {
-    progress_.last_peak = 0;
-    expect_steep_flow();
-    glance_soon();
-    poisson_->flow_changed();
-  }
-  poisson_->follow(scene_);
-  configure();
-  load_markers();
+  const Moments<double> now = fields_->at_cells(std::array{cell})[0];
+  const Vec2 slip = pointer_velocity(velocity, units()) - Vec2{now.ux, now.uy};
+  block_->edit(Stir{center, std::max(radius / scene_->cell_size(), 3.0), slip / 2});
+  mark_changed();
+  Governor(*scene_, *progress_).check_soon();
 }
 
-void Simulation::place_bodies(const Scene& scene, bool edges_changed) {
-  const Grid grid = grid_of(scene);
-  std::vector<int> tiles = geometry_->set_periodic(grid.periodic_x, grid.periodic_y);
-  std::ranges::copy(geometry_->set_bodies(scene.bodies), std::back_inserter(tiles));
-  std::ranges::sort(tiles);
-  tiles.erase(std::ranges::unique(tiles).begin(), tiles.end());
-  const bool redrawn = communicator().any(!tiles.empty());
-  if (redrawn || edges_changed) {
-    backend_->update_walls(*geometry_, tiles);
-    poisson_->walls_changed();
-    unprojected_ = unprojected_ || redrawn;
-    inlets_ = lay_out_inlets(*geometry_, scene.edges);
-    pockets_stale_ = true;
-  }
+void Simulation::disturb_wake() {
+  block_->edit(wake_disturbance(*scene_, units()));
+  fields_->poisson().flow_changed();
 }
 
-void Simulation::advance(std::int64_t steps) {
-  const int interval = check_interval();
-  while (steps > 0 && !divergence_) {
-    std::int64_t next_check = progress_.steps + interval - (progress_.steps % interval);
-    if (progress_.next_glance > progress_.steps) {
-      next_check = std::min(next_check, progress_.next_glance);
+/// Returns false if a potential flow is asked for, and there is no room to solve for it.
+bool Simulation::start_as(Start start, bool streams) {
+  Governor(*scene_, *progress_).start(start == Start::potential || (start == Start::uniform && streams));
+  set_progress(*progress_);
+  InitialFlow flow = initial_flow(*scene_, start, units());
+  flow.inlet = streams ? flow.inlet : -1;
+  block_->edit(flow);
+  return start != Start::potential || project(kStartTolerance);
+}
+
+void Simulation::reset() {
+  const Phase phase(*device_, "start");
+  mark_changed();
+  unprojected_ = false;
+  if (std::exchange(unsurveyed_, false)) {
+    Governor(*scene_, *progress_).resurvey(*scene_);
+  }
+  // A stream that starts against a sealed wall would only make sound waves.
+  const bool streams = stream_inlet(*scene_) >= 0 && inlets_.sealed_cells == 0;
+  const Start plain = streams ? Start::uniform : Start::rest;
+  // In an empty tunnel, the uniform stream is a potential flow already.
+  const bool obstructed = streams && geometry_->wall_cells() > 0;
+  if (!start_as(scene_->run.start.value_or(obstructed ? Start::potential : plain), streams)) {
+    if (scene_->run.start) {
+      throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
+                                   "start; set run.start to \"uniform\", or use fewer cells",
+                                   device_->name()));
     }
-    const int carry = markers_.interval();
-    const auto count =
-        static_cast<int>(std::min({steps, next_check - progress_.steps,
-                                   carry > 0 ? carry - (progress_.steps % carry) : steps}));
-    backend_->advance(progress_.steps, count, scheme_, progress_.drive.ramp);
-    progress_.steps += count;
-    steps -= count;
-    if (carry > 0 && progress_.steps % carry == 0) {
-      markers_.move(scene_, *backend_, progress_.steps, progress_.time_step, blend());
-    }
-    if (progress_.steps == next_check) {
-      check_and_govern();
-    }
+    start_as(plain, streams);
   }
+  fields_->markers() = {};
+  fields_->markers() = Markers().prepared(*device_, *scene_, drag_.release);
+  fields_->markers().start(*block_);
+  status_.divergence.reset();
+  status_.last_good_time.reset();
+  check();
+  status_.divergence.reset(); // The user may try even a start that looks too fast.
+  status_.mass_drift = 0;
+  progress_->starting_mass = 1 + mean_excess_density(status_.totals, *geometry_);
+  progress_->seen.vorticity = std::sqrt(status_.totals.peak_vorticity_squared) / units().time();
+  set_progress(*progress_);
+  save_snapshot();
 }
 
-void Simulation::take_snapshot() {
-  if (wants_snapshots_ && backend_->keep_snapshot()) {
-    snapshot_ = {scene_, progress_};
-  }
+void Simulation::resume(Progress progress, const Markers::State& markers) {
+  *progress_ = std::move(progress);
+  set_progress(*progress_);
+  fields_->markers() = fields_->markers().resumed(*device_, *scene_, markers);
+  fields_->markers().start(*block_);
+  mark_changed();
+  check();
+  save_snapshot();
 }
 
-std::optional<double> Simulation::last_good_time() const {
-  return snapshot_ ? std::optional(snapshot_->progress.time()) : std::nullopt;
+void Simulation::keep_last_good_state() {
+  wants_snapshots_ = true;
+  save_snapshot();
+}
+
+void Simulation::save_snapshot() {
+  const BlockState state = block_->state();
+  const std::span populations = state.populations.own_bytes();
+  const std::span outflow = state.outflow.own_bytes();
+  // A new copy must leave room for edits, the screen and other programs.
+  if (!wants_snapshots_ ||
+      (!snapshot_ && device_->communicator().any(device_->free_bytes() / device_->sharers() <
+                                                 populations.size() * 3 / 2))) {
+    return;
+  }
+  status_.last_good_time.reset();
+  try {
+    if (!snapshot_) {
+      snapshot_ = {{}, {}, Buffer<std::byte>(*device_), Buffer<std::byte>(*device_)};
+    }
+    snapshot_->scene = *scene_;
+    snapshot_->progress = *progress_;
+    snapshot_->populations.assign(populations);
+    snapshot_->outflow.assign(outflow);
+    status_.last_good_time = time();
+  } catch (const std::bad_alloc&) {
+    snapshot_.reset();
+  }
 }
 
 void Simulation::rewind() {
-  if (!snapshot_) {
+  if (!status_.last_good_time) {
     return;
   }
-  Scene wanted = std::exchange(scene_, snapshot_->scene);
-  ++revision_;
-  progress_ = snapshot_->progress;
-  place_bodies(scene_, true);
-  configure();
-  backend_->restore_snapshot();
+  Scene wanted = *scene_;
+  fields_->markers() = {};
+  Edit back = prepare(snapshot_->scene, snapshot_->progress);
+  back.markers = {}; // `apply` starts them, from the restored flow.
+  commit(back, 1);
+  block_->edit(WriteState([&](const BlockState& state) {
+    device_->copy(state.populations.data, snapshot_->populations.data(), snapshot_->populations.bytes());
+    device_->copy(state.outflow.data, snapshot_->outflow.data(), snapshot_->outflow.bytes());
+  }));
   unprojected_ = false;
-  poisson_->flow_changed();
-  divergence_.reset();
-  markers_.clear();
+  status_.divergence.reset();
+  mark_changed();
   apply(std::move(wanted));
   check();
 }
 
-std::int64_t Simulation::steps_until(double time) const {
-  const double from_epoch = std::min((time - progress_.epoch_time) / progress_.time_step, 1e18);
-  return progress_.epoch_step + std::llround(from_epoch) - progress_.steps;
+void Simulation::step(int steps) {
+  block_->advance(steps, status_.scheme);
+  progress_->steps += steps;
 }
 
-std::int64_t Simulation::fluid_cells() const {
-  return geometry_->grid().cells() - geometry_->solid_cells();
+void Simulation::check() {
+  if (divergence()) {
+    return;
+  }
+  const Totals& totals = status_.totals = fields_->totals();
+  status_.units = units();
+  status_.mass_drift = (mean_excess_density(totals, *geometry_) + (1 - progress_->starting_mass)) /
+                       progress_->starting_mass;
+  if (totals.broken > 0 || totals.peak_speed() > kBlownUp) {
+    const Vec2 cell = totals.broken > 0 ? Vec2{totals.broken_x, totals.broken_y} / totals.broken
+                                        : Vec2{double(totals.peak_x), double(totals.peak_y)};
+    status_.divergence = {steps(), to_metres(cell, scene_->cell_size())};
+  }
 }
 
-double Simulation::mass_drift() const {
-  const double excess =
-      totals_.density / static_cast<double>(std::max<std::int64_t>(fluid_cells(), 1));
-  return (excess + (1 - progress_.starting_mass)) / progress_.starting_mass;
+void Simulation::govern() {
+  constexpr std::int64_t kChecksPerSnapshot = 8;
+  const Phase phase(*device_, "check");
+  check();
+  if (divergence()) {
+    return;
+  }
+  const bool regular = steps() % check_interval(*scene_) == 0;
+  if (regular) {
+    block_->edit(RestorePockets{scene_->edges});
+  }
+  Progress next = *progress_;
+  const bool calm = Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets_));
+  const auto choices = [&](const Progress& progress) {
+    return std::tuple{progress.time_step, regime_of(*scene_, progress.passage, progress.seen),
+                      magnitude_of(*scene_, progress)};
+  };
+  if (choices(next) != choices(*progress_)) {
+    set_progress(std::move(next));
+  } else {
+    *progress_ = std::move(next);
+  }
+  if (calm && steps() % (kChecksPerSnapshot * check_interval(*scene_)) == 0) {
+    save_snapshot();
+  }
 }
 
 } // namespace eddyline

@@ -19,10 +19,6 @@ template <>
 inline constexpr auto kNames<TracerRelease> = words("off", "inlet", "everywhere", "rakes");
 template <> inline constexpr auto kNames<SmokeRelease> = words("off", "inlet", "painted");
 template <>
-inline constexpr auto kNames<Quantity> =
-    words("speed", "vorticity", "pressure", "mean-speed", "rms-speed", "poisson-pressure",
-          "pressure-difference", "residual", "stream-function");
-template <>
 inline constexpr auto kNames<Method> =
     words("jacobi", "sor", "symgs", "cg-jacobi", "cg-symgs", "multigrid");
 

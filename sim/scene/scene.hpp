@@ -2,6 +2,7 @@
 // each field under its key in the scene file.
 #pragma once
 
+#include "sim/scene/field_registry.hpp"
 #include "sim/scene/kinds.hpp"
 #include "sim/core/vec2.hpp"
 
@@ -29,7 +30,7 @@ public:
 
   [[nodiscard]] bool empty() const { return !contents_ || rings().empty(); }
   [[nodiscard]] const Rings& rings() const { return contents_->rings; }
-  /// About how the file was read. They are not saved with the outlines, nor compared.
+  /// Warnings about how the file was read. They are neither saved nor compared.
   [[nodiscard]] std::vector<std::string> warnings() const {
     return contents_ ? contents_->warnings : std::vector<std::string>{};
   }
@@ -76,7 +77,7 @@ struct Airfoil {
   double chord = 1;
   Vec2 leading_edge;
   double attack = 0; ///< Degrees, nose up, about the leading edge.
-  /// With these, `naca` is not used. The section has unit chord and its nose at the origin.
+  /// If files are given, `naca` is not used. The section has chord 1 and its nose at (0, 0).
   std::vector<std::string> files{};
   Imported section{};
   bool operator==(const Airfoil&) const = default;
@@ -110,7 +111,7 @@ struct Body {
   Shape shape;
   double spin = 0;               ///< rad/s, counter-clockwise. The surface moves; the shape stays.
   bool inverted = false;         ///< Solid outside the shape.
-  double solid_fraction = 1;     ///< Below 1, the body is a bed of grains that fluid seeps through.
+  double solid_fraction = 1;     ///< Below 1, the body is a porous bed of grains.
   std::optional<double> grain{}; ///< Their diameter.
   bool operator==(const Body&) const = default;
 };
@@ -149,33 +150,17 @@ struct SmokeStroke {
   std::vector<Vec2> points;
   double radius = 0;
   double hue = 0.1;    ///< Round the colour circle, from red at 0 to red at 1.
-  bool steady = false; ///< It keeps smoking. Otherwise it is laid once.
+  bool steady = false; ///< It releases smoke all the time, and not only once.
   bool operator==(const SmokeStroke&) const = default;
 };
 
-/// Rakes and smoke strokes act with any choice but `off`.
+/// Rakes and smoke strokes work with every choice except `off`.
 enum class TracerRelease : std::uint8_t { off, inlet, everywhere, rakes };
 enum class SmokeRelease : std::uint8_t { off, inlet, painted };
 
 enum class Start : std::uint8_t { rest, uniform, taylor_green, potential, shear_layers };
 
-enum class Quantity : std::uint8_t {
-  speed,
-  vorticity,
-  pressure,
-  mean_speed,
-  rms_speed,
-  poisson_pressure,
-  pressure_difference, ///< The lattice's pressure less the Poisson solve's.
-  residual,            ///< Of the pressure's equation.
-  stream_function,
-};
-constexpr bool is_averaged(Quantity quantity) {
-  return quantity == Quantity::mean_speed || quantity == Quantity::rms_speed;
-}
-constexpr bool is_solved_for(Quantity quantity) { return quantity >= Quantity::poisson_pressure; }
-
-/// Of solving a linear system. From `cg_jacobi` on, they are conjugate gradients.
+/// Methods for a linear system. Those from `cg_jacobi` on use conjugate gradients.
 enum class Method : std::uint8_t { jacobi, sor, symgs, cg_jacobi, cg_symgs, multigrid };
 inline constexpr int kUsualMostIterations = 20000;
 inline constexpr double kUsualSmagorinsky = 0.14;
@@ -197,7 +182,7 @@ struct Scene {
   };
   struct Reference {
     double length = 1, speed = 1;
-    /// A value that the user left out follows the scene when it is opened again.
+    /// A value that the user left out is worked out again each time that the scene is opened.
     bool length_given = true, speed_given = true;
     bool operator==(const Reference&) const = default;
   };
@@ -229,7 +214,7 @@ struct Scene {
     bool operator==(const Run&) const = default;
   };
   struct View {
-    Quantity field = Quantity::vorticity;
+    Field field = field_named("vorticity");
     std::optional<double> range; ///< The value at the end of the colour bar.
     std::optional<double> pace;  ///< Simulated seconds per second shown.
     TracerRelease tracers = TracerRelease::off;
@@ -277,13 +262,13 @@ struct Scene {
   [[nodiscard]] double pace() const { return view.pace.value_or(5 * convective_time()); }
 };
 
-/// Switches on whatever the view's field is made from.
+/// Switches on the averages or the solve that the view's field needs.
 inline void feed_view(Scene& scene) {
-  const Quantity field = scene.view.field;
-  scene.run.average_fields = scene.run.average_fields || is_averaged(field);
-  if (field == Quantity::stream_function) {
+  const Source source = source_of(scene.view.field);
+  scene.run.average_fields = scene.run.average_fields || is_averaged(source);
+  if (source == Source::stream_function) {
     scene.poisson.stream_function = true;
-  } else if (is_solved_for(field) && scene.poisson.smoothing == 0) {
+  } else if (is_solved_for(source) && scene.poisson.smoothing == 0) {
     scene.poisson.pressure = true;
   }
 }

@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// Each function gives what one lattice unit of its quantity is in SI.
+/// Each function gives the size of one lattice unit of its quantity, in SI units.
 class Units {
 public:
   Units(const Scene& scene, double time_step)
@@ -21,7 +21,10 @@ public:
   /// Per metre of span, as are forces and energies.
   [[nodiscard]] double mass() const { return density_ * cell_ * cell_; }
   [[nodiscard]] double force() const { return mass() * acceleration(); }
-  [[nodiscard]] double of(Quantity quantity) const;
+  [[nodiscard]] double of(Dimension dimension) const {
+    const std::array units{speed(), 1 / time(), pressure(), speed() * length(), 1.0};
+    return units.at(static_cast<std::size_t>(dimension));
+  }
 
   /// The relaxation time for a kinematic viscosity in m^2/s.
   [[nodiscard]] double tau(double kinematic) const { return 0.5 + (3 * kinematic / viscosity()); }
@@ -36,6 +39,23 @@ inline Vec2 to_cells(Vec2 metres, double cell_size) {
 }
 inline Vec2 to_metres(Vec2 cells, double cell_size) { return (cells + Vec2{0.5, 0.5}) * cell_size; }
 
-std::string_view unit_of(Quantity quantity);
+/// Counts steps and simulated seconds. The time step can change during a run.
+struct StepClock {
+  std::int64_t steps = 0;
+  std::int64_t epoch_step = 0; ///< The step at which the time step last changed.
+  double epoch_time = 0, time_step = 1;
+
+  [[nodiscard]] double time() const {
+    return epoch_time + (static_cast<double>(steps - epoch_step) * time_step);
+  }
+  /// The steps from now to the step that is nearest to a time. Negative if that has passed.
+  [[nodiscard]] std::int64_t steps_until(double moment) const {
+    return epoch_step + std::llround(std::min((moment - epoch_time) / time_step, 1e18)) - steps;
+  }
+  /// The steps from now to the next step number that is a multiple of `interval`.
+  [[nodiscard]] std::int64_t steps_to_multiple(std::int64_t interval) const {
+    return interval - (steps % interval);
+  }
+};
 
 } // namespace eddyline

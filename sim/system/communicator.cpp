@@ -1,6 +1,7 @@
 #include "sim/system/communicator.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/integers.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -57,17 +58,8 @@ Communicator Communicator::launched() {
   return communicator;
 }
 
-Slab Communicator::slab_of(const Grid& grid) const {
-  if (size() > most_ranks(grid.ny)) {
-    throw InputError(fmt::format("a grid of {}x{} can use at most {} of these {} ranks: each needs "
-                                 "{} rows of cells",
-                                 grid.nx, grid.ny, most_ranks(grid.ny), size(), kHaloRows));
-  }
-  return Slab::of(grid.ny, rank(), size());
-}
-
 Network& Communicator::network() const {
-  if (mode_ != Mode::together) {
+  if (detached_) {
     throw std::logic_error("the ranks have fallen out of step");
   }
   return *network_;
@@ -86,49 +78,11 @@ void Communicator::add(std::span<std::int64_t> values) const {
 
 void Communicator::start_exchange(std::span<const Transfer> transfers) const {
   for (const Transfer& each : transfers) {
-    // The tag is the way that it travels, since one rank may be both neighbours.
+    // The tag is the direction of travel, because one rank may be both neighbours.
     const int neighbour = wrap(rank() + (each.seam == kAbove ? 1 : -1), size());
     network().receive(neighbour, 1 - each.seam, each.in);
     network().send(neighbour, each.seam, each.out);
   }
-}
-
-void Communicator::tell(Message& message) const {
-  std::array<std::size_t, 2> header{static_cast<std::size_t>(message.question),
-                                    message.details.size()};
-  network().broadcast(std::as_writable_bytes(std::span(header)));
-  message.question = static_cast<Question>(header[0]);
-  message.details.resize(header[1]);
-  network().broadcast(message.details);
-}
-
-Communicator::Message Communicator::listen() const {
-  Message message;
-  tell(message);
-  return message;
-}
-
-Communicator::Asked Communicator::ask(Question question, std::span<const std::byte> details) const {
-  if (mode_ != Mode::ahead) {
-    return Asked(nullptr);
-  }
-  mode_ = Mode::together;
-  Message message{question, {details.begin(), details.end()}};
-  tell(message);
-  return Asked(this);
-}
-
-Communicator::Asked::~Asked() {
-  if (communicator_ != nullptr) {
-    communicator_->mode_ = std::uncaught_exceptions() > exceptions_ ? Mode::out_of_step : Mode::ahead;
-  }
-}
-
-void Communicator::rejoin(std::int64_t result) const {
-  mode_ = mode_ == Mode::ahead ? Mode::together : mode_;
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(&result, 1));
-  Message message{Question::none, {bytes.begin(), bytes.end()}};
-  tell(message);
 }
 
 void Communicator::close() const {
@@ -137,7 +91,7 @@ void Communicator::close() const {
   }
 }
 
-void Communicator::hand_over(int status, const std::string& message) const {
+void Communicator::report_failure(int status, const std::string& message) const {
   if (!is_root()) {
     network_->report({status, fmt::format("rank {}: {}", rank(), message)});
     std::this_thread::sleep_for(std::chrono::seconds(30));

@@ -1,12 +1,13 @@
-// The ranks that share one domain. A single process is a communicator of one, whose calls cost nothing.
+// The MPI ranks that share one domain. With a single process, the calls cost nothing.
 #pragma once
 
-#include "sim/bodies/slab.hpp"
 #include "sim/system/network.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <numeric>
+#include <vector>
 
 namespace eddyline {
 
@@ -25,21 +26,7 @@ template <class T> Transfer transfer(int seam, std::span<T> out, std::span<T> in
   return {seam, std::as_bytes(out), std::as_writable_bytes(in)};
 }
 
-/// What rank 0 may ask the others to join in while it works by itself. See sim/fields/questions.hpp.
-enum class Question : std::uint8_t {
-  none,
-  view,
-  velocity,
-  arrows,
-  cells,
-  points,
-  loads,
-  state,
-  hash,
-  poisson
-};
-
-/// Unless a call says otherwise, every rank makes it at the same point, and all get the same bits.
+/// Calls are collective unless a comment says otherwise: every rank makes them, with equal results.
 class Communicator {
 public:
   Communicator() = default;
@@ -51,10 +38,8 @@ public:
   [[nodiscard]] int size() const { return place_.ranks; }
   [[nodiscard]] bool is_root() const { return rank() == 0; }
   [[nodiscard]] const Network::Place& place() const { return place_; }
-  /// This rank's share of a grid. Throws InputError if there are too many ranks for it.
-  [[nodiscard]] Slab slab_of(const Grid& grid) const;
 
-  /// Every rank's value, in order.
+  /// Every rank's value, in the order of the ranks.
   template <class T> [[nodiscard]] std::vector<T> each(const T& own) const {
     return joined(std::span(&own, 1), std::vector(size(), int{sizeof(T)}), true);
   }
@@ -77,14 +62,14 @@ public:
   [[nodiscard]] int sum_before(int own) const;
   [[nodiscard]] bool any(bool own) const { return sum(int{own}) > 0; }
   void add(std::span<std::int64_t> values) const;
-  /// For values that one rank knows and the others have left at zero.
+  /// Gives every rank all the values. Each value must be zero on all ranks except one.
   template <class T> void fill_in(std::span<T> values) const {
     if (size() > 1) {
       network().overlay(std::as_writable_bytes(values));
     }
   }
 
-  /// Only neighbours wait for each other.
+  /// Starts transfers with the two neighbouring ranks. The other ranks are not involved.
   void start_exchange(std::span<const Transfer> transfers) const;
   void finish_exchange() const { network().wait(); }
   /// `in` must already have the sizes of what the neighbours send.
@@ -94,50 +79,21 @@ public:
     finish_exchange();
   }
 
-  /// While this lives, the other ranks take part in a question.
-  class [[nodiscard]] Asked {
-  public:
-    explicit Asked(const Communicator* communicator) : communicator_(communicator) {}
-    Asked(const Asked&) = delete;
-    Asked(Asked&&) = delete;
-    Asked& operator=(const Asked&) = delete;
-    Asked& operator=(Asked&&) = delete;
-    ~Asked();
-
-  private:
-    const Communicator* communicator_;
-    int exceptions_ = std::uncaught_exceptions();
-  };
-  struct Message {
-    Question question = Question::none;
-    std::vector<std::byte> details;
-
-    template <class T> [[nodiscard]] std::vector<T> as() const {
-      std::vector<T> values(details.size() / sizeof(T));
-      std::copy(details.begin(), details.end(), reinterpret_cast<std::byte*>(values.data()));
-      return values;
-    }
-  };
-  /// Rank 0 goes on by itself, while the others `listen`, until it `rejoin`s them with a result.
-  void go_ahead() const { mode_ = Mode::ahead; }
-  void rejoin(std::int64_t result) const;
-  [[nodiscard]] Message listen() const;
-  /// Does nothing unless this rank has gone ahead.
-  Asked ask(Question question, std::span<const std::byte> details = {}) const;
+  /// Copies the bytes from rank 0 to the other ranks.
+  void broadcast(std::span<std::byte> bytes) const { network().broadcast(bytes); }
+  /// Set this while the other ranks would not join a collective call. Such a call then throws,
+  /// instead of waiting for ever.
+  void set_detached(bool detached) const { detached_ = detached; }
 
   void close() const;
-  /// For a rank that has failed. Any but rank 0 hands its message to rank 0, so that only one is
-  /// printed, and waits to be ended. It returns if that does not come.
-  void hand_over(int status, const std::string& message) const;
+  /// Call it on a rank that has failed. Other ranks send their message to rank 0, so that it is
+  /// printed only once, and wait to be ended. It returns if they are not ended in time.
+  void report_failure(int status, const std::string& message) const;
   /// Ends every rank. A single process returns.
   void abort(int status) const;
 
 private:
-  enum class Mode : std::uint8_t { together, ahead, out_of_step };
-
-  /// Throws if the other ranks would never answer.
   [[nodiscard]] Network& network() const;
-  void tell(Message& message) const;
 
   template <class T>
   [[nodiscard]] std::vector<T> joined(std::span<const T> own, const std::vector<int>& bytes,
@@ -155,7 +111,7 @@ private:
 
   std::unique_ptr<Network> network_;
   Network::Place place_;
-  mutable Mode mode_ = Mode::together;
+  mutable bool detached_ = false;
 };
 
 } // namespace eddyline

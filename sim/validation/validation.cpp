@@ -1,7 +1,7 @@
 #include "sim/validation/validation.hpp"
 
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/run/ending.hpp"
+#include "sim/run/run_to_goal.hpp"
 #include "sim/run/warnings.hpp"
 
 namespace eddyline {

@@ -1,7 +1,7 @@
 // Runs a scene to its end, as `eddyline run` does.
 #pragma once
 
-#include "sim/run/ending.hpp"
+#include "sim/run/run_to_goal.hpp"
 #include "tests/support/flows.hpp"
 
 namespace eddyline::test {

@@ -1,7 +1,7 @@
 #include "app/cli/study/cases.hpp"
 
 #include "app/cli/measurements.hpp"
-#include "sim/run/ending.hpp"
+#include "sim/run/run_to_goal.hpp"
 #include "sim/run/warnings.hpp"
 
 namespace eddyline {

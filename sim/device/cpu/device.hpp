@@ -1,16 +1,11 @@
 #pragma once
 
 #include "sim/device/cpu/simd.hpp"
-#include "sim/lattice/cpu/stream_into.hpp"
 #include "sim/device/cpu/threads.hpp"
-#include "sim/system/communicator.hpp"
+#include "sim/device/device.hpp"
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
-namespace eddyline::cpu {
+namespace eddyline {
+namespace cpu {
 
 /// Below this many cells, waking the other threads costs more than it gains.
 inline constexpr std::int64_t kThreadedCells = 8192;
@@ -19,26 +14,33 @@ inline int threads_for(int nx, int ny) {
   return std::int64_t{nx} * ny >= kThreadedCells && ny > 1 ? thread_count() : 1;
 }
 
-struct Device {
-  static constexpr bool kIsHost = true;
+} // namespace cpu
 
-  static void* allocate(std::size_t bytes);
-  static void release(void* data);
-  static std::size_t free_bytes();
-  static void copy(void* to, const void* from, std::size_t bytes);
-  static void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                        std::size_t run_bytes, std::size_t runs);
-  static void clear(void* data, std::size_t bytes);
-  static void finish() {}
+/// It has no queue: each call does its work before it returns.
+class CpuDevice : public Device {
+public:
+  static constexpr bool kIsHost = true;
+  using Device::Device;
+
+  [[nodiscard]] AnyDevice concrete() const final { return this; }
+  [[nodiscard]] DeviceKind kind() const final { return DeviceKind::cpu; }
+  [[nodiscard]] std::string name() const final;
+  [[nodiscard]] std::size_t free_bytes() const override;
+  [[nodiscard]] void* allocate(std::size_t bytes) const override;
+  void release(void* data) const final;
+  void clear(void* data, std::size_t bytes) const final;
+  void copy(void* to, const void* from, std::size_t bytes) const final;
+  void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                 std::size_t run_bytes, std::size_t runs) const final;
 
   /// Calls `op(x, y)` for each point of a rectangle, in any order.
-  template <class Op> static void for_each(int nx, int ny, const Op& op) {
-#pragma omp parallel num_threads(threads_for(nx, ny))
+  template <class Op> void for_each(const char* /*name*/, int nx, int ny, const Op& op) const {
+#pragma omp parallel num_threads(cpu::threads_for(nx, ny))
     {
-      const FlushDenormals flush;
+      const cpu::FlushDenormals flush;
 #pragma omp for schedule(static)
       for (int y = 0; y < ny; ++y) {
-        with_fma([&] {
+        cpu::with_fma([&] {
           for (int x = 0; x < nx; ++x) {
             op(x, y);
           }
@@ -47,10 +49,10 @@ struct Device {
     }
   }
 
-  /// Trades transfers of this device's memory with the neighbouring ranks.
+  /// Exchanges parts of this device's memory with the neighbouring ranks.
   class HaloExchange {
   public:
-    explicit HaloExchange(const Communicator& communicator) : communicator_(&communicator) {}
+    explicit HaloExchange(const Device& device) : communicator_(&device.communicator()) {}
     void start(std::span<const Transfer> transfers) const { communicator_->start_exchange(transfers); }
     void finish() const { communicator_->finish_exchange(); }
 
@@ -59,12 +61,14 @@ struct Device {
   };
 
   struct Reducer {
+    explicit Reducer(const Device& /*device*/) {}
+
     /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
-    template <class Total, class Op> Total reduce(int nx, int ny, const Op& op) {
+    template <class Total, class Op> Total reduce(const char* /*name*/, int nx, int ny, const Op& op) {
       std::vector<Total> rows(std::max(ny, 1));
-#pragma omp parallel for schedule(static) num_threads(threads_for(nx, ny))
+#pragma omp parallel for schedule(static) num_threads(cpu::threads_for(nx, ny))
       for (int y = 0; y < ny; ++y) {
-        with_fma([&] {
+        cpu::with_fma([&] {
           Total total;
           for (int x = 0; x < nx; ++x) {
             op(total, x, y);
@@ -82,4 +86,4 @@ struct Device {
   };
 };
 
-} // namespace eddyline::cpu
+} // namespace eddyline

@@ -6,7 +6,7 @@
 
 namespace eddyline::cuda {
 
-/// Memory of the host's that the GPU can read and write by itself.
+/// Host memory that the GPU can read and write directly.
 class Pinned {
 public:
   [[nodiscard]] std::byte* data() const { return data_.get(); }

@@ -4,10 +4,10 @@
 
 namespace eddyline::cuda {
 
-/// A second stream that runs beside the default one between `fork` and `join`.
+/// A second stream that runs beside the main one between `fork` and `join`.
 class SideStream {
 public:
-  SideStream() {
+  explicit SideStream(cudaStream_t main) : main_(main) {
     int least = 0;
     int greatest = 0;
     check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
@@ -23,11 +23,11 @@ public:
   }
 
   cudaStream_t fork() {
-    order(nullptr, stream_);
+    order(main_, stream_);
     return stream_;
   }
   [[nodiscard]] cudaStream_t get() const { return stream_; }
-  void join() { order(stream_, nullptr); }
+  void join() { order(stream_, main_); }
 
 private:
   void order(cudaStream_t first, cudaStream_t then) {
@@ -35,7 +35,7 @@ private:
     check(cudaStreamWaitEvent(then, event_), "ordering streams");
   }
 
-  cudaStream_t stream_ = nullptr;
+  cudaStream_t main_, stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
 };
 

@@ -1,59 +1,21 @@
-#include "sim/fields/glyphs.hpp"
+#include "sim/device/cpu/device.hpp"
+#include "sim/device/cpu/sorter.hpp"
+#include "sim/fields/device_field_kernels.hpp"
 #include "sim/fields/device_smoke.hpp"
 #include "sim/fields/device_tracers.hpp"
-#include "sim/device/cpu/device.hpp"
-#include "sim/device/cpu/machine.hpp"
-
-#include <numeric>
 
 namespace eddyline {
-namespace {
 
-class RadixSorter {
-public:
-  explicit RadixSorter(int count) : keys_(count), indices_(count), spare_(count) {}
-
-  std::uint32_t* keys() { return keys_.data(); }
-  int* indices() { return indices_.data(); }
-
-  /// Returns the indices in the order of their keys. Equal keys keep their order.
-  const int* sort(int bits) {
-    constexpr int kDigitBits = 11;
-    for (int shift = 0; shift < bits; shift += kDigitBits) {
-      const auto digit = [&](int index) { return (keys_[index] >> shift) % (1U << kDigitBits); };
-      std::array<int, (1U << kDigitBits) + 1> starts{};
-      for (const int index : indices_) {
-        ++starts[digit(index) + 1];
-      }
-      std::partial_sum(starts.begin(), starts.end(), starts.begin());
-      for (const int index : indices_) {
-        spare_[starts[digit(index)]++] = index;
-      }
-      std::swap(indices_, spare_);
-    }
-    return indices_.data();
-  }
-  static bool sort_tuples(const TracerArrays& /*arrays*/) { return false; }
-  [[nodiscard]] std::size_t bytes() const { return 3 * keys_.size() * sizeof(int); }
-
-private:
-  std::vector<std::uint32_t> keys_;
-  std::vector<int> indices_, spare_;
-};
-
-} // namespace
-
-std::unique_ptr<Tracers> CpuMachine::make_tracers(const Grid& grid, int count,
-                                                  int trail_length) const {
-  return std::make_unique<DeviceTracers<cpu::Device, RadixSorter>>(grid, count, trail_length);
+std::unique_ptr<FieldKernels> make_field_kernels_on(const CpuDevice& device) {
+  return std::make_unique<DeviceFieldKernels<CpuDevice>>(device);
 }
 
-std::unique_ptr<Smoke> CpuMachine::make_smoke(const Grid& grid) const {
-  return std::make_unique<DeviceSmoke<cpu::Device>>(grid);
+std::unique_ptr<Tracers> make_tracers_on(const CpuDevice& device, const Grid& grid, int count, int trail_length) {
+  return std::make_unique<DeviceTracers<CpuDevice, cpu::RadixSorter>>(device, grid, count, trail_length);
 }
 
-std::unique_ptr<Glyphs> CpuMachine::make_sketcher() const {
-  return std::make_unique<DeviceSketcher<cpu::Device>>();
+std::unique_ptr<Smoke> make_smoke_on(const CpuDevice& device, const Grid& grid) {
+  return std::make_unique<DeviceSmoke<CpuDevice>>(device, grid);
 }
 
 } // namespace eddyline

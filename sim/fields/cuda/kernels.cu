@@ -1,20 +1,21 @@
-#include "sim/fields/glyphs.hpp"
+#include "sim/device/cuda/reducer.cuh"
+#include "sim/device/cuda/sorter.cuh"
+#include "sim/fields/device_field_kernels.hpp"
 #include "sim/fields/device_smoke.hpp"
 #include "sim/fields/device_tracers.hpp"
-#include "sim/device/cuda/device.cuh"
-#include "sim/device/cuda/factories.hpp"
-#include "sim/device/cuda/sorter.hpp"
 
-namespace eddyline::cuda {
+namespace eddyline {
 
-std::unique_ptr<Tracers> make_tracers(const Grid& grid, int count, int trail_length) {
-  return std::make_unique<DeviceTracers<Device, RadixSorter>>(grid, count, trail_length);
+std::unique_ptr<FieldKernels> make_field_kernels_on(const CudaDevice& device) {
+  return std::make_unique<DeviceFieldKernels<CudaDevice>>(device);
 }
 
-std::unique_ptr<Smoke> make_smoke(const Grid& grid) {
-  return std::make_unique<DeviceSmoke<Device>>(grid);
+std::unique_ptr<Tracers> make_tracers_on(const CudaDevice& device, const Grid& grid, int count, int trail_length) {
+  return std::make_unique<DeviceTracers<CudaDevice, cuda::RadixSorter>>(device, grid, count, trail_length);
 }
 
-std::unique_ptr<Glyphs> make_sketcher() { return std::make_unique<DeviceSketcher<Device>>(); }
+std::unique_ptr<Smoke> make_smoke_on(const CudaDevice& device, const Grid& grid) {
+  return std::make_unique<DeviceSmoke<CudaDevice>>(device, grid);
+}
 
-} // namespace eddyline::cuda
+} // namespace eddyline

@@ -1,6 +1,6 @@
 #include "sim/formats/checkpoint/checkpoint_migration.hpp"
 
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 #include "sim/scene/driving.hpp"
 
 #include <cstring>

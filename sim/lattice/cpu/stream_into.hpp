@@ -2,7 +2,7 @@
 // cells need them, so every kernel calls one copy of them.
 #pragma once
 
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline {
 namespace cpu {

@@ -1,7 +1,7 @@
 // A whole tiled pass over a strip of plain fluid.
 #pragma once
 
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 
 namespace eddyline::cpu {
 

@@ -2,7 +2,7 @@
 // rows of half the substeps in registers, and trades x neighbours by shuffles.
 #pragma once
 
-#include "sim/lattice/view.hpp"
+#include "sim/lattice/lattice.hpp"
 
 #include <cuda_runtime_api.h>
 

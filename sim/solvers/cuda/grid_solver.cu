@@ -1,11 +1,11 @@
-#include "sim/device/cuda/device.cuh"
-#include "sim/device/cuda/factories.hpp"
+#include "sim/device/cuda/halo_exchange.cuh"
+#include "sim/device/cuda/reducer.cuh"
 #include "sim/solvers/poisson/device_grid_solver.hpp"
 
-namespace eddyline::cuda {
+namespace eddyline {
 
-std::unique_ptr<GridSolver> make_grid_solver(const Grid& grid, const Communicator& communicator) {
-  return std::make_unique<DeviceGridSolver<Device>>(grid, communicator);
+std::unique_ptr<GridSolver> make_grid_solver_on(const CudaDevice& device, const Grid& grid) {
+  return std::make_unique<DeviceGridSolver<CudaDevice>>(device, grid);
 }
 
-} // namespace eddyline::cuda
+} // namespace eddyline

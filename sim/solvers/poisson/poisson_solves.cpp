@@ -6,14 +6,14 @@
 namespace eddyline {
 namespace {
 
-/// Bytes a cell: four working vectors and the coarse levels; and a solution and a source.
+/// Bytes a cell: for four working vectors and the coarse levels, and for a solution and a source.
 constexpr double kWorkingBytes = 23, kEquationBytes = 16;
 
 bool wants_pressure(const Scene& scene) {
   return scene.poisson.pressure || scene.poisson.smoothing > 0;
 }
 
-/// Whether the lattice can take on a pressure at once: its density would vary by under 20 %.
+/// Whether the lattice can be given this pressure at once: its density would vary by under 20 %.
 bool bearable(const ValueRange& pressure, double speed) {
   return 3 * speed * speed * (pressure.most - pressure.least) < 0.2;
 }
@@ -26,7 +26,8 @@ double poisson_bytes(const Scene& scene) {
   return per_cell * scene.domain.nx * scene.domain.ny;
 }
 
-void PoissonSolves::follow(const Scene& scene) {
+void PoissonSolves::follow() {
+  const Scene& scene = flow_.scene;
   if (!wants_pressure(scene)) {
     pressure_.reset();
     report_.reset();
@@ -40,26 +41,26 @@ void PoissonSolves::follow(const Scene& scene) {
   }
 }
 
-GridSolver& PoissonSolves::pressure(const FlowNow& flow) {
+GridSolver& PoissonSolves::pressure() {
   if (!pressure_) {
-    pressure_ = stream_ ? stream_->sibling() : flow.machine.make_grid_solver(flow.geometry.grid());
+    pressure_ = stream_ ? stream_->sibling() : make_grid_solver(flow_.device, flow_.geometry.grid());
     walls_stale_ = true;
   }
   if (walls_stale_) {
-    // A solver whose tables did not fit must not be left for anyone to use.
+    // If the tables do not fit, the solver is dropped, because it cannot be used.
     std::unique_ptr<GridSolver> solver = std::move(pressure_);
-    solver->set_operator(build_hierarchy(flow.geometry, open_sides(flow.scene)));
+    solver->set_operator(build_hierarchy(flow_.geometry, open_sides(flow_.scene)));
     pressure_ = std::move(solver);
     walls_stale_ = false;
   }
   return *pressure_;
 }
 
-GridSolver& PoissonSolves::stream(const FlowNow& flow) {
+GridSolver& PoissonSolves::stream() {
   if (!stream_) {
-    const Grid plain{flow.scene.domain.nx, flow.scene.domain.ny};
-    auto solver = pressure_ ? pressure_->sibling() : flow.machine.make_grid_solver(plain);
-    solver->set_operator(build_hierarchy(Geometry(plain, 1, flow.machine.communicator()), {}));
+    const Grid plain{flow_.scene.domain.nx, flow_.scene.domain.ny};
+    auto solver = pressure_ ? pressure_->sibling() : make_grid_solver(flow_.device, plain);
+    solver->set_operator(build_hierarchy(Geometry(plain, 1, flow_.device.communicator()), {}));
     stream_ = std::move(solver);
   }
   return *stream_;
@@ -67,7 +68,7 @@ GridSolver& PoissonSolves::stream(const FlowNow& flow) {
 
 SolveReport PoissonSolves::solve(GridSolver& solver, const SolveSettings& settings) {
   SolveReport report = solver.solve(settings);
-  // The last answer may be far off the scale of this one, or not a number.
+  // The first guess is the last answer, which may be far too large, or not a number.
   if (!report.converged() && !(report.residuals.front() < 1e6)) {
     solver.clear();
     report = solver.solve(settings);
@@ -77,42 +78,52 @@ SolveReport PoissonSolves::solve(GridSolver& solver, const SolveSettings& settin
   return report;
 }
 
-void PoissonSolves::update(const FlowNow& flow, std::optional<double> seconds) {
-  const Scene::Poisson& asked = flow.scene.poisson;
+void PoissonSolves::update_now() {
+  if (solved_at_ != flow_.clock.time()) {
+    flow_changed();
+  }
+  update();
+}
+
+void PoissonSolves::update() {
+  const double time = flow_.clock.time();
+  const Scene::Poisson& asked = flow_.scene.poisson;
   const bool moved =
       !solved_at_ || (walls_stale_ && pressure_) ||
-      (flow.time != *solved_at_ && std::abs(flow.time - *solved_at_) >= asked.interval.value_or(0));
+      (time != *solved_at_ && std::abs(time - *solved_at_) >= asked.interval.value_or(0));
   if (!moved && !unfinished_) {
     return;
   }
+  const Phase phase(flow_.device, "Poisson solves");
+  std::optional<double> seconds = seconds_;
   unfinished_ = false;
   shortfall_.reset();
-  if (seconds && asked.stream_function && wants_pressure(flow.scene)) {
+  if (seconds && asked.stream_function && wants_pressure(flow_.scene)) {
     *seconds /= 2;
   }
   const SolveSettings settings{asked.method, asked.tolerance, asked.max_iterations, asked.sweeps,
                                {},           seconds};
   if (asked.stream_function) {
     if (moved) {
-      stream(flow).pose(Equation::stream_function, flow.instant);
+      stream().pose(Equation::stream_function, flow_.block.view(), flow_.speed());
     }
-    solve(stream(flow), settings);
+    solve(stream(), settings);
     stream_range_ = stream_->range();
   }
-  if (wants_pressure(flow.scene)) {
-    update_pressure(flow, settings, moved);
+  if (wants_pressure(flow_.scene)) {
+    update_pressure(settings, moved);
   }
   if (moved) {
-    solved_at_ = flow.time;
+    solved_at_ = time;
   }
 }
 
-void PoissonSolves::update_pressure(const FlowNow& flow, const SolveSettings& settings,
+void PoissonSolves::update_pressure(const SolveSettings& settings,
                                     bool moved) {
-  const Scene::Poisson& asked = flow.scene.poisson;
-  GridSolver& solver = pressure(flow);
+  const Scene::Poisson& asked = flow_.scene.poisson;
+  GridSolver& solver = pressure();
   if (moved) {
-    solver.pose(Equation::pressure, flow.instant);
+    solver.pose(Equation::pressure, flow_.block.view(), flow_.speed());
   }
   if (asked.smoothing > 0) {
     const std::vector<double> earlier =
@@ -130,59 +141,64 @@ void PoissonSolves::update_pressure(const FlowNow& flow, const SolveSettings& se
   }
 }
 
-void PoissonSolves::add_noise(const FlowNow& flow) {
-  if (wants_pressure(flow.scene)) {
-    pressure(flow).add_noise(0.5);
+void PoissonSolves::add_noise() {
+  if (wants_pressure(flow_.scene)) {
+    pressure().add_noise(0.5);
     flow_changed();
   }
 }
 
-Projection PoissonSolves::project(const FlowNow& flow, double tolerance) {
-  const auto cells = static_cast<double>(flow.geometry.grid().cells());
+Projection PoissonSolves::project(double tolerance) {
+  const Phase phase(flow_.device, "projection");
+  const int ranks = flow_.device.communicator().size();
+  const auto cells = static_cast<double>(flow_.geometry.grid().cells());
   const double needed = 1.3 * (kWorkingBytes + kEquationBytes) * cells;
-  const int ranks = flow.machine.communicator().size();
-  if (cells / ranks > kMostPoissonCells ||
-      (!pressure_ && needed > static_cast<double>(flow.machine.room()))) {
-    return Projection::no_room;
-  }
+  Projection outcome = Projection::no_room;
   try {
-    pressure(flow);
+    if (cells / ranks <= kMostPoissonCells &&
+        (pressure_ || needed <= static_cast<double>(flow_.device.room()))) {
+      outcome = solve_and_project(tolerance);
+    }
   } catch (const std::bad_alloc&) {
     if (ranks > 1) {
-      throw; // The others have gone on.
+      throw; // The other ranks have gone on with the solve.
     }
     report_.reset();
-    return Projection::no_room;
-  }
-  // Each solve starts from zero with fixed settings, so the flow's bits do not depend on what the
-  // user has been looking at.
-  // Beside a wall, one correction of the velocity leaves part of the divergence; hence three.
-  double left_over = 0; // Of the potential, in cells times the reference speed.
-  for (const Equation equation : {Equation::potential, Equation::potential, Equation::potential,
-                                  Equation::slipping_pressure}) {
-    pressure_->pose(equation, flow.instant);
-    pressure_->clear();
-    const bool solved =
-        pressure_->solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged();
-    const ValueRange range = pressure_->range();
-    left_over = equation == Equation::potential ? range.most - range.least : left_over;
-    if (solved && (equation == Equation::potential || bearable(range, flow.instant.speed))) {
-      pressure_->impose(equation, flow.instant);
-    }
   }
   flow_changed();
-  follow(flow.scene);
-  return 5 * left_over > std::min(flow.scene.domain.nx, flow.scene.domain.ny) ? Projection::choked
-                                                                              : Projection::done;
+  follow();
+  return outcome;
 }
 
-bool PoissonSolves::sample(const ViewWindow& window, const FlowInstant& flow, ViewSample* out,
-                           Memory where) {
-  GridSolver* solver = (window.quantity == Quantity::stream_function ? stream_ : pressure_).get();
-  if (solver != nullptr) {
-    solver->sample(window, flow, out, where);
+/// Each solve starts from zero with fixed settings. So the result does not depend on the solves
+/// that the user has switched on.
+Projection PoissonSolves::solve_and_project(double tolerance) {
+  GridSolver& solver = pressure();
+  const double speed = flow_.speed();
+  const auto converges = [&] {
+    solver.clear();
+    return solver.solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged();
+  };
+  // Beside a wall, one correction of the velocity leaves a part of the divergence. So it takes three.
+  for (int round = 0; round < 3; ++round) {
+    solver.pose([&](double* source) { flow_.block.find_mass_gain(speed, source); });
+    if (converges()) {
+      flow_.block.edit(SubtractGradient{solver.view().solution, speed});
+    }
   }
-  return solver != nullptr;
+  const ValueRange left_over = solver.range(); // In cells times the reference speed.
+  solver.pose(Equation::slipping_pressure, flow_.block.view(), speed);
+  const bool usable = converges() && bearable(solver.range(), speed);
+  flow_.block.edit(SetPressure{usable ? solver.view().solution : nullptr, speed});
+  const Scene::Domain& domain = flow_.scene.domain;
+  return 5 * (left_over.most - left_over.least) > std::min(domain.nx, domain.ny)
+             ? Projection::choked
+             : Projection::done;
+}
+
+SolutionView PoissonSolves::view(Source source) const {
+  const GridSolver* solver = (source == Source::stream_function ? stream_ : pressure_).get();
+  return solver != nullptr && is_solved_for(source) ? solver->view() : SolutionView{};
 }
 
 std::size_t PoissonSolves::bytes() const {

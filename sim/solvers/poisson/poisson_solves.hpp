@@ -1,53 +1,42 @@
-// The Poisson solves that a running flow asks for. They hold memory only while they are on.
 #pragma once
 
-#include "sim/device/device.hpp"
+#include "sim/lattice/flow.hpp"
 #include "sim/solvers/poisson/grid_solver.hpp"
 
 namespace eddyline {
 
-/// What the solves need to know of a simulation.
-struct FlowNow {
-  const Machine& machine;
-  const Scene& scene;
-  const Geometry& geometry;
-  FlowInstant instant;
-  double time;
-};
-
-/// What the solves that a scene has switched on take on the device, to within the bodies' walls.
+/// The device memory that a scene's solves need, not counting the tables for the bodies' walls.
 double poisson_bytes(const Scene& scene);
 
 enum class Projection : std::uint8_t {
   done,
-  choked, ///< A gap needs a faster jet than the lattice can carry, and fluid is piling up before
-          ///< it.
-  no_room ///< Nothing has changed.
+  choked,  ///< A gap needs a faster jet than the lattice can carry, so fluid gathers before it.
+  no_room, ///< There is not enough memory for the solve.
 };
 
+/// The Poisson solves that a running scene asks for. They hold memory only while they are on.
 class PoissonSolves {
 public:
-  /// Frees what the scene has switched off.
-  void follow(const Scene& scene);
+  explicit PoissonSolves(const Flow& flow) : flow_(flow) {}
+
+  /// Call it when the scene has changed. It frees what is switched off, and allocates nothing.
+  void follow();
   void walls_changed() { walls_stale_ = true; }
-  /// The flow has jumped, so the next update must solve, whatever the interval.
+  /// The flow has changed suddenly, so the next update must solve, whatever the interval.
   void flow_changed() { solved_at_.reset(); }
-  /// Likewise, unless the last one was at this time.
-  void insist_on(double time) {
-    if (solved_at_ != time) {
-      flow_changed();
-    }
-  }
+  /// The seconds that one update may take. Without a limit, each solve runs to its end.
+  void set_time_limit(std::optional<double> seconds) { seconds_ = seconds; }
 
   /// Solves for what is switched on, unless that is up to date or `poisson.interval` has not
-  /// passed. With a limit of time, it gets as far as it can and goes on at the next call.
-  void update(const FlowNow& flow, std::optional<double> seconds = {});
-  /// Roughens the pressure, to show what a method does about it.
-  void add_noise(const FlowNow& flow);
+  /// passed. A solve that reaches the time limit goes on at the next call.
+  void update();
+  /// The same, whether or not the interval has passed.
+  void update_now();
+  /// Adds noise to the pressure, to show how a method removes it.
+  void add_noise();
 
-  /// Removes the flow's divergence (Chorin, 1968) and gives it the pressure that goes with what
-  /// is left.
-  Projection project(const FlowNow& flow, double tolerance);
+  /// Removes the flow's divergence (Chorin, 1968), and sets the pressure to suit the new velocity.
+  Projection project(double tolerance);
 
   /// The last solve or smoothing of the pressure.
   [[nodiscard]] const std::optional<SolveReport>& report() const { return report_; }
@@ -55,8 +44,8 @@ public:
   [[nodiscard]] const std::optional<SolveReport>& shortfall() const { return shortfall_; }
   /// The time of the flow that the solutions belong to.
   [[nodiscard]] std::optional<double> solved_at() const { return solved_at_; }
-  /// False while there is no solution for the quantity.
-  bool sample(const ViewWindow& window, const FlowInstant& flow, ViewSample* out, Memory where);
+  /// The solve that a source comes from. The pointers are null while there is none.
+  [[nodiscard]] SolutionView view(Source source) const;
   /// Over the density times the square of the reference speed.
   [[nodiscard]] std::vector<double> pressure_at(std::span<const Cell> cells) const {
     return pressure_->values_at(cells);
@@ -66,15 +55,17 @@ public:
   [[nodiscard]] std::size_t bytes() const;
 
 private:
-  GridSolver& pressure(const FlowNow& flow);
-  GridSolver& stream(const FlowNow& flow);
+  GridSolver& pressure();
+  GridSolver& stream();
   SolveReport solve(GridSolver& solver, const SolveSettings& settings);
-  void update_pressure(const FlowNow& flow, const SolveSettings& settings, bool moved);
+  void update_pressure(const SolveSettings& settings, bool moved);
+  Projection solve_and_project(double tolerance);
 
+  Flow flow_;
   std::unique_ptr<GridSolver> pressure_, stream_;
   bool walls_stale_ = true, unfinished_ = false;
   Scene::Poisson settings_;
-  std::optional<double> solved_at_;
+  std::optional<double> seconds_, solved_at_;
   std::optional<SolveReport> report_, shortfall_;
   ValueRange stream_range_{0, 0};
 };

@@ -1,13 +1,13 @@
-#include "sim/run/ending.hpp"
+#include "sim/run/run_to_goal.hpp"
 
-#include "sim/scene/driving.hpp"
+#include "sim/run/schedule.hpp"
 
 #include <fmt/format.h>
 
 namespace eddyline {
 namespace {
 
-/// Convective times.
+/// A run gives up after this many convective times.
 constexpr double kPatience = 1000;
 
 } // namespace
@@ -19,7 +19,7 @@ Goal goal_of_run(const Scene& scene, std::optional<std::int64_t> step, bool reco
           scene.run.stop_when_settled.value_or(!timed)};
 }
 
-Course::Course(Monitor& monitor, const Goal& goal)
+RunToGoal::RunToGoal(Monitor& monitor, const Goal& goal)
     : monitor_(&monitor), goal_(goal), first_step_(monitor.simulation().steps()),
       first_time_(monitor.simulation().time()) {
   const Scene& scene = monitor.simulation().scene();
@@ -27,20 +27,38 @@ Course::Course(Monitor& monitor, const Goal& goal)
                             (kPatience * scene.convective_time()));
 }
 
-void Course::advance(std::int64_t most) {
+void RunToGoal::go(const Watch& watch) {
   const Simulation& simulation = monitor_->simulation();
-  const double time_before = simulation.time();
-  const std::int64_t to_check =
-      simulation.check_interval() - (simulation.steps() % simulation.check_interval());
-  const std::int64_t count = std::min({steps_left(), most, to_check});
-  monitor_->expect_end(goal_.step ? time_before + (double(steps_left()) * simulation.units().time())
-                                  : end_);
-  monitor_->advance(count);
+  std::int64_t next_watch = 0;
+  const auto report = [&] {
+    monitor_->expect_end(
+        goal_.step ? simulation.time() + (double(steps_left()) * simulation.units().time()) : end_);
+    next_watch = simulation.steps() + std::min(watch(), kAtNextCheck);
+  };
+  const auto steps_to_go = [&] {
+    const int interval = check_interval(simulation.scene());
+    return cut_off() ? 0
+                     : std::min({steps_left(), next_watch - simulation.steps(),
+                                 simulation.progress().steps_to_multiple(interval)});
+  };
+  report();
+  Schedule(*monitor_).run({steps_to_go, [&] {
+                             review();
+                             if (!cut_off()) {
+                               report();
+                             }
+                           }});
+}
+
+/// Finds whether the flow has settled, and gives a slow flow more time.
+void RunToGoal::review() {
+  const Simulation& simulation = monitor_->simulation();
+  monitor_->fetch_samples();
   if (!goal_.or_settled) {
     return;
   }
-  if (count == to_check) {
-    nudge_if_due();
+  if (simulation.steps() % check_interval(simulation.scene()) == 0) {
+    disturb_if_due();
     if (simulation.steps() >= next_look_) {
       next_look_ = simulation.steps() + (simulation.steps() / 50);
       settled_ = has_settled();
@@ -53,7 +71,7 @@ void Course::advance(std::int64_t most) {
   }
 }
 
-bool Course::has_settled() const {
+bool RunToGoal::has_settled() const {
   const Record& record = monitor_->record();
   const Simulation& simulation = monitor_->simulation();
   const Settling settling = monitor_->settling();
@@ -65,9 +83,9 @@ bool Course::has_settled() const {
   return settling == Settling::steady || (settling == Settling::averages_settled && fields_ready);
 }
 
-/// A symmetric wake can look steady for long after it has become unstable. So at the first check
-/// after ten convective times, it is pushed, and must show whether it comes back.
-void Course::nudge_if_due() {
+/// A symmetric wake can look steady for long after it has become unstable. So it is disturbed at
+/// the first check after ten convective times. A stable wake then comes back to rest.
+void RunToGoal::disturb_if_due() {
   constexpr double kLeastUnstableReynolds = 30;
   const Simulation& simulation = monitor_->simulation();
   const Scene& scene = simulation.scene();
@@ -76,11 +94,11 @@ void Course::nudge_if_due() {
   if (late >= 0 && late < simulation.check_interval() * simulation.units().time() &&
       scene.reynolds() >= kLeastUnstableReynolds && simulation.geometry().wall_cells() > 0 &&
       main_stream(scene).exists()) {
-    monitor_->nudge();
+    monitor_->simulation().disturb_wake();
   }
 }
 
-std::optional<Warning> Course::shortfall() const {
+std::optional<Warning> RunToGoal::shortfall() const {
   const Simulation& simulation = monitor_->simulation();
   const Warning::Kind kind = Warning::Kind::unsettled;
   if (steps_taken() == 0 && !monitor_->is_current(simulation.time())) {
@@ -98,14 +116,14 @@ std::optional<Warning> Course::shortfall() const {
   return settling_warning(*monitor_);
 }
 
-std::int64_t Course::steps_taken() const { return monitor_->simulation().steps() - first_step_; }
+std::int64_t RunToGoal::steps_taken() const { return monitor_->simulation().steps() - first_step_; }
 
-std::int64_t Course::steps_left() const {
+std::int64_t RunToGoal::steps_left() const {
   const Simulation& simulation = monitor_->simulation();
   return goal_.step ? *goal_.step - simulation.steps() : simulation.steps_until(end_);
 }
 
-double Course::share() const {
+double RunToGoal::share() const {
   return over() ? 1 : double(steps_taken()) / (double(steps_taken()) + double(steps_left()));
 }
 

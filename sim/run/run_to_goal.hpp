@@ -20,28 +20,33 @@ inline Goal goal_of_case(const Scene& scene, std::optional<std::int64_t> step) {
   return {scene.run.until, step, true};
 }
 
-/// The way from where a simulation is to the end of its run.
-class Course {
+/// A run without a window, from the present step to its goal.
+class RunToGoal {
 public:
-  Course(Monitor& monitor, const Goal& goal);
+  static constexpr std::int64_t kAtNextCheck = std::numeric_limits<std::int32_t>::max();
+  /// Returns the most steps until it is to be called again, or 0 to stop the run.
+  using Watch = std::function<std::int64_t()>;
 
-  /// Up to the next check at most, since a check may change the time step.
-  void advance(std::int64_t most = std::numeric_limits<std::int64_t>::max());
+  RunToGoal(Monitor& monitor, const Goal& goal);
 
-  /// It has ended before its goal: settled, or blown up.
+  /// Calls `watch` at the start, after each check and when it asks, unless the run is cut off.
+  void go(const Watch& watch = [] { return kAtNextCheck; });
+
+  /// Whether the flow has settled, or blown up, before the goal.
   [[nodiscard]] bool cut_off() const { return settled_ || monitor_->simulation().divergence(); }
   [[nodiscard]] bool over() const { return cut_off() || steps_left() <= 0; }
   [[nodiscard]] bool settled() const { return settled_; }
   [[nodiscard]] std::int64_t steps_taken() const;
-  /// Of the way, from 0 to 1.
+  /// The share of the run that is done, from 0 to 1.
   [[nodiscard]] double share() const;
-  /// Once it is over: why its figures are not an answer, if they are not.
+  /// For a run that is over: the reason why its figures are not an answer, if there is one.
   [[nodiscard]] std::optional<Warning> shortfall() const;
 
 private:
   [[nodiscard]] std::int64_t steps_left() const;
   [[nodiscard]] bool has_settled() const;
-  void nudge_if_due();
+  void review();
+  void disturb_if_due();
 
   Monitor* monitor_;
   Goal goal_;

@@ -1,0 +1,133 @@
+#include "sim/core/error.hpp"
+#include "sim/device/cuda/device.cuh"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include <cstring>
+
+namespace eddyline {
+namespace {
+
+__global__ void nothing() {}
+
+/// A compute capability, as ten times the major number plus the minor.
+constexpr int kOldestCapability = 75;
+
+/// Leaves out a card that is too old, such as one that only drives the screen.
+std::vector<int> usable_devices(int count) {
+  std::vector<int> devices;
+  for (int device = 0; device < count; ++device) {
+    int major = 0;
+    int minor = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device);
+    if ((10 * major) + minor >= kOldestCapability) {
+      devices.push_back(device);
+    }
+  }
+  return devices;
+}
+
+/// Returns the reason if no GPU can be used, and otherwise an empty text.
+std::string select_gpu(const Communicator& communicator, cudaDeviceProp& properties) {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    return "no NVIDIA driver is installed";
+  }
+  int count = 0;
+  cudaError_t found = cudaGetDeviceCount(&count);
+  if (found == cudaErrorInsufficientDriver) {
+    return "the NVIDIA driver is too old: it has CUDA " + std::to_string(driver / 1000) + "." +
+           std::to_string(driver % 1000 / 10) + " and this build needs " +
+           std::to_string(CUDART_VERSION / 1000);
+  }
+  const std::vector<int> devices = usable_devices(found == cudaSuccess ? count : 0);
+  const int device = devices.empty() ? 0 : devices[communicator.place().rank_on_node % devices.size()];
+  found = found == cudaSuccess ? cudaSetDevice(device) : found;
+  found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
+  if (found != cudaSuccess) {
+    return std::string("no NVIDIA GPU can be used (") + cudaGetErrorString(found) + ")";
+  }
+  cudaFuncAttributes attributes{};
+  if (const cudaError_t built = cudaFuncGetAttributes(&attributes, nothing); built != cudaSuccess) {
+    return std::string(properties.name) + " (compute " + std::to_string(properties.major) + "." +
+           std::to_string(properties.minor) + ") cannot run this build: " +
+           (devices.empty() ? "it needs compute 7.5 or later" : cudaGetErrorString(built));
+  }
+  return {};
+}
+
+} // namespace
+
+// The stream is a blocking one, so OpenGL interop on the default stream stays in order with it.
+CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int sharers)
+    : Device(communicator, sharers), name_(std::move(name)) {
+  cuda::check(cudaStreamCreate(&stream_), "making a stream");
+}
+
+std::size_t CudaDevice::free_bytes() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::check(cudaMemGetInfo(&free, &total), "measuring free memory");
+  return free;
+}
+
+void* CudaDevice::allocate(std::size_t bytes) const {
+  void* data = nullptr;
+  const cudaError_t status = cudaMalloc(&data, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw std::bad_alloc();
+  }
+  cuda::check(status, "allocating memory");
+  clear(data, bytes);
+  return data;
+}
+
+void CudaDevice::clear(void* data, std::size_t bytes) const {
+  if (bytes > 0) {
+    const Phase phase(*this, "clear");
+    cuda::check(cudaMemsetAsync(data, 0, bytes, stream_), "clearing memory");
+  }
+}
+
+void CudaDevice::copy(void* to, const void* from, std::size_t bytes) const {
+  if (bytes > 0) {
+    const Phase phase(*this, "copy");
+    cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
+    finish();
+  }
+}
+
+void CudaDevice::copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                           std::size_t run_bytes, std::size_t runs) const {
+  const Phase phase(*this, "copy rows");
+  cuda::check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, run_bytes, runs, cudaMemcpyDefault,
+                                stream_),
+              "copying rows");
+  finish();
+}
+
+void CudaDevice::finish() const {
+  cuda::check(cudaStreamSynchronize(stream_), "running the lattice");
+}
+
+void CudaDevice::begin_phase(const char* name) const { nvtxRangePushA(name); }
+
+void CudaDevice::end_phase() const { nvtxRangePop(); }
+
+std::shared_ptr<Device> open_cuda(const Communicator& communicator) {
+  cudaDeviceProp properties{};
+  const std::string reason = select_gpu(communicator, properties);
+  if (communicator.any(!reason.empty())) {
+    cudaGetLastError();
+    throw InputError(reason.empty() ? "another rank has no GPU that it can use" : reason);
+  }
+  int sharers = 0;
+  for (const cudaUUID_t& other : communicator.each(properties.uuid)) {
+    sharers += std::memcmp(&other, &properties.uuid, sizeof(other)) == 0 ? 1 : 0;
+  }
+  return std::make_shared<CudaDevice>(properties.name, communicator, sharers);
+}
+
+} // namespace eddyline

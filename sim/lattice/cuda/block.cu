@@ -1,0 +1,13 @@
+#include "sim/device/cuda/halo_exchange.cuh"
+#include "sim/device/cuda/reducer.cuh"
+#include "sim/lattice/cuda/stepper.cuh"
+#include "sim/lattice/device_block.hpp"
+
+namespace eddyline {
+
+std::unique_ptr<Block> make_block_on(const CudaDevice& device, const Geometry& geometry,
+                                     Precision precision) {
+  return make_device_block<cuda::Stepper>(device, geometry, precision);
+}
+
+} // namespace eddyline

@@ -1,0 +1,72 @@
+// The ways to change a block's flow other than by stepping it. All values are in lattice units.
+#pragma once
+
+#include "sim/bodies/slab.hpp"
+#include "sim/scene/scene.hpp"
+
+#include <functional>
+
+namespace eddyline {
+
+struct InitialFlow {
+  int inlet = -1;          ///< The side whose stream fills the domain, if any.
+  double inlet_speed = 0;  ///< That inlet's mean speed.
+  bool profiled = false;   ///< The stream has that inlet's profile.
+  Vec2 drift;              ///< A uniform velocity.
+  double taylor_green = 0; ///< Peak speed of one period of Taylor and Green's vortices.
+  double shear = 0, shear_wavelength = 1; ///< The speed on each side of two wavy shear layers.
+  Vec2 eddy_center;
+  double eddy_radius = 1, eddy_speed = 0;
+};
+
+/// Changes the velocity near a point by adding a pair of eddies, which has no divergence.
+struct Stir {
+  Vec2 center;
+  double radius;
+  Vec2 change;
+};
+
+// The next two take the solution of a Poisson solve, in units of cells and of `speed`.
+struct SubtractGradient {
+  const double* potential;
+  double speed;
+};
+/// It also makes each outlet take its present outflow as its mean. `pressure` may be null.
+struct SetPressure {
+  const double* pressure;
+  double speed;
+};
+
+/// Gives each pocket of fluid that no open edge reaches the mass that it has at rest.
+struct RestorePockets {
+  std::array<Edge, kSides> edges;
+};
+
+/// An array in a device's memory. Each row has one or more runs of values, with padding between.
+struct DeviceRows {
+  void* data; ///< The first of this rank's own rows.
+  int rows;   ///< Over all ranks.
+  Rows own;
+  std::size_t run_bytes, pitch_bytes = run_bytes, runs_per_row = 1;
+
+  /// Without the padding.
+  [[nodiscard]] std::size_t row_bytes() const { return run_bytes * runs_per_row; }
+  [[nodiscard]] std::byte* row(int y) const {
+    return static_cast<std::byte*>(data) + ((y - own.y0) * runs_per_row * pitch_bytes);
+  }
+  [[nodiscard]] std::span<std::byte> own_bytes() const { return {row(own.y0), row(own.y1)}; }
+};
+
+/// The arrays that a block's next steps depend on.
+struct BlockState {
+  DeviceRows populations; ///< Each row is nine runs of nx values, in the block's precision.
+  DeviceRows outflow;     ///< One row, with a double for each edge cell: an outlet's mean outflow.
+};
+
+/// Writes a state that was saved earlier.
+using WriteState = std::function<void(const BlockState&)>;
+
+using FlowEdit =
+    std::variant<InitialFlow, Stir, SubtractGradient, SetPressure, RestorePockets, WriteState>;
+
+} // namespace eddyline

@@ -1,0 +1,94 @@
+// All that probes, totals, tracers and the Poisson solves know of a flow: its density and velocity,
+// and the walls around it. Their kernels do not depend on what a cell stores.
+#pragma once
+
+#include "sim/device/loops.hpp"
+#include "sim/lattice/arrays.hpp"
+#include "sim/model/boundary.hpp"
+#include "sim/model/collision.hpp"
+
+#include <variant>
+
+namespace eddyline {
+
+/// Turns what a cell stores into its density and velocity. Only this class knows the cell model.
+template <class Real> class StoredMoments {
+public:
+  StoredMoments(const PopulationArray<Real>& populations, const Relaxation<Real>& relaxation)
+      : populations_(populations), relaxation_(relaxation) {}
+
+  /// The velocity is the mean of the velocities before and after the step's body force.
+  EDDY_INLINE Moments<Real> operator()(int x, int y) const {
+    return flow_of(populations_.load(x, y), relaxation_);
+  }
+  [[nodiscard]] EDDY_INLINE Real half_force_x() const { return relaxation_.half_force_x; }
+  [[nodiscard]] EDDY_INLINE Real half_force_y() const { return relaxation_.half_force_y; }
+  [[nodiscard]] double viscosity() const { return (double(relaxation_.tau) - 0.5) / 3; }
+
+private:
+  PopulationArray<Real> populations_;
+  Relaxation<Real> relaxation_;
+};
+
+template <class Real> struct FlowView {
+  StoredMoments<Real> stored;
+  WallMap walls;
+  Boundaries<Real> boundaries;
+  const Real* values;                  ///< The boundaries' row of values for the next step.
+  std::array<Real, kSides> edge_rates; ///< How much each edge's value rises in that step.
+  Rows own;                            ///< This rank's rows. It can also read the halo around them.
+  /// One for each of `walls.walls`, or null without porous bodies. What a porous cell stores does
+  /// not give its velocity, so that is worked out from the next step.
+  const BedFlow<Real>* beds;
+
+  /// Null unless the cell is porous.
+  [[nodiscard]] EDDY_INLINE const BedFlow<Real>* bed_at(int x, int y) const {
+    const WallCell* cell = beds != nullptr ? walls.wall_at(x, y) : nullptr;
+    return cell != nullptr && cell->porous != 0 ? beds + (cell - walls.walls) : nullptr;
+  }
+
+  /// The excess density and the velocity of a fluid cell.
+  [[nodiscard]] EDDY_INLINE Moments<Real> at(int x, int y) const {
+    const Moments<Real> m = stored(x, y);
+    if (const BedFlow<Real>* bed = bed_at(x, y)) {
+      return {m.density, bed->ux + stored.half_force_x(), bed->uy + stored.half_force_y()};
+    }
+    return m;
+  }
+};
+
+using AnyFlowView = std::variant<FlowView<float>, FlowView<double>>;
+
+/// Calls `op(x, y)` for each of this rank's own cells of a FlowView or a Lattice.
+template <class DeviceType, class Cells, class Op>
+void for_own_cells(const DeviceType& device, const char* name, const Cells& cells, const Op& op) {
+  device.for_each(name, cells.boundaries.nx, cells.own.count(), FromRow<Op>{cells.own.y0, op});
+}
+
+/// Central differences that stop at a body's surface, and are one-sided at the domain's edge.
+template <class Real>
+EDDY_INLINE Real vorticity(const FlowView<Real>& flow, int x, int y, const Moments<Real>& here) {
+  const Boundaries<Real>& b = flow.boundaries;
+  const WallCell* wall = flow.walls.wall_at(x, y);
+  const auto slope = [&](int forwards) {
+    Real rise = 0;
+    Real run = 0;
+    EDDY_UNROLL
+    for (int way = 0; way < 2; ++way) {
+      const int q = way == 0 ? forwards : opposite(forwards);
+      Moments<Real> there = here;
+      if (wall != nullptr && wall->cut(q)) {
+        there = surface_flow(b, *wall, q, flow.values);
+        run += wall->fraction<Real>(q);
+      } else if (!b.touches((cx(q) != 0 ? kRight : kTop) - way, x, y)) {
+        there = flow.at(wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny));
+        run += 1;
+      }
+      rise += Real(cx(q)) * there.uy - Real(cy(q)) * there.ux;
+    }
+    return rise / std::max(run, Real(0.5));
+  };
+  return slope(kE) + slope(kN);
+}
+
+} // namespace eddyline

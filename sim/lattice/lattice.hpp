@@ -1,0 +1,77 @@
+// A block as the kernels that step it see it: plain pointers and sizes.
+//
+// The stored populations are those after a collision. A step therefore streams and then
+// collides, and a wall rule finds all that it needs in memory.
+#pragma once
+
+#include "sim/lattice/boundary_table.hpp"
+#include "sim/lattice/flow_view.hpp"
+#include "sim/model/boundary.hpp"
+#include "sim/model/collision.hpp"
+
+namespace eddyline {
+
+template <class Real> struct Lattice {
+  PopulationArray<Real> field;
+  double* outflow; ///< By edge_index: each outlet cell's running mean.
+  WallMap walls;
+  Boundaries<Real> boundaries;
+  Relaxation<Real> relaxation;
+  Rows own; ///< The other rows are the halo: copies of the neighbouring ranks' rows.
+};
+
+/// One trip through memory: from `lattice` into the other pair of arrays.
+template <class Real> struct Pass {
+  Lattice<Real> lattice;
+  PopulationArray<Real> target;
+  double* target_outflow;
+  ValueRows<Real> values; ///< Of the boundaries, for each step of the pass.
+};
+
+/// A cell's neighbours in the stored field. Indices wrap round. Beyond an edge that is not
+/// periodic, the edge's rule replaces the value that was read.
+template <class Real> class StoredNeighbours {
+public:
+  /// The next mean outflow goes to `next_outflow`, unless that is null.
+  EDDY_INLINE StoredNeighbours(const Lattice<Real>& lattice, int x, int y, double* next_outflow)
+      : lattice_(&lattice), x_(x), y_(y), next_outflow_(next_outflow) {}
+
+  EDDY_INLINE Real operator()(int q, int dx, int dy) const {
+    return lattice_->field.at(q, shifted(x_, dx, lattice_->boundaries.nx),
+                              shifted(y_, dy, lattice_->boundaries.ny));
+  }
+  [[nodiscard]] EDDY_INLINE double mean_outflow(int side) const {
+    return lattice_->outflow[index(side)];
+  }
+  EDDY_INLINE void set_mean_outflow(int side, double value) {
+    if (next_outflow_ != nullptr) {
+      next_outflow_[index(side)] = value;
+    }
+  }
+
+private:
+  static constexpr int shifted(int i, int by, int n) {
+    if (by < 0) {
+      return i == 0 ? n - 1 : i - 1;
+    }
+    return by > 0 && i == n - 1 ? 0 : i + by;
+  }
+  [[nodiscard]] EDDY_INLINE int index(int side) const {
+    return edge_index(lattice_->boundaries.nx, lattice_->boundaries.ny, side, x_, y_);
+  }
+
+  const Lattice<Real>* lattice_;
+  int x_, y_;
+  double* next_outflow_;
+};
+
+/// What streams into the fluid cell (x, y) from the stored field.
+template <class Real>
+EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y, Real blend,
+                                          double* next_outflow) {
+  StoredNeighbours<Real> around(lattice, x, y, next_outflow);
+  return arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
+                lattice.boundaries, blend);
+}
+
+} // namespace eddyline

@@ -1,0 +1,94 @@
+// Kernels that work out what the next step would do, without taking it.
+#pragma once
+
+#include "sim/lattice/axis_links.hpp"
+#include "sim/lattice/block.hpp"
+#include "sim/lattice/lattice.hpp"
+
+namespace eddyline {
+
+/// Fills `FlowView::beds`, in every row whose two neighbouring rows this rank holds.
+template <class Real> struct FindBedFlows {
+  Lattice<Real> lattice;
+  Real blend;
+  BedFlow<Real>* out;
+
+  EDDY_INLINE void operator()(int i, int /*row*/) const {
+    const WallCell& cell = lattice.walls.walls[i];
+    const Boundaries<Real>& b = lattice.boundaries;
+    const auto held = [&](int y) { return lattice.walls.rows.holds(wrap_once(y, b.ny)); };
+    if (cell.porous != 0 && held(cell.y - 1) && held(cell.y) && held(cell.y + 1) &&
+        lattice.walls.in_use(cell)) {
+      StoredNeighbours<Real> around(lattice, cell.x, cell.y, nullptr);
+      out[i] = flow_in_bed(stream(around, cell.x, cell.y, &cell, b, blend), cell, b, blend);
+    }
+  }
+};
+
+/// Minus the divergence as the lattice sees it: the mass that the next step would bring to a cell.
+/// This includes every wall and edge rule, and is zero in a steady flow.
+template <class Real> struct FindMassGain {
+  Lattice<Real> lattice;
+  Real blend;
+  Real per_speed;
+  double* out;
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    double gain = 0;
+    if (!lattice.walls.solid(x, y)) {
+      gain = double(moments(stream_into(lattice, x, y, blend, nullptr)).density) -
+             double(moments(lattice.field.load(x, y)).density);
+    }
+    out[node_at(lattice, x, y)] = gain * double(per_speed);
+  }
+};
+
+/// The mass that the next step moves across each edge: what leaves along each link less what
+/// comes back. The sum over the edges is therefore exactly the domain's loss.
+template <class Real> struct AddEdgeFluxes {
+  Lattice<Real> lattice;
+  Real blend;
+
+  /// A corner link belongs to two edges. It counts for the one with the higher claim.
+  static constexpr int claim(EdgeType type) {
+    if (type == EdgeType::inlet) {
+      return 3;
+    }
+    return is_open(type) ? 2 : static_cast<int>(type == EdgeType::periodic);
+  }
+
+  EDDY_INLINE void operator()(EdgeFluxes& fluxes, int i, int side) const {
+    const Boundaries<Real>& b = lattice.boundaries;
+    const Cell cell = edge_cell(b.nx, b.ny, side, i);
+    const EdgeType type = b.edges[side].type;
+    if (cell.x >= b.nx || !lattice.own.contains(cell.y) || type == EdgeType::wall ||
+        type == EdgeType::slip || lattice.walls.code(cell.x, cell.y) == kSolidCell) {
+      return;
+    }
+    const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);
+    const Populations<Real> arriving = stream_into(lattice, cell.x, cell.y, blend, nullptr);
+    double net = 0;
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      const int upright = cx(q) > 0 ? kLeft : kRight;
+      const int horizontal = cy(q) > 0 ? kBottom : kTop;
+      const int own_side = is_upright(side) ? upright : horizontal;
+      const bool crosses = (is_upright(side) ? cx(q) : cy(q)) != 0 && own_side == side;
+      const int other = is_upright(side) ? horizontal : upright;
+      const bool in_corner =
+          (is_upright(side) ? cy(q) : cx(q)) != 0 && b.touches(other, cell.x, cell.y);
+      const EdgeType rival = b.edges[other].type;
+      const bool yields =
+          claim(rival) > claim(type) || (claim(rival) == claim(type) && is_upright(other));
+      if (crosses && !(in_corner && yields)) {
+        net += double(leaving[opposite(q)]) - double(arriving[q]);
+      }
+    }
+    EDDY_UNROLL
+    for (int each = 0; each < kSides; ++each) {
+      fluxes.out[each] += each == side ? net : 0;
+    }
+  }
+};
+
+} // namespace eddyline

@@ -1,0 +1,145 @@
+#include "sim/run/block_settings.hpp"
+
+#include "sim/scene/outline.hpp"
+
+namespace eddyline {
+namespace {
+
+/// The limit for the surface of a dragged body, and for stirring, in cells a step.
+constexpr double kFastestPointer = 0.1;
+
+/// Just downstream of that body, in metres. A wake is most sensitive there.
+Vec2 wake_of_first_body(const Scene& scene) {
+  if (scene.bodies.empty()) {
+    return scene.domain.size / 2;
+  }
+  const int upstream = std::max(main_stream(scene).from, 0);
+  const double behind = 1.5 * scene.reference.length * inward_sign(upstream);
+  return pivot_of(scene.bodies.front().shape) +
+         (is_upright(upstream) ? Vec2{behind, 0} : Vec2{0, behind});
+}
+
+void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
+              const Progress& progress, const Drag& drag, BlockSettings& settings) {
+  const Units units(scene, progress.time_step);
+  BoundaryTable& table = settings.boundaries;
+  BodyMotion<double>& motion = table.bodies[placed.slot];
+  motion = {placed.pivot.x, placed.pivot.y, placed.middle.x, placed.middle.y};
+  if (is_porous(body)) {
+    constexpr double kSolid = 1e9; // Its square fits in FP32.
+    const BedResistance bed = resistance_of(scene, body);
+    motion.darcy = std::min(bed.viscous * scene.viscosity() * units.time(), kSolid);
+    motion.forchheimer = std::min(bed.inertial * units.length(), kSolid);
+    motion.solid_fraction = body.solid_fraction;
+    // The bed acts before the collision adds the body force, so it must allow for half of that.
+    motion.ux = -settings.force.x / 2;
+    motion.uy = -settings.force.y / 2;
+  }
+  double turn = 0;
+  if (body.name == drag.body) {
+    const double fastest_turn = kFastestPointer * scene.cell_size() / reach_of(body.shape);
+    turn = std::clamp(drag.turn * units.time(), -fastest_turn, fastest_turn);
+    settings.uncovered_velocity = pointer_velocity(drag.velocity, units);
+    motion.ux += settings.uncovered_velocity.x;
+    motion.uy += settings.uncovered_velocity.y;
+  }
+  const auto found = progress.forcing.spins.find(body.name);
+  const Ramped spin = found != progress.forcing.spins.end() ? found->second : Ramped{};
+  if (spin.from != 0 || spin.to != 0 || turn != 0) {
+    const double unit = units.of(Dimension::rate);
+    motion.spin_column = static_cast<int>(table.columns.size());
+    table.columns.push_back({(spin.from / unit) + turn, (spin.to / unit) + turn});
+  }
+}
+
+} // namespace
+
+BlockSettings block_settings(const Scene& scene, const Geometry& geometry, const Inlets& inlets,
+                             const Progress& progress, const Drag& drag) {
+  const Units units(scene, progress.time_step);
+  const Regime regime = regime_of(scene, progress.passage, progress.seen);
+  BlockSettings settings{.step = progress.steps,
+                         .collision = regime.collision,
+                         .tau = units.tau(scene.viscosity()),
+                         .eddy = regime.eddy,
+                         .viscous_rules = regime.viscous_rules,
+                         .force = driving_acceleration(scene) / units.acceleration(),
+                         .still = still_density(scene, units),
+                         .magnitude = magnitude_of(scene, progress),
+                         .boundaries = {},
+                         .uncovered_velocity = {}};
+  BoundaryTable& table = settings.boundaries;
+  table.ramp = progress.forcing.ramp;
+  table.inlets = inlets.links;
+  for (int side = 0; side < kSides; ++side) {
+    const EdgeType type = scene.edges[side].type;
+    const Absorber absorber = absorber_at(scene, progress.passage, side, progress.time_step);
+    const auto [from, to] = progress.forcing.edges[side];
+    const double unit = is_open(type) ? units.pressure() : units.speed();
+    table.edges[side] = {type, type == EdgeType::inlet && to < 0, absorber.impedance,
+                         absorber.following};
+    table.columns[side] = {from / unit, to / unit};
+  }
+  table.bodies.resize(geometry.slot_count());
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    add_body(scene, geometry.body(i), scene.bodies[i], progress, drag, settings);
+  }
+  return settings;
+}
+
+double magnitude_of(const Scene& scene, const Progress& progress) {
+  const Units units(scene, progress.time_step);
+  const double speed = std::max(expected_speed(scene, progress.passage), progress.seen.speed);
+  const StillDensity still = still_density(scene, units);
+  const double of_flow = std::clamp(0x1p16 * speed / units.speed(), 1e-60, 1.0);
+  const double of_still = std::abs(still.at_origin) + (std::abs(still.slope.x) * scene.domain.nx) +
+                          (std::abs(still.slope.y) * scene.domain.ny);
+  return std::exp2(std::ceil(std::log2(std::max(of_flow, of_still))));
+}
+
+StillDensity still_density(const Scene& scene, const Units& units) {
+  const StillPressure still = still_pressure(scene);
+  return {still.above_datum(to_metres({}, units.length())) / units.pressure(),
+          still.gradient * (units.length() / units.pressure())};
+}
+
+Vec2 pointer_velocity(Vec2 velocity, const Units& units) {
+  const Vec2 wanted = velocity / units.speed();
+  return wanted * (kFastestPointer / std::max(length(wanted), kFastestPointer));
+}
+
+InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
+  const double speed = scene.reference.speed / units.speed();
+  InitialFlow flow;
+  if (start == Start::uniform || start == Start::potential) {
+    const int end = runs_along_y(scene) ? kBottom : kLeft;
+    const EdgeType type = scene.edges[end].type;
+    const bool through =
+        type == EdgeType::periodic || (is_open(type) && is_open(scene.edges[end + 1].type));
+    flow.inlet = stream_inlet(scene);
+    flow.inlet_speed = flow.inlet >= 0 ? scene.edges[flow.inlet].speed / units.speed() : 0;
+    flow.profiled = flow.inlet >= 0 && scene.edges[flow.inlet].profile != Profile::uniform;
+    if (flow.inlet < 0 && (through || start == Start::uniform)) {
+      const double along = speed * inward_sign(std::max(main_stream(scene).from, 0));
+      flow.drift = end == kLeft ? Vec2{along, 0} : Vec2{0, along};
+    }
+  } else if (start == Start::taylor_green) {
+    flow.taylor_green = speed;
+  } else if (start == Start::shear_layers) {
+    flow.shear = speed;
+    flow.shear_wavelength = scene.reference.length / units.length();
+  }
+  flow.eddy_center = to_cells(wake_of_first_body(scene), units.length());
+  flow.eddy_radius = scene.reference.length / 2 / units.length();
+  flow.eddy_speed = scene.run.disturbance * speed;
+  return flow;
+}
+
+Stir wake_disturbance(const Scene& scene, const Units& units) {
+  const double push = 3e-3 * scene.reference.speed / units.speed();
+  return {to_cells(wake_of_first_body(scene), scene.cell_size()),
+          std::max(scene.reference.length / 2 / scene.cell_size(), 3.0),
+          runs_along_y(scene) ? Vec2{-push, 0} : Vec2{0, push}};
+}
+
+} // namespace eddyline

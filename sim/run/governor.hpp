@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/fields/totals.hpp"
+#include "sim/run/choices/numerics.hpp"
+#include "sim/run/forcing.hpp"
+#include "sim/run/scene_change.hpp"
+
+namespace eddyline {
+
+/// Besides the scene and the arrays, everything that decides how a flow goes on.
+struct Progress : StepClock {
+  Forcing forcing;
+  Passage passage;
+  Extremes seen;
+  std::int64_t early_check = 0; ///< The step of an extra check, unless that step has passed.
+  double last_peak = 0;         ///< Cells a step, at the last check since the scene changed.
+  double starting_mass = 1;     ///< Per fluid cell, in lattice units.
+};
+
+/// The steps between two regular checks of the flow.
+int check_interval(const Scene& scene);
+
+/// Chooses the time step, and when the flow is next checked. It only changes a Progress. The caller
+/// then converts the flow to the new time step.
+class Governor {
+public:
+  Governor(const Scene& scene, Progress& progress) : scene_(&scene), progress_(&progress) {}
+
+  /// Sets the clock to zero. With `inlets_at_speed`, the inlets start with no ramp.
+  void start(bool inlets_at_speed);
+  /// Surveys the passage of a scene again, coarsely enough for an edit, and suits the time step to it.
+  void resurvey(const Scene& scene);
+  /// `newly_dammed` says that the edit has sealed in a large part of the inflow.
+  void follow_edit(const Scene& next, const SceneChange& change, bool newly_dammed);
+  /// A projection has found a jet at the lattice's limit, which will get faster before a check.
+  void expect_jet();
+  /// A sudden change can drive a jet through a gap within tens of steps, before a regular check.
+  void check_soon();
+  /// The time step may only grow at a `regular` check, and while the inflow is not `dammed`.
+  /// Returns false if the peak speed rises so quickly that a blow-up may be starting.
+  bool follow_check(const Totals& totals, bool regular, bool dammed);
+
+private:
+  void shorten_to(double longest);
+  void set_time_step(double time_step);
+  [[nodiscard]] double preferred() const { return preferred_time_step(*scene_, progress_->passage); }
+
+  const Scene* scene_;
+  Progress* progress_;
+};
+
+} // namespace eddyline
