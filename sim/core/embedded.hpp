@@ -10,7 +10,7 @@
 namespace eddyline {
 
 struct EmbeddedFile {
-  std::string_view name; ///< Without its folder.
+  std::string_view name; ///< The file name without its folder.
   std::string_view bytes;
 };
 

@@ -1,4 +1,4 @@
-// Marks for code that is compiled for both the CPU and the GPU.
+// Macros for code that is compiled for both the CPU and the GPU.
 #pragma once
 
 #ifdef __CUDACC__
@@ -16,7 +16,7 @@
 #define EDDY_UNROLL _Pragma("GCC unroll 9")
 #endif
 
-// A kernel that runs once on few cells takes as long as its code takes to fetch.
+// Keeps a loop rolled: a kernel that runs once on few cells spends its time fetching code.
 #ifdef __CUDA_ARCH__
 #define EDDY_KEEP_LOOP _Pragma("unroll 1")
 #else

@@ -6,7 +6,7 @@
 
 namespace eddyline {
 
-/// In the order of the enumerators. Each entry is a literal, so `data()` ends in a zero.
+/// The names, in enumerator order. Each is a string literal, so `data()` is null-terminated.
 template <class Enum> inline constexpr std::array<std::string_view, 0> kNames{};
 
 template <class... Words> constexpr auto words(Words... each) {

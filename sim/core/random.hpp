@@ -7,7 +7,7 @@
 
 namespace eddyline {
 
-/// Evenly spread over [0, 1). Three rounds of multiplying by an odd number and folding the halves.
+/// Uniform in [0, 1). The hash is three rounds of an odd multiplication and an xor-shift.
 EDDY_INLINE float random_unit(std::uint32_t index, std::uint32_t seed) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   std::uint64_t bits = ((std::uint64_t{seed} << 32U) | index) + kGoldenRatio;

@@ -4,7 +4,7 @@
 
 namespace eddyline {
 
-/// Of ASCII letters only, whatever the locale.
+/// Converts only ASCII letters, whatever the locale.
 inline std::string lowercase(std::string text) {
   for (char& letter : text) {
     letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;

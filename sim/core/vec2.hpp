@@ -21,14 +21,14 @@ constexpr double dot(Vec2 a, Vec2 b) { return (a.x * b.x) + (a.y * b.y); }
 constexpr double cross(Vec2 a, Vec2 b) { return (a.x * b.y) - (a.y * b.x); }
 inline double length(Vec2 a) { return std::hypot(a.x, a.y); }
 
-/// Counter-clockwise.
+/// Rotates counter-clockwise.
 inline Vec2 rotated(Vec2 v, double degrees) {
   const double angle = degrees * std::numbers::pi / 180;
   return {(v.x * std::cos(angle)) - (v.y * std::sin(angle)),
           (v.x * std::sin(angle)) + (v.y * std::cos(angle))};
 }
 
-/// An upright rectangle. It starts empty.
+/// An axis-aligned rectangle. It starts empty.
 struct Box {
   static constexpr double kFar = std::numeric_limits<double>::infinity();
   Vec2 low{kFar, kFar}, high{-kFar, -kFar};
