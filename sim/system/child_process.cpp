@@ -39,7 +39,7 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments) {
   posix_spawn_file_actions_adddup2(&actions, its_input.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, its_output.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, its_output.get(), STDERR_FILENO);
-  // In a process group of its own, it outlives a Ctrl+C and can finish its file.
+  // In its own process group, the child survives a Ctrl+C and can finish its file.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

@@ -11,11 +11,11 @@
 
 namespace eddyline {
 
-/// A program that is fed on its standard input. No shell is involved, nothing here blocks for
-/// good, and what the program prints is drained so that it cannot stall.
+/// A child program that reads our data on its standard input. No shell is used and no call blocks
+/// forever. The program's output is read as it arrives, so a full buffer cannot stall the program.
 class ChildProcess {
 public:
-  /// Asked ten times a second while waiting; true gives up.
+  /// Called ten times a second during a wait. Returning true abandons the wait.
   using GiveUp = std::function<bool()>;
 
   /// `arguments[0]` is looked up on PATH. Throws std::system_error if it cannot be started.
@@ -33,7 +33,7 @@ public:
   /// Closes the program's input and waits for it to end. `failed`: it did not exit with 0.
   Outcome finish(const GiveUp& give_up);
 
-  /// How it ended, and the last that it printed.
+  /// Describes how the program ended, with the end of its output.
   [[nodiscard]] std::string last_words() const;
 
 private:
@@ -52,7 +52,7 @@ private:
     int number_;
   };
 
-  /// Waits briefly for room in the input, and reads what was printed. True if there was any.
+  /// Waits briefly for room in the input, and reads the program's output. True if there was output.
   bool pump(int milliseconds);
 
   pid_t pid_ = -1;

@@ -9,7 +9,7 @@
 
 namespace eddyline {
 
-/// The folders of the process's group and of every group above it, since all of their limits hold.
+/// The folders of the process's group and of all its parent groups, since all their limits apply.
 std::vector<std::filesystem::path> control_groups(std::string_view controller,
                                                   const std::filesystem::path& root);
 

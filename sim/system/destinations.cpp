@@ -24,7 +24,7 @@ fs::path folder_of(const fs::path& path) {
   return resolved(path.has_parent_path() ? path.parent_path() : ".");
 }
 
-/// Neither need exist. Devices and pipes hold nothing to lose, so they never count.
+/// The files need not exist. Devices and pipes have no contents to lose, so they never match.
 bool same_file(const fs::path& one, const fs::path& other) {
   std::error_code ignored;
   return !other.empty() && !is_other(status(one, ignored)) &&
@@ -196,7 +196,7 @@ Replacement::~Replacement() {
   try {
     restore_earlier();
   } catch (const std::exception&) {
-    earlier_.clear(); // It is safe under a numbered name.
+    earlier_.clear(); // The earlier file is safe under its numbered name.
   }
 }
 

@@ -23,7 +23,7 @@ File stream_of(int descriptor) {
   return File(descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr);
 }
 
-/// With no buffer between. False if it failed.
+/// Writes without buffering. Returns false on failure.
 bool write_through(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = write(descriptor, text.data(), text.size());
@@ -68,7 +68,7 @@ AtomicFile::AtomicFile(const std::filesystem::path& target, Readers readers) : t
   if (exists(status) && !is_regular_file(status)) { // A device or a pipe must not be replaced.
     file_.reset(std::fopen(target.c_str(), "wbe"));
   } else if (!exists(status) || access(target.c_str(), W_OK) == 0) {
-    target_ = exists(status) ? canonical(target) : target; // A link keeps pointing at the file.
+    target_ = exists(status) ? canonical(target) : target; // Keeps a symbolic link intact.
     draft_ = target_.parent_path() /
              fmt::format(".eddyline-{}-{:x}.part", getpid(), hash_value(target_));
     const mode_t mode = exists(status) || readers == Readers::owner ? 0600 : 0666;

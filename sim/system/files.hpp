@@ -20,12 +20,12 @@ File open_to_read(const std::filesystem::path& path);
 /// Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Writes beside the target and renames over it, so that a failure never harms the old file.
+/// Writes a temporary file and renames it over the target, so a failure never harms the old file.
 class AtomicFile {
 public:
   enum class Readers : std::uint8_t { usual, owner };
 
-  /// `readers` is for a new file. One that exists keeps its permissions.
+  /// `readers` applies only to a new file. An existing file keeps its permissions.
   explicit AtomicFile(const std::filesystem::path& target, Readers readers = Readers::usual);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile(AtomicFile&&) = delete;
@@ -42,10 +42,10 @@ private:
   File file_;
 };
 
-/// Replaces the file whole or not at all.
+/// Replaces the file atomically.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
-/// Adds to a file without writing its start again.
+/// Appends to a file without rewriting its start.
 class GrowingFile {
 public:
   /// The file must exist and end with `closing`, which stays at its end.

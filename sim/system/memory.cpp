@@ -41,7 +41,7 @@ std::size_t free_host_memory(const std::filesystem::path& root) {
   if (const auto kilobytes = number_after("MemAvailable:", root / "proc/meminfo")) {
     free = *kilobytes * 1024;
   }
-  // Passing a group's limit gets the program killed or slowed, rather than refused.
+  // Above a group's limit, allocations do not fail: the program is killed or slowed instead.
   for (const std::filesystem::path& group : control_groups("memory", root)) {
     const auto stat = [&](const std::string& name, const std::string& version_1_name) {
       const std::filesystem::path file = group / "memory.stat";
@@ -49,7 +49,7 @@ std::size_t free_host_memory(const std::filesystem::path& root) {
     };
     for (const char* name : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
       if (std::size_t limit = 0; std::ifstream(group / name) >> limit) {
-        // Files in the cache give way, so they do not count.
+        // The kernel can reclaim cached files, so they do not count as used memory.
         const std::size_t used = stat("anon", "total_rss") + stat("shmem", "total_shmem");
         free = std::min(free, limit - std::min(used, limit));
       }
@@ -62,7 +62,7 @@ std::size_t free_address_space() {
   std::size_t free = std::numeric_limits<std::size_t>::max();
   for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
     if (const auto limit = process_limit(resource)) {
-      // Kept for aligning large arrays, and for the buffers and threads that write files.
+      // Reserved for aligning large arrays, and for the buffers and threads that write files.
       const std::size_t spare = (std::size_t{24} << 20) + (2 * thread_stack_bytes());
       const std::size_t used = (number_after(key, "/proc/self/status").value_or(0) * 1024) + spare;
       free = std::min(free, *limit - std::min(used, *limit));

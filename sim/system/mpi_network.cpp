@@ -18,7 +18,7 @@
 namespace eddyline {
 namespace {
 
-/// Each core counts in equal parts for the ranks that the launcher lets run on it.
+/// This rank's share of the cores. Each core is divided equally among the ranks that may run on it.
 int share_of_cores(MPI_Comm node) {
   cpu_set_t own{};
   if (sched_getaffinity(0, sizeof(own), &own) != 0) {
@@ -29,14 +29,14 @@ int share_of_cores(MPI_Comm node) {
     users[core] = CPU_ISSET(core, &own) ? 1 : 0;
   }
   MPI_Allreduce(MPI_IN_PLACE, users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node);
-  double share = 1e-6; // Against rounding.
+  double share = 1e-6; // The small start value guards against rounding down.
   for (int core = 0; core < CPU_SETSIZE; ++core) {
     share += CPU_ISSET(core, &own) ? 1.0 / users[core] : 0;
   }
   return std::max(static_cast<int>(share), 1);
 }
 
-/// Every call is of the non-blocking kind, so that rank 0 can listen for a failure as it waits.
+/// Every MPI call is non-blocking, so that rank 0 can receive a failure notice while it waits.
 class MpiNetwork final : public Network {
 public:
   MpiNetwork() {
@@ -152,12 +152,12 @@ private:
   MPI_Request* request() { return &requests_.emplace_back(); }
 
   Place place_;
-  /// Small enough to be sent with nobody waiting for it.
+  /// A failure notice. It is small enough for MPI to send before a matching receive is posted.
   struct {
     int status = 0;
     std::array<char, 1024> message{};
   } notice_;
-  std::vector<MPI_Request> requests_{MPI_REQUEST_NULL}; ///< The first is for a notice.
+  std::vector<MPI_Request> requests_{MPI_REQUEST_NULL}; ///< The first is for the failure notice.
 };
 
 } // namespace

@@ -1,5 +1,5 @@
-// What Eddyline needs of MPI. Loading that library takes time, so it lies behind this interface in
-// a module that only a launched rank opens.
+// The MPI operations that Eddyline needs. MPI is slow to load, so it is behind this interface, in a
+// module that is opened only when an MPI launcher started the process.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ public:
   struct Place {
     int rank = 0, ranks = 1, rank_on_node = 0, ranks_on_node = 1;
     bool reaches_gpus = false; ///< Whether buffers may be in a GPU's memory.
-    /// This rank's share of the cores that it may run on, which other ranks may run on too.
+    /// This rank's share of the cores that it may run on. Other ranks may use the same cores.
     std::optional<int> cores;
   };
 
@@ -38,13 +38,13 @@ public:
 
   [[nodiscard]] virtual Place place() const = 0;
 
-  // Every rank calls these together.
+  // Collective operations: every rank must call them together.
   virtual void gather(std::span<const std::byte> own, std::span<const int> sizes, std::byte* all,
                       bool to_every_rank) = 0;
   virtual void add(std::span<std::int64_t> values) = 0;
   /// Bitwise or.
   virtual void overlay(std::span<std::byte> bytes) = 0;
-  /// From rank 0. In a long wait the others sleep.
+  /// Sends from rank 0 to all ranks. During a long wait, the other ranks sleep.
   virtual void broadcast(std::span<std::byte> bytes) = 0;
   virtual void close() = 0;
 
@@ -53,12 +53,12 @@ public:
   virtual void receive(int from, int tag, std::span<std::byte> bytes) = 0;
   virtual void wait() = 0;
 
-  /// Tells rank 0, which then throws it.
+  /// Sends the failure to rank 0, which then throws it.
   virtual void report(const RankFailure& failure) = 0;
   [[noreturn]] virtual void abort(int status) = 0;
 };
 
 } // namespace eddyline
 
-/// The module's one symbol. The caller owns the result.
+/// The only symbol that the module exports. The caller owns the result.
 extern "C" eddyline::Network* eddyline_open_network();

@@ -27,7 +27,7 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-/// `#N/A`, or capitals that end in `!` or `?`, at the start of the text.
+/// Whether the text starts with a spreadsheet error: `#N/A`, or `#`, capitals and then `!` or `?`.
 bool starts_with_cell_error(std::string_view text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t,;\""));
   return word.size() > 2 && word[0] == '#' &&
@@ -35,7 +35,7 @@ bool starts_with_cell_error(std::string_view text) {
          (word.starts_with("#N/") || word == "#NV" || word.back() == '!' || word.back() == '?');
 }
 
-/// Returns whether the separator occurs.
+/// Splits the line into fields, and returns whether the separator occurs.
 bool split_at(std::string_view line, char separator, std::vector<std::string_view>& fields) {
   const auto separates = [&](char letter) {
     return separator == ' ' ? is_blank(letter) : letter == separator;
@@ -67,7 +67,7 @@ bool split_at(std::string_view line, char separator, std::vector<std::string_vie
   return fields.size() > 1;
 }
 
-/// The digits before the decimal mark, such as `12,345,678`.
+/// `whole` is the part before the decimal mark, such as `12,345,678`.
 bool is_grouped_in_thousands(std::string_view whole) {
   if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') {
     return false;
@@ -85,7 +85,7 @@ struct Fit {
   Columns usual_columns = 0;
 };
 
-/// Each row of the commonest kind scores the share of its fields that are numbers.
+/// Each row of the most common kind adds to the score the fraction of its fields that are numbers.
 Fit fit_of(const Notation& notation, std::span<const std::string> lines, int least_numbers) {
   std::map<Columns, double> scores;
   std::vector<std::string_view> fields;
@@ -104,7 +104,7 @@ Fit fit_of(const Notation& notation, std::span<const std::string> lines, int lea
       heading_width = fields.empty() ? heading_width : fields.size();
     } else if (std::popcount(columns) >= least_numbers) {
       const auto filled = std::ssize(fields) - std::ranges::count(fields, "");
-      // A heading of the same width tells `i,b` and `1,5` from one column of decimal commas.
+      // A heading of equal width, such as `i,b`, shows that `1,5` is two columns and not 1.5.
       const bool headed = scores.empty() && heading_width > 1 && heading_width == fields.size();
       const double score = scores[columns] +=
           (double(std::popcount(columns)) / double(filled)) + (headed ? 0.01 : 0);
@@ -195,7 +195,7 @@ std::optional<double> Notation::number(std::string_view field) const {
 }
 
 NotationChoice choose_notation(std::span<const std::string> lines, int least_numbers) {
-  // Of two that fit equally well, the earlier is taken.
+  // If two notations fit equally well, the earlier one wins.
   constexpr auto kNotations = std::to_array<Notation>({{';', '.'},
                                                        {'\t', '.'},
                                                        {',', '.'},

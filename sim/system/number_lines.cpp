@@ -120,7 +120,7 @@ bool NumberLines::next() {
 std::vector<std::string> column_names(std::span<const std::string> heading, std::size_t width) {
   std::vector<std::string> names;
   for (const std::string& field : heading) {
-    if (!field.starts_with('(') && !field.starts_with('[')) { // The unit in `x (mm)`.
+    if (!field.starts_with('(') && !field.starts_with('[')) { // Skips a unit, as in `x (mm)`.
       names.push_back(lowercase(field));
     }
   }

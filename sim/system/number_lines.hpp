@@ -16,11 +16,11 @@ class NumberLines {
 public:
   static constexpr std::size_t kLongestLine = 1 << 16;
 
-  /// A row of this kind of file has at least `least_numbers`. Throws InputError, as does everything
-  /// here.
+  /// A data row of this kind of file has at least `least_numbers` numbers. The constructor and all
+  /// other members throw InputError on failure.
   NumberLines(std::filesystem::path file, int least_numbers);
 
-  /// False at the end of the file.
+  /// Moves to the next line. Returns false at the end of the file.
   bool next();
   [[nodiscard]] std::string_view text() const { return text_; }
   /// The start of the line in quotes, for a message.
@@ -30,12 +30,12 @@ public:
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
   /// The number in each field, if it is one and the line is no comment.
   [[nodiscard]] const std::vector<std::optional<double>>& values() const { return values_; }
-  /// The line's numbers, if it has nothing else; otherwise nothing.
+  /// The line's numbers if every field is a number. Otherwise empty.
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
   [[nodiscard]] std::size_t line() const { return line_; }
 
   [[nodiscard]] const Notation& notation() const { return choice_.notation; }
-  /// Where most rows have their numbers.
+  /// The columns in which most rows have their numbers.
   [[nodiscard]] Columns usual_columns() const { return choice_.usual_columns; }
 
   /// "file:line: text", or "file: text" for line 0.
@@ -58,8 +58,8 @@ private:
   std::vector<double> numbers_;
 };
 
-/// A heading's names in lower case, one for each of `width` columns; none if it has too many or too
-/// few. A heading that is one short leaves the first column unnamed, as R and pandas do.
+/// A heading's names in lower case, one for each of `width` columns, or empty if the count is
+/// wrong. If one name is missing, the first column is unnamed, as in files from R and pandas.
 std::vector<std::string> column_names(std::span<const std::string> heading, std::size_t width);
 
 /// Whether a column of this name only counts or labels the rows.

@@ -6,11 +6,11 @@
 
 namespace eddyline {
 
-/// A list of numbers of any length. All but its end is in a nameless, private file in the folder
-/// for temporary files. While that file cannot be written, the numbers stay in memory.
+/// A list of numbers of any length. Only its end is in memory; the rest is in an unnamed, private
+/// temporary file. While that file cannot be written, the numbers stay in memory.
 class Spool {
 public:
-  /// The most numbers that are usually in memory.
+  /// The usual limit on how many numbers are in memory.
   static constexpr std::size_t kHeld = std::size_t{1} << 17;
 
   [[nodiscard]] std::size_t size() const { return on_disk_ + held_.size(); }
@@ -19,7 +19,7 @@ public:
   void add(std::span<const double> numbers);
   /// Keeps only the first `count`.
   void truncate(std::size_t count);
-  /// Fills `out` with the numbers from place `from` on. Throws std::system_error if the disk fails.
+  /// Fills `out` with numbers, starting at index `from`. Throws std::system_error on a disk error.
   void read(std::size_t from, std::span<double> out) const;
 
 private:
