@@ -1,14 +1,14 @@
-// What drives a scene's flow, and which way. All is in SI units.
+// What drives a scene's flow, and in which direction. All values are in SI units.
 #pragma once
 
 #include "sim/scene/scene.hpp"
 
 namespace eddyline {
 
-/// The part of the pressure that moves nothing, and so stays out of the lattice: the level of the
-/// open edges, and the weight of the fluid along each axis that is not periodic.
+/// The part of the pressure that causes no motion, and so is kept out of the lattice: the datum of
+/// the open edges, and the hydrostatic pressure along each axis that is not periodic.
 struct StillPressure {
-  double datum = 0; ///< The lowest open edge's pressure. Forces and cp count from it.
+  double datum = 0; ///< The lowest open edge's pressure. Forces and cp are relative to it.
   double at_origin = 0;
   Vec2 gradient;
 
@@ -17,13 +17,13 @@ struct StillPressure {
   bool operator==(const StillPressure&) const = default;
 };
 
-/// With no open edge, it is zero in the middle of the domain.
+/// With no open edge, the still pressure is zero at the centre of the domain.
 StillPressure still_pressure(const Scene& scene);
-/// What an open edge holds above the still pressure. An edge has its own pressure at its middle.
+/// An open edge's pressure minus the still pressure. The edge's set value applies at its midpoint.
 double excess_pressure(const Scene& scene, int side);
 /// The body force along the periodic axes.
 Vec2 driving_acceleration(const Scene& scene);
-/// The fastest that any inlet, sliding wall or spinning surface moves.
+/// The highest speed of any inlet, sliding wall or spinning surface.
 double fastest_drive(const Scene& scene);
 /// Whether anything keeps the fluid moving.
 bool is_driven(const Scene& scene);
@@ -43,7 +43,7 @@ Stream main_stream(const Scene& scene);
 bool runs_along_y(const Scene& scene);
 /// The inlet whose stream can fill the domain at the start, or -1.
 int stream_inlet(const Scene& scene);
-/// Whether every streamline is straight, as in Poiseuille's flow. It then has no boundary layers.
+/// Whether every streamline is straight, as in Poiseuille flow. Such a flow has no boundary layers.
 bool is_parallel(const Scene& scene);
 
 } // namespace eddyline

@@ -1,4 +1,4 @@
-// The choices that a scene and the lattice both speak of.
+// Enums that both the scene and the lattice use.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ inline constexpr int kLeft = 0, kRight = 1, kBottom = 2, kTop = 3, kSides = 4;
 
 constexpr int opposite_side(int side) { return side ^ 1; }
 constexpr bool is_upright(int side) { return side < kBottom; }
-/// +1 where the way into the domain is along +x or +y, otherwise -1.
+/// +1 if the side's inward normal is +x or +y, otherwise -1.
 constexpr int inward_sign(int side) { return side % 2 == 0 ? 1 : -1; }
 /// Fluid crosses an open edge freely.
 constexpr bool is_open(EdgeType type) {

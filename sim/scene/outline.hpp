@@ -1,4 +1,4 @@
-// Every shape comes down to two primitives, which the rasteriser and the renderer share.
+// Every shape is reduced to two primitives, capsules and rings, for the rasteriser and renderer.
 #pragma once
 
 #include "sim/scene/scene.hpp"
@@ -26,13 +26,13 @@ Box bounds_of(const Outline& outline);
 Box bounds_of(const Ring& ring);
 /// Positive if the ring runs counter-clockwise.
 double area_of(const Ring& ring);
-/// By the even-odd rule.
+/// Whether the point is inside the rings, by the even-odd rule.
 bool encloses(const Rings& rings, Vec2 point);
 double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
 /// The domain's size along each periodic axis, and zero along any other.
 Vec2 periods_of(const Scene& scene);
-/// Whether a shape of this size wraps round a period. One that is longer does not.
+/// Whether a shape of this size wraps across periodic edges. One longer than the period does not.
 constexpr bool wraps(double size, double period) {
   return period > 0 && size <= period * (1 + 1e-9);
 }
@@ -42,7 +42,7 @@ void append(Outline& outline, const Outline& more);
 
 /// The point that a body spins about and that its moment is taken about.
 Vec2 pivot_of(const Shape& shape);
-/// How far a shape extends from that point.
+/// How far a shape extends from its pivot.
 double reach_of(const Shape& shape);
 /// The length that a shape's coefficients are usually based on: a chord, or its size across the
 /// stream.

@@ -5,7 +5,7 @@
 namespace eddyline {
 namespace {
 
-/// Six figures are finer than any grid, and read well in a saved scene.
+/// Rounds to six significant digits of `size`: finer than any grid, and readable in a saved scene.
 double rounded(double value, double size) {
   const double scale = std::pow(10, 5 - std::floor(std::log10(size)));
   return std::round(value * scale) / scale;

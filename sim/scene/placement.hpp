@@ -1,11 +1,11 @@
-// Picking a shape up and putting it somewhere else.
+// Selecting, moving, rotating and scaling shapes.
 #pragma once
 
 #include "sim/scene/scene.hpp"
 
 namespace eddyline {
 
-/// A turn and a scaling about a pivot, and then a shift.
+/// A rotation and a scaling about a pivot, followed by a translation.
 struct Motion {
   Vec2 pivot, shift{};
   double degrees = 0; ///< Counter-clockwise.

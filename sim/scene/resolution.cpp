@@ -22,7 +22,7 @@ void set_cell_size(Scene& scene, double size) {
     set_columns(scene, columns >= 1 ? static_cast<int>(std::lround(columns)) : 1);
     return;
   }
-  // The short side comes first, since half a cell is a large share of it.
+  // The short side is chosen first, since rounding by half a cell changes it the most.
   const auto misfit = [&](int cells) {
     return std::abs((std::round(cells * aspect) / (cells * aspect)) - 1);
   };

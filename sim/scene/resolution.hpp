@@ -6,11 +6,11 @@ namespace eddyline {
 
 inline constexpr int kMostCellsPerSide = 1 << 24;
 
-/// Gives the scene cells of this size or a little less, which fit both its width and its height.
+/// Sets the cell size to `size` or a little less, so that whole cells fit the width and the height.
 void set_cell_size(Scene& scene, double size);
-/// The same for about this many cells in all.
+/// Like `set_cell_size`, but aims for about this total number of cells.
 void set_cell_count(Scene& scene, double cells);
-/// Gives the scene `nx` columns, and the rows that go with them.
+/// Gives the scene `nx` columns, and the matching number of rows.
 void set_columns(Scene& scene, int nx);
 
 } // namespace eddyline
