@@ -1,5 +1,5 @@
-// Roots and divisions with no branch. A GPU's IEEE versions branch for extreme values, which stalls
-// the kernels that step the flow.
+// Square roots and divisions without branches. A GPU's IEEE versions branch for extreme values,
+// which stalls the kernels that step the flow.
 #pragma once
 
 #include "sim/model/d2q9.hpp"
@@ -8,7 +8,7 @@
 
 namespace eddyline {
 
-/// On a GPU in FP32, the last bit may be wrong. That is enough for a model's coefficient.
+/// On a GPU in FP32, the last bit may be wrong. That is accurate enough for a model's coefficient.
 template <class Real> EDDY_INLINE Real quick_root(Real x) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<Real, float>) {
@@ -19,7 +19,7 @@ template <class Real> EDDY_INLINE Real quick_root(Real x) {
     return std::sqrt(x);
 }
 
-/// As exact as `quick_root`.
+/// 1 / x, with the same accuracy as `quick_root`.
 template <class Real> EDDY_INLINE Real quick_inverse(Real x) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<Real, float>) {

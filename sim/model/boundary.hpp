@@ -9,7 +9,7 @@
 namespace eddyline {
 
 /// The populations that stream into any fluid cell (x, y). `wall` is null where no link is cut.
-/// `around` also holds the cell's `mean_outflow(side)`, which an outlet moves on by a step.
+/// `around` also holds the cell's `mean_outflow(side)`, which an outlet advances by one step.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCell* wall,
                                      const Boundaries<Real>& b, Real blend) {
@@ -30,7 +30,7 @@ EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCel
   return f;
 }
 
-/// What the collision starts from: those populations, after the drag of any porous body.
+/// The input to the collision: the streamed populations, after the drag of any porous body.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
                                      const Boundaries<Real>& b, Real blend) {

@@ -1,5 +1,5 @@
-// The collisions. Every multiply-add is explicit and the compilers contract nothing, so each
-// scheme rounds alike.
+// The collision operators. Every fused multiply-add is explicit and compiler contraction is off, so
+// all schemes round identically.
 #pragma once
 
 #include "sim/model/arithmetic.hpp"
@@ -9,10 +9,10 @@
 
 namespace eddyline {
 
-/// The terms that a collision carries beyond the plain one. Each level includes the one before.
+/// The terms that are added to the plain collision. Each value includes the one before it.
 enum class Extras : std::uint8_t { none, force, eddy_viscosity };
 
-/// A collision as a type, so that the inner loops hold no branch.
+/// A collision as a type, so that the inner loops contain no branch.
 template <Collision Kind, Extras With> struct CollisionType {
   static constexpr Collision kCollision = Kind;
   static constexpr bool kForced = With != Extras::none;
@@ -32,7 +32,7 @@ template <class Real> struct Relaxation {
   Rate<Real> odd;  ///< TRT's second rate.
   Real tau;
   Real eddy_factor; ///< 36 times the square of the Smagorinsky constant.
-  Real eddy_tau;    ///< Tau, less the eddy viscosity's share that lies below its onset.
+  Real eddy_tau;    ///< Tau, minus the part of the eddy viscosity that is below the onset.
   Real half_force_x, half_force_y;
 };
 
@@ -45,8 +45,8 @@ struct EddyViscosity {
 /// With (tau_even - 1/2)(tau_odd - 1/2) = 3/16, bounce-back is exact in a straight channel.
 inline constexpr double kMagic = 3.0 / 16;
 
-/// omega / 12 gives up its last two bits so that keep + 12 twelfth is exactly 1. Otherwise every
-/// step would scale the momentum by one rounding error, which acts as a drag in slow, wide flows.
+/// The last two bits of omega / 12 are cleared so that keep + 12 twelfth is exactly 1. Otherwise
+/// each step would scale the momentum by a rounding error, which acts as drag in slow, wide flows.
 template <class Real> Rate<Real> exact_rate(double tau) {
   const Real rough = Real(1 / (12 * tau));
   const Real split = rough * 5; // Veltkamp's split
@@ -71,7 +71,7 @@ Relaxation<Real> make_relaxation(Collision collision, double tau, EddyViscosity 
 
 namespace detail {
 
-/// For a constant `scale`. Some CPUs have adders that would otherwise stand idle.
+/// sum + scale * term, for a constant `scale`. A plain addition uses adders that may be idle.
 template <class Real> EDDY_INLINE Real add_scaled(Real sum, int scale, Real term) {
   if (scale == 1 || scale == -1) {
     return scale > 0 ? sum + term : sum - term;
@@ -95,7 +95,7 @@ EDDY_INLINE Stress<Real> stress(const Populations<Real>& f, Real ux, Real uy) {
           std::fma(-ux, uy, (f[kNE] + f[kSW]) - (f[kNW] + f[kSE]))};
 }
 
-/// The EddyViscosity with S = -3 stress / (2 tau), solved for 2 tau.
+/// Solves the EddyViscosity model for 2 tau, with S = -3 stress / (2 tau).
 template <class Real>
 EDDY_INLINE Real twice_eddy_tau(const Stress<Real>& s, const Relaxation<Real>& r) {
   const Real size = quick_root(std::fma(Real(0.25) * s.normal, s.normal, s.shear * s.shear));
@@ -118,7 +118,7 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
       odd = rate(fma(Real(8), even.keep, Real(8)) * quick_inverse(7 + even.keep));
     }
   }
-  // The odd parts gain 3 w c.(omega u + (1 - omega / 2) F); these are the diagonals' share.
+  // The odd parts gain 3 w c.(omega u + (1 - omega / 2) F). These terms use the diagonals' w.
   Real push_x = odd.twelfth * u.ux;
   Real push_y = odd.twelfth * u.uy;
   if constexpr (M::kForced) {
@@ -126,7 +126,7 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
     push_x = fma(share, r.half_force_x, push_x);
     push_y = fma(share, r.half_force_y, push_y);
   }
-  // The even parts gain omega w (density - 3/2 u.u + 9/2 (c.u)^2); again the diagonals' share.
+  // The even parts gain omega w (density - 3/2 u.u + 9/2 (c.u)^2), again with the diagonals' w.
   const Real curve = Real(1.5) * even.twelfth;
   const Real base = fma(even.twelfth * (Real(1) / 3), u.density,
                         (Real(-0.5) * even.twelfth) * fma(u.ux, u.ux, u.uy * u.uy));

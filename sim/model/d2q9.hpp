@@ -1,4 +1,4 @@
-// The D2Q9 velocity set, in lattice units: one cell, one step, unit density.
+// The D2Q9 velocity set, in lattice units: the cell size, the time step and the density are 1.
 #pragma once
 
 #include "sim/core/inline.hpp"
@@ -32,7 +32,7 @@ template <class Real> constexpr Real weight(int q) {
   return q == kRest ? Real(4) / 9 : (cx(q) * cy(q) == 0 ? Real(1) / 9 : Real(1) / 36);
 }
 
-/// Each population minus its weight. Fluid at rest is all zeros, so slow flows keep their digits.
+/// Each population minus its weight. Fluid at rest is all zeros, so slow flows lose no precision.
 template <class Real> using Populations = std::array<Real, kDirections>;
 
 template <class Real, class Value>
@@ -69,7 +69,7 @@ template <class Real> EDDY_INLINE Populations<Real> equilibrium(const Moments<Re
   });
 }
 
-/// Moves the populations' equilibrium, and keeps their departure from it.
+/// Replaces the populations' equilibrium part with that of `m`, and keeps the non-equilibrium part.
 template <class Real>
 EDDY_INLINE Populations<Real> with_moments(const Populations<Real>& f, const Moments<Real>& m) {
   const Populations<Real> before = equilibrium(moments(f));

@@ -11,9 +11,9 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
   return Real(-inward_sign(side)) * (is_upright(side) ? m.ux : m.uy);
 }
 
-/// The excess density on an open edge's face. An outlet is a matched load: it adds the acoustic
-/// impedance times the outflow's excess over that cell's running mean. So a plane wave leaves, and
-/// a steady flow sees the edge's own pressure.
+/// The excess density on an open edge's face. An outlet is impedance-matched: it adds the acoustic
+/// impedance times (the cell's outflow - its running mean). So a plane wave leaves without
+/// reflection, and a steady flow sees the edge's set pressure.
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
   const EdgeRule<Real>& edge = b.edges[side];
@@ -28,9 +28,9 @@ EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& 
   return edge.drive.at(blend) + (3 * edge.impedance * wave_speed * excess);
 }
 
-/// How population q of the cell beyond an open edge differs from that of the cell `inside` it,
-/// over its weight. The two densities lie either side of the face's. Fluid that flows back in
-/// brings no sideways momentum: a copy of the cell's own would feed on itself.
+/// The difference in population q between the ghost cell beyond an open edge and the cell `inside`,
+/// divided by the weight. The face's density is the mean of the two cells' densities. Backflow
+/// brings no tangential momentum, because a copy of the cell's own momentum would amplify itself.
 template <class Real>
 EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& inside) {
   const Real tangent = is_upright(side) ? inside.uy : inside.ux;
@@ -39,7 +39,7 @@ EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& i
          (backflow ? Real(3 * (is_upright(side) ? cy(q) : cx(q))) * tangent : 0);
 }
 
-/// c_q . u of an inlet, where link q comes through it.
+/// c_q . u for an inlet's velocity u, at the point where link q crosses the inlet.
 template <class Real>
 EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
                                    Real blend) {
@@ -51,9 +51,9 @@ template <class Real> EDDY_INLINE bool draws_out(const Boundaries<Real>& b, int 
   return b.edges[side].type == EdgeType::inlet && b.edges[side].drive.to < 0;
 }
 
-/// Bounce-back is unstable at an inlet that draws fluid out, unless the flow is viscous. Instead,
-/// all that leaves a cell comes back in equilibrium with the cell's speed along the edge. This
-/// changes the bounced populations `f` to those, and leaves the inlet's flux as it is.
+/// Bounce-back is unstable at a suction inlet, unless the flow is viscous. So this function
+/// replaces the bounced populations in `f`: all the mass that leaves a cell returns in equilibrium
+/// with the cell's velocity along the edge. The inlet's flux does not change.
 template <class Real, class Around>
 EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
                                 const std::array<bool, kSides>& touches, const Around& around,
@@ -98,7 +98,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
   const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
 
-  // The neighbour along the edge that the link leans towards, if it crosses only one edge.
+  // The offset to the neighbour along the edge on the link's side. Zero if it crosses two edges.
   const int dx = across_x ? 0 : -cx(q);
   const int dy = across_y ? 0 : -cy(q);
   const bool neighbour_cut_off =
@@ -112,8 +112,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                   (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0));
   }
   if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
-    // A sliding wall's links hand mass on from cell to cell along it. Where it runs into another
-    // wall or a body, the last link stands still; otherwise the joint would act as a leak.
+    // A sliding wall's links pass mass from cell to cell along the wall. Where the wall meets
+    // another wall or a body, the last link has zero speed; otherwise the joint would leak mass.
     const bool upright = type_x == EdgeType::wall;
     const EdgeType other = upright ? type_y : type_x;
     const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
@@ -126,8 +126,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     const Real sum = (of_x ? rule(side_x) : 0) + (of_y ? rule(side_y) : 0);
     return of_x && of_y ? sum / 2 : sum;
   };
-  // With a wall right behind it, a cell has no flow to carry on outwards, and a copy of it would
-  // be unstable. It sees fluid at rest instead.
+  // A cell with a wall directly behind it has no flow to extrapolate outwards, and copying the cell
+  // would be unstable. The ghost cell holds fluid at rest instead.
   const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
   const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
   if (backed_x || backed_y) {
@@ -135,7 +135,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
            mean_of(backed_x, backed_y, [&](int side) { return b.edges[side].drive.at(blend); });
   }
 
-  // Slip and open edges both stand a copy of the edge's row of cells just outside it.
+  // Slip and open edges both use ghost cells: a copy of the edge's row, just outside the domain.
   if (neighbour_cut_off) {
     return bounce(0);
   }
@@ -152,7 +152,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
 
 } // namespace detail
 
-/// Replaces what a cell has pulled from beyond the edges that it `touches`.
+/// Replaces the populations that a cell has pulled from beyond the edges that it `touches`.
 template <class Real, class Around>
 EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides>& touches,
                              Around& around, int x, int y, const WallCell* wall,

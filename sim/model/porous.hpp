@@ -8,11 +8,11 @@ namespace eddyline {
 /// One step in one porous cell.
 template <class Real> struct BedFlow {
   Real ux, uy;         ///< The mean of the momentum before the drag and after it.
-  Real loss_x, loss_y; ///< The momentum that the bed takes.
+  Real loss_x, loss_y; ///< The momentum that the porous bed removes.
 };
 
-/// Darcy's and Forchheimer's drag on that mean velocity u. It is implicit, so it is stable for a
-/// bed of any fineness: the momentum that arrives is u (1 + (darcy + forchheimer |u|) / 2).
+/// Darcy and Forchheimer drag on the mean velocity u of a BedFlow. The drag is implicit, so it is
+/// stable however fine the bed is: the arriving momentum is u (1 + (darcy + forchheimer |u|) / 2).
 template <class Real>
 EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const WallCell& cell,
                                       const Boundaries<Real>& b, Real blend) {

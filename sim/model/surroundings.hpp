@@ -9,7 +9,7 @@
 
 namespace eddyline {
 
-/// A value on its way from one setting to another. `blend` runs from 0 to 1.
+/// A value that ramps linearly from one setting to another as `blend` runs from 0 to 1.
 template <class Real> struct Ramped {
   Real from, to;
   [[nodiscard]] EDDY_INLINE Real at(Real blend) const {
@@ -21,16 +21,16 @@ template <class Real> struct EdgeRule {
   EdgeType type;
   /// A wall's sliding speed, an inlet's mean speed inwards, or an open edge's excess density.
   Ramped<Real> drive;
-  /// An open edge resists changes of its outflow with this share of the acoustic impedance.
+  /// An open edge resists changes of its outflow with this fraction of the acoustic impedance.
   Real impedance = 0;
-  /// The share of the way that its running mean of the outflow moves in one step.
+  /// In each step, the running mean of the outflow moves this fraction of the way to the outflow.
   Real following = 0;
 
   [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
 };
 
-/// An inlet cell's speeds over the inlet's mean speed, where its three links cross the edge: at the
-/// cell's low corner, its middle and its high corner. The links weigh them as Simpson's rule does.
+/// An inlet cell's speeds divided by the inlet's mean speed, where its three links cross the edge:
+/// at the cell's low corner, middle and high corner. The links' weights match Simpson's rule.
 template <class Real> using InletLinks = std::array<Real, 3>;
 
 template <class Real> struct BodyMotion {
@@ -38,8 +38,8 @@ template <class Real> struct BodyMotion {
   /// Across periodic edges, every point of the body is within half a period of this one.
   Real middle_x, middle_y;
   Ramped<Real> spin;
-  Real ux = 0, uy = 0; ///< Of the centre in a drag. A bed's also allows for a body force.
-  /// In one step, a porous body takes (darcy + forchheimer |u|) u from fluid that passes at u.
+  Real ux = 0, uy = 0; ///< Velocity of a dragged centre. A bed's includes a body-force term.
+  /// In one step, a porous body removes momentum (darcy + forchheimer |u|) u from fluid at speed u.
   Real darcy = 0, forchheimer = 0;
   Real solid_fraction = 1;
 };
@@ -49,7 +49,7 @@ template <class Real> struct Boundaries {
   std::array<EdgeRule<Real>, kSides> edges;
   const BodyMotion<Real>* bodies;              ///< By slot.
   const InletLinks<Real>* inlets;              ///< By edge_index.
-  bool any_porous = false, any_moving = false; ///< Of the bodies.
+  bool any_porous = false, any_moving = false; ///< Whether any body is porous, or moves.
   /// 1 / (tau - 1/2) selects the rules for viscous flow. 0 selects those that stay stable at any
   /// Reynolds number.
   Real viscous_rules = 0;
@@ -70,7 +70,7 @@ template <class Real> struct Boundaries {
     return ((x == 0 || x == nx - 1) && !periodic_x()) || ((y == 0 || y == ny - 1) && !periodic_y());
   }
 
-  /// From a body's centre to a point on it, or on one of its copies across periodic edges.
+  /// The vector from a body's centre to a point on the body, or on a periodic copy of the body.
   template <class T>
   [[nodiscard]] EDDY_INLINE std::array<T, 2> arm(const BodyMotion<Real>& body, T x, T y) const {
     if (periodic_x()) {
@@ -88,7 +88,7 @@ template <class Real> struct Boundaries {
   }
 };
 
-/// The place of an edge cell in arrays that run along the left, right, bottom and top in turn.
+/// The index of an edge cell in arrays that list the left, right, bottom and top edges in turn.
 constexpr int edge_index(int nx, int ny, int side, int x, int y) {
   return is_upright(side) ? (side * ny) + y : (2 * ny) + ((side - kBottom) * nx) + x;
 }

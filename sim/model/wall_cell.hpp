@@ -6,18 +6,18 @@
 
 namespace eddyline {
 
-/// A fluid cell with at least one link that a body cuts, or that a porous body reaches into.
+/// A fluid cell that has at least one link cut by a body, or that overlaps a porous body.
 struct WallCell {
   static constexpr int kWholeLink = 1 << 15, kWholeCell = 255;
 
   std::int32_t x, y;
-  /// How far along link q the wall lies, in 1 / kWholeLink, at index q - 1. 0: the link is open.
+  /// The distance to the wall along link q, in units of 1 / kWholeLink, at index q - 1. 0 is open.
   std::array<std::uint16_t, 8> distance;
   /// The slot of the body that link q meets, at index q - 1.
   std::array<std::uint16_t, 8> body;
   /// One more than the slot of the porous body in the cell, or 0.
   std::uint16_t porous = 0;
-  /// How much of the cell that body fills along x and along y, in 1 / kWholeCell.
+  /// How much of the cell the porous body fills along x and along y, in units of 1 / kWholeCell.
   std::array<std::uint8_t, 2> filled{};
 
   [[nodiscard]] constexpr bool cut(int q) const { return distance[q - 1] != 0; }

@@ -16,8 +16,8 @@ EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell
 
 /// The part of a wall cell's rule that does not depend on the flow, by link.
 template <class Real> struct CutLinks {
-  Populations<Real> twice{}; ///< Twice the share of the link before the wall. 0: it is open.
-  Populations<Real> push{};  ///< What the wall's motion adds.
+  Populations<Real> twice{}; ///< Twice the link's fraction before the wall. 0: the link is open.
+  Populations<Real> push{};  ///< The term that the wall's motion adds.
 };
 
 /// What the motion of the wall that cuts link `cut` adds to a population that bounces along q.
@@ -44,8 +44,8 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
   return links;
 }
 
-/// A wall that runs into an open edge goes straight on beyond it, and so cuts a diagonal link that
-/// leaves the domain.
+/// A wall that meets an open edge is extended straight beyond the edge, and so cuts a diagonal link
+/// that leaves the domain.
 template <class Real>
 EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell& wall,
                                           const Boundaries<Real>& b, Real blend) {
@@ -93,8 +93,8 @@ EDDY_INLINE void bounce_upwind(Populations<Real>& f, const Populations<Real>& ow
 
 /// Ginzburg's central linear interpolation, which has m = 1/2. With TRT, it makes a creeping flow
 /// independent of tau. A wall at a distance d adds an error of (3 d^2 / 4 - 3/16) times the
-/// profile's curvature. Lowering m by x / (tau - 1/2) takes x from that factor, so the walls that
-/// are furthest from their cell get a lower m.
+/// profile's curvature. Lowering m by x / (tau - 1/2) subtracts x from that factor, so the walls
+/// that are furthest from their cell get a lower m.
 template <class Real>
 EDDY_INLINE void bounce_centrally(Populations<Real>& f, const Populations<Real>& own,
                                   const CutLinks<Real>& links, Real per_excess_tau) {
