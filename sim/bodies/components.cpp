@@ -100,10 +100,10 @@ void Components::join_across_border(int index) {
       parent_[std::max(here, there)] = std::min(here, there);
     }
   };
-  // A plain cell needs only its links east and north: its other neighbours are plain and join it in
-  // their turn, or try every link of their own.
+  // A plain cell needs only its east and north links. Each other neighbour either is plain and
+  // joins this cell by the same rule, or tests all of its own links.
   if (tile == nullptr) {
-    // Beside a tile with walls, each cell may meet another pocket.
+    // Beside a tile with walls, each border cell may touch a different pocket.
     const auto mixed = [&](int x, int y) {
       return geometry_->tile(grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny))) != nullptr;
     };
@@ -132,7 +132,7 @@ void Components::join_across_border(int index) {
 
 namespace {
 
-/// Every rank's numbers, sorted, and each once.
+/// The union of all ranks' numbers, sorted.
 std::vector<int> united(const Communicator& communicator, const std::set<int>& own) {
   std::vector<int> all = communicator.join(std::vector(own.begin(), own.end()));
   std::ranges::sort(all);

@@ -8,15 +8,15 @@
 
 namespace eddyline {
 
-/// Which fluid cells are joined by open links. Plain tiles count as one node each, so the cost
-/// follows the number of tiles and not of cells. Valid until the geometry changes.
+/// The connected components of the fluid: cells joined by open links. A plain tile is one node, so
+/// the cost grows with the number of tiles, not of cells. Valid until the geometry changes.
 class Components {
 public:
   explicit Components(const Geometry& geometry);
 
-  /// The same number, on every rank, for fluid cells that are joined, and different ones otherwise.
+  /// The number of the component that contains a fluid cell. All ranks use the same numbers.
   int of(int x, int y) { return shared_root(first_number_ + root(node(x, y))); }
-  /// The same for one of the pockets in a tile.
+  /// The number of the component that contains one of a tile's pockets.
   int of_pocket(int tile, int pocket) {
     return shared_root(first_number_ +
                        root(first_node_[geometry_->held_tiles().place(tile)] + pocket));
@@ -32,8 +32,8 @@ private:
   const Geometry* geometry_;
   std::vector<int> first_node_; ///< By held tile.
   std::vector<int> parent_;
-  int first_number_ = 0;      ///< Of this rank's nodes among those of all.
-  std::map<int, int> shared_; ///< The parents of every rank's components that reach a seam.
+  int first_number_ = 0;      ///< The global number of this rank's first node.
+  std::map<int, int> shared_; ///< The parents of all ranks' components that reach a seam.
 };
 
 /// Calls `visit(side, cell)` for each fluid cell along the domain's edges, in this rank's own rows.
@@ -49,7 +49,7 @@ template <class Visit> void for_edge_cells(const Geometry& geometry, const Visit
   }
 }
 
-/// There are none without a body, since only a body's wall can gain or lose mass.
+/// Finds no pockets if there is no body, since only a body's wall can gain or lose mass.
 SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges);
 
 } // namespace eddyline

@@ -149,7 +149,7 @@ void Geometry::mark(const PlacedBody& body, std::size_t first_capsule,
 }
 
 std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
-  // Only the run of bodies between a common start and a common end has changed.
+  // Only the bodies between the two lists' common prefix and common suffix have changed.
   const auto start = std::ranges::mismatch(bodies_, bodies, same_solid).in1 - bodies_.begin();
   const auto end = std::mismatch(bodies_.rbegin(), bodies_.rend() - start, bodies.rbegin(),
                                  bodies.rend() - start, same_solid)
@@ -168,7 +168,7 @@ std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
     }
     const PlacedBody& now =
         after.emplace_back(place(changed[i], i < before.size() ? before[i].slot : new_slot()));
-    std::size_t kept = 0; // A stroke under the brush grows at its end and keeps the rest.
+    std::size_t kept = 0; // A stroke that is being painted changes only at its end.
     if (i < before.size()) {
       if (before[i].erase == now.erase && before[i].inverted == now.inverted &&
           before[i].porous == now.porous) {
@@ -192,7 +192,7 @@ std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
   if (in_x != grid_.periodic_x || in_y != grid_.periodic_y) {
     grid_.periodic_x = in_x;
     grid_.periodic_y = in_y;
-    for (std::size_t i = 0; i < placed_.size(); ++i) { // Their copies come and go.
+    for (std::size_t i = 0; i < placed_.size(); ++i) { // Periodic copies appear or disappear.
       mark(placed_[i], placed_[i].own_capsules, dirty);
       placed_[i] = place(bodies_[i], placed_[i].slot);
       mark(placed_[i], placed_[i].own_capsules, dirty);

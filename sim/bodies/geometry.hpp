@@ -8,22 +8,22 @@ namespace eddyline {
 
 Grid grid_of(const Scene& scene);
 
-/// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches.
-/// A rank draws only the tiles of its slab and halos, but its counts are the whole grid's.
+/// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches. A
+/// rank rasterises only the tiles of its slab and halos, but its counts cover the whole grid.
 class Geometry {
 public:
   Geometry(const Grid& grid, double cell_size, const Communicator& communicator = Communicator::alone());
 
   /// Brings the tiles up to date, and returns those that changed.
   std::vector<int> set_bodies(const std::vector<Body>& bodies);
-  /// Likewise when a pair of edges becomes periodic, or stops being so.
+  /// Like `set_bodies`, for when a pair of edges becomes periodic or stops being periodic.
   std::vector<int> set_periodic(bool in_x, bool in_y);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
   [[nodiscard]] const Slab& slab() const { return slab_; }
   [[nodiscard]] const Arc& held_tiles() const { return held_; }
-  /// Null for a tile of plain fluid, or one that is not held.
+  /// Null for a tile of plain fluid, or a tile that this rank does not hold.
   [[nodiscard]] const Tile* tile(int index) const {
     return held_.holds(index) ? tiles_[held_.place(index)].get() : nullptr;
   }
@@ -35,9 +35,9 @@ public:
 
   [[nodiscard]] std::int64_t solid_cells() const { return counts_[kSolidCells]; }
   [[nodiscard]] std::int64_t wall_cells() const { return counts_[kWallCells]; }
-  /// In the tiles that are held.
+  /// The number of wall cells in the tiles that this rank holds.
   [[nodiscard]] std::size_t held_wall_cells() const { return held_wall_cells_; }
-  /// The number that wall cells know the scene's body at this index by.
+  /// The slot of the scene's body at this index. Wall cells refer to bodies by slot.
   [[nodiscard]] int slot_of(std::size_t body) const { return placed_[body].slot; }
   /// The scene's bodies, in its order.
   [[nodiscard]] const std::vector<PlacedBody>& bodies() const { return placed_; }
@@ -46,7 +46,7 @@ public:
   [[nodiscard]] bool wetted(std::size_t body) const { return counts_[kLinks + slot_of(body)] > 0; }
 
 private:
-  /// Places among the counts. Each slot's links follow.
+  /// Indices into the counts. The link counts of the slots start at kLinks.
   static constexpr int kSolidCells = 0, kWallCells = 1, kLinks = 2;
 
   [[nodiscard]] PlacedBody place(const Body& body, std::uint16_t slot) const;

@@ -61,8 +61,8 @@ void lay_profile(const Stretch& stretch, Profile profile, std::span<const std::u
   }
 }
 
-/// By edge_index: 1 for each inlet cell of a component that has no open edge, unless one inlet draws
-/// off what another brings in.
+/// By edge_index: 1 for each inlet cell of a component that has no open edge, unless the
+/// component's inlets balance, with one removing the fluid that another supplies.
 std::vector<std::uint8_t> find_sealed(const Geometry& geometry,
                                       const std::array<Edge, kSides>& edges,
                                       std::span<const InletLinks<double>> links) {
@@ -73,7 +73,7 @@ std::vector<std::uint8_t> find_sealed(const Geometry& geometry,
   };
   const Grid& grid = geometry.grid();
   std::map<int, Balance> own;
-  std::vector<std::pair<int, int>> inlet_cells; // With their components.
+  std::vector<std::pair<int, int>> inlet_cells; // Pairs of edge_index and component.
   Components components(geometry);
   for_edge_cells(geometry, [&](int side, Cell cell) {
     Balance& balance = own[components.of(cell.x, cell.y)];

@@ -15,9 +15,9 @@ struct Stretch {
 std::vector<Stretch> open_stretches(const Geometry& geometry, int side);
 
 struct Inlets {
-  /// By edge_index. Each open stretch has its own profile, and a flux of its true length.
+  /// By edge_index. Each open stretch has its own profile, and the flux of its exact length.
   std::vector<InletLinks<double>> links;
-  /// Cells whose fluid has nowhere to go, or to come from. Their links are zero.
+  /// The number of inlet cells whose fluid has no exit or no source. Their links are zero.
   int sealed_cells = 0;
   int fluid_cells = 0;
 };

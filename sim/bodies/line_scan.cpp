@@ -22,7 +22,7 @@ void remove(std::vector<SolidSpan>& spans, double from, double to) {
   std::erase_if(spans, [](const SolidSpan& span) { return span.from >= span.to; });
 }
 
-/// The copies of the domain, as multiples of its length n, that cells from `low` to `high` meet.
+/// The range of periodic copies of the domain (length n) that cells `low` to `high` overlap.
 std::pair<int, int> copies(bool periodic, int low, int high, int n) {
   return {periodic && low < 0 ? -1 : 0, periodic && high >= n ? 1 : 0};
 }
@@ -73,7 +73,7 @@ void LineScan::trace(const Capsule& capsule, Lines& inside) const {
   const double s_a = across(capsule.a);
   const double s_b = across(capsule.b);
 
-  // A capsule is convex: a line's span is the hull of where it meets the two discs and flanks.
+  // A capsule is convex: a line's span is the hull of its crossings with the two discs and sides.
   for_lines(std::min(s_a, s_b) - reach, std::max(s_a, s_b) + reach, [&](int line, double s) {
     SolidSpan span{Box::kFar, -Box::kFar, 0};
     const auto include = [&](double t, double half) {
@@ -120,7 +120,7 @@ void LineScan::trace(const Ring& ring, Vec2 shift, std::vector<std::vector<doubl
   }
 }
 
-/// Either the shape itself, or its copies.
+/// Traces the shape's periodic copies if `copies` is set, and otherwise the shape itself.
 void LineScan::trace(const NearBody& near, bool copies, Vec2 shift, Lines& inside) const {
   const PlacedBody& body = *near.body;
   for (const int index : near.capsules) {
@@ -133,7 +133,7 @@ void LineScan::trace(const NearBody& near, bool copies, Vec2 shift, Lines& insid
                    Vec2{range_.x1 + 2.0, range_.y1 + 2.0} - shift};
   std::vector<std::vector<double>> crossings(body.outline.rings.empty() ? 0 : lines_.size());
   for (std::size_t i = 0; i < body.outline.rings.size(); ++i) {
-    // A line crosses any other ring in pairs, well away.
+    // Distant rings can be skipped: a line crosses them in pairs, far from the range.
     if ((i >= body.own_rings) == copies && body.ring_bounds[i].overlaps(around)) {
       trace(body.outline.rings[i], shift, crossings, inside);
     }
@@ -147,8 +147,8 @@ void LineScan::trace(const NearBody& near, bool copies, Vec2 shift, Lines& insid
   }
 }
 
-/// The piece of a line that is both near the range and inside one copy of the domain. What
-/// lies outside the domain is not there.
+/// The piece of a line that is both near the range and inside one copy of the domain. Parts of
+/// bodies outside the domain are ignored.
 SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
   const bool rising = cy(q_) != 0;
   const double low = along(shift) - 0.5;
@@ -197,7 +197,7 @@ void LineScan::lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 s
       }
       covered = std::move(outside);
     }
-    // Where a scene draws each part of a body itself, each part keeps its own force.
+    // If the scene lists the wrapped parts as separate bodies, each part keeps its own force.
     for (std::size_t i = 0; copies && i < lines_[line].size(); ++i) {
       if (const SolidSpan& span = lines_[line][i]; !span.copy) {
         remove(covered, span.from, span.to);

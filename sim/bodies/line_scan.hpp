@@ -1,5 +1,5 @@
-// Where the solid lies along each lattice line. Every link is a unit piece of such a line, so a
-// wall of any thinness cuts it, and the cells at its two ends agree that it does.
+// A solid interval of a lattice line. Every link is a unit piece of such a line, so even the
+// thinnest wall cuts the link, and the cells at both ends of the link agree that it is cut.
 #pragma once
 
 #include "sim/bodies/raster.hpp"
@@ -10,7 +10,7 @@ struct SolidSpan {
   double from, to;
   std::uint16_t body;
   bool porous = false;
-  bool copy = false; ///< It belongs to a copy of the body, across a periodic edge.
+  bool copy = false; ///< The span belongs to a copy of the body across a periodic edge.
 };
 
 /// The lines along one direction that pass through a range of cells.
@@ -30,7 +30,7 @@ public:
 private:
   using Lines = std::vector<std::vector<SolidSpan>>;
 
-  /// Which line a point is on; whole at cell centres.
+  /// The number of the line through a point. It is an integer at cell centres.
   [[nodiscard]] double across(Vec2 p) const { return (cy(q_) * p.x) - (cx(q_) * p.y); }
   template <class Visit> void for_lines(double low, double high, Visit visit) const;
   void trace(const Capsule& capsule, Lines& inside) const;
@@ -39,7 +39,7 @@ private:
              Lines& inside) const;
   [[nodiscard]] SolidSpan window(int line, const Grid& grid, Vec2 shift) const;
   void add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside);
-  /// Moves the spans from `inside` on to the lines.
+  /// Moves the spans from `inside` into `lines_`.
   void lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 shift, Lines& inside);
 
   int q_;

@@ -11,10 +11,10 @@ struct PocketPart {
   std::array<std::uint16_t, kTileSide> rows; ///< One bit for each cell.
 };
 
-/// Fluid that no open edge reaches. The pockets are numbered alike on every rank.
+/// Fluid that is not connected to any open edge. All ranks use the same pocket numbers.
 struct SealedPockets {
   std::vector<PocketPart> parts;   ///< In this rank's own rows.
-  std::vector<std::int64_t> cells; ///< By pocket, over all ranks.
+  std::vector<std::int64_t> cells; ///< The cell count of each pocket, over all ranks.
 };
 
 } // namespace eddyline

@@ -21,7 +21,7 @@ std::optional<std::uint16_t> owner_of(const LineScan& rows, int x, int y) {
 void cut_link(WallCell& cell, int q, const LineScan& scan, const LineScan& rows) {
   const double here = scan.along({double(cell.x), double(cell.y)});
   const bool forwards = q <= kNW;
-  // The rows alone say which cells are solid, so a link into one is cut whatever rounding says.
+  // Only the row scan decides which cells are solid. A link into one is cut despite any rounding.
   std::optional<std::uint16_t> body = owner_of(rows, cell.x + cx(q), cell.y + cy(q));
   double nearest = 1;
   for (const SolidSpan& span : scan.through(cell.x, cell.y)) {

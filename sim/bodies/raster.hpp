@@ -12,12 +12,12 @@ namespace eddyline {
 /// A body in lattice coordinates.
 struct PlacedBody {
   Outline outline; ///< The shape, and then its copies across periodic edges.
-  std::size_t own_capsules = 0, own_rings = 0; ///< Those of the shape itself.
+  std::size_t own_capsules = 0, own_rings = 0; ///< The counts without the periodic copies.
   Box bounds;
   Vec2 pivot;
   Vec2 middle; ///< See BodyMotion.
   bool erase = false, inverted = false;
-  std::uint16_t slot = 0; ///< Stays the same while other bodies come and go.
+  std::uint16_t slot = 0; ///< Stays the same when other bodies are added or removed.
   bool porous = false;
   std::vector<Box> ring_bounds{};
 };

@@ -14,7 +14,7 @@ namespace eddyline {
 inline constexpr int kTileSide = 16;
 inline constexpr int kTileCells = kTileSide * kTileSide;
 
-/// What a cell is: plain fluid, solid, or kFirstWallCell plus its place among its tile's wall
+/// A cell's kind: plain fluid, solid, or kFirstWallCell plus the cell's index among its tile's wall
 /// cells.
 using CellCode = std::uint16_t;
 inline constexpr CellCode kPlainCell = 0, kSolidCell = 1, kFirstWallCell = 2;
@@ -61,13 +61,13 @@ constexpr int place_in_tile(int x, int y) {
   return ((y % kTileSide) * kTileSide) + (x % kTileSide);
 }
 
-/// A tile that holds anything but plain fluid.
+/// A tile that has at least one cell that is not plain fluid.
 struct Tile {
   std::array<CellCode, kTileCells> codes{};
   std::vector<WallCell> walls;
   CellRange occupied; ///< Bounds of the cells that are not plain.
   int solid_cells = 0;
-  /// Fluid cells that open links join inside this tile share a number below `pockets`.
+  /// Each fluid cell's pocket, below `pockets`. Cells joined by open links in the tile share one.
   std::array<std::uint8_t, kTileCells> pocket{};
   int pockets = 0;
 
