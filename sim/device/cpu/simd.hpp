@@ -46,7 +46,7 @@ template <class Work>
   work();
 }
 
-// Each writes a whole cache line to memory without reading it first, until `finish_streaming`.
+// Non-temporal stores: each writes a cache line without reading it. End with `finish_streaming`.
 struct NarrowVectors {
   static void stream_line(void* to, const void* from) {
     for (int i = 0; i < 4; ++i) {
@@ -61,7 +61,7 @@ struct WideVectors {
 };
 inline void finish_streaming() { _mm_sfence(); }
 
-/// For scalar code, which needs only the fused multiply-add.
+/// Runs scalar code, which needs only the fused multiply-add instruction.
 template <class Work> void with_fma(const Work& work) {
   if constexpr (kBuiltFor == Simd::all) {
     processor_simd() >= Simd::avx2 ? as_avx2(work) : work();
@@ -71,7 +71,7 @@ template <class Work> void with_fma(const Work& work) {
     work();
   }
 }
-/// Calls `work` with the one of those two that the processor has.
+/// Calls `work` with WideVectors if the processor supports them, and otherwise with NarrowVectors.
 template <class Work> void with_widest_vectors(const Work& work) {
   if constexpr (kBuiltFor >= Simd::avx512) {
     if (kBuiltFor == Simd::avx512 || processor_simd() == Simd::avx512) {
@@ -84,8 +84,8 @@ template <class Work> void with_widest_vectors(const Work& work) {
   }
 }
 
-/// Treats denormal numbers as zero while it lives. A wave that enters still fluid has a long
-/// front of them, and some processors take a hundred times as long over each.
+/// Treats denormal numbers as zero while this object exists. A wave that enters still fluid has a
+/// long front of denormals, and some processors are a hundred times slower on them.
 class FlushDenormals {
 public:
   FlushDenormals() { _mm_setcsr(saved_ | 0x8040U); }

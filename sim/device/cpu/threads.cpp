@@ -19,7 +19,7 @@ namespace {
 /// 0 leaves the number to OpenMP.
 std::atomic<int> chosen_threads = 0;
 
-/// OpenMP ends the program if it cannot start a thread, so this tries first.
+/// OpenMP ends the program if it cannot start a thread, so this tests how many threads can start.
 int startable_threads(int most) {
   std::mutex gate;
   std::vector<std::jthread> threads;
@@ -50,7 +50,7 @@ int threads_within_limits(const Network::Place& place) {
 } // namespace
 
 int thread_count() {
-  // OpenMP keeps the number for each thread that starts loops.
+  // OpenMP stores the thread count separately for each thread that starts loops.
   if (const int chosen = chosen_threads; chosen > 0 && chosen != omp_get_max_threads()) {
     omp_set_num_threads(chosen);
   }

@@ -6,7 +6,7 @@
 namespace eddyline::cpu {
 
 int thread_count();
-/// Holds for loops that any thread of the process starts.
+/// Applies to loops that any thread of the process starts.
 void set_thread_count(int threads);
 
 /// Takes this rank's share of the node's cores, within the process's limits, unless OMP_NUM_THREADS
