@@ -5,7 +5,7 @@ namespace {
 
 enum class Work : std::uint8_t { plain, general, none };
 
-/// The work for each tile that has some of a band's rows.
+/// The kind of work for each tile that overlaps a band of rows.
 class BandOfTiles {
 public:
   BandOfTiles(const Geometry& geometry, Rows rows, int depth)
@@ -40,7 +40,7 @@ public:
     }
   }
 
-  /// Takes the longest upright runs of one kind of work in the columns of tiles from `first`.
+  /// Collects the longest vertical runs of one kind of work, in the tile columns from `first`.
   void collect_runs(Work kind, int first, int columns, std::vector<CellRange>& runs) {
     const int limit = std::min(first + columns, grid_.tiles_x());
     const auto group_at = [&](int x, int y) {
@@ -64,7 +64,7 @@ public:
         while (y1 < tile_rows_.y1 && group_at(x, y1) == std::pair{x0, x1}) {
           ++y1;
         }
-        // A strip costs as much however narrow, and another tile's height to get going.
+        // A narrow strip costs as much as a wide one, and start-up costs one more tile of height.
         const bool repays =
             kind != Work::plain || 5 * (x1 - x0) * (y1 - y0) >= columns * (y1 - y0 + 1);
         if (repays) {
@@ -101,8 +101,8 @@ private:
   std::vector<Work> work_;
 };
 
-/// The least height at which the runs make a whole number of rounds of `resident` pieces, for the
-/// fewest rounds that keep a piece short enough to balance.
+/// The smallest piece height that fills a whole number of rounds of `resident` pieces. It uses the
+/// fewest rounds for which the pieces are still short enough to balance the load.
 int piece_height(const std::vector<CellRange>& runs, int resident) {
   constexpr int kTallest = 320;
   constexpr int kShortest = 8;

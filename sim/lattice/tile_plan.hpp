@@ -7,7 +7,7 @@
 
 namespace eddyline {
 
-/// The most that a strip or a patch has. Widths are whole tiles.
+/// The largest sizes of strips and patches, in cells. Widths are multiples of the tile side.
 struct PlanShapes {
   int strip_width, patch_width, patch_height;
 };
@@ -18,8 +18,8 @@ struct TilePlan {
   std::vector<CellRange> general;
 };
 
-/// Strips are cut to lengths that keep the device evenly busy, if it works on `resident` at once.
-/// With 0 there are no strips.
+/// Strips are cut to lengths that balance the load on a device that runs `resident` strips at once.
+/// If `resident` is 0, there are no strips.
 TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part,
                     const PlanShapes& shapes);
 

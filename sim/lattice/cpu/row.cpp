@@ -6,7 +6,7 @@
 namespace eddyline::cpu {
 namespace {
 
-/// Both are copies, so that the compiler knows that no store changes them.
+/// `row` and `relaxation` are copies, so that the compiler knows that no store changes them.
 template <class M, class Real>
 EDDY_INLINE void step_cells(M model, const RowStep<Real> row, const Relaxation<Real> relaxation) {
 #ifdef __clang__

@@ -5,8 +5,8 @@
 
 namespace eddyline::cpu {
 
-/// Three rows in and one out. Each pointer is to population 0 of the run's first cell, and the
-/// other populations follow at the pitch.
+/// Three source rows and one target row. Each pointer is to population 0 of the run's first cell.
+/// The other populations follow, one pitch apart.
 template <class Real> struct RowStep {
   std::array<const Real*, 3> source; ///< Below, the same row and above.
   int source_pitch;

@@ -33,7 +33,7 @@ void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int 
   }
 }
 
-/// One thread's rings, and its walk over one patch of the grid.
+/// One thread's ring buffers of rows, and its walk over one patch of the grid.
 template <class Real> class PatchWalker {
 public:
   static constexpr int kDepth = Stepper<Real>::kDepth;
@@ -51,8 +51,8 @@ public:
     outflow_.resize(static_cast<std::size_t>(kSides) * std::max(halo_.width(), halo_.height()));
     for_outlet_cells(halo_, [&](double& kept, int index) { kept = pass.lattice.outflow[index]; });
 
-    // Substep n is n steps on. It trails the substep before it by one row, and is a cell smaller all
-    // round, because each step spoils the outermost cells of the halo.
+    // Substep n is n time steps ahead. It is one row behind substep n - 1, and one cell smaller on
+    // every side, because each step invalidates the outermost cells of the halo.
     for (int front = halo_.y0; front < halo_.y1; ++front) {
       if (exists(front)) {
         load(front);
@@ -80,7 +80,7 @@ private:
     void set_mean_outflow(int side, double value) const { walker->outflow(side, x, y) = value; }
   };
 
-  // In this class x and y run on past a periodic edge.
+  // In this class, x and y are not wrapped at a periodic edge.
   [[nodiscard]] Real* ring(int substep, int x, int y) const {
     const int slot = (substep * 3) + ((y - halo_.y0) % 3);
     return rings_.data() + (slot * kDirections * kPitch) + kPadding + (x - halo_.x0);
@@ -89,7 +89,7 @@ private:
     return outflow_[(kSides * (is_upright(side) ? y - halo_.y0 : x - halo_.x0)) + side];
   }
 
-  /// Calls `visit(x0, x1, shift)` for each run of real columns, which stand at x + shift here.
+  /// Calls `visit(x0, x1, shift)` for each run of grid columns. Column x is at x + shift here.
   template <class Visit> void for_runs(int from, int to, const Visit& visit) const {
     const Boundaries<Real>& b = pass_->lattice.boundaries;
     if (!b.periodic_x()) {
@@ -126,7 +126,7 @@ private:
     });
   }
 
-  /// Asks for one substep's share of the rows that the next round of the walk reads and writes.
+  /// Prefetches one substep's share of the rows that the walk's next round reads and writes.
   void prefetch(int substep, int y) const {
     const PopulationArray<Real>& field = pass_->lattice.field;
     const int ny = pass_->lattice.boundaries.ny;
@@ -157,7 +157,7 @@ private:
         kPitch,
         last ? &pass_->target.at(0, first, y) : ring(substep, first, y),
         last ? pass_->target.pitch : kPitch,
-        // Whole vectors. Past the patch's end they land in the padding of a row.
+        // Rounded up to whole vectors. Stores past the patch's end go into the row's padding.
         divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
     prefetch(substep, y);
     step_row(row, lattice.relaxation);
@@ -209,7 +209,7 @@ void add_patches(const Grid& grid, Rows band, int widest, int threads,
   }
 }
 
-/// Strips leave thin patches along the edges, which are mostly halo. So they must take the most.
+/// Strips leave thin edge patches that are mostly halo, so they are used only if they cover 80 %.
 template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int threads) {
   constexpr int kWidest = PatchWalker<Real>::kWidestPatch;
   const auto cells = [](const std::vector<CellRange>& ranges) {

@@ -9,7 +9,7 @@ template <class Real>
 Populations<Real> by_every_rule(const Lattice<Real>& lattice, int x, int y, Real blend,
                                 double* next_outflow) {
   Populations<Real> f;
-  // Naming the precision picks the shared template, not the CPU's overload.
+  // The explicit template argument selects the shared template, not the CPU's overload.
   with_fma([&] { f = stream_into<Real>(lattice, x, y, blend, next_outflow); });
   return f;
 }

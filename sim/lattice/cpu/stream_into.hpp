@@ -1,5 +1,5 @@
-// The CPU's overloads of `stream_into`. The rules at walls and edges take long to compile, and few
-// cells need them, so every kernel calls one copy of them.
+// The CPU's overloads of `stream_into`. The wall and edge rules are slow to compile, and few cells
+// need them, so all kernels call one shared copy of the rules.
 #pragma once
 
 #include "sim/lattice/view.hpp"

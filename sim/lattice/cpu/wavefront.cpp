@@ -13,7 +13,7 @@ template <class Real> constexpr int kLine = kLineBytes / sizeof(Real);
 
 /// Three rows of the lattice in memory.
 template <class Real> struct Stored {
-  std::array<Real*, 3> rows; ///< Of the falling, horizontal and rising populations.
+  std::array<Real*, 3> rows; ///< The rows for the populations with cy = -1, 0 and +1.
   std::ptrdiff_t pitch;
   [[nodiscard]] EDDY_INLINE Real& at(int q, std::ptrdiff_t x) const {
     return rows[1 + cy(q)][(q * pitch) + x];
@@ -23,17 +23,17 @@ template <class Real> struct Stored {
 /// The runs that one step of one row reads and writes.
 template <class Real> struct Held {
   /// An eastward run would be written just ahead of where it is read, so it moves back by a cache
-  /// line at each step. It comes last, with room for that.
+  /// line at each step. It is last in its slot, which has spare room for these moves.
   static constexpr int kPitch = kStripWidth<Real> + (2 * kPassDepth) + kLine<Real>;
   static constexpr int kSlot = (3 * kPitch) + ((kPassDepth + 1) * kLine<Real>);
-  /// A run is needed for one row of the walk if it falls, and for one or two more at each step if
-  /// it is horizontal or rises.
+  /// A run with cy = -1 is needed for one row of the walk. A run with cy = 0 is needed for one more
+  /// row at each step, and a run with cy = +1 for two more.
   static constexpr int kSlots = 1 + (3 * kPassDepth);
 
   std::array<Real*, 3> slots;
-  std::ptrdiff_t room; ///< That the eastward runs have left.
+  std::ptrdiff_t room; ///< How far the eastward runs can still move back.
 
-  /// What the step `substep` of the walk's row `front` writes.
+  /// The runs that `substep` writes when the walk is at row `front`.
   Held(Real* memory, int front, int substep)
       : slots{memory, memory + ((1 + ((front - substep) % kPassDepth)) * kSlot),
               memory + ((1 + kPassDepth + ((front - (2 * substep)) % (2 * kPassDepth))) * kSlot)},
@@ -42,7 +42,7 @@ template <class Real> struct Held {
   [[nodiscard]] EDDY_INLINE Real& at(int q, std::ptrdiff_t x) const {
     return slots[1 + cy(q)][((1 + cx(q)) * kPitch) + (cx(q) > 0 ? room : 0) + x];
   }
-  /// The same runs, as the step before left them, from cell `x`.
+  /// The same runs as the previous substep left them, starting at cell `x`.
   [[nodiscard]] Held before(int x) const {
     Held earlier = *this;
     earlier.slots = {slots[0] + x, slots[1] + x, slots[2] + x};
@@ -82,7 +82,7 @@ EDDY_INLINE void step_run(M model, const Relaxation<Real> relaxation, const From
   }
 }
 
-/// Likewise for the last step, whose results pass the caches by.
+/// Like `step_run`, for the last substep, whose results bypass the caches.
 template <class Vectors, class M, class Real, class Ahead>
 EDDY_INLINE void step_out(M model, const Relaxation<Real> relaxation, const Held<Real> from,
                           const Stored<Real> to, int count, const Ahead& ahead) {
@@ -103,11 +103,11 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
   const Relaxation<Real>& relaxation = pass.lattice.relaxation;
   const CellRange halo = strip.grown(kPassDepth);
   const auto source = [&](int y) { return field.row(std::min(y, halo.y1 - 1)) + halo.x0; };
-  // Substep n is n steps on, and trails the row that comes from memory by n.
+  // Substep n is n time steps ahead, and n rows behind the row that is read from memory.
   for (int front = halo.y0 + 2; front < halo.y1; ++front) {
     const Stored<Real> next{{source(front + 1), source(front), source(front - 1)}, field.pitch};
     for (int substep = 1; substep <= kPassDepth && front - substep >= halo.y0 + substep; ++substep) {
-      // Each substep asks for its share of what the next round reads.
+      // Each substep prefetches its share of the data that the next round reads.
       const Real* const moving = &next.at(substep, kPassDepth);
       const Real* const resting = &next.at(kRest, (substep - 1) * halo.width() / kPassDepth);
       const auto ahead = [&](std::ptrdiff_t x) {

@@ -6,10 +6,10 @@
 namespace eddyline::cpu {
 
 inline constexpr int kPassDepth = 8;
-/// The rows that a walk holds then take a third of a megabyte.
+/// At this width, the rows that a walk keeps in cache take a third of a megabyte.
 template <class Real> constexpr int kStripWidth = 4096 / sizeof(Real);
 
-/// The strip is one of a TilePlan's.
+/// `strip` must come from a TilePlan.
 template <class Real> void walk_strip(const Pass<Real>& pass, const CellRange& strip);
 
 } // namespace eddyline::cpu

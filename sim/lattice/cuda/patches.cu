@@ -6,8 +6,8 @@
 namespace eddyline::cuda {
 namespace {
 
-constexpr int kLongestSide = 4 * kTileSide; ///< Of a patch with its halo.
-/// As many as leave each the registers that a wall cell needs.
+constexpr int kLongestSide = 4 * kTileSide; ///< For a patch including its halo.
+/// The most threads per block that still leave each thread enough registers for a wall cell.
 template <class Real> constexpr int kMostThreads = sizeof(Real) == 4 ? 768 : 384;
 
 /// A warp is slowed by every rule that any of its cells needs, so the special cells are sorted by
@@ -18,10 +18,10 @@ constexpr int sides_of(int kind) {
   return kind < kSides ? 1 << kind : (1 << (kind % 2)) + (4 << (kind / 2 % 2));
 }
 
-/// What does not grow with a patch's area.
+/// The part of a block's shared memory that does not grow with the patch's area.
 struct Margins {
   double outflow[kSides][kLongestSide];
-  int stored_x[kLongestSide], stored_y[kLongestSide]; ///< Where each is in the grid, or -1.
+  int stored_x[kLongestSide], stored_y[kLongestSide]; ///< Grid column and row, or -1.
   int counts[kKinds];
   std::uint16_t along_sides[kSides][kLongestSide], corners[kSides];
 };
@@ -31,9 +31,9 @@ struct Margins {
 template <class Real> struct Patch {
   int width, height;
   unsigned reciprocal;
-  Real *now, *next;       ///< The second copy never holds the first or the last row.
-  std::uint16_t* special; ///< Cells of the wall kind from the front, and of any kind from the back.
-  std::uint8_t* plain_until; ///< The last substep at which each other cell is worth stepping.
+  Real *now, *next;          ///< The second copy never holds the first or the last row.
+  std::uint16_t* special;    ///< Lists kWallKind cells from the front, and kAnyKind from the back.
+  std::uint8_t* plain_until; ///< The last substep that needs each non-special cell.
 
   __device__ Patch(const CellRange& halo, void* memory)
       : width(halo.width()), height(halo.height()), reciprocal(((1U << 20) / width) + 1),
@@ -131,7 +131,7 @@ __device__ void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
-/// Brings a patch's populations and codes into the cache, with the threads from `first_thread` on.
+/// Prefetches a patch's populations and codes, using the threads from `first_thread` upwards.
 template <class Real>
 __device__ void prefetch(const Lattice<Real>& lattice, const CellRange& halo, int first_thread) {
   constexpr int kRuns = kDirections + 1;
@@ -139,7 +139,7 @@ __device__ void prefetch(const Lattice<Real>& lattice, const CellRange& halo, in
   const auto& walls = lattice.walls;
   for (int i = static_cast<int>(threadIdx.x) - first_thread; i < rows.count() * kRuns * 2;
        i += static_cast<int>(blockDim.x) - first_thread) {
-    // The two ends of a run do as well as every line of it.
+    // Prefetching the two ends of a run is as effective as prefetching every cache line.
     const int x = i % 2 == 0 ? max(halo.x0, 0) : min(halo.x1, lattice.boundaries.nx) - 1;
     const int q = i / 2 % kRuns;
     const int y = rows.y0 + (i / 2 / kRuns);
@@ -162,7 +162,7 @@ __device__ void load(const Lattice<Real>& lattice, const Patch<Real>& patch, Mar
     }
   }
   __pipeline_commit();
-  // A thread asks for several codes before it uses any, so that it waits for memory only once.
+  // A thread loads several codes before it uses any, so that it waits for memory only once.
   constexpr int kTogether = 3;
 #pragma unroll 1
   for (int first = threadIdx.x; first < patch.cells(); first += kTogether * blockDim.x) {
@@ -246,7 +246,7 @@ template <class Real> struct Special {
   }
 };
 
-/// This warp takes every `warps`-th batch. With only one, and no ramp, it keeps its cells' rules.
+/// This warp takes every `warps`-th batch. With one batch and no ramp, it sets up the rules once.
 template <class Real>
 __device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& patch,
                                    Margins& margins, const Blends<Real>& blends, int batches,
@@ -270,7 +270,7 @@ __device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& pa
   }
 }
 
-/// For the threads from `first_thread` on.
+/// Run by the threads from `first_thread` upwards.
 template <class M, class Real>
 __device__ void step_plain_cells(M model, const Relaxation<Real>& relaxation, Patch<Real>& patch,
                                  int first_thread) {
@@ -330,7 +330,7 @@ __global__ void __launch_bounds__(kMostThreads<Real>, 1)
   if (static_cast<int>(threadIdx.x / 32) < special_warps) {
     step_special_cells(lattice, patch, margins, blends, batches, special_warps);
   } else {
-    // The block that takes this one's place is about a round further on.
+    // The next block to run here has an index about `resident` higher, so prefetch its patch.
     if (blockIdx.x + resident < gridDim.x) {
       prefetch(lattice, ranges[blockIdx.x + resident].grown(kDepth), 32 * special_warps);
     }
@@ -366,7 +366,7 @@ template <class Real> std::vector<PatchShape> patch_shapes() {
   for (const auto& [width, height] :
        {std::pair{16, 8}, {16, 16}, {32, 16}, {32, 24}, {32, 32}, {48, 32}}) {
     if (const std::size_t bytes = Patch<Real>::bytes(width, height); bytes <= limit) {
-      // Shared memory sets how many blocks there are, and they share the threads.
+      // Shared memory limits the blocks per multiprocessor, and the threads are divided among them.
       constexpr int kFewestThreads = kSides * kLongestSide;
       int blocks = 0;
       check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, patches<Real>, kFewestThreads,

@@ -9,13 +9,13 @@
 namespace eddyline::cuda {
 
 struct PatchShape {
-  int width, height; ///< The most that a patch has.
+  int width, height; ///< The largest size of a patch.
   int threads;
   int resident; ///< How many blocks the device holds at once.
 };
 
-/// Those that fit the device's shared memory, from the smallest. It also grants the kernel that
-/// memory, so it comes before the first launch.
+/// The shapes that fit the device's shared memory, smallest first. This call also grants that
+/// memory to the kernel, so it must come before the first launch.
 template <class Real> std::vector<PatchShape> patch_shapes();
 
 template <class Real>

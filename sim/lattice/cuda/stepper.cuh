@@ -23,7 +23,7 @@ template <class Real> struct FusedStep {
   }
 };
 
-/// These need the threads to keep the memory busy, and just fit four blocks before compute 12.0.
+/// These kernels need many threads to saturate memory. Four blocks just fit before compute 12.0.
 #if __CUDA_ARCH__ >= 1200
 inline constexpr int kStreamingBlocks = 3;
 #else
@@ -49,7 +49,7 @@ public:
   /// Where FP64 is slow, the halos' arithmetic can cost more than their memory traffic saves.
   bool tiling_pays(const Pass<Real>& pass) {
     if (geometry_->communicator().size() > 1) {
-      return true; // All ranks must take the same steps between trades.
+      return true; // All ranks must take the same steps between halo exchanges.
     }
     inside_.prepare(*geometry_, pass, [&] {
       for_own_cells<Device>(pass.lattice, FusedStep<Real>{pass, 1, nullptr});

@@ -6,7 +6,7 @@
 namespace eddyline::cuda {
 namespace {
 
-/// The least of a few timings, of enough calls to outweigh the wait for them.
+/// Seconds per call: the best of a few timings, each long enough to hide the synchronisation cost.
 double seconds_for(const std::function<void()>& work) {
   constexpr double kEnough = 2e-4;
   const auto timed = [&](int calls) {
@@ -33,7 +33,7 @@ void Tiling<Real>::prepare(const Geometry& geometry, const Pass<Real>& pass,
   if (current_ && model == model_) {
     return;
   }
-  // The edges count as walls, so that the first strokes of a brush set off no trial.
+  // The edges count as walls, so that the first brush strokes do not trigger a new trial.
   const auto walls = static_cast<std::int64_t>(geometry.held_wall_cells()) +
                      edge_cell_count(geometry.grid().nx, geometry.slab().own.count());
   if (model != model_ || walls > 2 * walls_at_trial_ || 2 * walls < walls_at_trial_) {
@@ -58,7 +58,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
     way_ = ways[std::strtoul(forced, nullptr, 10) % ways.size()];
     return;
   }
-  // Patches alone can win only if they are done before strips would get going.
+  // Patches without strips can be faster only on a grid too small to repay the strips' start-up.
   constexpr int kMostRounds = 16;
   Blends<Real> blends{};
   blends.fill(1);

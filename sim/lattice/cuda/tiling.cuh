@@ -1,4 +1,4 @@
-// How a tiled pass is shared between the two kernels, and the trial that picks the quickest way.
+// How a tiled pass is divided between the two kernels, and the timing trial that picks the fastest.
 #pragma once
 
 #include "sim/device/cuda/device.cuh"
@@ -10,15 +10,15 @@
 
 namespace eddyline::cuda {
 
-/// For one Part of a slab. Every way gives the same bits. EDDYLINE_TILING=N in the environment
-/// takes the N-th without a trial, so that each can be tested and profiled.
+/// The tiling of one Part of a slab. Every Way gives identical bits. EDDYLINE_TILING=N in the
+/// environment selects the N-th Way without a trial, so that each can be tested and profiled.
 template <class Real> class Tiling {
 public:
   explicit Tiling(Part part) : part_(part) {}
 
   void walls_changed() { current_ = false; }
-  /// Plans the pass if need be. A trial, when the work is not what it was at the last one, writes
-  /// only the pass's targets. `single_step` does too; it is the rival, and may be empty.
+  /// Plans the pass if needed, with a new trial if the work has changed. A trial writes only the
+  /// pass's targets. So does `single_step`, the untiled step to compare with, which may be empty.
   void prepare(const Geometry& geometry, const Pass<Real>& pass,
                const std::function<void()>& single_step);
   /// False if single steps were quicker.

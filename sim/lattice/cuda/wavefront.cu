@@ -15,8 +15,8 @@ template <class Real> using Row = std::array<Cells<Real>, kDirections>;
 
 /// What one substep keeps between rows: nine values a cell.
 template <class Real> struct Substep {
-  Row<Real> waiting{}; ///< What the next row out has received so far. The falling ones are unused.
-  Row<Real> rising{};  ///< What the row after that will receive from below. Only those are used.
+  Row<Real> waiting{}; ///< Received so far by the next output row. cy = -1 is unused.
+  Row<Real> rising{};  ///< For the row after that, from below. Only cy = +1 is used.
 };
 
 template <class Real> __device__ __forceinline__ Cells<Real> shifted(Cells<Real> cells, int by) {
@@ -35,7 +35,7 @@ template <class Real> __device__ __forceinline__ Cells<Real> shifted(Cells<Real>
   return moved;
 }
 
-/// Takes row y at one time and leaves, in its place, row y - 1 one step later.
+/// Takes row y at time t, and replaces it with row y - 1 at time t + 1.
 template <class M, class Real>
 __device__ __forceinline__ void advance(Substep<Real>& substep, Row<Real>& row,
                                         const Relaxation<Real>& relaxation) {
@@ -63,7 +63,7 @@ __global__ void __launch_bounds__(kThreads, 4)
               const __grid_constant__ Relaxation<Real> relaxation, const CellRange* strips) {
   constexpr int kDepth = kPassDepth<Real>;
   constexpr int kCells = kThreadCells<Real>;
-  // Each warp's next two rows: the first's come from memory, and the second's from the first.
+  // Each warp's next two rows. The first warp gets them from memory, the second from the first.
   __shared__ Cells<Real> inbox[2][2][kDirections][32];
   const int lane = static_cast<int>(threadIdx.x % 32);
   const bool first = __shfl_sync(kWholeWarp, threadIdx.x, 0) == 0;
@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(kThreads, 4)
     fetch(0);
     fetch(1);
   }
-  // The first warp's rows are worth nothing until its substeps have filled.
+  // The first warp's output rows are not valid until all its substeps have been filled.
   for (int i = 0; !first && i <= kDepth; ++i) {
     meet();
   }

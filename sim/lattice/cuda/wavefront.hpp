@@ -1,5 +1,5 @@
-// The tiled pass over plain fluid. Two warps march up a strip, one behind the other. Each keeps the
-// rows of half the substeps in registers, and trades x neighbours by shuffles.
+// The tiled pass over plain fluid. Two warps move up a strip, one behind the other. Each keeps the
+// rows of half the substeps in registers, and exchanges x neighbours by warp shuffles.
 #pragma once
 
 #include "sim/lattice/view.hpp"
@@ -8,10 +8,10 @@
 
 namespace eddyline::cuda {
 
-/// Steps in a pass. Registers set it: nine values a cell for each substep.
+/// Steps in a pass. The registers limit this number: each substep needs nine values per cell.
 template <class Real> inline constexpr int kPassDepth = 32 / sizeof(Real);
 
-/// A thread has 16 bytes of neighbouring cells, and a warp finishes all but half a tile each side.
+/// A thread holds 16 bytes of adjacent cells. A warp outputs all except half a tile on each side.
 template <class Real> inline constexpr int kThreadCells = 16 / sizeof(Real);
 template <class Real> inline constexpr int kStripWidth = (32 * kThreadCells<Real>)-kTileSide;
 
