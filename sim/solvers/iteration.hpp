@@ -1,4 +1,4 @@
-// Every iterative method, once, for a grid or a sparse matrix on either device.
+// The iterative methods, written once for both a grid and a sparse matrix, on either device.
 //
 // A System offers:
 //   rows()                              a view for kernels, with `layout`, `diagonal(x, y)` and
@@ -8,8 +8,8 @@
 //   cycle(z, r, sweeps)                 a V-cycle from z = 0
 //   share(vector), total(sum)           what a product and a sum need from other ranks
 //
-// A System whose rows may differ greatly in size also declares `kUnevenRows`. Its largest rows can
-// hide the others from |r|, so it has converged only when r over the diagonal is small as well.
+// A System whose rows may differ greatly in scale also declares `kUnevenRows`. Its largest rows can
+// dominate |r|, so it has converged only when |r / diagonal| is small as well.
 #pragma once
 
 #include "sim/device/buffer.hpp"
@@ -23,7 +23,7 @@ namespace eddyline {
 /// A vector laid out as a rectangle, whose last row may be short.
 struct VectorLayout {
   int nx, ny, count;
-  /// -1 past the end.
+  /// Returns -1 for a position past the end of the vector.
   [[nodiscard]] EDDY_INLINE int index(int x, int y) const {
     const int i = (y * nx) + x;
     return i < count ? i : -1;
@@ -56,7 +56,7 @@ template <class Rows, class Wide> struct SquareOverDiagonal {
   }
 };
 
-/// r, and a narrow copy of it for the preconditioner, scaled so that it cannot underflow.
+/// r, and a Narrow copy of r for the preconditioner, scaled so that the copy cannot underflow.
 template <class Wide, class Narrow> struct Residuals {
   Wide* wide;
   Narrow* narrow;
@@ -128,7 +128,7 @@ template <class Rows, class Wide, class Narrow> struct Curvature {
   }
 };
 
-/// x += alpha p, r -= alpha A p. Taking the product again costs less than storing it.
+/// x += alpha p, r -= alpha A p. Recomputing A p costs less than storing it.
 template <class Rows, class Wide, class Narrow> struct Step {
   Rows rows;
   const Narrow* direction;
@@ -155,7 +155,7 @@ public:
   explicit Iteration(std::size_t count)
       : residual_(count), scaled_(count), preconditioned_(count), direction_(count) {}
 
-  /// Goes on from what `solution` holds.
+  /// Uses the contents of `solution` as the initial guess.
   template <class System>
   SolveReport solve(System& system, Wide* solution, const Wide* source,
                     const SolveSettings& settings) {
@@ -176,7 +176,7 @@ public:
     return size == 0 ? 0 : norm(residual_.data()) / size;
   }
 
-  /// Between solves these are free for other work.
+  /// Between solves, the caller may use these vectors for other work.
   [[nodiscard]] std::array<Narrow*, 3> scratch() const {
     return {scaled_.data(), preconditioned_.data(), direction_.data()};
   }
@@ -205,7 +205,7 @@ private:
         return {SolveOutcome::converged, {0}, seconds(), 0};
       }
       SolveReport report{SolveOutcome::capped, {true_residual()}, 0, size};
-      // CG's running residual drifts from the true one. It starts afresh while that helps.
+      // CG's running residual drifts from the true one, so CG restarts for as long as that helps.
       for (bool again = true; again;) {
         const double before = worst_residual(report);
         iterate(report);

@@ -1,4 +1,4 @@
-// What a linear solve is asked for, and what it answers.
+// The settings and the report of a linear solve.
 #pragma once
 
 #include "sim/scene/names.hpp"
@@ -9,13 +9,13 @@ namespace eddyline {
 
 struct SolveSettings {
   Method method = Method::multigrid;
-  /// For |b - A x| / |b|. With 0 it takes exactly `most_iterations`, even if it diverges.
+  /// The limit on |b - A x| / |b|. With 0, exactly `most_iterations` run, even if they diverge.
   double tolerance = 1e-6;
   int most_iterations = kUsualMostIterations;
-  int sweeps = 1; ///< Of SYMGS, each time that it preconditions or smooths.
-  /// Jacobi's and SOR's relaxation factor. Left out, the system picks one.
+  int sweeps = 1; ///< SYMGS sweeps in each preconditioning or smoothing step.
+  /// The relaxation factor of Jacobi and SOR. If it is not set, the system picks one.
   std::optional<double> relaxation;
-  /// It stops, after one iteration at least, when another would take it past this.
+  /// A time limit. The solve stops if another iteration would exceed it, but runs at least one.
   std::optional<double> seconds;
 };
 
@@ -40,8 +40,8 @@ struct SolveReport {
 /// The order in which a Gauss-Seidel sweep takes the rows.
 enum class Sweep : std::uint8_t { forward, symmetric };
 
-/// Calls `relax(colour)` for `count` sweeps. Rows of one colour do not touch each other, so taking
-/// a colour twice running would change nothing, and a symmetric sweep leaves that out.
+/// Calls `relax(colour)` for `count` sweeps. Rows of one colour are independent, so relaxing a
+/// colour twice in succession would change nothing, and a symmetric sweep skips the repeat.
 template <class Relax> void for_colors_in_order(int colors, Sweep sweep, int count, Relax relax) {
   for (int done = 0; done < count; ++done) {
     for (int color = sweep == Sweep::symmetric && done > 0 ? 1 : 0; color < colors; ++color) {

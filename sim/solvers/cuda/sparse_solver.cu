@@ -1,10 +1,10 @@
 // Gauss-Seidel in natural order, with no barrier between levels.
 //
-// A pass writes to a second vector, which starts out marked as pending, and a row waits for the
-// values that it needs to arrive there. So a value is its own flag, and no row can overwrite what
-// another has yet to read, whatever the pattern. Warps draw their rows from a counter, in the order
-// of the levels: every row that one waits for has gone to a warp that is already running, so the
-// wait always ends.
+// A pass writes to a second vector whose entries start as kPending, and each row waits until the
+// values that it needs appear there. So each value is its own ready flag, and for any sparsity
+// pattern no row can overwrite a value that another row still has to read. Warps take their rows
+// from a counter, in level order. Every row that a warp waits for therefore belongs to a warp that
+// is already running, so there is no deadlock.
 #include "sim/device/cuda/device.cuh"
 #include "sim/device/cuda/factories.hpp"
 #include "sim/solvers/sparse/device_sparse_solver.hpp"
@@ -113,8 +113,8 @@ __global__ void __launch_bounds__(kBlock)
 template <class Real> class ChainedSweep {
 public:
   explicit ChainedSweep(const std::vector<int>& level_starts) : between_(level_starts.back()) {
-    // Launches stay short of a desktop's watchdog. Enough threads run to have the next few levels'
-    // entries loaded; more would only crowd the memory that the others are watching.
+    // Each launch must end before a desktop's GPU watchdog fires. Enough threads run to load the
+    // next few levels' entries. More would only compete for the memory that the others are polling.
     constexpr std::size_t kLevelsPerLaunch = 8192;
     constexpr int kLevelsAhead = 16;
     const std::size_t levels = level_starts.size() - 1;

@@ -8,7 +8,7 @@ namespace {
 
 class Coarsening {
 public:
-  /// With `lists_all`, no node is left regular, and none without a parent.
+  /// With `lists_all`, every node is listed (none stays regular), and every node gets a parent.
   Coarsening(const MultigridLevel& fine, bool lists_all, const Communicator& communicator)
       : fine_(&fine), view_(fine.view()), lists_all_(lists_all),
         coarse_({divide_up(fine.grid.nx, 2), divide_up(fine.grid.ny, 2), fine.grid.periodic_x,
@@ -55,7 +55,7 @@ private:
     }
   }
 
-  /// Blocks that are not taken here come out regular or void.
+  /// Blocks that are not included here become regular or void coarse cells.
   void include_irregular_blocks() {
     std::vector<bool> lives(coarse_.grid.tiles());
     for (int tile = 0; tile < fine_->grid.tiles(); ++tile) {
@@ -155,8 +155,8 @@ private:
     }
   }
 
-  /// The resistance from a node to the middle of its block, for flux that leaves by a side: half
-  /// that of its links to the rest of the block the other way.
+  /// The resistance from a node to the middle of its block, for flux that leaves by `side`. It is
+  /// half the resistance of the node's links in the opposite direction, within the block.
   [[nodiscard]] double reach(int node, int row, Cell cell, int side) const {
     double inwards = 0;
     if (stays(cell, opposite_side(side))) {
@@ -167,21 +167,21 @@ private:
     return inwards > 0 ? 0.5 / inwards : 0;
   }
 
-  /// Of a link that enters a node of this rank by a side.
+  /// The far end of a link that enters one of this rank's nodes through `side`.
   [[nodiscard]] FarEnd far_end(int node, Cell cell, int side) const {
     const bool first = node < fine_->grid.cells();
     const int row = first ? view_.row_at(cell.x, cell.y) : view_.row_of(node);
     return {taken_[block_of(cell)] ? parents_[node] : block_of(cell), reach(node, row, cell, side)};
   }
 
-  /// Tells each neighbouring rank what its links lead to.
+  /// Tells each neighbouring rank the far ends of its links into this slab.
   void meet_neighbours(const Communicator& communicator) {
     BySeam<std::vector<FarEnd>> ours;
     BySeam<std::vector<FarEnd>> theirs;
     for (const int seam : {kAbove, kBelow}) {
       std::unordered_map<int, int> places;
       for (const int node : fine_->seams[seam]) {
-        // One with no link across the seam is not asked about.
+        // The neighbouring rank never reads the entry of a node with no link across the seam.
         const int row = view_.row_of(node);
         const int side = seam == kAbove ? kTop : kBottom;
         bool crosses = false;
@@ -210,8 +210,8 @@ private:
     }
   }
 
-  /// A coarse link is the fine ones that leave the part, side by side, each in series with its way
-  /// to the two blocks' middles. That gives weight 1 in open fluid, and keeps a narrow gap's.
+  /// A coarse link is the part's outgoing fine links in parallel, each in series with its paths to
+  /// the two blocks' middles. This gives weight 1 in open fluid, and keeps a narrow gap's weight.
   void join_parts(Cell block) {
     gather(block);
     if (members_.empty()) {
@@ -270,9 +270,9 @@ private:
   MultigridLevel coarse_;
   std::vector<bool> taken_;
   std::vector<Cell> blocks_;
-  /// By fine node, in the blocks that are taken. The rest is never touched, and costs nothing.
+  /// By fine node, in the included blocks. The other entries are never touched, and use no memory.
   std::unique_ptr<int[]> parents_;
-  std::vector<FarEnd> copied_; ///< By fine copy.
+  std::vector<FarEnd> copied_; ///< By this rank's copy of another rank's fine node.
 
   std::vector<Member> members_;
   std::vector<SideLink> links_;

@@ -4,7 +4,7 @@ namespace eddyline {
 namespace {
 
 constexpr int kMostNodes = 20000;
-/// Multiplications, in factoring and in each solve.
+/// Limits on the multiplications in the factorisation and in each solve.
 constexpr double kMostWork = 2e6, kMostEntries = 6e4;
 
 template <class Visit> void for_links(const MultigridLevel& level, int node, const Visit& visit) {
@@ -55,7 +55,7 @@ std::optional<DirectSolver> DirectSolver::if_cheap(const MultigridLevel& level) 
   if (work > kMostWork || double(entries) > kMostEntries) {
     return std::nullopt;
   }
-  // Each link is taken from its later end alone, so that the matrix is exactly symmetric.
+  // Each link is read only at its later node, so that the matrix is exactly symmetric.
   solver.entries_.resize(entries);
   for (int i = 0; i < count; ++i) {
     for_links(level, solver.order_[i], [&](const SideLink& link) {
@@ -81,7 +81,7 @@ void DirectSolver::factor() {
       }
       if (j < i) {
         entry = rest * entries_[row(j) + j];
-      } else { // The last pivot of a sealed component is zero but for rounding.
+      } else { // The last pivot of a sealed component is zero, except for rounding.
         entry = rest > 1e-9 * entry ? 1 / std::sqrt(rest) : 0;
       }
     }

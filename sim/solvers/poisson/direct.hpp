@@ -6,8 +6,8 @@
 
 namespace eddyline {
 
-/// Cholesky's factor of a coarse level, on the host. It ends the V-cycle early: the levels below
-/// would fold a whole winding corridor into one node, and each costs launches.
+/// The Cholesky factor of a coarse level, on the host. It ends the V-cycle early, since coarser
+/// levels would merge a whole winding corridor into one node, and each level costs kernel launches.
 class DirectSolver {
 public:
   /// None unless the level is small enough, or thin enough, to be factored in about a millisecond.

@@ -1,4 +1,4 @@
-// Kernels that pose an Equation from the lattice's flow, and hand its solution back.
+// Kernels that build an Equation's source from the flow, and apply its solution to the lattice.
 #pragma once
 
 #include "sim/lattice/block.hpp"
@@ -7,7 +7,7 @@
 
 namespace eddyline::flow_terms {
 
-/// A cell's place in a solver's vectors: the slab's own rows, the row above and the row below.
+/// A cell's index in a solver's vectors, which hold the slab's rows, the row above, the row below.
 template <class Real> EDDY_INLINE int node_at(const Lattice<Real>& lattice, int x, int y) {
   const Boundaries<Real>& b = lattice.boundaries;
   return (std::min(wrap_once(y - lattice.own.y0, b.ny), lattice.own.count() + 1) * b.nx) + x;
@@ -47,14 +47,14 @@ constexpr int axis_direction(int k) { return k < 2 ? (k == 0 ? kE : kW) : (k == 
 template <class Real> struct Kinematics {
   Lattice<Real> lattice;
   Real blend, per_speed;
-  bool slips; ///< The jump in velocity at a wall is then a sheet, which nothing advects.
+  bool slips; ///< If set, the velocity jump at a wall is a vortex sheet that is not advected.
   float *vorticity, *along_x, *along_y;
 
   struct Point {
     Real at, ux, uy;
   };
 
-  /// The nearest known velocity one way from a cell: a neighbour's or a wall's. `at` is 0 for none.
+  /// The nearest known velocity in direction q: a neighbour's or a wall's. `at` is 0 if none.
   [[nodiscard]] EDDY_INLINE Point beside(const Reach<Real>& from, int q, bool walls) const {
     const Real way = Real(cx(q) + cy(q));
     if (from.open(q)) {
@@ -73,8 +73,8 @@ template <class Real> struct Kinematics {
     return {};
   }
 
-  /// The derivative along q's axis. Beside a wall it comes from a cubic. A cell that all but lies
-  /// on the wall is left out of that, since its error would be divided by the distance.
+  /// The derivative along q's axis. Beside a wall it comes from a cubic fit. The fit omits a cell
+  /// very close to the wall, since that cell's error would be divided by the small distance.
   [[nodiscard]] EDDY_INLINE Point slope(const Reach<Real>& cell, Point own, int q,
                                         bool walls) const {
     constexpr auto kNearest = Real(0.4);
@@ -106,7 +106,7 @@ template <class Real> struct Kinematics {
     return slope_through(points, count);
   }
 
-  /// At 0, of Newton's polynomial.
+  /// The derivative at 0 of Newton's interpolating polynomial through the points.
   [[nodiscard]] EDDY_INLINE static Point slope_through(std::array<Point, 4> points, int count) {
     Point sum{};
     Real basis = 1;
@@ -158,7 +158,7 @@ template <class Real> struct Kinematics {
 template <class Real> struct PressureSource {
   Lattice<Real> lattice;
   Real blend, blend_rate, per_speed;
-  float viscosity; ///< Over the reference speed.
+  float viscosity; ///< Divided by the reference speed.
   const float *vorticity, *along_x, *along_y;
   double *source, *solution;
 
@@ -209,8 +209,8 @@ template <class Real> struct PressureSource {
   }
 };
 
-/// The stream function's equation has no walls and no periodic edges. Inside a body the velocity
-/// is zero, so the function comes out level there, at the value that the flow round it gives.
+/// The stream function's equation has no walls and no periodic edges. Inside a body the velocity is
+/// zero, so the function is constant there, at the value that the surrounding flow gives.
 template <class Real> struct StreamSource {
   Lattice<Real> lattice;
   Real per_speed;
@@ -237,8 +237,8 @@ template <class Real> struct StreamSource {
   }
 };
 
-/// Minus the divergence, as the lattice itself sees it: the mass that the next step would bring a
-/// cell. That knows every wall and edge rule, and is zero in a steady flow.
+/// Minus the lattice's own discrete divergence: the mass that the next step would add to a cell.
+/// This form includes every wall and edge rule, and is zero in a steady flow.
 template <class Real> struct PotentialSource {
   Lattice<Real> lattice;
   Real blend, per_speed;
@@ -260,8 +260,8 @@ template <class Real> struct Impose {
   Real speed;
   const double* solution;
 
-  /// The velocity along an axis once the potential's gradient is taken away. With walls on both
-  /// sides there can be none.
+  /// The velocity along an axis after the potential's gradient is subtracted. It is zero if there
+  /// are walls on both sides.
   [[nodiscard]] EDDY_INLINE Real projected(const Reach<Real>& cell, int forwards, Real now) const {
     double rise = 0;
     int faces = 0;
@@ -285,8 +285,8 @@ template <class Real> struct Impose {
     const Populations<Real> f = lattice.field.load(x, y);
     Moments<Real> m = moments(f);
     if (equation == Equation::potential) {
-      // A jet through a new gap, or round a sharp tip, may be more than the lattice can carry at
-      // this time step. The rest of it builds up by itself, while the time step follows.
+      // A jet through a new gap, or round a sharp tip, may be too fast for this time step, so its
+      // speed is limited. The flow gains the remaining speed later, while the time step adapts.
       const auto size = [](Real ux, Real uy) { return std::sqrt((ux * ux) + (uy * uy)); };
       const Real most = std::max({Real(0.2), 3 * speed, size(m.ux, m.uy)});
       const Real ux = projected(cell, kE, m.ux);

@@ -3,7 +3,7 @@
 namespace eddyline {
 namespace {
 
-/// A node, in the whole level's numbers. Its links follow those of the one before.
+/// A node, numbered as in the whole level. Its links follow the links of the previous node.
 struct SentNode {
   Cell cell;
   int node, unlisted_row, links; ///< The row is 0 for a listed node.

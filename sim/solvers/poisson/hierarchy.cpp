@@ -7,15 +7,15 @@ namespace {
 
 constexpr std::array<int, kSides> kTowards{kW, kE, kS, kN};
 
-/// A level of this many cells costs less to smooth on every rank than to trade between them.
+/// Up to this size, smoothing a whole level on every rank costs less than exchanging its halos.
 constexpr std::int64_t kMostGatheredCells = 20000;
 
-/// For the tables and the coarse vectors. With the rest, both equations then stay under 80 bytes a
-/// cell. A small or thin grid is nearly all border, and is let off.
+/// The memory budget for the tables and coarse vectors. In total, both equations then stay under 80
+/// bytes a cell. A small or thin grid is nearly all border, so border cells get an extra allowance.
 constexpr double kBytesPerCell = 24, kBytesPerBorderCell = 800;
 constexpr int kMostLeftOut = 3;
 
-/// `cell` counts its row from the slab's first.
+/// `cell.y` is relative to the slab's first row.
 void add_cell(MultigridLevel& level, const Geometry& geometry, const std::array<bool, kSides>& grounded,
               Cell cell) {
   const int nx = level.grid.nx;
@@ -58,7 +58,7 @@ MultigridLevel finest_level(const Geometry& geometry, const std::array<bool, kSi
   }
   const CellRange inner{1, 1, whole.nx - 1, own.count() - 1};
   for (int index = 0; index < level.grid.tiles(); ++index) {
-    // It lies across two of the geometry's tiles, unless the slab starts where they do.
+    // The level's tile overlaps two geometry tiles, unless the slab starts on a tile boundary.
     const CellRange range = level.grid.cells_of(index);
     const auto tile_at = [&](int y) { return geometry.tile(whole.tile_at(range.x0, own.y0 + y)); };
     const auto buried = [&](int y) { return tile_at(y) != nullptr && tile_at(y)->pockets == 0; };
@@ -105,7 +105,7 @@ Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSide
                                  kBytesPerBorderCell * ((double(grid.nx) * communicator.size()) + grid.ny));
   Hierarchy levels;
   levels.push_back(finest_level(geometry, grounded));
-  // Where walls are everywhere the first coarse level is the bulk of it, and is left out.
+  // With walls everywhere, the first coarse level takes most of the memory, so it is left out.
   for (int left_out = 0;; ++left_out) {
     add_coarse_levels(levels, communicator);
     double bytes = 0;

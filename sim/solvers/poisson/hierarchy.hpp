@@ -1,5 +1,5 @@
-// The Laplacian of a geometry, and its coarser copies. The time to build them follows the length
-// of the walls and edges, not the number of cells.
+// The Laplacian of a geometry, and its coarser levels. The time to build them is proportional to
+// the length of the walls and edges, not to the number of cells.
 #pragma once
 
 #include "sim/bodies/geometry.hpp"
@@ -11,7 +11,7 @@ namespace eddyline {
 /// levels, and the whole of the small ones.
 using Hierarchy = std::vector<MultigridLevel>;
 
-/// For one rank. Node numbers have 32 bits.
+/// The limit for one rank, because node numbers have 32 bits.
 inline constexpr std::int64_t kMostPoissonCells = 2'000'000'000;
 
 inline std::array<bool, kSides> open_sides(const Scene& scene) {

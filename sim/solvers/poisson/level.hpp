@@ -16,10 +16,10 @@ inline constexpr int kGround = -1;
 /// Red, black, and two more for the seam of a periodic side with an odd number of cells.
 inline constexpr int kColors = 4;
 
-/// A node that is not listed has, in place of a row, a number below zero that tells its links.
+/// An unlisted node has no row index. Instead it has a negative number that encodes its links.
 constexpr int unlisted(int missing_sides) { return ~missing_sides; }
 constexpr bool has_link(int row, int side) { return (row >> side & 1) != 0; }
-/// A void cell is a solid or a lone cell of fluid or, on a coarse level, holds nothing else.
+/// A void cell is solid or an isolated fluid cell. On a coarse level, it contains only void cells.
 inline constexpr int kRegular = unlisted(0), kVoid = unlisted((1 << kSides) - 1);
 
 struct Link {
@@ -32,7 +32,7 @@ struct NodeRow {
   int node, first_link, first_child;
 };
 
-/// A node that has become a whole component. It has no parent.
+/// A node that covers a whole connected component. It has no parent.
 struct WholeComponent {
   int node;
   double cells; ///< Infinite if it has an open edge.
@@ -40,8 +40,8 @@ struct WholeComponent {
 
 struct MultigridView {
   int nx, ny;
-  /// By tile, the start of a page of kTileCells. A page holds the row of each cell's first node.
-  /// A tile of regular cells has 0, and no page.
+  /// By tile, the start of its page of kTileCells entries. A page holds the row of each cell's
+  /// first node. A tile of regular cells has 0, and no page.
   const int *page_starts, *pages;
   const NodeRow* rows;
   const int* extra_rows; ///< The rows of the nodes that come after the cells.
@@ -59,7 +59,7 @@ struct MultigridView {
   [[nodiscard]] EDDY_INLINE int row_of(int node) const {
     return node < nx * ny ? row_at(node % nx, node / nx) : extra_rows[node - (nx * ny)];
   }
-  /// From a cell's index to that of the one beside it.
+  /// The index offset from a cell to its neighbour on this side.
   [[nodiscard]] constexpr int step(int side) const {
     return -inward_sign(side) * (is_upright(side) ? 1 : nx);
   }

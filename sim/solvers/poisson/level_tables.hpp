@@ -19,13 +19,13 @@ struct MultigridLevel {
   /// The page that every tile of void cells shares.
   static constexpr int kVoidPage = 1;
 
-  /// `shape` is this rank's slab of the level. Every rank of the communicator makes its own together.
+  /// `shape` is this rank's slab of the level. All ranks must call this constructor together.
   MultigridLevel(const Grid& shape, const Communicator& communicator, double cells_in_a_node);
 
   Grid grid;
-  int first_row, all_rows; ///< Among those of every rank.
+  int first_row, all_rows; ///< The slab's first row, and the row count over all ranks.
   std::vector<int> page_starts, pages;
-  std::vector<NodeRow> rows; ///< With one more, to end the last.
+  std::vector<NodeRow> rows; ///< Has one extra entry, which ends the last row.
   std::vector<int> extra_rows;
   std::vector<Link> links;
   std::vector<int> children;
@@ -33,8 +33,8 @@ struct MultigridLevel {
   std::vector<WholeComponent> components;
 
   BySeam<std::vector<int>> seams; ///< The nodes that each neighbouring rank keeps copies of.
-  BySeam<int> copies{};           ///< How many of theirs are kept here.
-  /// The next level is this one gathered, and has this rank's extra nodes from here on.
+  BySeam<int> copies{};           ///< How many of each neighbour's nodes are copied here.
+  /// Set if the next level is this one gathered: the index there of this rank's first extra node.
   std::optional<int> gathered_extras_at;
 
   // Only the coarsening needs these.
@@ -61,10 +61,10 @@ struct MultigridLevel {
   /// The length of a vector.
   [[nodiscard]] int values() const { return first_copy(kBelow) + copies[kBelow]; }
   [[nodiscard]] int colors() const { return odd_seam_x() || odd_seam_y() ? kColors : 2; }
-  /// What its tables take on a device.
+  /// The bytes that the level's tables take on a device.
   [[nodiscard]] std::size_t bytes() const;
 
-  /// Across an edge of the slab, it is the cell on the other side.
+  /// The neighbouring cell on a side. At an edge of the slab, it wraps to the opposite edge.
   [[nodiscard]] Cell beside(Cell cell, int side) const {
     const int way = -inward_sign(side);
     return is_upright(side) ? Cell{wrap_once(cell.x + way, grid.nx), cell.y}
@@ -74,7 +74,7 @@ struct MultigridLevel {
     const int at = (is_upright(side) ? cell.x : cell.y) - inward_sign(side);
     return at < 0 || at >= (is_upright(side) ? grid.nx : grid.ny);
   }
-  /// The number that stands for these links of a cell's first node, unless they must be listed.
+  /// The negative code for these links of a cell's first node, or none if they must be listed.
   [[nodiscard]] std::optional<int> unlisted_row(Cell cell, std::span<const SideLink> its) const;
 
   /// Calls `visit(SideLink)` for each link of a node.

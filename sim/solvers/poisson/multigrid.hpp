@@ -25,15 +25,15 @@ struct GridRows {
 
 template <class Device> class Multigrid {
 public:
-  /// Room for the coarse levels' two vectors in FP32 or one in FP64. Between calls it holds
-  /// nothing, so several systems may share it.
+  /// Room for the coarse levels' two vectors in FP32 or one in FP64. Its contents are not needed
+  /// between calls, so several systems may share it.
   using Scratch = Buffer<Device, std::byte>;
 
   Multigrid(const Communicator& communicator, Scratch& scratch)
       : communicator_(&communicator), scratch_(&scratch), exchange_(communicator) {}
 
   void assign(const Hierarchy& hierarchy) {
-    // One allocation and one copy for all the tables, since a painter asks for them every frame.
+    // One allocation and one copy for all the tables, since painting rebuilds them every frame.
     std::size_t bytes = 0;
     std::vector<std::byte> packed;
     for (const bool counting : {true, false}) {
@@ -76,7 +76,7 @@ public:
     tables_.upload(packed);
     make_room(*scratch_, coarse_values_ * sizeof(double));
 
-    // Smoothing has to make up for any level that was left out.
+    // Extra smoothing sweeps compensate for any level that was left out.
     effort_ = static_cast<int>(hierarchy[1].regular_size) / 4;
 
     direct_.reset();
@@ -92,7 +92,7 @@ public:
     return {{finest.nx, finest.ny, finest.nx * finest.ny}, finest};
   }
 
-  /// Undamped, Jacobi would never shrink a checkerboard. SOR's factor is the best for a square.
+  /// Undamped Jacobi would never reduce a checkerboard error. SOR's factor is optimal for a square.
   [[nodiscard]] double relaxation(Method method) const {
     const int side = std::max({levels_.front().view.nx, levels_.front().all_rows, 4});
     return method == Method::jacobi ? 0.9 : 2 / (1 + std::sin(std::numbers::pi / side / 2));
@@ -138,8 +138,8 @@ public:
     descend(0, solution, source, sweeps);
   }
 
-  /// Where a component has no open edge, only a source of zero mean has a solution, and only a
-  /// solution of zero mean is the one solution.
+  /// In a component with no open edge, a solution exists only if the source has zero mean, and it
+  /// is unique only if its own mean is fixed at zero.
   void remove_means(double* values) {
     const auto sums = [&](std::size_t depth) {
       return depth == 0 ? values : coarse<double>(depth);
@@ -170,10 +170,10 @@ private:
     BySeam<int> copies;
     int color_count, listed, nodes, first_row, all_rows;
     std::optional<int> gathered_extras_at;
-    std::size_t offset; ///< Of its values, in the vectors that the coarse levels share.
+    std::size_t offset; ///< Where its values start in the coarse levels' shared vectors.
   };
 
-  /// With a little to spare, so that a growing stroke seldom needs more.
+  /// Reserves a little extra, so that a growing stroke seldom needs a new allocation.
   static void make_room(Buffer<Device, std::byte>& buffer, std::size_t count) {
     buffer.reserve(count > buffer.size() ? count + (count / 32) : 0);
   }
@@ -199,7 +199,7 @@ private:
     launch(level, true, -1, {nullptr, level.listed}, op);
   }
 
-  /// A level that is gathered hands on `values` as they are, and any other sums `value`.
+  /// A gathered level copies `values` unchanged. Any other level sums `value` over the children.
   template <class T, class Value>
   void restrict_from(std::size_t depth, const Value& value, const T* values, T* sums) {
     const Placed& fine = levels_[depth];
@@ -208,7 +208,7 @@ private:
       for_nodes(next, multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
       return;
     }
-    // The gaps between this rank's cells and its extra nodes are the other ranks' to fill.
+    // This rank fills in its own cells and extra nodes. The other ranks fill the gaps.
     std::vector<T> whole(next.nodes);
     for_gathered_runs(fine, [&](int own, int gathered, int count) {
       Device::copy(whole.data() + gathered, values + own, count * sizeof(T));

@@ -6,12 +6,12 @@
 namespace eddyline::multigrid {
 
 /// Calls `op(node, row, x, y)` for the unlisted cells of a rectangle, and then, in further lines of
-/// the same launch, for some listed rows. With `parity` at 0 or 1 it takes every other cell.
-/// Each call takes a run of kRun, within one tile.
+/// the same launch, for some listed rows. With `parity` 0 or 1, it visits every second cell. Each
+/// call handles kRun cells, within one tile.
 template <class Op, int kRun> struct OverNodes {
   MultigridView level;
   int width, lines, parity;
-  const int* rows; ///< Null for rows 0, 1, 2 and on.
+  const int* rows; ///< Null means rows 0, 1, 2 and so on.
   int count;
   Op op;
 
@@ -97,7 +97,7 @@ struct ValueOf {
   EDDY_INLINE double operator()(int node, int /*row*/) const { return values[node]; }
 };
 
-/// A coarse node's children gain its value or, without `adds`, take it.
+/// Adds a coarse node's value to its children or, without `adds`, assigns it to them.
 template <class T> struct Prolong {
   MultigridView coarse;
   int fine_nx;

@@ -13,7 +13,7 @@ struct CsrMatrix {
 
   [[nodiscard]] int rows() const { return static_cast<int>(starts.size()) - 1; }
   [[nodiscard]] std::vector<double> times(std::span<const double> vector) const;
-  /// The columns of each row must rise.
+  /// The columns of each row must be in ascending order.
   [[nodiscard]] bool symmetric() const;
 };
 
@@ -22,13 +22,13 @@ struct Entry {
   double value;
 };
 
-/// Entries may come in any order, and those for one place add up.
+/// Entries may come in any order. Entries with the same row and column are added.
 CsrMatrix compress(int rows, std::span<const Entry> entries);
 
-/// What to say of it. Rows count from 0 here, and from 1 in the message.
+/// The error message for a zero diagonal. `row` counts from 0, and the message counts from 1.
 std::string zero_on_diagonal(std::ptrdiff_t row);
 
-/// Minus the five-point Laplacian of a square grid with zero all round it.
+/// Minus the five-point Laplacian of a square grid, with zero values on the boundary.
 CsrMatrix five_point_matrix(int side);
 
 } // namespace eddyline

@@ -38,7 +38,7 @@ public:
     if (order == Order::natural) {
       natural_.emplace(plan.group_starts);
     }
-    // The way back takes every group but the last again.
+    // The backward sweep repeats every group except the last.
     const int again = plan.group_starts[plan.group_starts.size() - 2];
     const double entries = double(columns_.size()) + plan.off_diagonal.starts[again];
     bytes_per_sweep_ = (entries * (sizeof(int) + sizeof(Real))) +
@@ -70,7 +70,7 @@ public:
   [[nodiscard]] const std::vector<int>& sweep_order() const override { return order_; }
   [[nodiscard]] double bytes_per_sweep() const override { return bytes_per_sweep_; }
 
-  // What Iteration asks of a System.
+  // The System interface that Iteration needs.
   static constexpr bool kUnevenRows = true;
   [[nodiscard]] SparseRows<Real> rows() const {
     return {layout_of(static_cast<int>(order_.size())), starts_.data(), columns_.data(),

@@ -1,4 +1,4 @@
-// A SweepOrder as kernels see it.
+// The matrix of a SweepOrder, in the form that kernels read.
 #pragma once
 
 #include "sim/solvers/iteration.hpp"
@@ -23,7 +23,7 @@ template <class Real> struct SparseRows {
     return sum;
   }
 
-  /// A row's new value, from `rest`: its source less its entries off the diagonal, in order.
+  /// A row's new value. `rest` is its source minus its off-diagonal terms, subtracted in order.
   [[nodiscard]] EDDY_INLINE static Real relaxed(Real rest, Real diagonal, Real old, Real factor) {
     return factor == 1 ? rest / diagonal : old + (factor * ((rest / diagonal) - old));
   }

@@ -6,7 +6,7 @@
 namespace eddyline {
 
 /// Symmetric Gauss-Seidel, and the methods built on it, for any sparse matrix with no zero on its
-/// diagonal. `Machine::make_sparse_solver` makes one; the matrix and the vectors stay on its
+/// diagonal. A device's `make_sparse_solver` makes one. The matrix and the vectors stay on that
 /// device.
 class SparseSolver {
 public:
@@ -23,17 +23,17 @@ public:
   virtual void set_solution(std::span<const double> solution) = 0;
   [[nodiscard]] virtual std::vector<double> solution() const = 0;
 
-  /// Takes `count` sweeps, each forward and then backward, and returns when they are done. The
-  /// result has the bits of a serial sweep over `sweep_order()`, on either device.
+  /// Runs `count` sweeps, each forward and then backward, and returns when they are done. On either
+  /// device, the result is bit-identical to a serial sweep over `sweep_order()`.
   virtual void sweep(int count) = 0;
-  /// Goes on from the present solution. Throws InputError for multigrid, which needs a grid.
-  /// It has converged when both the relative and the scaled residual are within the tolerance.
+  /// Starts from the current solution. Throws InputError for multigrid, which needs a grid. The
+  /// solve has converged when both the relative and the scaled residual are within the tolerance.
   virtual SolveReport solve(const SolveSettings& settings) = 0;
   /// The relative residual that the last `solve` left, with each row divided by its diagonal.
   virtual double scaled_residual() = 0;
 
   [[nodiscard]] virtual const std::vector<int>& sweep_order() const = 0;
-  /// The least that one sweep in colour order must move through memory.
+  /// The minimum memory traffic of one sweep in colour order.
   [[nodiscard]] virtual double bytes_per_sweep() const = 0;
 };
 

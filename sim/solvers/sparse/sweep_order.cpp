@@ -47,7 +47,7 @@ std::vector<int> levels_of(const CsrMatrix& matrix) {
   return levels;
 }
 
-/// Each row takes the first colour that no earlier row that it touches has.
+/// Greedy colouring: each row takes the lowest colour that none of its earlier neighbours has.
 std::vector<int> colors_of(const CsrMatrix& matrix) {
   const auto for_pairs = [&](const auto& visit) {
     for (int row = 0; row < matrix.rows(); ++row) {

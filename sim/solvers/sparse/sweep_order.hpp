@@ -1,4 +1,4 @@
-// Both orders of a sweep come down to the same thing: groups of rows that do not touch each other.
+// Both sweep orders are represented in the same way: as groups of independent rows.
 #pragma once
 
 #include "sim/scene/names.hpp"
@@ -8,15 +8,15 @@ namespace eddyline {
 
 enum class Order : std::uint8_t {
   natural, ///< The result of a serial sweep down the rows and back.
-  color,   ///< Few large groups. It is a serial sweep too, in another order.
+  color,   ///< A few large groups. Equal to a serial sweep in another row order.
 };
 template <> inline constexpr auto kNames<Order> = words("natural", "color");
 
 /// A matrix with its rows and columns renumbered into the order of the sweep. Each row keeps its
-/// entries in their first order, so its sum rounds as it did.
+/// entries in their original order, so renumbering does not change how its sum rounds.
 struct SweepOrder {
-  std::vector<int> rows;         ///< The first number of each renumbered row.
-  std::vector<int> group_starts; ///< With one more, to end the last.
+  std::vector<int> rows;         ///< The original number of each renumbered row.
+  std::vector<int> group_starts; ///< Has one extra entry, which ends the last group.
   CsrMatrix off_diagonal;
   std::vector<double> diagonal;
 };
