@@ -28,8 +28,8 @@ template <class Real> struct TakeVelocity {
   }
 };
 
-/// Each cell takes the dye from where its fluid came from. Cubic interpolation, held within the
-/// four nearest values, keeps edges crisp.
+/// Semi-Lagrangian advection: each cell takes the smoke from where its fluid came from. Cubic
+/// interpolation, clamped to the range of the four nearest values, keeps edges sharp.
 template <class Real> struct Move {
   Paths<Real> paths;
   float steps;
@@ -42,7 +42,7 @@ template <class Real> struct Move {
     return (std::ptrdiff_t{y} * paths.lattice.boundaries.nx) + x;
   }
 
-  /// Streaks, each of its own colour, with clear fluid between.
+  /// The smoke that enters by an inlet: streaks of different colours, with clear fluid between.
   [[nodiscard]] EDDY_INLINE SmokeColor from_inlet(const Spot& spot) const {
     const Boundaries<Real>& b = paths.lattice.boundaries;
     const bool upright = is_upright(spot.left_by);
@@ -56,7 +56,7 @@ template <class Real> struct Move {
                                                                    : SmokeColor{};
   }
 
-  /// Whether no wall or edge comes among the 4x4 cells whose middle four start at (x, y).
+  /// Whether the 4x4 cells whose middle four start at (x, y) are free of walls and edges.
   [[nodiscard]] EDDY_INLINE bool clear_round(int x, int y) const {
     const Boundaries<Real>& b = paths.lattice.boundaries;
     bool clear = (b.periodic_x() || (x > 0 && x + 2 < b.nx)) &&
@@ -69,7 +69,7 @@ template <class Real> struct Move {
     return clear;
   }
 
-  /// Catmull and Rom's.
+  /// The weights of a Catmull-Rom spline.
   [[nodiscard]] EDDY_INLINE static Tint cubic_weights(float t) {
     const float s = 1 - t;
     return {-0.5F * t * s * s, 1 + (t * t * ((1.5F * t) - 2.5F)), 1 + (s * s * ((1.5F * s) - 2.5F)),

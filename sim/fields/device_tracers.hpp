@@ -13,7 +13,7 @@ namespace eddyline {
 
 namespace tracers {
 
-/// A tracer's last few places. They are filed by its identity, so reordering leaves them be.
+/// Each tracer's last few positions, indexed by identity so that reordering need not move them.
 struct Trails {
   Point* places;
   int length, count;
@@ -29,7 +29,7 @@ template <class Real> struct Life {
   const TracerSource* sources;
   int source_count;
 
-  /// Leaves the tracer dead if it finds no fluid.
+  /// Places the tracer at one of the sources. The tracer stays dead if no fluid is found there.
   EDDY_INLINE void be_born(int i, std::uint32_t moment) const {
     constexpr std::uint32_t kTries = 24;
     const int identity = all.identity[i];
@@ -67,7 +67,7 @@ template <class Real> struct Scatter {
   }
 };
 
-/// The midpoint rule.
+/// Moves each tracer by the midpoint rule.
 template <class Real> struct Move {
   Life<Real> life;
   TracerMove move;
@@ -80,7 +80,7 @@ template <class Real> struct Move {
     const Point place{all.x[i], all.y[i]};
     const bool alive = place.x != TracerArrays::kDead;
     const Spot start = paths.spot_at(place);
-    if (age >= 1 || (alive && paths.solid(start))) { // Its time is up, or it was painted over.
+    if (age >= 1 || (alive && paths.solid(start))) { // Its life has ended, or a body covers it.
       life.be_born(i, move.moment);
     } else if (alive) {
       const auto steps = float(move.steps);
@@ -95,8 +95,8 @@ template <class Real> struct Move {
   }
 };
 
-/// A tracer in one sector of memory. A read from a random place costs a sector however little of
-/// it is wanted, so once the arrays outgrow the cache these gather twice as fast as they do.
+/// A tracer packed into one memory sector. A random read always costs a whole sector, so when the
+/// arrays exceed the cache, gathering from packed tracers is twice as fast as from the arrays.
 struct alignas(32) Packed {
   float x, y, age;
   int source, identity;
@@ -107,7 +107,7 @@ EDDY_INLINE Packed read(const TracerArrays& all, int i) {
   return {all.x[i], all.y[i], all.age[i], all.source[i], all.identity[i]};
 }
 
-/// Keys count 4x4 blocks of cells, row by row: as near as a cache needs, in four bits fewer.
+/// A key numbers a 4x4 block of cells, row by row. That is enough for the cache, and saves 4 bits.
 struct MakeKeys {
   TracerArrays all;
   std::uint32_t blocks_x, dead_key;
@@ -164,7 +164,7 @@ struct Splat {
           (channels << 16) + int(Tracers::kSplatUnit * (hue < 0 ? 1 : channel_of_hue(hue, c)));
     }
     long long& pixel = out[(std::ptrdiff_t{int(y)} * pixels.width) + int(x)];
-    if (load_atomically(pixel) >> 48 < 4096) { // It is long since opaque, and must not overflow.
+    if (load_atomically(pixel) >> 48 < 4096) { // Stops overflow. Such a pixel is already opaque.
       add_atomically(pixel, channels);
     }
   }
@@ -202,7 +202,7 @@ struct Draw {
 
 } // namespace tracers
 
-/// The Tracers of either device. A Sorter brings the device's own radix sort.
+/// The Tracers of either device. The Sorter provides the device's own radix sort.
 template <class Device, class Sorter> class DeviceTracers final : public Tracers {
 public:
   DeviceTracers(const Grid& grid, int count, int trail_length)

@@ -1,5 +1,5 @@
-// What the flow carries along, and the marks that show where it goes. All of it lives on the
-// device. Places are in lattice coordinates, and times in steps unless they say otherwise.
+// Markers that the flow carries, and glyphs that show its direction. All are stored on the device.
+// Positions are in lattice coordinates, and times are in steps unless stated otherwise.
 #pragma once
 
 #include "sim/lattice/block.hpp"
@@ -27,7 +27,7 @@ struct DeviceArray {
   std::size_t bytes;
 };
 
-/// What has a place on a device, and so cannot be copied.
+/// A base for objects that own device memory, and so cannot be copied.
 class Resident {
 public:
   Resident() = default;
@@ -49,12 +49,12 @@ struct TracerSource {
 struct TracerMove {
   double blend;
   int steps;
-  float aging;          ///< The share of a life that passes.
+  float aging;          ///< The fraction of a lifetime that passes in this move.
   std::uint32_t moment; ///< Different for each move, to seed the births.
-  int trail_head;       ///< Where in each trail's ring the new place goes.
+  int trail_head;       ///< The index in each trail's ring buffer for the new position.
 };
 
-/// Colour times density, and density, each as a share of 65535.
+/// Colour times density, and density. Each is scaled so that 65535 means 1.
 struct alignas(8) SmokeColor {
   std::array<std::uint16_t, 4> channels;
 };
@@ -65,28 +65,28 @@ struct PixelGrid {
   int width, height;
 };
 
-/// Each tracer lives for the same time and is then born again, so they are released evenly and
-/// their number is fixed. One that leaves the domain lies dead until its turn.
+/// Each tracer lives for the same time and is then born again, so the release is steady and the
+/// count is fixed. A tracer that leaves the domain stays dead until its next birth is due.
 class Tracers : public Resident {
 public:
   /// Births are shared evenly among the sources.
   virtual void set_sources(std::span<const TracerSource> sources) = 0;
-  /// Those of a source that fills are born at once; the others wait for their turns.
+  /// Tracers of a source with `fills` are born at once. The others wait until their birth is due.
   virtual void scatter(const Backend& flow) = 0;
   virtual void move(const Backend& flow, const TracerMove& move) = 0;
-  /// Sorts them by block of cells, the dead last, so that neighbours in memory read the same cells.
+  /// Sorts tracers by block of cells, dead ones last, so neighbours in memory read the same cells.
   virtual void reorder() = 0;
 
-  /// With trails, each tracer's places from the newest back, and an end; otherwise its place alone.
+  /// Writes each tracer's trail, newest position first, and an end mark; or just its position.
   virtual void draw(int trail_head, LineVertex* out, Memory where) = 0;
-  /// For a crowd, which OpenGL is slow to draw: each adds its colour to its pixel, in these units.
+  /// OpenGL draws very many tracers slowly, so `splat` adds each colour to a pixel, in these units.
   static constexpr int kSplatUnit = 8;
   virtual void splat(const PixelGrid& pixels, SmokeColor* out, Memory where) = 0;
-  /// The living ones' places, in their order in memory.
+  /// The positions of the living tracers, in memory order.
   [[nodiscard]] virtual std::vector<Point> places() const = 0;
   [[nodiscard]] virtual std::vector<DeviceArray> state() const = 0;
 
-  /// For a baseline: the same order by the vendor's sort of whole tuples. False if there is none.
+  /// A benchmark baseline: `reorder` by the vendor's sort of whole tuples. False if unavailable.
   virtual bool reorder_as_tuples() = 0;
 };
 
@@ -105,8 +105,8 @@ public:
   [[nodiscard]] virtual std::vector<DeviceArray> state() const = 0;
 };
 
-/// Places in even rows and columns. They are counted from the domain's corner, so that they stay
-/// put when the view is panned.
+/// Seed points in evenly spaced rows and columns. They are counted from the domain's corner, so
+/// that they do not move when the view is panned.
 struct SeedGrid {
   int first_column, first_row, columns, rows;
   float spacing;
@@ -123,7 +123,7 @@ public:
                            LineVertex* out, Memory where) = 0;
   virtual void arrows(const Backend& flow, double blend, const SeedGrid& seeds, LineVertex* out,
                       Memory where) = 0;
-  /// Zero in a solid.
+  /// Samples the velocity, which is zero in a solid.
   virtual void velocity(const Backend& flow, const ViewWindow& window, Point* out,
                         Memory where) = 0;
 };

@@ -11,11 +11,11 @@ EDDY_INLINE Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
 EDDY_INLINE Point operator*(Point a, float s) { return {a.x * s, a.y * s}; }
 EDDY_INLINE float length(Point a) { return std::sqrt((a.x * a.x) + (a.y * a.y)); }
 
-/// A place, as the fluid cell that holds it and an offset of up to half a cell from its centre.
+/// A position, given as the fluid cell that contains it and an offset of up to half a cell.
 struct Spot {
   int x, y;
   Point offset;
-  int left_by = -1; ///< The side of the domain that the way led out through, if any.
+  int left_by = -1; ///< The side through which the path left the domain, or -1.
 
   [[nodiscard]] EDDY_INLINE Point place() const {
     return {float(x) + offset.x, float(y) + offset.y};
@@ -44,8 +44,8 @@ template <class Real> struct Paths {
   }
 
   /// Calls `visit(cell, cut, weight)` for the four cells round a spot. `cut` is the link that a
-  /// wall cuts on the way to that cell, or 0; the cell is then the spot's own, as it is past an
-  /// edge.
+  /// wall cuts on the way to that cell, or 0. Behind a wall or past an edge of the domain, `cell`
+  /// is the spot's own cell instead.
   template <class Visit> EDDY_INLINE void for_corners(const Spot& spot, const Visit& visit) const {
     const Boundaries<Real>& b = lattice.boundaries;
     const WallCell* own = wall(spot);
@@ -67,7 +67,7 @@ template <class Real> struct Paths {
     }
   }
 
-  /// `of(cell)` is a fluid cell's velocity. Beyond a wall, the wall's own stands in.
+  /// `of(cell)` is a fluid cell's velocity. A cell behind a wall uses the wall's velocity instead.
   template <class Of>
   [[nodiscard]] EDDY_INLINE Point velocity(const Spot& spot, const Of& of) const {
     Point sum{0, 0};
@@ -89,7 +89,7 @@ template <class Real> struct Paths {
     return velocity(spot, [this](Cell cell) { return velocity_of(cell); });
   }
 
-  /// Goes from cell to cell by open links only, sliding along any wall in the way.
+  /// Moves a spot from cell to cell by open links only, sliding along any wall in the way.
   [[nodiscard]] EDDY_INLINE Spot walked(Spot spot, Point by) const {
     const int strides = 1 + int(std::max(std::abs(by.x), std::abs(by.y)));
     const Point stride = by * (1 / float(strides));
@@ -124,8 +124,8 @@ private:
     }
   }
 
-  /// A wall may pass through the cell itself. Between two neighbouring links it is taken as the
-  /// straight line through the places where it cuts them.
+  /// A wall may pass through the cell itself. Between two neighbouring links, the wall is treated
+  /// as the straight line through the points where it cuts those links.
   EDDY_INLINE void keep_off_walls(Spot& spot) const {
     const WallCell* own = wall(spot);
     if (own == nullptr) {

@@ -15,10 +15,10 @@ struct PathSample {
 
 std::vector<PathSample> sample_line(const Simulation& simulation, const LineProbe& line);
 
-/// Points about a cell apart, once round a body's outline. Those with no fluid are left out.
+/// Samples round a body's outline, about a cell apart. Points with no fluid are left out.
 std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body);
 
-/// The pressure above the lowest open edge's, over the dynamic pressure of the reference speed.
+/// (pressure - the lowest open edge's pressure) / the dynamic pressure of the reference speed.
 double pressure_coefficient(const Scene& scene, double pressure);
 
 /// The total mass per metre of span, to show the rounding error that the reductions avoid.

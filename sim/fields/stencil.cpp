@@ -12,11 +12,11 @@ constexpr double kRadius = 3.2; ///< In cells.
 constexpr int kTerms = 6;
 using Terms = std::array<double, kTerms>;
 
-// Here a Cell's coordinates run on past a periodic edge.
+// In this file, a Cell's coordinates are not wrapped at a periodic edge. `stored` wraps them.
 Cell stored(const Grid& grid, Cell cell) { return {wrap(cell.x, grid.nx), wrap(cell.y, grid.ny)}; }
 Vec2 offset_of(Cell cell, Vec2 point) { return Vec2{double(cell.x), double(cell.y)} - point; }
 
-/// Whether the link that points most nearly from a cell to a point is cut short of it.
+/// Whether a wall cuts the link that best points from a cell to a point, before that point.
 bool hidden(const WallCell* wall, Vec2 towards) {
   if (wall == nullptr || towards == Vec2{}) {
     return false;
@@ -48,8 +48,8 @@ std::optional<Cell> nearest_fluid(const Geometry& geometry, Vec2 point) {
   return best;
 }
 
-/// The cells near a point that open links lead to from `seed`, never turning back towards it:
-/// so the far side of a thin wall is not reached round its end.
+/// The cells near a point that open links reach from `seed`. The search never turns back towards
+/// the seed, so it cannot go round the end of a thin wall to the far side.
 std::vector<Cell> reachable(const Geometry& geometry, Cell seed, Vec2 point) {
   std::vector<Cell> cells{seed};
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -89,7 +89,7 @@ Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
 } // namespace
 
 Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> points) {
-  // The rank that has a point's row fits it, and all keep every stencil.
+  // The rank that owns a point's row computes its stencil. Every rank then stores all stencils.
   const Slab& slab = simulation.geometry().slab();
   std::vector<std::size_t> own_starts;
   std::vector<std::int64_t> ends;
@@ -141,7 +141,7 @@ void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
     return std::pow(1 - (distance / kRadius), 2) / ((distance * distance) + 1e-9);
   };
   const std::vector<Cell> cells = reachable(geometry, *seed, point);
-  // A slight pull of the slopes and curvatures towards zero settles what too few cells leave open.
+  // A slight regularisation of the slopes and curvatures keeps the fit unique with too few cells.
   std::array<Terms, kTerms> normal{};
   for (int i = 1; i < kTerms; ++i) {
     normal[i][i] = i < 3 ? 1e-8 : 1e-5;

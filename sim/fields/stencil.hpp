@@ -13,7 +13,7 @@ struct PointFlow {
 
 struct SamplePoint {
   Vec2 at;
-  Vec2 outward; ///< On a wall, the unit normal into the fluid. It picks the side of a thin one.
+  Vec2 outward; ///< On a wall, the unit normal into the fluid. It selects a thin wall's side.
 };
 
 /// Fits a quadratic to the fluid cells that are near each point and on its side of any wall. The
@@ -26,10 +26,10 @@ public:
   /// Valid until the scene changes.
   [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
-  /// From the flow at those cells.
+  /// Evaluates the fits, given the flow at `cells()`.
   [[nodiscard]] std::vector<PointFlow> fit(std::span<const Moments<double>> flow,
                                            const Units& units) const;
-  /// In pascals, from the last Poisson solve, which must have been made.
+  /// The pressure in pascals from the last Poisson solve. There must have been a solve.
   [[nodiscard]] std::vector<double> read_poisson(const Simulation& simulation) const;
 
 private:
