@@ -10,7 +10,7 @@ namespace eddyline {
 
 Blockage estimate_blockage(const Simulation& simulation) {
   constexpr double kPi = std::numbers::pi;
-  constexpr double kFitted = 1.5; // To cylinders at Reynolds numbers from 20 to 150.
+  constexpr double kFitted = 1.5; // Fitted to cylinders at Reynolds numbers from 20 to 150.
   const Scene& scene = simulation.scene();
   const int inlet = stream_inlet(scene);
   if (inlet < 0 || !(scene.edges[inlet].speed > 0) || simulation.passage().reach == Vec2{}) {
@@ -25,7 +25,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
 
   Blockage blockage;
   double strongest = 0;
-  double sources = 0; // Over the stream's speed and the tunnel's width.
+  double sources = 0; // Divided by the stream's speed and the tunnel's width.
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
     if (body.inverted || !simulation.geometry().wetted(i)) {
@@ -33,7 +33,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
     }
     const Box box = bounds_of(outline_of(body.shape));
     const double front = std::min(across(box.high), width) - std::max(across(box.low), 0.0);
-    // A body that reaches the inlet is a part of the duct, and one that spans the tunnel is a plug.
+    // A body that reaches the inlet is part of the duct. One that spans the tunnel is a plug.
     if (std::min(from_inlet(box.low), from_inlet(box.high)) <= 0 || front >= width || front <= 0) {
       continue;
     }

@@ -1,4 +1,4 @@
-// Whether a grid fits in a machine's memory.
+// Whether a grid fits in a device's memory.
 #pragma once
 
 #include "sim/scene/scene.hpp"
@@ -7,7 +7,7 @@
 
 namespace eddyline {
 
-/// What a simulation of the scene takes on its device, to within the bodies' walls.
+/// The bytes that a simulation of the scene takes on its device, not counting the wall cells.
 double bytes_needed(const Scene& scene);
 
 /// The largest grid of the scene's shape that fits in this many bytes, with a little to spare.

@@ -54,7 +54,7 @@ void History::record_rows(const Record& record) {
   for_each_column(record, [&](const char* /*kind*/, const std::string& /*name*/,
                               std::string_view quantity, const Series& series) {
     series_.push_back(&series);
-    // The Poisson solves have times of their own, which make no rows.
+    // The Poisson solves are sampled at other times, and those times do not create rows.
     if (quantity != "p_poisson" &&
         (oldest == nullptr || series.all().times.size() > oldest->all().times.size())) {
       oldest = &series;
@@ -114,7 +114,7 @@ std::size_t History::number_of(const std::string& heading) {
 
 void History::name_columns(const Record& record) {
   present_.clear();
-  // A name follows a word of ours, so a spreadsheet takes none for a formula or a number.
+  // A fixed word precedes each name, so a spreadsheet never reads it as a formula or a number.
   for_each_column(record, [&](const char* kind, const std::string& name, const char* quantity,
                               const Series& /*series*/) {
     present_.push_back(double(number_of(fmt::format("{}.{}.{}", kind, name, quantity))));
@@ -250,7 +250,7 @@ void History::load(std::size_t bytes, const std::function<void(std::span<std::by
     read(out);
     bytes -= out.size();
   };
-  // Of things that follow it, and that take at least `each` bytes.
+  // Reads a count of the items that follow, each of which takes at least `each` bytes.
   const auto read_count = [&](std::size_t each) {
     std::uint64_t count = 0;
     read_bytes(std::as_writable_bytes(std::span(&count, 1)));

@@ -15,23 +15,23 @@ class Series;
 /// hold only as much as the statistics and the plots need.
 class History {
 public:
-  /// Call it after each sample. It adds the rows that it lacks, and brings the last up to date.
+  /// Call after each sample. Adds the missing rows, and updates the last row.
   void record_rows(const Record& record);
   /// Call it when the bodies or the probes may have changed, or the clock has jumped to `time`.
   void follow(const Record& record, double time);
-  /// From now on it keeps nothing. For a run that saves no history.
+  /// Stops all recording, for a run that saves no history.
   void switch_off();
 
-  /// Such as `body.wing.cd`: those of the present bodies and probes, then those of removed ones.
+  /// Headings such as `body.wing.cd`: first for the present bodies and probes, then removed ones.
   [[nodiscard]] std::vector<std::string> headings() const;
   [[nodiscard]] std::size_t rows() const;
   /// Visits each row from `first` on. A row has the time, and then a value or NaN for each heading.
   void read(std::size_t first, const std::function<void(std::span<const double>)>& visit) const;
 
-  // As a part of a checkpoint; see docs/files.md.
+  // Saving the table as part of a checkpoint; see docs/files.md.
   [[nodiscard]] std::size_t saved_bytes() const;
   void save(const std::function<void(std::span<const std::byte>)>& write) const;
-  /// Replaces the table with the next `bytes` of a file. Throws InputError if they make no sense.
+  /// Replaces the table with the next `bytes` of a file. Throws InputError if they are invalid.
   void load(std::size_t bytes, const std::function<void(std::span<std::byte>)>& read);
 
 private:
@@ -56,12 +56,12 @@ private:
   Spool spool_;
   std::vector<Chunk> chunks_;
   std::optional<double> last_time_;
-  std::vector<std::string> names_; ///< Of every column that there has been, by its number.
+  std::vector<std::string> names_; ///< The name of every column so far, by its number.
   std::unordered_map<std::string, std::size_t> numbers_;
 
   std::vector<double> present_;       ///< The numbers of the record's columns.
   bool chunk_checked_ = false;        ///< The last chunk is known to have those columns.
-  std::vector<const Series*> series_; ///< The record's, during a call.
+  std::vector<const Series*> series_; ///< The record's series. Valid only during a call.
 };
 
 } // namespace eddyline

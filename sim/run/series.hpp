@@ -18,7 +18,7 @@ struct Samples {
   std::span<const double> times, values;
 
   [[nodiscard]] double duration() const { return times.empty() ? 0 : times.back() - times.front(); }
-  /// The mean is over time, not over samples.
+  /// The mean is weighted by time, not by the number of samples.
   [[nodiscard]] Statistics statistics() const;
 };
 
@@ -33,7 +33,7 @@ class Series {
 public:
   /// When it holds more than `limit` samples, the older half become summaries.
   void add(double time, double value, bool counted, std::size_t limit);
-  /// Statistics will no longer reach back before this time.
+  /// From now on, statistics ignore everything before this time.
   void restart(double time);
   /// Forgets the samples after a time.
   void truncate(double time);
@@ -43,10 +43,10 @@ public:
   /// A mean whose weights fall to zero at both ends of the span, so that it hardly depends on where
   /// in its cycle a signal is cut off.
   [[nodiscard]] double tapered_mean(double from, double to) const;
-  /// Of the mean, from the scatter of the means over eight equal parts of the span.
+  /// The mean's standard error, from the scatter of the means of eight equal parts of the span.
   [[nodiscard]] double standard_error(double from, double to) const;
 
-  /// Only the samples that it still holds.
+  /// Returns only samples that have not yet been replaced by summaries.
   [[nodiscard]] Samples between(double from,
                                 double to = std::numeric_limits<double>::infinity()) const;
   [[nodiscard]] Samples all() const { return {times_, values_}; }
@@ -60,7 +60,7 @@ public:
     void add(double time, double value);
   };
 
-  /// What it knows of the samples that it no longer holds.
+  /// The summaries of the samples that the series no longer holds.
   struct Past {
     double since = 0;
     std::vector<Summary> summaries;

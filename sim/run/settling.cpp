@@ -1,4 +1,4 @@
-// What the histories say of the flow: whether it sheds, and whether it has settled.
+// Decides from the histories whether the flow sheds vortices, and whether it has settled.
 // docs/measurements.md gives the rules.
 #include "sim/run/monitor.hpp"
 #include "sim/run/spectrum.hpp"
@@ -8,20 +8,20 @@
 namespace eddyline {
 namespace {
 
-/// A figure that has to settle.
+/// A measured quantity that has to settle.
 struct Watched {
   const Series* series;
-  double size; ///< What its changes are measured against.
-  /// The same for its swings, if they are a good sign of whether the flow oscillates. Otherwise 0.
+  double size; ///< The scale that its changes are compared with.
+  /// The scale for its swings, if they show reliably whether the flow oscillates. Otherwise 0.
   double swing_size = 0;
 };
 
-/// A change of this share of a figure's size counts as none.
+/// A change below this fraction of a quantity's `size` counts as no change.
 constexpr double kFlat = 2e-4;
 
 double range_of(const Statistics& s) { return s.max - s.min; }
 
-/// Every force, probe, line and total. A figure near zero is measured against its larger relatives.
+/// Every force, probe, line and total. A value near zero takes its scale from larger related ones.
 std::vector<Watched> watch_list(const Monitor& monitor) {
   constexpr double kSmallestShare = 0.05;
   const Scene& scene = monitor.simulation().scene();
@@ -64,8 +64,8 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
   const double momentum = std::sqrt(2 * energy * now(Total::mass));
   const double flux = momentum / std::max(scene.domain.size.x, scene.domain.size.y);
   watch(monitor.total(Total::kinetic_energy), energy, energy);
-  // These feel the last of the outlet's adjustment, long after the flow round the bodies has
-  // settled.
+  // These totals get a looser tolerance: they still respond to the outlet's slow adjustment long
+  // after the flow round the bodies has settled.
   constexpr double kLenient = 10;
   watch(monitor.total(Total::enstrophy),
         kLenient * std::max(now(Total::enstrophy), 1e-3 * speed * speed));
@@ -100,7 +100,7 @@ struct Swings {
     }
   }
 
-  /// However small they are, unless they are only rounding.
+  /// Growing swings count however small they are, unless they are only rounding noise.
   [[nodiscard]] bool growing() const {
     return largest > 2e-6 && summed[3] > 1.03 * summed[0] && std::ranges::is_sorted(summed);
   }
@@ -125,8 +125,8 @@ double crossing_time(const Simulation& simulation) {
   return speed > 0 ? std::min(1.5 * length / speed, viscous_time(scene, simulation.passage())) : 0;
 }
 
-/// Nothing has moved over the last quarter of the time since the last change. An exponential
-/// approach that is this flat has about a hundredth as far still to go.
+/// Whether all values stayed flat over the last quarter of the time since the scene last changed.
+/// An exponential approach that is this flat has only a small part of that variation still to go.
 bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
   const double now = monitor.simulation().time();
   const double from = std::lerp(monitor.record().changed_at, now, 0.75);
@@ -134,7 +134,7 @@ bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
          std::ranges::all_of(
              list,
              [&](const Watched& figure) {
-               // Nor may the start still show in the mean that is reported.
+               // The initial transient must also be gone from the mean that is reported.
                const Statistics late =
                    figure.series->statistics(std::lerp(monitor.record().changed_at, now, 0.5), now);
                return range_of(figure.series->statistics(from, now)) <= kFlat * figure.size &&
@@ -142,7 +142,7 @@ bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
              });
 }
 
-/// The two halves of the window tell the same story, and it is not that of a slow drift.
+/// Whether the two halves of the averaging window agree, and show no slow drift.
 bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list,
                            const Swings& swings) {
   const Simulation& simulation = monitor.simulation();
@@ -175,8 +175,8 @@ bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list
 } // namespace
 
 std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
-  // Sound that rings between the walls moves the lift too, but mostly by less than this, or faster
-  // than a body of this thickness could shed in the fastest part of the flow.
+  // Sound that resonates between the walls also moves the lift. But its amplitude is usually below
+  // `least`, or its frequency is above what a body this thick could shed in the fastest flow.
   const Scene& scene = simulation_->scene();
   const Vec2 size =
       bounds_of(outline_of(std::ranges::find(scene.bodies, body.name, &Body::name)->shape)).size();
@@ -209,7 +209,7 @@ Settling Monitor::settling() const {
     return Settling::unsettled;
   }
   std::vector<Watched> list = watch_list(*this);
-  // While forces and probes are switched off, only the totals go on.
+  // While forces and probes are switched off, only the totals get new samples.
   std::erase_if(list, [&](const Watched& figure) {
     return figure.series->all().times.back() < now - (elapsed / 4);
   });

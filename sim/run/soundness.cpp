@@ -6,7 +6,7 @@
 
 namespace eddyline {
 
-// A check of its own would move the `change` diagnostic on, so this looks at every eighth cell.
+// A full check would advance the `change` diagnostic, so this only samples every eighth cell.
 bool looks_sound(const Simulation& simulation) {
   constexpr int kStride = 8;
   constexpr int kLines = 32;

@@ -1,4 +1,4 @@
-// A blow-up is found only at the next check, and must not replace a good file before that.
+// A blow-up is found only at the next check. These tests keep it from overwriting a good file.
 #pragma once
 
 #include "sim/run/simulation.hpp"

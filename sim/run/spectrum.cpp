@@ -8,7 +8,7 @@
 namespace eddyline {
 namespace {
 
-/// The discrete Fourier transform of a power of two of values, in Stockham's form.
+/// The fast Fourier transform in Stockham's form. The number of values must be a power of two.
 void transform(std::vector<std::complex<double>>& values) {
   std::vector<std::complex<double>> next(values.size());
   for (std::size_t half = values.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
@@ -33,7 +33,7 @@ double swing(const Samples& samples, std::size_t first, std::size_t count) {
 } // namespace
 
 Spectrum spectrum_of(const Samples& samples) {
-  constexpr std::size_t kPadding = 8; // Entries close enough for a parabola to find a peak.
+  constexpr std::size_t kPadding = 8; // Zero padding, so that a parabola can locate a peak.
   if (samples.times.size() < 16) {
     return {};
   }

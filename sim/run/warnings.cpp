@@ -14,14 +14,14 @@ namespace {
 using Warnings = std::vector<Warning>;
 using Kind = Warning::Kind;
 
-/// The lattice's Mach number of the fastest thing that the scene asks for.
+/// The lattice Mach number of the highest speed that the scene prescribes.
 double imposed_mach(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   return std::max(scene.reference.speed, fastest_drive(scene)) / simulation.units().speed() /
          kSoundSpeed;
 }
 
-/// Names the grid of a cell size, and what it would cost.
+/// Advice that names the grid with this cell size, and how much longer the run would take.
 std::string advise_grid(const Simulation& simulation, double cell_size) {
   const Scene& scene = simulation.scene();
   Scene finer;
@@ -77,7 +77,7 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   }
 }
 
-/// Of the numerical settings that the user chose.
+/// Warns about numerical settings that the user chose.
 void warn_of_settings(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   if (const double tau = simulation.units().tau(scene.viscosity()); tau > 1.5) {
@@ -168,7 +168,7 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   if (simulation.fluid_cells() == 0) {
     out.push_back({Kind::no_fluid, "", "Every cell is solid: there is no fluid."});
   }
-  // A body that has been erased or painted over is meant to be gone.
+  // A body that was erased or painted over gets no warning: the user meant to remove it.
   const auto last_eraser = std::ranges::find_if(std::views::reverse(scene.bodies), is_eraser);
   int named = 0;
   for (std::size_t i = scene.bodies.rend() - last_eraser; i < scene.bodies.size(); ++i) {

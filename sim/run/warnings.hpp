@@ -1,4 +1,4 @@
-// When not to trust the figures, in plain words.
+// Warnings, in plain words, that the results may be unreliable.
 #pragma once
 
 #include "sim/run/monitor.hpp"
@@ -40,7 +40,7 @@ std::vector<Warning> flow_warnings(const Simulation& simulation);
 std::optional<Warning> settling_warning(const Monitor& monitor);
 std::vector<std::string> texts_of(std::span<const Warning> warnings);
 
-/// Where and when it happened, and the likely cause.
+/// Describes where and when the flow diverged, and the likely cause.
 std::string explain_divergence(const Simulation& simulation, const Divergence& divergence);
 
 } // namespace eddyline

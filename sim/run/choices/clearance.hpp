@@ -21,8 +21,8 @@ public:
     const auto [x, y] = cell(from);
     return index({wrap_once(x + cx(q), grid_.nx), wrap_once(y + cy(q), grid_.ny)});
   }
-  /// In the middle of a channel this is its width. It falls to zero towards a wall. It is infinite
-  /// in fluid that touches no wall.
+  /// The clearance of a cell. It is the width of a channel at the channel's middle, and falls to
+  /// zero towards a wall. It is infinite in fluid that touches no wall.
   [[nodiscard]] double at(int index) const { return clearance_[index]; }
 
 private:
@@ -30,7 +30,7 @@ private:
                                                      const std::array<Edge, kSides>& edges) const;
 
   Grid grid_;
-  std::vector<std::uint16_t> links_; ///< One bit for each open link. The rest link's is for fluid.
+  std::vector<std::uint16_t> links_; ///< One bit per open link. Bit kRest marks a fluid cell.
   std::vector<double> clearance_;
 };
 

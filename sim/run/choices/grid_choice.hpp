@@ -1,4 +1,4 @@
-// The grid of a scene that names none. docs/method.md gives the rules.
+// Chooses the grid for a scene that does not set one. docs/method.md gives the rules.
 #pragma once
 
 #include "sim/run/choices/passage.hpp"
@@ -18,11 +18,11 @@ inline constexpr CellBudget kCpuBudget{0, 1 << 19}, kGpuBudget{0, 1 << 23};
 /// Does nothing unless the scene's grid is automatic.
 void choose_grid(Scene& scene, CellBudget budget);
 
-/// For a grid that was chosen within `kCpuBudget`: takes a finer one if it is wanted, and `budget`
-/// allows it.
+/// Refines a grid that was chosen within `kCpuBudget`, if the scene needs a finer grid and `budget`
+/// allows one.
 void refine_within(Scene& scene, CellBudget budget);
 
-/// For a survey that need not see more than the scene's own grid does.
+/// The effort for a survey that needs no finer resolution than the scene's own grid.
 SurveyEffort effort_for_grid(const Scene& scene);
 
 /// Sets FP64 if the scene names no precision and needs it.

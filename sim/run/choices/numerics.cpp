@@ -20,14 +20,14 @@ double forced_speed(const Scene& scene, const Passage& passage) {
   return speed * passage.contraction;
 }
 
-/// The range of the pressure in the lattice, over the density.
+/// The expected range of the pressure in the lattice, divided by the density.
 double expected_pressure(const Scene& scene, const Passage& passage) {
   const double speed = forced_speed(scene, passage);
   double pressure = speed * ((passage.viscous * scene.viscosity()) + (passage.inertial * speed));
   for (int side = 0; side < kSides; ++side) {
     pressure = std::max(pressure, excess_pressure(scene, side) / scene.fluid.density);
   }
-  // Bodies may hold up all the fluid that a force pushes against them.
+  // In the worst case, the bodies balance the body force on all of the fluid.
   const Vec2 push = driving_acceleration(scene);
   const double held =
       (std::abs(push.x) * scene.domain.size.x) + (std::abs(push.y) * scene.domain.size.y);
@@ -67,8 +67,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
     return *scene.lattice.speed * cell / scene.reference.speed;
   }
   const double nu = scene.viscosity();
-  // Each is a least value of one cell a step, in m/s. The sound speed's square is a third of that
-  // one's. The pressure must build up sooner than viscosity can shape the flow.
+  // Each is a lower bound, in m/s, on the speed c of one cell per step. The sound speed squared is
+  // c^2 / 3. The last bound makes the pressure build up before viscosity can shape the flow.
   const double for_tau = 6 * nu / cell;
   const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
   const double for_build_up =
@@ -79,7 +79,7 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
 }
 
 bool needs_fp64(const Scene& scene, const Passage& passage) {
-  // FP32 rounds to 6e-8, so a change of this share in each step is wrong by up to 0.3 %.
+  // FP32 rounds to 6e-8, so a relative change of this size per step is wrong by up to 0.3 %.
   constexpr double kSmallestChange = 2e-5;
   if (!is_driven(scene)) {
     return false;
@@ -97,16 +97,16 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
                   : is_parallel(scene) && forced * step < kSmallestChange * length(passage.reach);
   const bool slow_shear =
       passage.walled && stale && kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
-  // A population holds the pressure and the velocity in one number.
+  // A population holds both pressure and velocity, so a high pressure takes the velocity's digits.
   const bool high_pressure =
       3 * expected_pressure(scene, passage) * step > 100 * speed * scene.cell_size();
   return weak_force || slow_shear || high_pressure;
 }
 
 Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen) {
-  // Reynolds numbers on one cell: of the fastest speed, and of the strongest vorticity.
+  // Limits on the cell Reynolds number, based on the highest speed or the strongest vorticity.
   constexpr double kViscous = 2, kResolved = 100, kNearlySteep = 40, kSteep = 60;
-  constexpr double kSmoothPassage = 100; // A Reynolds number on its width.
+  constexpr double kSmoothPassage = 100; // A Reynolds number based on the passage's width.
   const double cell = scene.cell_size();
   const double per_length =
       std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
@@ -126,8 +126,8 @@ Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& see
 }
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, int side, double time_step) {
-  // A mean that follows at this many times sound speed over the domain's length damps the longest
-  // standing wave critically.
+  // The longest standing wave is critically damped when the running mean's rate is this factor
+  // times the sound speed, divided by the domain's length.
   constexpr double kCritical = 0.55;
   const auto following = [](double cells) {
     return kCritical * kSoundSpeed / std::max(cells, 16.0);
@@ -148,9 +148,9 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, int side, doubl
   if (!passage.walled && is_parallel(scene)) {
     return {1, following(length)};
   }
-  // An outlet holds its profile back as twice that length of fluid would. In a long domain, the
-  // mean follows sooner, so that the profile settles as fast as sound dies away, and no slower than
-  // viscosity acts. `resistance` is the flow's own to a change of profile.
+  // An outlet resists profile changes like a fluid column of twice the length given to `following`.
+  // In a long domain that length is reduced, so the profile settles as fast as sound decays, and no
+  // slower than viscosity acts. `resistance` is the flow's own resistance to such changes.
   const double width = std::min<double>(passage.width / units.length(),
                                         is_upright(side) ? scene.domain.ny : scene.domain.nx);
   const double nu = scene.viscosity() / units.viscosity();

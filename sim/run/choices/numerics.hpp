@@ -16,20 +16,20 @@ inline double viscous_time(const Scene& scene, const Passage& passage) {
   return passage.width * passage.width / scene.viscosity();
 }
 
-/// The one that `lattice.speed` sets. Without that key, it is short enough for the lattice's fluid
-/// to act as an incompressible one.
+/// The time step that `lattice.speed` sets. Without that key, the step is short enough for the
+/// lattice's fluid to be nearly incompressible.
 double preferred_time_step(const Scene& scene, const Passage& passage);
 
 /// Whether rounding in FP32 would change the answer.
 bool needs_fp64(const Scene& scene, const Passage& passage);
 
-/// The most that a flow has been seen to do since its scene last changed.
+/// The highest values observed in the flow since its scene last changed.
 struct Extremes {
   double speed = 0;     ///< m/s
   double vorticity = 0; ///< 1/s
 };
 
-/// The choices that follow the flow.
+/// The numerical choices that adapt to the flow as it runs.
 struct Regime {
   Collision collision;
   bool viscous_rules; ///< See Boundaries.

@@ -180,7 +180,7 @@ private:
     return best;
   }
 
-  /// The cells by which fluid can cross each line across the stream, in the order of the axis.
+  /// The number of cells open to the flow in each cross-section, in order along the stream's axis.
   [[nodiscard]] std::vector<int> cross_sections() const {
     const bool along_x = is_upright(start_);
     std::vector<int> open(along_x ? geometry_.grid().nx : geometry_.grid().ny);
@@ -218,7 +218,7 @@ private:
       passage_.storage += width_at(cell) * step * (forced ? left : left * (1 - (left / total)));
       passage_.reach = passage_.reach + (Vec2{double(cx(link)), double(cy(link))} * cell_);
     });
-    passage_.inertial += std::pow(1 - (gap / widest), 2) / 2; // Borda and Carnot's loss.
+    passage_.inertial += std::pow(1 - (gap / widest), 2) / 2; // The Borda-Carnot expansion loss.
     passage_.peak = 1 + (0.5 * of_walls / total);
     if (passage_.walled) {
       passage_.gap = gap * cell_;
@@ -241,7 +241,7 @@ private:
   std::vector<BedResistance> beds_; ///< By slot.
   double widest_ = 0, narrowest_ = 0;
   int start_ = kLeft;
-  std::vector<double> resistance_;    ///< By cell, from there to the way out.
+  std::vector<double> resistance_;    ///< By cell: the resistance from the cell to the exit.
   std::vector<std::uint8_t> way_out_; ///< By cell: the link to take.
   Passage passage_;
 };

@@ -1,4 +1,4 @@
-// The way that the main stream takes through a scene, found before any flow is computed.
+// The path that the main stream takes through a scene, found before any flow is computed.
 #pragma once
 
 #include "sim/scene/scene.hpp"
@@ -14,13 +14,13 @@ struct Passage {
   /// The narrowest distance between walls along the path. 0 if it is not known, or there is none.
   double gap = 0;
   Vec2 reach; ///< From the path's start to its end.
-  /// The mean speed at the narrowest cross-section, over that at the inlet.
+  /// The mean speed at the narrowest cross-section, divided by the mean speed at the inlet.
   double contraction = 1;
   /// The pressure drop over the density is viscous nu v + inertial v^2, for a mean speed v in the
   /// gap.
   double viscous = 0, inertial = 0;
-  double peak = 1; ///< The highest speed in the gap, over v.
-  /// A fluid with a sound speed c takes storage nu / c^2 to build that pressure up.
+  double peak = 1; ///< The highest speed in the gap, divided by v.
+  /// A fluid with sound speed c needs a time of storage nu / c^2 to build up that pressure drop.
   double storage = 0;
 };
 
@@ -29,7 +29,7 @@ struct SurveyEffort {
   double first = 1 << 14, most = 1 << 20;
 };
 
-/// It does not depend on the scene's grid, unless that has just `effort.first` cells.
+/// The result does not depend on the scene's grid, unless that has exactly `effort.first` cells.
 Passage survey_passage(const Scene& scene, SurveyEffort effort = {});
 
 } // namespace eddyline

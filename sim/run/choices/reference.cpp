@@ -37,8 +37,8 @@ double natural_length(const Scene& scene) {
   return along_y ? domain.x : domain.y;
 }
 
-/// An inlet's speed; else that of whatever moves; else the peak that a force or a pressure drop
-/// gives.
+/// An inlet's speed if there is one. Otherwise the speed of the fastest moving surface. Otherwise
+/// the peak speed that a force or a pressure drop gives.
 double natural_speed(const Scene& scene) {
   for (const Edge& edge : scene.edges) {
     if (edge.type == EdgeType::inlet && edge.speed != 0) {
@@ -51,7 +51,7 @@ double natural_speed(const Scene& scene) {
   if (const double speed = pushed_speed(scene, survey_passage(scene)); speed > 0) {
     return tidy(speed);
   }
-  // Nothing holds the fluid back, or nothing lets it through. An empty channel stands in.
+  // Nothing resists the flow, or it is fully blocked. Use the speed in an empty channel instead.
   Scene channel = scene;
   channel.bodies.clear();
   const int flank = runs_along_y(scene) ? kLeft : kBottom;
@@ -66,7 +66,7 @@ void complete_reference(Scene& scene, std::optional<double> length, std::optiona
   scene.reference.length_given = length.has_value();
   scene.reference.speed_given = speed.has_value();
   scene.reference.length = length ? *length : natural_length(scene);
-  // A bed's grains may follow the length, so the speed comes second.
+  // A porous bed's grain size may depend on the reference length, so the speed is derived second.
   scene.reference.speed = speed ? *speed : natural_speed(scene);
 }
 

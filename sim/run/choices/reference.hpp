@@ -12,8 +12,8 @@ struct StatedReference {
   std::optional<double> length, speed;
 };
 
-/// What a saved scene must state: the values that the user gave, and those that edits have made
-/// different from what opening it would work out.
+/// The values that a saved scene must state: those that the user gave, and those that, after edits,
+/// differ from the values that loading the scene would derive.
 StatedReference reference_to_state(const Scene& scene);
 
 } // namespace eddyline
