@@ -10,7 +10,7 @@ namespace eddyline {
 /// library's reader recurses, and has no limit of its own.
 inline bool is_shallow_cbor(std::span<const std::uint8_t> bytes, std::size_t deepest) {
   constexpr unsigned kBytes = 2, kText = 3, kArray = 4, kMap = 5, kTag = 6;
-  std::vector<std::uint64_t> items_left{1}; // In each container that is open.
+  std::vector<std::uint64_t> items_left{1}; // The items left in each open container.
   for (std::size_t at = 0; !items_left.empty();) {
     if (items_left.back()-- == 0) {
       items_left.pop_back();

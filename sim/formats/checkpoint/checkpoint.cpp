@@ -58,7 +58,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
-/// Several times the largest scene and the longest histories.
+/// Several times the size of the largest scene plus the longest histories.
 constexpr std::size_t kLargestHeader = std::size_t{512} << 20;
 constexpr std::size_t kDeepestHeader = 16;
 
@@ -85,8 +85,8 @@ private:
                                                                   XXH3_freeState};
 };
 
-/// Calls `visit(rows, buffer)` for each band of some rows of an array, so that no more than a band
-/// of it is ever on the host.
+/// Splits `rows` of an array into bands and calls `visit(rows, buffer)` for each band, so that the
+/// host never holds more than one band.
 template <class Visit>
 void in_bands(const Backend& backend, StateArray array, Rows rows, const Visit& visit) {
   const std::size_t row_bytes = backend.row_bytes(array);
@@ -99,7 +99,7 @@ void in_bands(const Backend& backend, StateArray array, Rows rows, const Visit& 
   }
 }
 
-/// Likewise `visit(place on the device, buffer)` for the tracers and the smoke.
+/// Like `in_bands`, for the tracers and the smoke: calls `visit(device address, buffer)`.
 template <class Visit> void in_pieces(const Markers& markers, const Visit& visit) {
   std::vector<std::byte> buffer;
   for (const DeviceArray array : markers.arrays()) {
@@ -241,7 +241,7 @@ Checkpoint::Checkpoint(std::filesystem::path file)
     }
     header.at("scene").get_to(scene_text_);
     header.at("progress").get_to(progress_);
-    markers_ = header.value("cargo", Markers::State{}); // Version 1 has none.
+    markers_ = header.value("cargo", Markers::State{}); // Version 1 has no markers.
     header.at("record").get_to(record_);
     history_bytes_ = std::min(header.value("history_bytes", std::size_t{0}), size_);
   } catch (const nlohmann::json::exception& error) {
@@ -251,7 +251,7 @@ Checkpoint::Checkpoint(std::filesystem::path file)
   try {
     std::ignore = scene();
   } catch (const InputError&) {
-    verify(); // Damage is the likelier cause.
+    verify(); // A damaged file is the more likely cause, so check for that first.
     throw;
   }
   if (double(size_ - preamble.header_bytes) - double(history_bytes_) > 2 * bytes_needed(scene())) {
@@ -277,7 +277,7 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     migration->convert(progress_);
   }
   for (const StateArray array : arrays_of(record_)) {
-    if (array == StateArray::watched) { // Resuming looks at the flow, which moves this array on.
+    if (array == StateArray::watched) { // Resuming checks the flow, which overwrites this array.
       simulation.resume(progress_, markers_);
       monitor.follow();
     } else if (array == StateArray::averages) {
@@ -299,7 +299,7 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     read(piece);
     simulation.machine().copy(held, piece.data(), piece.size());
   });
-  // Tracers and smoke that were left out have not been read.
+  // Seek to the history, because tracers and smoke that were left out have not been read.
   const auto history_at = static_cast<long>(size_ - sizeof(std::uint64_t) - history_bytes_);
   if (std::fseek(file_.get(), history_at, SEEK_SET) != 0) {
     refuse("it is cut short");

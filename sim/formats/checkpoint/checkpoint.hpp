@@ -6,27 +6,27 @@
 
 namespace eddyline {
 
-/// The file is replaced whole or not at all.
+/// Replaces the file atomically.
 void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file);
 
-/// By its ending.
+/// Decides by the file name's ending.
 bool is_checkpoint(const std::filesystem::path& file);
 
 class Checkpoint {
 public:
-  /// Reads only the header, so that a grid which is too large can be refused at once. Throws
-  /// InputError if that is damaged or too new, or if the file is longer than its scene could need.
+  /// Reads only the header, so that a grid that is too large can be refused at once. Throws
+  /// InputError if the header is damaged or too new, or the file is too long for its scene.
   explicit Checkpoint(std::filesystem::path file);
 
-  /// Reads the whole file, the first time. Throws InputError if it is cut short or altered.
-  /// Every rank calls it, and only rank 0 does the work.
+  /// The first call reads the whole file, and throws InputError if it is truncated or altered.
+  /// Every rank must call this function, but only rank 0 does the work.
   void verify(const Communicator& communicator = Communicator::alone());
 
   [[nodiscard]] Scene scene(std::span<const std::string> overrides = {}) const;
 
-  /// `simulation` must have been made from `scene()`, with or without its tracers and smoke. The
-  /// flow goes on under `next`, which may differ from that scene in anything but the grid and the
-  /// precision. It verifies the file first.
+  /// Verifies the file and loads the flow. `simulation` must have been made from `scene()`, with or
+  /// without its tracers and smoke. The flow continues with the scene `next`, which may differ from
+  /// `scene()` in anything except the grid and the precision.
   void restore(Simulation& simulation, Monitor& monitor, Scene next);
 
 private:

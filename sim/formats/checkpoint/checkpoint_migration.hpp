@@ -4,9 +4,9 @@
 
 namespace eddyline {
 
-/// In checkpoints of versions 1 and 2, the cells hold the still pressure, and half a step of all
-/// the body force. This takes out what the lattice no longer carries, and leaves the flow as it
-/// was.
+/// In checkpoints of versions 1 and 2, the cells include the still pressure, and half a step of the
+/// whole body force. This class subtracts the parts that the lattice no longer stores, and leaves
+/// the physical flow unchanged.
 class StillPressureRemoval {
 public:
   StillPressureRemoval(const Scene& scene, double time_step);
@@ -19,7 +19,7 @@ private:
 
   Scene scene_;
   Units units_;
-  StillDensity still_; ///< With the level of the open edges.
+  StillDensity still_; ///< Includes the pressure datum of the open edges.
   Vec2 half_force_;
 };
 

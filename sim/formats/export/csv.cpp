@@ -17,7 +17,7 @@ void write_row(AtomicFile& out, const std::string& name, std::initializer_list<d
   out.write(line + "\n");
 }
 
-/// The rows of a history from `first` on. A body or a probe has empty cells while it is not there.
+/// Writes a history's rows from `first` on. Cells are empty while a body or a probe does not exist.
 void write_rows(const History& history, std::size_t first,
                 const std::function<void(std::string_view)>& write) {
   constexpr std::size_t kPiece = 1 << 16;

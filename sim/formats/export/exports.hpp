@@ -11,13 +11,13 @@ namespace eddyline {
 /// The fields as VTK image data, with the time averages if there are any.
 void save_vti(const Monitor& monitor, const std::filesystem::path& file);
 
-/// The same as an archive of NumPy arrays.
+/// The same fields, as an archive of NumPy arrays.
 void save_npz(const Monitor& monitor, const std::filesystem::path& file);
 
 /// The histories of forces and probes, one row for each sample.
 void save_history_csv(const Monitor& monitor, const std::filesystem::path& file);
 
-/// The same for a flow that only goes forward, in a file that gains the new rows at each update.
+/// The history CSV of a flow that is never rewound. Each update appends the new rows to the file.
 class GrowingHistoryCsv {
 public:
   explicit GrowingHistoryCsv(std::filesystem::path file) : file_(std::move(file)) {}
@@ -34,7 +34,7 @@ private:
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file);
 void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file);
 
-/// A cell that any reader takes for text, and no spreadsheet for a formula.
+/// Escapes text as a CSV cell that all readers treat as text, and no spreadsheet as a formula.
 std::string csv_text(std::string text);
 
 } // namespace eddyline

@@ -95,7 +95,7 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor) {
   if (simulation.scene().poisson.stream_function && !simulation.divergence()) {
     arrays.push_back(scalar(simulation, "stream_function", Quantity::stream_function));
   }
-  // Beside a high still pressure, FP32 has few digits left for what the flow adds.
+  // Added to a high still pressure, the flow's own pressure keeps few digits in FP32.
   if (still_pressure(simulation.scene()) != StillPressure{}) {
     arrays.push_back(scalar(simulation, "excess_pressure", Quantity::pressure));
   }

@@ -11,7 +11,7 @@ struct FieldArray {
   std::function<void(int y, std::vector<float>& out)> read; ///< Appends one row of cells.
 };
 
-/// With the time averages and the Poisson solves, if there are any.
+/// The flow's fields, including the time averages and the Poisson solutions if there are any.
 std::vector<FieldArray> field_arrays(const Monitor& monitor);
 
 } // namespace eddyline

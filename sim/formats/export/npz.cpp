@@ -10,7 +10,7 @@
 namespace eddyline {
 namespace {
 
-/// One .npy file of the archive, which libzip draws from a row at a time.
+/// One .npy file of the archive. libzip reads it one row at a time.
 class Member {
 public:
   using ReadRow = std::function<void(int row, std::string& out)>;
@@ -81,7 +81,7 @@ void save_npz(const Monitor& monitor, const std::filesystem::path& file) {
     throw std::runtime_error(fmt::format("cannot write {}: {}", file.string(), reason));
   };
   std::list<Member> members;
-  // libzip writes beside the target and renames over it.
+  // libzip writes a temporary file and renames it over the target.
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
       zip_open(std::filesystem::weakly_canonical(file).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr),
       zip_discard);
@@ -125,7 +125,7 @@ void save_npz(const Monitor& monitor, const std::filesystem::path& file) {
   if (zip_close(archive.get()) != 0) {
     fail(zip_strerror(archive.get()));
   }
-  std::ignore = archive.release(); // Closing has freed it.
+  std::ignore = archive.release(); // zip_close has already freed the archive.
 }
 
 } // namespace eddyline

@@ -18,11 +18,11 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
       "-flush_packets", "1"};
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
   if (settings.format == VideoFormat::gif) {
-    // A palette for each frame: one for them all would hold the whole video in memory.
+    // One palette per frame: a shared palette would keep the whole video in memory.
     add({"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5",
          "-f", "gif"});
   } else {
-    // In pieces of a second, so that the file plays even if both programs are killed.
+    // Writes one-second fragments, so that the file plays even if both programs are killed.
     add({"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-g", rate});
     if (settings.format == VideoFormat::webm) {
       add({"-c:v", "libvpx-vp9", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1", "-lag-in-frames", "0",
@@ -32,11 +32,11 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const VideoSettings& settings) {
            "-movflags", "+frag_keyframe+empty_moov", "-f", "mp4"});
     }
   }
-  // The prefix keeps any name from being taken for an option or a protocol.
+  // The prefix stops ffmpeg from reading the name as an option or a protocol.
   add({"file:" + settings.file.string()});
   // clang-format on
 
-  // The build's own has every encoder. Some systems' ffmpeg lacks libx264.
+  // The ffmpeg found at build time has every encoder. Some systems' ffmpeg lacks libx264.
   std::vector<std::string> programs{EDDYLINE_BUILD_FFMPEG, "ffmpeg"};
   if (!settings.ffmpeg.empty()) {
     programs = {settings.ffmpeg};
@@ -65,7 +65,7 @@ NumberedFiles frames_of(const std::filesystem::path& file) {
 
 VideoWriter::VideoWriter(VideoSettings settings)
     : settings_(std::move(settings)),
-      // About 24 MB: enough to ride out a slow write, and little enough to drain in seconds.
+      // About 24 MB: large enough to absorb a slow write, and small enough to drain in seconds.
       capacity_(std::clamp(8'000'000 / (settings_.width * settings_.height), 2, 32)) {
   if (settings_.format != VideoFormat::png_sequence) {
     encoder_ = start_ffmpeg(settings_);
@@ -112,7 +112,7 @@ void VideoWriter::stop() {
 }
 
 ChildProcess::GiveUp VideoWriter::when_stuck() const {
-  // ffmpeg holds frames of its own, which a slow machine may take a long time to encode.
+  // A growing file counts as progress: ffmpeg buffers frames, which may be slow to encode.
   return [this, since = Clock::now(), size = std::uintmax_t{0}]() mutable {
     std::error_code ignored;
     if (const std::uintmax_t now = file_size(settings_.file, ignored); now != size) {

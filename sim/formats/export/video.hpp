@@ -23,9 +23,9 @@ struct VideoSettings {
   int frame_rate = 30;
   /// The encoder. Empty: $EDDYLINE_FFMPEG, else the one found at build time, else ffmpeg on PATH.
   std::string ffmpeg;
-  /// How long the encoder may neither take a frame nor write, before it counts as stuck.
+  /// The encoder counts as stuck if it neither accepts a frame nor writes for this long.
   std::chrono::milliseconds patience{15000};
-  std::int64_t first_number = 0; ///< Of a sequence.
+  std::int64_t first_number = 0; ///< The number of a sequence's first file.
 };
 
 /// The names of the sequence for a VideoSettings::file.
@@ -45,7 +45,7 @@ public:
   /// Whether `add` would return at once.
   [[nodiscard]] bool has_room();
   void add(Image frame);
-  /// Encodes what is queued and closes the file, for as long as the encoder makes progress.
+  /// Encodes the queued frames and closes the file. Waits as long as the encoder makes progress.
   void finish();
   /// The frames that have left the queue and been written or given to the encoder.
   [[nodiscard]] int written() const { return written_; }

@@ -1,4 +1,4 @@
-// Joins the points of airfoil files into outlines, and checks that each is one.
+// Joins the points of airfoil files into outlines, and checks that each outline is valid.
 #include "sim/formats/import/airfoil.hpp"
 
 #include "sim/formats/import/airfoil_table.hpp"
@@ -16,26 +16,26 @@ namespace {
 
 using Points = std::span<const ListedPoint>;
 
-/// One element, as its points come in.
+/// One element of an airfoil, built point by point.
 class Element {
 public:
   [[nodiscard]] Points points() const { return points_; }
 
-  /// A blunt trailing edge leaves a gap.
+  /// Whether the outline is nearly closed. A blunt trailing edge leaves a gap.
   [[nodiscard]] bool closed() const {
     return points_.size() >= 4 && length(last() - first()) < 0.25 * length(box_.size());
   }
   /// Whether its sides were listed from the same end, as in Lednicer's order.
   [[nodiscard]] bool turned() const { return turned_; }
 
-  /// Whether the outline has come round, and the next point does not bring it nearer its start.
+  /// Whether the outline is closed, and the next point does not bring it nearer to its start.
   [[nodiscard]] bool ends_before(const ListedPoint& next) const {
     return closed() && (next.after_gap || last() == first()) &&
            length(next.at - first()) >= length(last() - first()) && next.at != last();
   }
 
-  /// Whether the point jumps back over the whole chord, to start the second side where the first
-  /// did.
+  /// Whether the point jumps back over the whole chord, so that the second side starts where the
+  /// first side started.
   [[nodiscard]] bool starts_second_side(Vec2 point) const {
     const double width = box_.size().x;
     return points_.size() >= 4 && std::abs(last().x - first().x) > 0.95 * width &&
@@ -79,7 +79,7 @@ Box bounds_of_points(Points points) {
   return box;
 }
 
-/// How far a point is outside a box, in diagonals of the box.
+/// The distance of a point outside a box, divided by the box's diagonal.
 double remoteness(Vec2 point, const Box& box) {
   const Vec2 nearest{std::clamp(point.x, box.low.x, box.high.x),
                      std::clamp(point.y, box.low.y, box.high.y)};
@@ -95,7 +95,7 @@ bool starts_with_counts(Points points) {
   return are_counts(points[0].at) && points[0].at.x + points[0].at.y + 1 == double(points.size());
 }
 
-/// A mistyped point takes the outline far out and back, where it would otherwise run on.
+/// Finds mistyped points: the outline jumps far out and back, and then keeps its direction.
 std::vector<ListedPoint> spikes_in(Points points, double size) {
   const auto edge = [&](std::size_t from, std::size_t to) {
     return points[to].at - points[from].at;
@@ -154,7 +154,7 @@ private:
     }
   }
 
-  /// Lednicer's counts, a title such as `63 412`, or a pivot.
+  /// Whether the first row is not a point: Lednicer's counts, a title such as `63 412`, or a pivot.
   [[nodiscard]] bool starts_with_extra_row(Points points) const {
     if (starts_with_counts(points)) {
       return true;
@@ -181,7 +181,7 @@ private:
     return true;
   }
 
-  /// One in other units, or with a lost decimal point, would set the chord.
+  /// A point in other units, or with a lost decimal point, would give a wrong chord.
   void refuse_stray_point(Points points) const {
     std::vector<Box> after(points.size() + 1);
     for (std::size_t i = points.size(); i-- > 0;) {

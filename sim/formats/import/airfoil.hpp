@@ -7,7 +7,7 @@
 
 namespace eddyline {
 
-/// What `read_airfoil` returns, read afresh.
+/// The uncached implementation of `read_airfoil`.
 Imported parse_airfoil(std::span<const std::string> files);
 
 } // namespace eddyline

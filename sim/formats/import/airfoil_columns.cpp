@@ -57,14 +57,14 @@ bool is_monotonic(const NumberColumn& column) {
          std::ranges::is_sorted(column.values, std::greater{});
 }
 
-/// Whole numbers in order, none of them twice.
+/// Whether the column holds whole numbers in order, with no repeats.
 bool could_be_index(const NumberColumn& column) {
   return is_monotonic(column) && std::ranges::adjacent_find(column.values) == column.values.end() &&
          std::ranges::all_of(column.values,
                              [](double value) { return value == std::floor(value); });
 }
 
-/// Stations in order, with two sides that meet at one end, do not cross, and are not far apart.
+/// Whether x is in order, and the two sides meet at one end, do not cross, and are not far apart.
 bool could_be_sides(const NumberColumn& x, const NumberColumn& upper, const NumberColumn& lower) {
   std::vector<double> gaps(x.values.size());
   std::ranges::transform(upper.values, lower.values, gaps.begin(), std::minus{});
@@ -144,7 +144,7 @@ ColumnChoice choose_columns(std::vector<NumberColumn> columns, bool headed,
   if (headed) {
     std::erase_if(columns, [](const NumberColumn& column) { return is_index_name(column.name); });
   }
-  // A section that is cut from a solid model has a third coordinate, constant but for rounding.
+  // A section cut from a solid model has a third coordinate that is constant except for rounding.
   double longest = 0;
   for (const NumberColumn& column : columns) {
     longest = could_be_index(column) ? longest : std::max(longest, range_of(column));

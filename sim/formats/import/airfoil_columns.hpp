@@ -16,7 +16,7 @@ struct NumberColumn {
   std::vector<double> values;
 };
 
-/// The places of x and y in a row.
+/// The field indices of x and y in a row.
 struct CoordinatePlaces {
   std::size_t x, y;
 };
@@ -33,8 +33,8 @@ bool is_axis_name(std::string_view name);
 /// Whether these names are the heading of a table, and not the words of a title.
 bool is_airfoil_heading(std::span<const std::string> names);
 
-/// Goes by the names if the columns are `headed`, and otherwise by the values. Throws InputError
-/// about `line`, unless the choice is clear.
+/// Chooses by the names if the columns are `headed`, and otherwise by the values. If the choice is
+/// not clear, throws an InputError that refers to `line`.
 ColumnChoice choose_columns(std::vector<NumberColumn> columns, bool headed,
                             const NumberLines& lines, std::size_t line);
 

@@ -22,9 +22,9 @@ struct Line {
   std::string quoted;
   std::vector<std::string> fields;
   std::vector<std::optional<double>> values;
-  Columns columns; ///< Where it has numbers.
+  Columns columns; ///< The fields that hold numbers.
   bool comment, after_gap;
-  bool separated; ///< Not by spaces alone, so that an empty cell keeps its place.
+  bool separated; ///< Has a separator other than spaces, so empty cells keep their position.
 
   [[nodiscard]] std::optional<double> value(std::size_t place) const {
     return place < values.size() ? values[place] : std::nullopt;
@@ -52,13 +52,13 @@ public:
   }
 
   std::vector<Line> lines;
-  /// AeroDyn's layout, whose first point is the reference point of the moment.
+  /// The file has AeroDyn's layout, whose first point is the reference point of the moment.
   bool has_pivot = false;
 
 private:
   void add_line() {
     const NumberLines& file = *file_;
-    const bool divider = file.numbers() == std::vector{999.0, 999.0}; // As MSES writes it.
+    const bool divider = file.numbers() == std::vector{999.0, 999.0}; // MSES's element separator.
     if (file.fields().empty() || divider) {
       gap_ = true;
       return;
@@ -110,7 +110,7 @@ private:
   std::size_t bracket_line_ = 0;
 };
 
-/// Where the commonest kind of row has its numbers. None if there are under three such rows.
+/// The numeric columns of the most common kind of row. None if fewer than three rows match.
 Columns usual_columns(const std::vector<Line>& lines) {
   std::map<Columns, int> counts{{0, 2}};
   for (const Line& line : lines) {
@@ -165,7 +165,7 @@ public:
   }
 
 private:
-  /// The nearest one above the first row. Columns of notes at the end may be empty in that row.
+  /// The nearest heading above the first row. That row may leave trailing columns of notes empty.
   const Line* find_heading(std::vector<std::string>& names) const {
     const std::size_t width = first_->fields.size();
     for (const Line* line = first_; line != lines_.data();) {
@@ -180,14 +180,14 @@ private:
     return nullptr;
   }
 
-  /// Whether its fields stand where those of the other rows do. Cells that are not used may be
-  /// empty, or hold notes.
+  /// Whether the line's fields are in the same columns as those of the other rows. Unused cells may
+  /// be empty, or hold notes.
   [[nodiscard]] bool is_aligned(const Line& line) const {
     return line.columns == usual_ || line.fields.size() == first_->fields.size() ||
            (line.fields.size() <= named_width_ && line.separated);
   }
 
-  /// A printed table has dots or a dash for a missing ordinate, and one side may be the longer.
+  /// A printed table has dots or a dash for a missing ordinate, and one side may be longer.
   [[nodiscard]] bool lacks_point(const Line& line, CoordinatePlaces side) const {
     const std::string_view y = line.field(side.y);
     if (y.empty()) {
@@ -196,7 +196,7 @@ private:
     return line.value(side.x) && y.find_first_not_of(".-") == std::string_view::npos;
   }
 
-  /// Whether it was meant as a row: each coordinate is a number, a mistyped one, or left empty.
+  /// Whether the line was meant as a row: each coordinate is a number, a mistyped number, or empty.
   [[nodiscard]] bool is_damaged_row(const Line& line, CoordinatePlaces side) const {
     const auto meant_as_number = [&](std::size_t place) {
       return line.value(place) || line.field(place).empty() || is_damaged_number(line.field(place));
@@ -239,7 +239,7 @@ private:
     return points;
   }
 
-  /// A line next to the points that has a number like theirs may have been meant as one of them.
+  /// Warns if a line next to the points has a similar number, and so may be a mistyped point.
   void warn_if_row(std::size_t number, CoordinatePlaces side,
                    const std::vector<ListedPoint>& points) const {
     const auto line = std::ranges::find(lines_, number, &Line::number);

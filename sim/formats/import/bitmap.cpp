@@ -19,7 +19,7 @@
 namespace eddyline {
 namespace {
 
-/// libjpeg's error handler, which goes back to `escape` with the message.
+/// libjpeg's error handler. It stores the message and jumps back to `escape`.
 struct JpegErrors : jpeg_error_mgr {
   std::jmp_buf escape;
   std::array<char, JMSG_LENGTH_MAX> message;
@@ -47,7 +47,7 @@ bool decodes_to_its_end(jpeg_decompress_struct& decoder, JpegErrors& errors, std
   jpeg_stdio_src(&decoder, stream);
   jpeg_read_header(&decoder, TRUE);
   decoder.scale_num = 1;
-  decoder.scale_denom = 8; // The quickest.
+  decoder.scale_denom = 8; // The fastest scale to decode.
   jpeg_start_decompress(&decoder);
   JSAMPARRAY row = decoder.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&decoder), JPOOL_IMAGE,
                                              decoder.output_width * decoder.output_components, 1);
@@ -85,7 +85,7 @@ Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
   GdkPixbufFormat* format = gdk_pixbuf_get_file_info(file.c_str(), &width, &height);
   const std::unique_ptr<char, decltype(&g_free)> name(
       format != nullptr ? gdk_pixbuf_format_get_name(format) : nullptr, g_free);
-  // The other formats need modules, which an installed copy lacks.
+  // The other formats need loader modules, which an installed Eddyline does not include.
   const bool jpeg = g_strcmp0(name.get(), "jpeg") == 0;
   if (!jpeg && g_strcmp0(name.get(), "png") != 0) {
     refuse(file, "it is not a PNG or a JPEG, or its start is damaged; save it as one of those");

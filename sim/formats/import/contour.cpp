@@ -7,8 +7,8 @@
 namespace eddyline {
 namespace {
 
-/// The border's pixels are repeated this far out, and the outlines then cut back to the picture.
-/// So a wall that touches the border reaches it squarely.
+/// The border's pixels are repeated this far outwards, and the outlines are then clipped to the
+/// picture. So a wall that touches the border meets it without rounded corners.
 constexpr int kMargin = 4;
 
 class Tracer {
@@ -22,10 +22,10 @@ public:
     return solid(x, y) && !solid(x - 1, y) && !seen_[index(x, y)];
   }
 
-  /// Walks round with the solid on its right hand, from one face of a solid pixel to the next.
+  /// Follows an outline with the solid on the right, from one face of a solid pixel to the next.
   Ring follow(int x, int y, std::size_t most) {
     Ring ring;
-    // (dx, dy) points out of the solid; the way on is that turned clockwise.
+    // (dx, dy) points out of the solid. The direction of travel is that vector turned clockwise.
     for (int dx = -1, dy = 0; ring.size() <= most && (dx != -1 || !seen_[index(x, y)]);) {
       seen_[index(x, y)] = seen_[index(x, y)] || dx == -1;
       const double share = (shade(x, y) - cutoff_) / (shade(x, y) - shade(x + dx, y + dy));
@@ -68,8 +68,8 @@ private:
   std::vector<bool> seen_;
 };
 
-/// Taubin's (1995) smoothing, which does not shrink. No point goes far enough to close a gap or
-/// lose a line.
+/// Taubin's (1995) smoothing, which does not shrink the outline. No point moves far enough to close
+/// a gap or erase a line.
 void smooth(Ring& ring) {
   constexpr int kRounds = 12;
   constexpr double kFarthest = 0.4;
@@ -88,7 +88,7 @@ void smooth(Ring& ring) {
   }
 }
 
-/// Keeps the fewest points that stay within a twentieth of a pixel, looking a bounded way ahead.
+/// Drops points while the outline stays within a twentieth of a pixel. The look-ahead is bounded.
 Ring thinned(const Ring& ring) {
   constexpr double kTolerance = 0.05;
   constexpr std::size_t kLongestRun = 64;
@@ -123,7 +123,7 @@ std::optional<Rings> trace_contours(const Shades& shades, double cutoff, std::si
         return std::nullopt;
       }
       steps_left -= ring.size();
-      if (ring.size() > 12) { // Smoothing would all but swallow a speck.
+      if (ring.size() > 12) { // Smoothing would almost erase a tiny outline.
         smooth(ring);
       }
       for (Vec2& point : ring) {

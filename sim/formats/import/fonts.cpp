@@ -18,8 +18,8 @@ std::span<const EmbeddedFile> font_files();
 
 namespace {
 
-/// The built-in font comes after the families that the text names. It has one style, so bold and
-/// italic are made from that.
+/// The built-in font comes after the families that the text names. It has only one style, so bold
+/// and italic are synthesised.
 constexpr const char* kConfiguration = R"(<fontconfig>
 <dir>/usr/share/fonts</dir> <dir>/usr/local/share/fonts</dir>
 <dir prefix="xdg">fonts</dir> <dir>~/.fonts</dir>
@@ -56,7 +56,7 @@ void install_configuration() {
       FcConfigAppFontAddFile(config.get(), text_of(built_in_font_file().c_str())) == 0) {
     throw std::runtime_error("cannot set up the fonts");
   }
-  // A name of its own keeps an installed font of the same family from taking its place.
+  // A unique family name stops an installed font of the same family from replacing this one.
   FcPatternAddString(FcConfigGetFonts(config.get(), FcSetApplication)->fonts[0], FC_FAMILY,
                      text_of("built-in"));
   FcConfigSetCurrent(config.get());

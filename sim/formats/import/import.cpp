@@ -26,7 +26,7 @@ std::optional<std::string> version_of(const std::string& file) {
       static_cast<std::size_t>(status.st_size) > kLargestPictureFile) {
     return std::nullopt;
   }
-  // Time stamps may be 2 s coarse, so a file that is this new can change and keep its stamp.
+  // Time stamps may have a resolution of 2 s, so a file this new can change and keep its stamp.
   const bool fresh = std::time(nullptr) - status.st_ctim.tv_sec <= 2;
   const std::string bytes = fresh ? read_file(file, kLargestPictureFile) : "";
   return fmt::format("{:?} {} {} {} {}.{} {:x}", file, status.st_dev, status.st_ino, status.st_size,
@@ -91,7 +91,7 @@ ImportCache& cache() {
 } // namespace
 
 bool is_picture_file(const std::filesystem::path& file) {
-  // The last few are not read, but their owners should hear why.
+  // The last few formats are not supported. They are listed so that the user is told why.
   constexpr auto kEndings =
       words(".png", ".jpg", ".jpeg", ".svg", ".bmp", ".gif", ".tif", ".tiff", ".webp");
   return std::ranges::count(kEndings, lowercase(file.extension())) > 0;

@@ -17,15 +17,15 @@ inline constexpr std::size_t kLargestPictureFile = std::size_t{64} << 20;
 inline constexpr std::size_t kLargestSvgFile = std::size_t{8} << 20;
 inline constexpr double kMostPixels = 8192.0 * 8192;
 
-/// By its ending. Any other file may be an airfoil.
+/// Decides by the file name's ending. Any other file may be an airfoil.
 bool is_picture_file(const std::filesystem::path& file);
 
 /// One ring for each element. Together they span x from 0 to 1, with the foremost point at the
 /// origin.
 Imported read_airfoil(std::span<const std::string> files);
 
-/// The solid parts of a PNG, JPEG or SVG, about the origin, with the picture's width as 1. For an
-/// SVG, the picture is what is solid and not its page.
+/// The solid parts of a PNG, JPEG or SVG, centred on the origin and scaled so that the picture's
+/// width is 1. For an SVG, the picture is the bounds of the solid parts, not the page.
 Imported read_silhouette(const std::filesystem::path& file, double threshold, bool invert);
 
 } // namespace eddyline

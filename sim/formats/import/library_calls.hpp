@@ -1,4 +1,4 @@
-// Owners and error handling for the C libraries that read and draw pictures.
+// RAII owners and error handling for the C libraries that read and draw pictures.
 #pragma once
 
 #include "sim/core/error.hpp"

@@ -12,17 +12,17 @@
 namespace eddyline {
 namespace {
 
-/// Square pixels, stretched to cover a box. `side` is a multiple of 4, as Cairo's rows must be.
+/// A square image, stretched to cover a box. `side` is a multiple of 4, as Cairo's rows require.
 struct Raster {
   Box box;
   int side;
 
-  /// From pixels, counted from the bottom left.
+  /// Converts from pixels, counted from the bottom left.
   [[nodiscard]] Vec2 point_at(Vec2 pixel) const {
     return box.low + (Vec2{pixel.x * box.size().x, pixel.y * box.size().y} / side);
   }
 
-  /// Every ring is taken counter-clockwise.
+  /// Every ring is first made counter-clockwise.
   [[nodiscard]] Shades fill(const Rings& rings, cairo_fill_rule_t rule) const {
     Shades shades{side, side, std::vector<std::uint8_t>(static_cast<std::size_t>(side) * side)};
     const CairoSurface surface(cairo_image_surface_create_for_data(
@@ -56,7 +56,7 @@ double covered_area(const Shades& shades) {
 std::optional<Vec2> reversed_loop(const Ring& ring, double share) {
   const Raster raster{bounds_of(ring), 64};
   const auto [low, high] = raster.box;
-  // With a frame round it, the winding number is zero only inside a reversed loop.
+  // With a frame round the ring, the winding number is zero only inside a reversed loop.
   const Shades shades =
       raster.fill({ring, {low, {high.x, low.y}, high, {low.x, high.y}}}, CAIRO_FILL_RULE_WINDING);
   const double reversed = 1 - (covered_area(shades) / double(shades.values.size()));
@@ -82,7 +82,7 @@ std::optional<Rings> union_if_overlapping(const Rings& rings) {
     throw InputError(fmt::format("the union of its outlines has more than the limit of {} points",
                                  kMostOutlinePoints));
   }
-  // A sharp corner ends in specks, where it is thinner than a pixel.
+  // Drops the specks that a sharp corner leaves where it is thinner than a pixel.
   std::erase_if(*united, [](const Ring& ring) { return std::abs(area_of(ring)) < 16; });
   for (Ring& ring : *united) {
     std::ranges::transform(ring, ring.begin(), [&](Vec2 pixel) { return fine.point_at(pixel); });

@@ -7,7 +7,7 @@
 
 namespace eddyline {
 
-/// What `read_silhouette` returns, traced afresh.
+/// The uncached implementation of `read_silhouette`.
 Imported trace_picture(const std::filesystem::path& file, double threshold, bool invert);
 
 } // namespace eddyline

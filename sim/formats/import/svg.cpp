@@ -39,20 +39,20 @@ path[fill]:not([stroke]), path[stroke]:not([stroke-dasharray]):not([stroke="rgb(
 }
 )css";
 
-/// White paint hides nothing.
+/// Removes white paint, so that it hides nothing.
 constexpr std::string_view kNoWhiteStyle = R"css(
 path[fill="rgb(100%, 100%, 100%)"] { fill: none !important }
 path[stroke="rgb(100%, 100%, 100%)"] { stroke: none !important }
 )css";
 
-/// Its pixels are about square, and no smaller than `finest`.
+/// A view of `part` whose pixels are about square, and no smaller than `finest`.
 SvgView view_of(const Box& part, double finest) {
   const double pixel = std::max(std::max(part.size().x, part.size().y) / kSide, finest);
   const auto count = [&](double length) { return std::max(16, int(std::lround(length / pixel))); };
   return {part, count(part.size().x), count(part.size().y)};
 }
 
-/// Calls `visit(index)` for each pixel within `reach` of one.
+/// Calls `visit(index)` for each pixel within `reach` of the given pixel.
 template <class Visit>
 void for_each_near(const Shades& shades, int index, int reach, const Visit& visit) {
   const int x = index % shades.width;
@@ -71,14 +71,14 @@ int darkest_near(const Shades& shades, int index, int reach) {
   return darkest;
 }
 
-/// The true picture, but with the widened one wherever a line is too thin to fill a pixel.
+/// The exact picture, with the widened picture wherever a line is too thin to fill a pixel.
 Shades with_hairlines(const Shades& exact, const Shades& widened) {
   constexpr int kReach = 2;
   Shades joined = exact;
   for (int index = 0; index < std::ssize(exact.values); ++index) {
     if (widened.values[index] > exact.values[index] &&
         darkest_near(exact, index, kReach) < 0.9 * widened.values[index]) {
-      // Taking in the pixels round it joins the line to any thick part that it meets.
+      // Including the surrounding pixels joins the line to any thick part that it meets.
       for_each_near(exact, index, kReach + 1, [&](int i) {
         joined.values[i] = std::max(exact.values[i], widened.values[i]);
       });
@@ -87,8 +87,8 @@ Shades with_hairlines(const Shades& exact, const Shades& widened) {
   return joined;
 }
 
-/// The pixels in the middle of areas of ink under the cutoff. The soft edge of what is above the
-/// cutoff is no such area, nor is the seam where a white shape covers a black one.
+/// The interior pixels of areas whose ink is below the cutoff. The soft edge of a solid area does
+/// not count, nor does the seam where a white shape covers a black one.
 std::vector<int> faint_areas(const Shades& shades, double cutoff) {
   const auto faint = [&](int i) { return shades.values[i] > 0 && shades.values[i] <= cutoff; };
   std::vector<int> middles;
@@ -163,7 +163,7 @@ Ink ink_of_svg(const std::filesystem::path& file, double cutoff) {
   if (!(whole.size().x > 0 && whole.size().y > 0 && std::isfinite(length(whole.size())))) {
     refuse(file, nothing);
   }
-  // The first view is the page. Each later one closes in on what is solid, until that fills it.
+  // The first view is the page. Later views zoom in until the solid parts fill the view.
   constexpr int kMostViews = 3;
   Ink ink;
   // librsvg makes a bitmap of the whole page for a mask, however little of the page is in view.

@@ -14,8 +14,8 @@ struct Ink {
   std::vector<std::string> warnings{};
 };
 
-/// How much of each pixel a drawing covers with any colour but white, with its most opaque ink as
-/// 255. The pixels just span what is above `cutoff`. However thin a line is, it is unbroken.
+/// How much of each pixel a drawing covers with any colour except white. The most opaque ink is
+/// 255. The image is cropped to the ink above `cutoff`. Even the thinnest line stays unbroken.
 /// Throws InputError.
 Ink ink_of_svg(const std::filesystem::path& file, double cutoff);
 

@@ -84,7 +84,7 @@ Shades SvgDocument::darkness(const SvgView& view) const {
   cairo_surface_flush(surface.get());
   Shades shades{view.width, view.height, std::vector<std::uint8_t>(pixels.size())};
   std::ranges::transform(pixels, shades.values.begin(), [](std::uint32_t pixel) {
-    // Colours come multiplied by their opacity.
+    // Cairo's colours are premultiplied by their opacity.
     return pixel == 0 ? 0
                       : std::lround((pixel >> 24U) - luma((pixel >> 16U) & 255U,
                                                           (pixel >> 8U) & 255U, pixel & 255U));

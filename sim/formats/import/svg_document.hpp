@@ -1,4 +1,4 @@
-// A drawing in librsvg's hands. Every function throws InputError, with the file and the cause.
+// An SVG drawing loaded by librsvg. Every function throws InputError, with the file and the cause.
 #pragma once
 
 #include "sim/formats/import/contour.hpp"
@@ -22,16 +22,16 @@ struct SvgView {
 
 class SvgDocument {
 public:
-  /// It is read from memory, so it can refer to no other file. `file` names it in messages.
+  /// The SVG is read from memory, so it cannot refer to other files. `file` names it in messages.
   SvgDocument(std::filesystem::path file, std::string_view text,
               RsvgHandleFlags flags = RSVG_HANDLE_FLAGS_NONE);
 
-  /// Styles add up: one cannot be taken off again.
+  /// Styles accumulate, and cannot be removed.
   void add_style(std::string_view css);
 
-  /// In CSS pixels, if the file gives one.
+  /// The page size in CSS pixels, if the file gives one.
   [[nodiscard]] std::optional<Vec2> page() const;
-  /// The bounds of all that is drawn, in white too.
+  /// The bounds of everything that is drawn, including white parts.
   [[nodiscard]] Box extent(Vec2 page) const;
   /// The view as Cairo's SVG surface writes it: plain paths, each with its final style in
   /// attributes. The units are the view's pixels.

@@ -10,14 +10,14 @@
 namespace eddyline {
 namespace {
 
-/// While it is read, sorted, renumbered and solved.
+/// The memory that a matrix needs while it is read, sorted, renumbered and solved.
 constexpr double kBytesPerEntry = 56, kBytesPerRow = 100;
 
 struct Banner {
   bool present = false, array = false, pattern = false, symmetric = false;
 };
 
-/// None if the line is not a banner. A spreadsheet may have put separators and quotes in it.
+/// Returns an empty Banner for any other line. A spreadsheet may have added separators and quotes.
 Banner parse_banner(const NumberLines& lines) {
   std::string text = lowercase(std::string(lines.text()));
   std::ranges::replace_if(
@@ -128,7 +128,7 @@ template <class Read> void for_each_entry(NumberLines& lines, std::size_t count,
   }
 }
 
-/// From the line that gives the size. It may be a column, a row, or have one dimension.
+/// Starts at the size line. The vector may be a column, a row, or one-dimensional.
 std::vector<double> read_market_vector(NumberLines& lines, const Banner& banner, int count) {
   std::vector<double> size = lines.numbers();
   const double entries = banner.array ? count : size.back();
@@ -155,7 +155,7 @@ std::vector<double> read_market_vector(NumberLines& lines, const Banner& banner,
   return values;
 }
 
-/// Takes no memory for rows that the header claims and the file does not fill.
+/// Allocates no memory for rows that the header declares but the file does not contain.
 void require_diagonal(const NumberLines& lines, const std::vector<Entry>& entries, int rows) {
   std::vector<double> diagonal(std::min<std::size_t>(rows, entries.size() + 1));
   for (const Entry& entry : entries) {

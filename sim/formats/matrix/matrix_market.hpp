@@ -8,7 +8,7 @@
 
 namespace eddyline {
 
-/// With a symmetric file's mirrored entries counted.
+/// The limit includes the mirrored entries of a symmetric file.
 inline constexpr double kMostMatrixEntries = 2e9;
 
 struct MatrixFile {
@@ -16,13 +16,13 @@ struct MatrixFile {
   std::string warning; ///< Empty if there is none.
 };
 
-/// Throws InputError, with the line or the row, also if the matrix needs more than `free_bytes`.
+/// Throws InputError for a bad line or row, or if the matrix needs more than `free_bytes`.
 MatrixFile read_matrix(const std::filesystem::path& file, std::size_t free_bytes);
 
 /// Throws InputError unless the file holds `count` values.
 std::vector<double> read_vector(const std::filesystem::path& file, int count);
 
-/// As a Matrix Market array if the ending is .mtx, and otherwise one number a line.
+/// Writes a Matrix Market array if the ending is .mtx, and otherwise one number per line.
 void write_vector(std::span<const double> values, const std::filesystem::path& file);
 
 } // namespace eddyline

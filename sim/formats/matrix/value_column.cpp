@@ -8,7 +8,7 @@
 namespace eddyline {
 namespace {
 
-/// From 0 or from 1, in steps of 1.
+/// Whether the column counts up from 0 or from 1, in steps of 1.
 bool counts_rows(const std::vector<double>& column) {
   return (column[0] == 0 || column[0] == 1) &&
          std::ranges::adjacent_find(column, [](double a, double b) { return b != a + 1; }) ==
@@ -23,7 +23,7 @@ ValueColumn::ValueColumn(const NumberLines& lines, int count)
 
 bool ValueColumn::at_row() const {
   const auto& values = lines_->values();
-  // A label in front may be a number. One more number at the end may be part of the value.
+  // A leading label may be a number. An extra number at the end may be part of a split value.
   return !places_.empty() &&
          std::ranges::all_of(places_,
                              [&](std::size_t i) { return i < values.size() && values[i]; }) &&
@@ -61,9 +61,9 @@ void ValueColumn::add_title() {
   const bool damaged = !lines.comment() && std::ranges::any_of(places_, [&](std::size_t i) {
     return i < fields.size() && !lines.values()[i] && is_damaged_number(fields[i]);
   });
-  // Details of an export, such as `Rows,6`, look like labelled rows until the heading comes.
+  // An export's metadata, such as `Rows,6`, looks like labelled rows until the heading is reached.
   const bool after_details = rows_ < count_ && across_.empty() && fields.size() >= width_;
-  // pandas heads its columns `,0` when they have no names.
+  // pandas writes the heading `,0` when its columns have no names.
   const bool numbers = !lines.numbers().empty() && !(empty() && fields[0].empty());
   if (damaged || numbers || (!empty() && !after_details)) {
     lines.fail(fmt::format("expected {}, not {}",
@@ -83,7 +83,7 @@ std::size_t ValueColumn::choose_column() const {
   const std::vector<std::string> names = column_names(heading_, width_);
   std::vector<std::size_t> left;
   for (std::size_t i = 0; i < places_.size(); ++i) {
-    // Row numbers in another order could also say where each value belongs.
+    // Only a sorted index column is dropped: an unsorted one may say where each value belongs.
     if (names.empty() || !is_index_name(names[places_[i]]) ||
         !std::ranges::is_sorted(columns_[i])) {
       left.push_back(i);

@@ -16,7 +16,7 @@ public:
   ValueColumn(const NumberLines& lines, int count);
 
   [[nodiscard]] bool empty() const { return rows_ == 0; }
-  /// Takes the line that `lines` is at.
+  /// Adds the current line of `lines`.
   void add_line();
   std::vector<double> release();
 
@@ -28,7 +28,7 @@ private:
   const NumberLines* lines_;
   std::size_t count_;
   std::vector<std::size_t> places_;          ///< The fields that hold numbers.
-  std::vector<std::vector<double>> columns_; ///< The numbers at each of those.
+  std::vector<std::vector<double>> columns_; ///< The numbers in each of those fields.
   std::size_t rows_ = 0, width_ = 0, first_line_ = 0;
   std::vector<double> across_; ///< The first row's numbers, if it has nothing else.
   /// The last line of text above the rows.
