@@ -15,9 +15,9 @@ struct Duct {
 
   [[nodiscard]] double length() const { return aspect * height; }
   [[nodiscard]] double speed() const { return reynolds * kViscosity / height; }
-  /// Of Poiseuille's flow at that mean speed, in Pa/m.
+  /// The pressure gradient of Poiseuille flow at that mean speed, in Pa/m.
   [[nodiscard]] double gradient() const { return 12 * kMu * speed() / (height * height); }
-  /// The place is in shares of the length and the height.
+  /// x and y are fractions of the length and the height.
   [[nodiscard]] std::string probe(double x, double y) const {
     return fmt::format("[[probe]]\nat = [{:e}, {:e}]\n", x * length(), y * height);
   }
@@ -79,7 +79,7 @@ ExactFlow plane_couette(const Duct& duct) {
       {{"speed", at_probe(&ProbeHistory::ux), duct.speed() / 4}}};
 }
 
-/// The gap is the duct's height. The bob's radius grows with the aspect ratio.
+/// The gap is the duct's height. The inner cylinder's radius grows with the aspect ratio.
 ExactFlow circular_couette(const Duct& duct) {
   const double inner = duct.height * std::pow(duct.aspect, 0.25);
   const double outer = inner + duct.height;
@@ -104,7 +104,7 @@ ExactFlow circular_couette(const Duct& duct) {
             strength * ((1 / radius) - (radius / (outer * outer)))}}};
 }
 
-/// A plug of grains, whose thickness is no whole number of cells.
+/// A porous plug whose thickness is not a whole number of cells.
 ExactFlow ergun(const Duct& duct, bool by_inlet) {
   constexpr double kSolid = 0.4, kVoids = 1 - kSolid;
   const double grain = duct.height / 10;
@@ -124,7 +124,7 @@ ExactFlow ergun(const Duct& duct, bool by_inlet) {
        {"pressure", at_probe(&ProbeHistory::pressure), drop}}};
 }
 
-/// The worst figure of each flow in each duct.
+/// The quantity with the largest error, for each flow in each duct.
 Comparisons compare(const Trial& trial, const std::vector<Duct>& ducts) {
   Comparisons found;
   for (const Duct& duct : ducts) {

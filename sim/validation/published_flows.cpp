@@ -150,7 +150,7 @@ Comparisons cavity_1000(const Trial& trial) {
 
 Comparisons schaefer_turek_1(const Trial& trial) {
   const SteadyCylinder found = steady_cylinder(trial, trial.coarse ? 20 : 40);
-  const double scale = trial.coarse ? 4 : 1; // Second order, on half the cells.
+  const double scale = trial.coarse ? 4 : 1; // Second-order error: half the cells, 4 times.
   return {relative("drag", found.drag, 5.57953523384, 0.005 * scale),
           relative("lift", found.lift, 0.010618948146, 0.05 * scale),
           relative("pressure drop", found.pressure_drop, 0.11752016697, 0.015 * scale)};

@@ -19,7 +19,7 @@ struct Comparison {
 Comparison relative(std::string quantity, double measured, double reference, double limit);
 Comparison absolute(std::string quantity, double measured, double reference, double limit);
 
-/// Takes the other if it is further out. NaN is the furthest.
+/// Replaces `worst` with `other` if `other` has the larger error. NaN counts as the largest.
 inline void keep_worst(Comparison& worst, Comparison other) {
   if (!std::isnan(worst.error) && !(std::abs(other.error) < std::abs(worst.error))) {
     worst = std::move(other);
@@ -30,13 +30,13 @@ inline void keep_worst(Comparison& worst, Comparison other) {
 struct Trial {
   std::shared_ptr<Machine> machine;
   bool coarse = false;                ///< Smaller grids, with limits to match.
-  std::vector<std::string> overrides; ///< The user's, which come after the case's own.
+  std::vector<std::string> overrides; ///< The user's overrides, applied after the case's own.
   std::function<void(double)> progress = [](double /*share*/) {};
 
   /// Runs a built-in scene to its end and lets `look` measure it. Throws if it diverges.
   void run(std::string_view scene, std::vector<std::string> settings,
            const std::function<void(const Monitor&)>& look) const;
-  /// The same for any scene.
+  /// Like the overload above, for any scene.
   void run(Scene scene, const std::function<void(const Monitor&)>& look) const;
 };
 
