@@ -75,7 +75,7 @@ void Tunnel::advance(std::int64_t steps) {
 void Tunnel::advance_to(double time) {
   const Simulation& simulation = state_->simulation;
   while (std::isfinite(time) && simulation.steps_until(time) > 0) {
-    // A check may change the time step.
+    // Stops at each check, because a check may change the time step.
     const int interval = simulation.check_interval();
     advance(std::min(simulation.steps_until(time), interval - (simulation.steps() % interval)));
   }

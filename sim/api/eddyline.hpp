@@ -14,10 +14,10 @@ namespace eddyline {
 /// `automatic` takes CUDA where it works.
 enum class Processor : std::uint8_t { automatic, cuda, cpu };
 
-/// A scene in motion, with its measurements.
+/// A running simulation of a scene, with its measurements.
 class [[gnu::visibility("default")]] Tunnel {
 public:
-  /// Over the time since `run.average_from`, or the later half of the run.
+  /// Statistics over the time since `run.average_from`, or over the second half of the run.
   struct Figure {
     double last, mean, min, max;
   };
@@ -58,8 +58,8 @@ public:
   /// two values for each cell.
   [[nodiscard]] std::vector<float> field(const std::string& name) const;
 
-  /// It holds every sample so far. It refuses a flow that has blown up, and a name that is that of
-  /// the scene file or of an imported file.
+  /// The checkpoint holds every sample so far. Throws if the flow has blown up, or if `file` is the
+  /// scene file or an imported file.
   void save_checkpoint(const std::string& file) const;
 
 private:
@@ -72,7 +72,7 @@ private:
 class [[gnu::visibility("default")]] GaussSeidel {
 public:
   enum class Order : std::uint8_t {
-    natural, ///< The bits of a serial sweep down the rows and back, on a GPU too.
+    natural, ///< Bit-identical to a serial sweep down the rows and back, also on a GPU.
     color,   ///< Faster, and symmetric as well.
   };
 
@@ -85,12 +85,12 @@ public:
   GaussSeidel& operator=(GaussSeidel&&) noexcept;
   ~GaussSeidel();
 
-  // Both start as zero.
+  // The source b and the solution x both start as zero.
   void set_source(const std::vector<double>& b);
   void set_solution(const std::vector<double>& x);
   [[nodiscard]] std::vector<double> solution() const;
 
-  /// Each is forward and then backward.
+  /// Each sweep runs forward and then backward.
   void sweep(int count = 1);
 
 private:
