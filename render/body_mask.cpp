@@ -10,7 +10,7 @@ struct PixelCapsule {
   float radius;
 };
 
-/// Whether drawing `now` over `before` gives what drawing it alone would.
+/// Whether drawing `now` over `before` gives the same picture as drawing `now` alone.
 bool extends(const Body& now, const Body& before) {
   const auto* a = std::get_if<Stroke>(&before.shape);
   const auto* b = std::get_if<Stroke>(&now.shape);
@@ -25,7 +25,7 @@ void BodyMask::update(const Scene& scene, const Framing& framing) {
   const std::vector<Body>& bodies = scene.bodies;
   const Vec2 periods = periods_of(scene);
   std::size_t kept = std::ranges::mismatch(drawn_, bodies).in1 - drawn_.begin();
-  // A stroke loses its copies when it grows longer than the period.
+  // A stroke loses its periodic copies when it grows longer than the period.
   const bool grown = periods == Vec2{} && kept + 1 == drawn_.size() && kept < bodies.size() &&
                      extends(bodies[kept], drawn_[kept]);
   if (framing.pixels != mask_.size()) {

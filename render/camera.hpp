@@ -6,7 +6,7 @@
 
 namespace eddyline {
 
-/// The part of the world, in metres, that fills a picture of so many pixels.
+/// The part of the world, in metres, that fills a picture, and the picture's size in pixels.
 struct Framing {
   Vec2 low, high;
   glm::ivec2 pixels{1, 1};
@@ -22,7 +22,7 @@ struct Framing {
   bool operator==(const Framing&) const = default;
 };
 
-/// Lines and patterns keep their look at any size of picture.
+/// The scale that makes lines and patterns look the same at any picture size.
 inline float mark_unit(const Framing& framing) {
   return std::max(1.0F, std::sqrt(float(framing.pixels.x) * float(framing.pixels.y)) / 850);
 }

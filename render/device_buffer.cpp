@@ -3,7 +3,7 @@
 namespace eddyline {
 namespace {
 
-/// On a laptop with two GPUs, OpenGL starts on the small one, and CUDA says only "unknown error".
+/// On a dual-GPU laptop, OpenGL starts on the integrated GPU, and CUDA says only "unknown error".
 std::string interop_notice(const std::runtime_error& error) {
   const std::string slower = ". The picture goes through a host copy instead, which is slower.";
   if (std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR)))

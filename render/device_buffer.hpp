@@ -10,7 +10,7 @@ namespace eddyline {
 /// interop is tried once and its failure is reported once.
 struct DisplayPath {
   bool interop = true;
-  std::string notice; ///< Why interop was given up. Whoever shows it clears it.
+  std::string notice; ///< Why interop was disabled. The code that shows it must clear it.
 
   [[nodiscard]] bool shares_with(const Machine& machine) const {
     return interop && machine.kind() == DeviceKind::cuda;

@@ -7,7 +7,7 @@ namespace eddyline {
 ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
   const double cell = scene.cell_size();
   const int stride = std::max(1, static_cast<int>(std::lround(framing.metres_per_pixel() / cell)));
-  // Texels keep to multiples of the stride, so that panning does not make the picture shimmer.
+  // Texels are aligned to multiples of the stride, so that panning does not make them shimmer.
   const auto texel = [&](double metres, int margin, int cells) {
     const double last = divide_up(cells - 1, stride);
     return static_cast<int>(std::clamp(std::floor(metres / cell / stride) + margin, 0.0, last));

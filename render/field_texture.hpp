@@ -9,7 +9,7 @@ namespace eddyline {
 /// The visible cells, at about the screen's resolution or the grid's, whichever is less.
 ViewWindow visible_cells(const Scene& scene, const Framing& framing);
 
-/// Eight bytes for each cell of a window.
+/// A texture with eight bytes for each cell of a ViewWindow.
 class FieldTexture {
 public:
   enum class Texel : std::uint8_t { two_floats, four_shorts };
@@ -18,7 +18,7 @@ public:
       : texel_(texel), buffer_(path) {}
 
   void update(const Machine& machine, const ViewWindow& window, const DeviceBuffer::Fill& write);
-  /// With the window's quantity.
+  /// Fills the texture with the window's quantity.
   void update(const Simulation& simulation, const ViewWindow& window);
 
   [[nodiscard]] GLuint texture() const { return texture_.get(); }

@@ -13,14 +13,14 @@ class FlowRenderer {
 public:
   explicit FlowRenderer(DisplayPath& path);
 
-  /// Takes what it needs from the simulation. This alone must wait for the stepping.
+  /// Copies what it needs from the simulation. Only this call must wait for the stepping.
   void sample(const Simulation& simulation, const Framing& framing);
-  /// Comes between `sample` and `draw`, and may change the bound framebuffer.
+  /// Call between `sample` and `draw`. It may change the bound framebuffer.
   void outline(const Scene& scene) { bodies_.update(scene, framing_); }
   /// Fills the viewport of the bound framebuffer.
   void draw() const;
 
-  /// All three, into a target.
+  /// Runs `sample`, `outline` and `draw`, into a target.
   void render(const Simulation& simulation, const Camera& camera, const Target& target);
 
 private:
@@ -30,8 +30,8 @@ private:
   FieldTexture field_, stream_, velocity_, smoke_, crowd_;
   Marks marks_;
   BodyMask bodies_;
-  /// One for each set of layers that has been shown. A software driver pays for a layer that is
-  /// merely switched off.
+  /// One program for each set of layers that has been shown. With a single program, a software
+  /// driver would spend time even on layers that are switched off.
   std::map<std::string, gl::Program> programs_;
   const gl::Program* program_ = nullptr;
   gl::Handle no_vertices_ = gl::make_vertex_array();

@@ -1,4 +1,4 @@
-// Owners of OpenGL objects. All need a current OpenGL 3.3 context for as long as they live.
+// RAII owners of OpenGL objects. All need a current OpenGL 3.3 context for their whole lifetime.
 #pragma once
 
 #include "sim/core/embedded.hpp"
@@ -42,7 +42,7 @@ Handle make_buffer();
 Handle make_vertex_array();
 Handle make_framebuffer();
 Handle make_renderbuffer();
-/// Linearly filtered and clamped, and left bound. `pixels`, if any, are RGBA bytes.
+/// A linearly filtered, clamped texture, which stays bound. `pixels`, if any, are RGBA bytes.
 Handle make_texture(GLint format, glm::ivec2 size, const void* pixels = nullptr);
 
 int largest_texture();
@@ -51,7 +51,7 @@ std::string renderer_name();
 
 class Program {
 public:
-  /// Each is the name of a file in shaders/. The `defines` go after their first lines.
+  /// `vertex` and `fragment` name files in shaders/. `defines` is inserted after each first line.
   Program(std::string_view vertex, std::string_view fragment, std::string_view defines = {});
 
   void use() const { glUseProgram(handle_.get()); }

@@ -2,7 +2,7 @@
 
 namespace eddyline {
 
-/// An OpenGL context with no window and no display, through EGL. It is current while it lives.
+/// An EGL context for OpenGL with no window and no display. It is current for its whole lifetime.
 class HeadlessContext {
 public:
   /// Throws std::runtime_error, with what to install, if there is no driver.

@@ -8,8 +8,8 @@ struct cudaGraphicsResource;
 
 namespace eddyline {
 
-/// An OpenGL buffer that CUDA can write to. Both calls throw std::runtime_error where the two
-/// cannot share memory, and leave no CUDA error behind.
+/// An OpenGL buffer that CUDA can write to. The constructor and `write` throw std::runtime_error if
+/// OpenGL and CUDA cannot share memory, and leave no CUDA error pending.
 class SharedBuffer {
 public:
   explicit SharedBuffer(GLuint buffer);

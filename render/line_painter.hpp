@@ -13,7 +13,7 @@ public:
     float width = 1; ///< In pixels.
     float opacity = 1;
     float brightness = 1;
-    bool capped = false; ///< Each piece runs on by half its width, which suits opaque corners.
+    bool capped = false; ///< Extends each segment by half its width, for opaque corners.
   };
 
   void aim(const Scene& scene, const Framing& framing);

@@ -3,7 +3,7 @@
 namespace eddyline {
 namespace {
 
-/// About `pixels` apart. The spacing moves in steps, so that zooming does not stir them about.
+/// Seeds about `pixels` apart. The spacing changes in steps, so that seeds stay still in a zoom.
 SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double pixels) {
   const Scene& scene = simulation.scene();
   const double cell = scene.cell_size();
@@ -23,7 +23,7 @@ SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double p
           float(simulation.now().instant.speed)};
 }
 
-/// From each body's pivot. A coefficient of 1 is drawn one reference length long.
+/// An arrow from each body's pivot. A coefficient of 1 is drawn one reference length long.
 std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) {
   const Scene& scene = simulation.scene();
   const std::vector<Load> loads = simulation.loads();
@@ -94,7 +94,7 @@ void Marks::draw() const {
   painter_.lines(streamlines_.get(), streamlines_.count, {0.9F * unit_});
   painter_.lines(arrows_.get(), arrows_.count, {1.1F * unit_});
 
-  // The more that crowd into a pixel, the fainter each is.
+  // The more tracers share a pixel, the fainter each is drawn.
   const float crowding = tracers_a_pixel_ * unit_ * unit_;
   if (tracer_stride_ > 1) {
     painter_.lines(tracers_.get(), tracers_.count, {unit_, 0.6F / (1 + (25 * crowding))});

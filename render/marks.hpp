@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// If they were spread evenly over the domain.
+/// Tracers per pixel, if they were spread evenly over the domain.
 float tracers_a_pixel(const Simulation& simulation, const Framing& framing);
 
 /// The lines that lie over the flow: streamlines, arrows, tracers and forces.
@@ -33,7 +33,7 @@ private:
   LinePainter painter_;
   Vertices streamlines_, arrows_, tracers_, forces_;
   int tracer_stride_ = 1;
-  float unit_ = 1; ///< Pixels for one of a picture of the usual size.
+  float unit_ = 1; ///< The picture's `mark_unit`, in pixels.
   float tracers_a_pixel_ = 0;
 };
 

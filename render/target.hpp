@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// A picture off the screen, with a stencil, that can be drawn to, sampled and read back.
+/// An off-screen picture with a stencil buffer. It can be drawn to, sampled and read back.
 class Target {
 public:
   /// Throws InputError if the driver cannot make one this large.
@@ -14,7 +14,7 @@ public:
   /// Binds it, sets the viewport to all of it, and clears it.
   void begin() const;
   void bind() const;
-  /// Scales `source` to fit, with black bars where the shapes differ.
+  /// Scales `source` to fit, with black bars if the aspect ratios differ.
   void show(const Target& source) const;
   [[nodiscard]] Image read() const;
 
