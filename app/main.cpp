@@ -28,7 +28,7 @@ void add_backend(CLI::App& app, Options& options) {
 }
 
 void add_overrides(CLI::App& app, Options& options) {
-  // One value at a time, and as typed: CLI11 would split [512,256] into a list.
+  // Takes one value at a time, exactly as typed. CLI11 would split [512,256] into a list.
   app.add_option_function<std::string>(
          "--set",
          [&options](const std::string& assignment) { options.overrides.push_back(assignment); },
@@ -255,7 +255,7 @@ int dispatch(int argc, char** argv, const Communicator& communicator) {
   return info.parsed() ? info_command(options) : window_command(options);
 }
 
-/// One rank prints. Returns the standard error as it was, for a rank that must speak after all.
+/// Only rank 0 prints. Returns the original stderr, so that any rank can still report an error.
 int silence_followers(const Communicator& communicator) {
   if (communicator.is_root()) {
     return STDERR_FILENO;
@@ -274,7 +274,7 @@ int silence_followers(const Communicator& communicator) {
 int main(int argc, char** argv) {
   using namespace eddyline;
   static_cast<void>(
-      std::signal(SIGXFSZ, SIG_IGN)); // A file size limit is a failed write like any other.
+      std::signal(SIGXFSZ, SIG_IGN)); // Exceeding a file size limit is then a failed write.
   Communicator communicator;
   int errors = STDERR_FILENO;
   const auto fail = [&](const char* message, int status) noexcept {

@@ -19,7 +19,7 @@ constexpr std::string_view kPvdStart =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
 constexpr std::string_view kPvdEnd = "</Collection>\n</VTKFile>\n";
 
-/// Empty for a series that has none.
+/// The path of the series' .pvd file. Empty unless it is a .vti series.
 fs::path pvd_of(const NumberedFiles& files) {
   return lowercase(files.ending) == ".vti" ? files.stem.string() + ".pvd" : "";
 }
@@ -29,7 +29,7 @@ fs::path index_of(const NumberedFiles& files) {
          fmt::format(".{}{}.index", files.stem.filename().string(), files.ending);
 }
 
-/// Of what decides the flow.
+/// A hash of the parts of the scene that determine the flow.
 std::uint64_t hash_of(Scene scene) {
   scene.domain.automatic = false;
   scene.lattice.precision = scene.precision();

@@ -10,7 +10,7 @@ namespace eddyline {
 /// has a `.pvd` that lists them.
 class FileSeries {
 public:
-  /// Where a part starts from: the time of a checkpoint, and the scene that it holds.
+  /// Where a resumed part starts: the checkpoint's time and scene.
   struct Resumed {
     double time;
     Scene scene;
@@ -18,18 +18,18 @@ public:
 
   static void claim(Destinations& destinations, const NumberedFiles& files);
 
-  /// The files that are there stay if they are the run's own, from before it was resumed. Any
-  /// others are set aside.
+  /// Existing files stay if the same run wrote them before it was resumed. Any other files are set
+  /// aside.
   explicit FileSeries(NumberedFiles files, const Destinations& destinations = Destinations(),
                       const std::optional<Resumed>& resumed = {});
-  /// The folder that took those, or an empty path.
+  /// The folder that the other files were moved to, or an empty path.
   [[nodiscard]] const std::filesystem::path& set_aside() const { return set_aside_; }
-  /// From now on, notes each file's time and scene in a hidden index, by which a later part knows
-  /// it.
+  /// From now on, records each file's time and scene in a hidden index, so that a resumed run can
+  /// recognise its own files.
   void keep_index(const Scene& scene);
 
   [[nodiscard]] const NumberedFiles& files() const { return files_; }
-  /// One more than the last file's.
+  /// The last file's number plus one.
   [[nodiscard]] std::int64_t next_number() const { return last_ ? last_->number + 1 : 0; }
   [[nodiscard]] std::optional<double> last_time() const {
     return last_ ? std::optional(last_->time) : std::nullopt;
@@ -50,7 +50,7 @@ private:
 
   NumberedFiles files_;
   std::filesystem::path set_aside_;
-  std::vector<Entry> earlier_; ///< Of the earlier parts.
+  std::vector<Entry> earlier_; ///< The entries of the run's earlier parts.
   std::optional<Entry> last_;
   std::uint64_t scene_ = 0;
   std::optional<GrowingFile> pvd_, index_;

@@ -23,7 +23,7 @@ Json describe(const Machine& machine) {
   return json;
 }
 
-/// Sends a real picture down the path, since only trying shows whether interop works.
+/// Sends a real picture through the display path: only a trial shows whether interop works.
 Json try_display(const std::shared_ptr<Machine>& machine) {
   Json json{{"window",
              secure_getenv("DISPLAY") != nullptr || secure_getenv("WAYLAND_DISPLAY") != nullptr}};

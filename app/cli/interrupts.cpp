@@ -29,7 +29,7 @@ void catch_interrupts() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  sigaction(SIGUSR1, &action, nullptr); // mpirun hands this one on, and kills after the others.
+  sigaction(SIGUSR1, &action, nullptr); // mpirun forwards SIGUSR1. It kills after the others.
 }
 
 bool interrupted() { return signalled_at != 0; }

@@ -2,8 +2,8 @@
 
 namespace eddyline {
 
-/// From now on Ctrl+C ends the work in good order, and another a second or two later ends the
-/// program. Two signals at once count as one, since `timeout` and batch systems send them in pairs.
+/// After this call, Ctrl+C stops the work cleanly, and another one a second or two later ends the
+/// program. Two signals at once count as one, since `timeout` and batch systems send pairs.
 void catch_interrupts();
 bool interrupted();
 

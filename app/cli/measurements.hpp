@@ -1,4 +1,4 @@
-// A run's figures, as a report and a study both give them.
+// A run's measurements, in the form that both reports and studies use.
 #pragma once
 
 #include "app/cli/json.hpp"
@@ -13,7 +13,7 @@ void add_measurements(Json& json, const Monitor& monitor);
 Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface);
 std::string describe(const SolveReport& solve);
 
-/// A list of objects with `kind`, `subject` and `text`, and back.
+/// Converts warnings to and from a list of objects with `kind`, `subject` and `text`.
 Json details_of(const std::vector<Warning>& warnings);
 std::vector<Warning> warnings_from(const Json& details);
 

@@ -31,7 +31,7 @@ struct Options {
   bool grid_study = false;
   std::string vary;
 
-  float scale = 0; ///< The window's. 0: the screen's own.
+  float scale = 0; ///< The window's scale. 0 uses the screen's.
   bool flat_out = false;
 
   double seconds = 1; ///< For each of a benchmark's timings.
@@ -53,7 +53,7 @@ void say(std::string_view message);
 /// Prints each warning whose kind and subject are new, and adds it to the list.
 void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found);
 
-/// Opens the machine that was asked for. `auto` says which it took, and why.
+/// Opens the requested device. With `auto`, it prints which device it chose, and why.
 std::shared_ptr<Machine> open_machine(DeviceKind kind, const Communicator& communicator = Communicator::alone());
 
 /// Reads `WIDTHxHEIGHT`. Throws InputError.

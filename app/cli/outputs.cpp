@@ -42,7 +42,7 @@ bool saves(const Options& options, Ending ending) {
                              [&](const std::string& file) { return ending_of(file) == ending; });
 }
 
-/// A video, a history and a checkpoint hold the past themselves.
+/// A video, a history and a checkpoint already contain the past, so they need no series.
 bool makes_series(const Options& options, const std::string& file) {
   return repeats(options) && !video_format_of(file) && ending_of(file) != Ending::csv &&
          ending_of(file) != Ending::ckpt;
@@ -185,7 +185,7 @@ void Outputs::start_repeating(const Options& options, const Simulation& simulati
     replacements_.try_emplace(file, destinations_, file);
     repeated.history.emplace(file);
   } else if (repeated.cadence.steps_to_go(simulation) == 0) {
-    // The state that a run starts from is not worth an earlier checkpoint's place.
+    // Skips the initial state, which should not overwrite an earlier checkpoint.
     repeated.cadence.next(simulation);
   }
 }
@@ -216,7 +216,7 @@ void Outputs::repeat(Repeated& repeated, const Monitor& monitor) {
   } else if (!repeated.series) {
     write(repeated.file, monitor);
   } else if (FileSeries& series = *repeated.series; series.last_time() < simulation.time()) {
-    // An earlier part with a shorter interval has used higher numbers.
+    // An earlier part of the run with a shorter interval may have used higher numbers.
     const std::int64_t number = std::max(due, series.next_number());
     write(series.files().file(number), monitor);
     series.list(number, simulation.time());

@@ -12,31 +12,31 @@
 
 namespace eddyline {
 
-/// The files that `run` was asked for. One that fails does not stop the others. Rank 0 has this.
+/// The files that `run` must write, kept on rank 0. A failed file does not stop the others.
 class Outputs {
 public:
   /// Throws InputError for an unknown ending, or a path that must not or cannot be written.
   static void check(const Options& options, const Scene& scene);
   static bool saves_checkpoint(const Options& options);
   static bool saves_history(const Options& options);
-  /// Whether they include a video or a series, whose length the end of the run sets.
+  /// Whether the outputs include a video or a series, whose length depends on when the run ends.
   static bool records(const Options& options);
 
   Outputs(const Options& options, const Simulation& simulation);
 
-  /// Writes the video frames and the files that are due, and returns the steps until the next.
+  /// Writes the video frames and files that are due. Returns the steps until the next one is due.
   std::int64_t record(const Monitor& monitor);
   /// Closes the videos, and writes what shows the final state unless the flow has blown up.
   void finish(const Monitor& monitor);
 
-  /// After a blow-up and a rewind: files that exist are kept, and new ones get what is still good.
+  /// Call after a blow-up and a rewind. Keeps existing files, and writes good data to new ones.
   void salvage(const Monitor& monitor);
 
-  /// Each has also been printed.
+  /// The failure messages, which have also been printed.
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
 
 private:
-  /// Without a series or a history, the same file is written again.
+  /// A file that is saved at intervals. Without a series or a history, it is overwritten.
   struct Repeated {
     std::filesystem::path file;
     Cadence cadence;
@@ -60,7 +60,7 @@ private:
   void repeat(Repeated& repeated, const Monitor& monitor);
 
   Destinations destinations_;
-  /// Of the files that are written in place. They must outlive the videos.
+  /// Guards for the files that are written in place. They must outlive the videos.
   std::map<std::filesystem::path, Replacement> replacements_;
   std::optional<HeadlessContext> context_;
   DisplayPath path_;

@@ -18,7 +18,7 @@ public:
 
   /// `share` runs from 0 to 1.
   void show(double share);
-  /// Makes way for other text.
+  /// Clears the bar, so that other text can be printed.
   void clear() const;
 
 private:

@@ -27,7 +27,7 @@ Recorder::Recorder(VideoSettings settings, DisplayPath& path, double start_time,
 
 std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
   std::int64_t steps = simulation.steps_until(next_time_);
-  // Where frames are far apart, no one sees one come a few steps early, between whole passes.
+  // Ends on a whole pass. If frames are far apart, nobody notices one that is a few steps early.
   if (pace_ / settings_.frame_rate > 32 * kWholePasses * simulation.units().time()) {
     steps -= (simulation.steps() + steps) % kWholePasses;
   }

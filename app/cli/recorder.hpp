@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// Takes frames at even steps of simulated time, whatever the wall clock does.
+/// Records frames at equal intervals of simulated time, independent of the wall clock.
 class Recorder {
 public:
   /// `pace` is simulated seconds per second of video. In an MP4 or a WebM, an odd width or height
@@ -22,7 +22,7 @@ public:
   void add_picture(const Target& picture);
 
   void set_pace(double pace) { pace_ = pace; }
-  /// By more than a second of video and a step, which stepping up to each frame never is.
+  /// Whether the next frame is late by over a second of video plus a step. Only a jump does that.
   [[nodiscard]] bool is_far_behind(const Simulation& simulation) const {
     return simulation.time() > next_time_ + pace_ + simulation.units().time();
   }

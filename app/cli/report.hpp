@@ -9,7 +9,7 @@ struct RunResult {
   std::string status;
   double mlups = 0;
   std::vector<Warning> warnings;
-  std::vector<std::string> errors{}; ///< A blow-up, a solve that fell short, and failed writes.
+  std::vector<std::string> errors{}; ///< A blow-up, an unconverged solve, and failed writes.
   std::size_t lattice_bytes = 0, poisson_bytes = 0; ///< Over all ranks.
 };
 

@@ -13,24 +13,24 @@ template <>
 inline constexpr auto kNames<Ending> = words(".mp4", ".webm", ".gif", ".png", ".vti", ".npz",
                                              ".lines.csv", ".surface.csv", ".csv", ".ckpt");
 
-/// Throws InputError for any other.
+/// Throws InputError for an unknown ending.
 Ending ending_of(const std::filesystem::path& file);
 
-/// `flow.lines.csv` gives `flow-00000.lines.csv` and on.
+/// `flow.lines.csv` gives `flow-00000.lines.csv` and so on.
 NumberedFiles series_of(const std::filesystem::path& file);
 
-/// Any of those that are not pictures.
+/// Saves a file with any Ending that is not a picture or a video.
 void save_result(const Monitor& monitor, const std::filesystem::path& file);
 
-/// Even steps of simulated time, or of steps, counted from the scene's start.
+/// A schedule with equal intervals of simulated time or of steps, counted from the scene's start.
 class Cadence {
 public:
   /// One of the two intervals is zero.
   Cadence(double seconds, std::int64_t steps, const Simulation& simulation);
 
-  /// At 0 it is due.
+  /// Steps until the next event. At 0 it is due.
   [[nodiscard]] std::int64_t steps_to_go(const Simulation& simulation) const;
-  /// Returns the number of the one that is due, and moves on.
+  /// Returns the number of the event that is due, and advances to the next event.
   std::int64_t next(const Simulation& simulation);
 
 private:

@@ -13,7 +13,7 @@
 namespace eddyline {
 namespace {
 
-/// Switches off what would have to follow the flow from one slab into the next, and says so.
+/// Switches off the features that would have to cross from slab to slab, and returns a warning.
 std::vector<Warning> fit_to_ranks(Scene& scene, const Communicator& communicator) {
   Scene::View& view = scene.view;
   if (communicator.size() == 1 || (marker_bytes(scene) == 0 && !view.streamlines)) {
@@ -28,7 +28,7 @@ std::vector<Warning> fit_to_ranks(Scene& scene, const Communicator& communicator
 /// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
 RunResult step_to_end(Course& course, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
-  // A job on several ranks should not burn its allocation for files that it cannot write.
+  // A job on several ranks stops if a write fails, so that it does not waste its allocation.
   const auto record = [&] {
     return lead(simulation, [&] {
       const std::int64_t steps = outputs->record(monitor);

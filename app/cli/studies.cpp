@@ -12,7 +12,7 @@
 namespace eddyline {
 namespace {
 
-/// A built-in scene's end is for watching it, and is too soon for its averages.
+/// A built-in scene's end time is meant for viewing, and is too early for averages to settle.
 NamedScene scene_to_study(const Options& options, std::vector<std::string> overrides) {
   NamedScene named = load_scene(options.scene, overrides);
   const bool timed = std::ranges::any_of(
@@ -48,7 +48,7 @@ void announce(ProgressBar& bar, std::string_view key, const Json& result) {
                   result["value"].dump(-1, ' ', false, Json::error_handler_t::replace), outcome));
 }
 
-/// Each different warning of the cases, once. Those of cases from an earlier run are new here.
+/// Each distinct warning of the cases, once. Those of an earlier run's cases are printed here.
 std::vector<std::string> warnings_of(const std::vector<Json>& results, std::vector<Warning> given) {
   for (const Json& result : results) {
     add_new_warnings(given, warnings_from(result.value("warning_details", Json::array())));

@@ -15,7 +15,7 @@ constexpr Color kInk{0.13, 0.14, 0.16}, kRule{0.87, 0.88, 0.9};
 constexpr std::array<Color, 4> kColors{
     {{0, 0.45, 0.7}, {0.84, 0.37, 0}, {0, 0.62, 0.45}, {0.8, 0.47, 0.65}}};
 
-/// Whole steps of 1, 2 or 5 times a power of ten that take in a range.
+/// An axis that covers a range in whole steps of 1, 2 or 5 times a power of ten.
 struct Axis {
   Axis(double low, double high) {
     if (!(low <= high)) {

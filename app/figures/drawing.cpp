@@ -27,7 +27,7 @@ cairo_font_face_t* window_font() {
   return font;
 }
 
-/// Cairo stops drawing for good at a byte that is not UTF-8.
+/// Cairo stops drawing permanently after a byte that is not valid UTF-8.
 std::string valid(const std::string& words) {
   const std::unique_ptr<char, decltype(&g_free)> text(g_utf8_make_valid(words.c_str(), -1), g_free);
   return text.get();

@@ -15,7 +15,7 @@ struct Color {
   double red, green, blue, opacity = 1;
 };
 
-/// Lines and text on an image, with no need of OpenGL. Places are pixels from the top left.
+/// Draws lines and text on an image, without OpenGL. Positions are pixels from the top left.
 class Drawing {
 public:
   explicit Drawing(const Image& background);

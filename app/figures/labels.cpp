@@ -27,7 +27,7 @@ void draw_color_bar(Drawing& drawing, const ColorBar& bar, double em) {
   }
 }
 
-/// In a corner of the picture, and smaller if it would not fit.
+/// Draws a note in a corner of the picture, and shrinks the text if it does not fit.
 void draw_note(Drawing& drawing, const std::string& words, Vec2 corner, Vec2 picture, double em) {
   const double size = em * std::min(1.0, (picture.x - (2.4 * em)) / drawing.width_of(words, em));
   const Vec2 box{drawing.width_of(words, size) + em, size + (0.6 * em)};

@@ -6,11 +6,11 @@
 
 namespace eddyline {
 
-/// Its layout, from the top left of the picture that it stands in.
+/// The colour bar's layout, measured from the top left of the picture.
 struct ColorBar {
   struct Label {
     std::string words;
-    Vec2 at, anchor; ///< The point at these shares of the words' width and height goes at `at`.
+    Vec2 at, anchor; ///< `anchor`, in fractions of the text's size, is placed at `at`.
   };
 
   /// `em` is the height of the text.
@@ -24,7 +24,7 @@ struct ColorBar {
 /// Adds the colour bar, the clock and the caption that the scene's view asks for.
 Image labelled(Image picture, const Scene& scene, double time);
 
-/// With enough decimals to move at the scene's pace.
+/// Formats the time with enough decimals to change visibly at the scene's pace.
 std::string format_time(const Scene& scene, double time);
 
 } // namespace eddyline

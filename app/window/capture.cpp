@@ -89,7 +89,7 @@ void Capture::add_fields() {
   Simulation& simulation = state->simulation;
   const double time = simulation.time();
   FileSeries& series = fields_->series;
-  // A series holds one run, so a jump of the clock starts another.
+  // A series holds one run, so a jump in simulated time starts a new series.
   if (time < series.last_time() ||
       time > fields_->next_time + simulation.scene().pace() + simulation.units().time()) {
     news_ = news_of(series);
@@ -108,13 +108,13 @@ void Capture::add_fields() {
 void Capture::add_frames(const Controls& controls, glm::ivec2 window, const PaintWindow& paint) {
   const Runner::Access state = runner_->access();
   const Simulation& simulation = state->simulation;
-  // A reset, a return to the last good state, or a checkpoint from later on.
+  // The time jumps after a reset, a return to the last good state, or loading a later checkpoint.
   if (simulation.time() < last_time_ || recorder_->is_far_behind(simulation)) {
     recorder_->continue_from(simulation.time());
   }
   last_time_ = simulation.time();
   recorder_->set_pace(simulation.scene().pace());
-  // While the queue is full the flow holds at its frame, and the window stays alive.
+  // While the queue is full, the flow waits at this frame, and the window stays responsive.
   if (recorder_->has_room() && recorder_->steps_to_frame(simulation) == 0) {
     if (controls.with_panels && window.x > 0) {
       recorder_->add_picture(picture_of(window, paint));

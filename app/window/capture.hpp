@@ -23,7 +23,7 @@ public:
   Capture& operator=(Capture&&) = delete;
   ~Capture();
 
-  /// Both write to the working folder, under a new name that starts with the scene's.
+  /// `start` and `screenshot` write to the working folder, under a new name based on the scene's.
   void start(const std::string& scene_name, const Controls& controls);
   std::string screenshot(const std::string& scene_name, const Controls& controls, glm::ivec2 window,
                          const PaintWindow& paint);
@@ -33,9 +33,9 @@ public:
   /// Returns at once; the frames that are left are saved in the background.
   void stop();
   [[nodiscard]] bool is_saving() const;
-  /// Of that saving, as words for the user. Empty if there is none.
+  /// The progress of that saving, as text for the user. Empty if nothing is being saved.
   [[nodiscard]] std::string progress() const;
-  /// The news of a recording that has been closed since the last call. Throws if it failed.
+  /// A message about a recording that was closed since the last call. Throws if saving it failed.
   std::optional<std::string> finished(bool wait);
 
   [[nodiscard]] std::optional<double> recorded_seconds() const;
@@ -54,7 +54,7 @@ private:
   DisplayPath* path_;
   Runner* runner_;
   std::unique_ptr<Recorder> recorder_;
-  /// Fields in place of pictures.
+  /// A recording that saves fields instead of pictures.
   struct Fields {
     std::string scene_name;
     std::string_view pattern;

@@ -36,7 +36,7 @@ int in_layout(int key, int scancode) {
   if (g_ascii_isalpha(name[0])) {
     return g_ascii_toupper(name[0]);
   }
-  // Scripts after Latin have no such letters or brackets, so there the US places hold.
+  // Layouts for non-Latin scripts lack these letters and brackets, so they use the US positions.
   constexpr gunichar kGreek = 0x370;
   return is_digit_key(key) || g_utf8_get_char(name) >= kGreek ? key : GLFW_KEY_UNKNOWN;
 }
@@ -79,7 +79,7 @@ Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
     glm::ivec2 room = usual;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
     if (measures_in_points()) {
-      // That was the whole screen in pixels, with no room left for panels or the title bar.
+      // `room` was the whole screen in pixels, with no allowance for panels or the title bar.
       room = glm::vec2(room) * 0.88F / screen_scale;
     }
     usual = {std::min(usual.x, room.x), std::min(usual.y, room.y)};
@@ -100,7 +100,7 @@ Desktop::Desktop(std::optional<glm::ivec2> size, float scale) {
   gladLoadGLLoader(
       [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
-  listen(); // Before ImGui, which passes each event on to the callback that it finds.
+  listen(); // Must precede ImGui, which chains to the callbacks that are already set.
 
   ImGui::CreateContext();
   ImPlot::CreateContext();
@@ -153,7 +153,7 @@ void Desktop::listen() {
       event.repeat = action == GLFW_REPEAT;
     }
   });
-  // Punctuation may need Shift or AltGr, so it goes by what the press types, which comes next.
+  // Punctuation may need Shift or AltGr, so it is taken from the character event after the press.
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned typed) {
     if (typed > 127 || !g_ascii_ispunct(typed)) {
       return;

@@ -14,8 +14,8 @@ struct GLFWwindow;
 
 namespace eddyline {
 
-/// Input in the order that it happened. ImGui spreads quick input over frames and drops the
-/// pointer's path between them, which a brush cannot afford.
+/// An input event. These are kept in order, because ImGui spreads quick input over several frames
+/// and drops the pointer positions between frames, which the brush needs.
 struct InputEvent {
   enum class Kind : std::uint8_t { move, press, release, scroll, key, drop };
   Kind kind = Kind::move;
@@ -43,7 +43,7 @@ public:
   static void draw_panels();
   void present();
 
-  /// Zero while minimised.
+  /// The framebuffer's size. Zero while the window is minimised.
   [[nodiscard]] glm::ivec2 pixels() const;
   /// Whether the user has asked to close the window since the last call.
   bool asked_to_close();

@@ -82,7 +82,7 @@ void Documents::execute(Command command) {
     });
     return;
   case Command::quit:
-    // Asked twice, it quits, and offers the drawing next time.
+    // A second request quits at once. The next start offers to recover the drawing.
     if (question_ == Question::unsaved && asked_to_quit_) {
       host_.quit();
       return;
@@ -107,7 +107,7 @@ void Documents::open_file(const std::filesystem::path& file) {
   } else {
     const Body body = import_body(host_.session.scene(), file);
     host_.session.edit([&](Scene& next) {
-      // The coefficients of a first body are based on it, as in a scene file.
+      // The first body sets the reference length, as it does in a scene file.
       if (next.bodies.empty()) {
         next.reference.length = natural_length(body.shape, runs_along_y(next));
       }

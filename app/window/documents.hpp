@@ -5,8 +5,8 @@
 
 namespace eddyline {
 
-/// The window's dealings with files: opening, importing, saving and exporting. It asks before
-/// unsaved work is let go, and before it replaces a scene file that has changed on disk.
+/// The window's file operations: opening, importing, saving and exporting. It asks the user before
+/// it discards unsaved work, and before it replaces a scene file that has changed on disk.
 class Documents {
 public:
   struct Host {
@@ -21,7 +21,7 @@ public:
 
   explicit Documents(Host host) : host_(std::move(host)) {}
 
-  /// Draws whichever dialog is up, and keeps the recovery copy fresh.
+  /// Draws the open dialog, if any, and keeps the recovery copy up to date.
   void draw(Ui& ui, const Canvas& canvas);
   [[nodiscard]] bool has_keyboard() const {
     return dialog_.is_open() || question_ != Question::none;
@@ -32,14 +32,14 @@ public:
   void open_file(const std::filesystem::path& file);
   void open_built_in(const std::string& name);
   void ask_to_export(std::string_view ending);
-  /// To the name that the user has just given in the dialog.
+  /// Saves under the name that the user has just given in the dialog.
   void save(const std::filesystem::path& file);
   void resume(const std::filesystem::path& checkpoint, std::span<const std::string> overrides = {});
 
 private:
   enum class Question : std::uint8_t { none, unsaved, changed_on_disk };
 
-  /// Does the work now, or once the user has said what is to become of the changes.
+  /// Runs `work` now or, with unsaved changes, after the user has chosen to save or discard them.
   void leaving(std::function<void()> work);
   void go_on();
   void draw_question(Ui& ui);
@@ -53,7 +53,7 @@ private:
   Recovery recovery_;
 };
 
-/// The line on what to watch in a built-in scene, or nothing.
+/// The line of text that says what to watch in a built-in scene. Empty for other scenes.
 std::string introduction(const NamedScene& document);
 
 } // namespace eddyline

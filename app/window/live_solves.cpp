@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kFrame = 1.0 / 60;
 constexpr double kLongestHitch = 1.5 * kFrame;
-/// Beyond this, a projection would hold the next stroke up by a quarter of a second.
+/// With more wall cells, a projection would delay the next stroke by a quarter of a second.
 constexpr std::int64_t kMostWallCells = 100'000;
 /// Seconds between rounds of smoothing alone: slow enough to watch.
 constexpr double kSmoothingPause = 0.2;
@@ -19,8 +19,8 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
     projected_ = Clock::now();
   }
   editing_ = editing;
-  // In a drag it is a hitch in the stroke, so it waits far more than in proportion to its time. A
-  // slow one waits for the end.
+  // During a drag, a projection makes the stroke stutter, so the pause grows faster than the
+  // projection's duration. A slow projection waits until the drag ends.
   const double pause = kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2);
   if (!editing || (projection_seconds_ < kLongestHitch && seconds_since(projected_) >= pause)) {
     const Runner::Access state = runner.access();
@@ -37,7 +37,7 @@ void LiveSolves::solve(Runner::State& state, double budget, bool editing) {
   Simulation& simulation = state.simulation;
   simulation.limit_poisson(budget);
   const Scene::Poisson& asked = simulation.scene().poisson;
-  // Whatever the ration, the screen must not show a field from before an edit was finished.
+  // Even over budget, the screen must not show a field from before the last finished edit.
   if (Clock::now() >= next_solve_ || (!editing && !simulation.poisson().solved_at())) {
     const Clock::time_point start = Clock::now();
     state.monitor.sample_poisson();

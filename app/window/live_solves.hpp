@@ -7,14 +7,14 @@ namespace eddyline {
 /// Fits the projection and the Poisson solves into the window's frames.
 class LiveSolves {
 public:
-  // Call each once a frame. It takes `budget` seconds a frame, on average where it cannot be cut
-  // that short. What an edit calls for is put off only while the user is still `editing`.
+  // Call each once per frame. Each takes `budget` seconds per frame, or that much on average if its
+  // work cannot be split. Work that an edit needs is delayed only while the user is `editing`.
   void project(Runner& runner, double budget, bool editing);
   void solve(Runner::State& state, double budget, bool editing);
 
 private:
   Clock::time_point projected_, next_solve_;
-  double projection_seconds_ = 1; ///< It counts as slow until one has been timed.
+  double projection_seconds_ = 1; ///< Assumed slow until a projection has been timed.
   bool editing_ = false;
 };
 

@@ -31,7 +31,7 @@ Vec2 within(const Scene& scene, Vec2 point) {
 
 double degrees_of(Vec2 way) { return std::atan2(way.y, way.x) * 180 / std::numbers::pi; }
 
-/// Adds the item, or replaces the one of its name.
+/// Adds the item, or replaces the item with the same name.
 template <class Item> Edit put(std::vector<Item> Scene::* list, const Item& item) {
   return [=](Scene& next) {
     const auto found = std::ranges::find(next.*list, item.name, &Item::name);
@@ -39,7 +39,7 @@ template <class Item> Edit put(std::vector<Item> Scene::* list, const Item& item
   };
 }
 
-/// What a tool makes of a drag from one point to another.
+/// The shape that a tool makes from a drag between two points.
 Shape dragged_out(Tool tool, Vec2 from, Vec2 to, double pixel, const Scene& scene,
                   const Controls& controls) {
   const double span = tidy(length(to - from), pixel);

@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// What the pointer has hold of, which acts on the fluid and not only on the scene.
+/// What the pointer is holding, for tools that act on the fluid and not only on the scene.
 struct Grip {
   Tool tool;
   std::string body;
@@ -22,7 +22,7 @@ public:
 
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   [[nodiscard]] const std::optional<Grip>& grip() const { return grip_; }
-  /// Lets go, for when the scene under the drag has been replaced.
+  /// Ends the drag. Use it when the scene is replaced during a drag.
   void cancel() {
     drag_.reset();
     grip_.reset();
@@ -35,8 +35,8 @@ private:
     int button;
     Vec2 last;          ///< In window coordinates.
     Vec2 start;         ///< In the world.
-    std::string name{}; ///< Of what is being drawn, or held.
-    Shape held{};       ///< As it was when it was picked up.
+    std::string name{}; ///< The name of the item being drawn or held.
+    Shape held{};       ///< The shape as it was when it was picked up.
     Handling handling = Handling::move;
   };
 

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 fs::path lock_of(fs::path file) { return file.replace_extension(".lock"); }
 
-/// Null if someone else holds it.
+/// Null if another window holds the lock.
 File try_lock(const fs::path& file) {
   const int descriptor = open(lock_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   File lock(descriptor >= 0 ? fdopen(descriptor, "w") : nullptr);
@@ -27,14 +27,14 @@ void remove_with_lock(const fs::path& file) {
   fs::remove(lock_of(file), ignored);
 }
 
-/// Closes the folder, and the program's folder that it lies in, to all but the user.
+/// Makes the folder and its parent, the program's folder, accessible only to the user.
 void make_private(const fs::path& folder) {
   std::error_code ignored;
   permissions(folder, fs::perms::owner_all, ignored);
   permissions(folder.parent_path(), fs::perms::owner_all, ignored);
 }
 
-/// A scene file whose first line, a comment, has its name, where it belongs, and that file's text.
+/// Writes a scene file whose first line is a comment with the original's name, path and text.
 void write_copy(NamedScene document, const fs::path& file) {
   const Json origin{document.name, document.file.empty() ? "" : absolute(document.file).string(),
                     document.text ? Json(*document.text) : Json()};
@@ -106,7 +106,7 @@ void Recovery::find_offer() {
       offer_ = try_lock(*file) ? std::optional(read_copy(*file)) : std::nullopt;
       offered_file_ = *file;
     } catch (const std::exception&) {
-      offer_.reset(); // A later version may have left it. It stays where it is.
+      offer_.reset(); // A later version may have written it, so it is not deleted.
     }
   }
 }

@@ -8,9 +8,9 @@
 
 namespace eddyline {
 
-/// Keeps a copy of unsaved work in the user's state folder, which only the user can read. A window
-/// locks its own copy, so one that no one has locked was left by a crash. Where the folder cannot
-/// be written, it does nothing.
+/// Keeps a copy of unsaved work in the user's state folder, which only the user can read. Each
+/// window locks its own copy, so an unlocked copy was left by a crash. If the folder cannot be
+/// written, this class does nothing.
 class Recovery {
 public:
   Recovery();
@@ -22,12 +22,12 @@ public:
 
   /// Call it every frame. It writes in the background, twice a second at most.
   void keep(const NamedScene& document, bool unsaved);
-  /// The user has let the work go.
+  /// Call when the user has chosen to discard the work.
   void forget() { keep_anyway_ = false; }
 
   /// The latest drawing that a crash left behind.
   [[nodiscard]] const std::optional<NamedScene>& offer() const { return offer_; }
-  /// Removes it from the disk, and looks for another.
+  /// Removes the offered drawing from the disk, and looks for another.
   void close_offer();
 
 private:

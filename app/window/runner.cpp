@@ -5,7 +5,7 @@
 namespace eddyline {
 namespace {
 
-/// Seconds of stepping between chances for the window to get in.
+/// Seconds of stepping between the window's chances to take the lock.
 constexpr double kSlice = 0.003;
 
 } // namespace

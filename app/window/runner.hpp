@@ -21,7 +21,7 @@ public:
     Simulation simulation;
     Monitor monitor;
     bool paused = false, flat_out = false;
-    /// If set, how many steps may be taken now. A recording holds the flow at its next frame.
+    /// If set, returns how many steps may be taken now. A recording stops the flow at each frame.
     std::function<std::int64_t()> steps_allowed;
     std::string failure; ///< Why the stepping stopped, if the device failed.
 
@@ -29,7 +29,7 @@ public:
     double steps_per_second = 0, pace = 0;
   };
 
-  /// The stepping waits while one of these lives.
+  /// Locks the state. The stepping waits while an Access exists.
   class Access {
   public:
     explicit Access(Runner& runner);
@@ -66,8 +66,8 @@ private:
   std::atomic<bool> wanted_ = false;
   bool quit_ = false;
 
-  double owed_ = 0;             ///< Simulated seconds that the pace is ahead by.
-  double seconds_per_step_ = 1; ///< Of the device's time, as last measured.
+  double owed_ = 0;             ///< Simulated seconds that the flow is behind its pace.
+  double seconds_per_step_ = 1; ///< Device time per step, as last measured.
   struct Tally {
     double seconds = 0, steps = 0, time = 0;
   } tally_;

@@ -11,7 +11,7 @@ void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, do
   } else if (grip->tool == Tool::tracers) {
     hand_.release = grip->at;
   } else {
-    // A mouse moves by fits and starts.
+    // Mouse motion is jerky, so the velocity is averaged with the previous one.
     const Vec2 velocity = (hand_.velocity + ((grip->at - last_->at) / seconds)) / 2;
     const double turned =
         std::remainder(grip->degrees - last_->degrees, 360) * std::numbers::pi / 180;

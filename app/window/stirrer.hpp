@@ -4,7 +4,7 @@
 
 namespace eddyline {
 
-/// Turns the pointer's grip, frame by frame, into the hand that the fluid feels.
+/// Converts the pointer's grip, frame by frame, into the Drag that acts on the fluid.
 class Stirrer {
 public:
   void update(Simulation& simulation, const std::optional<Grip>& grip, double brush_radius);

@@ -22,8 +22,8 @@
 namespace eddyline {
 namespace {
 
-/// Makes the choices that a scene leaves open, once. A painter needs cells where there is no body
-/// yet, and a flow that keeps its pace, so the window has a budget of its own.
+/// Fixes, once, the settings that a scene leaves automatic. The window has its own cell budget:
+/// painting needs fine cells where there is no body yet, and the flow must keep its pace.
 NamedScene suited_to(const Machine& machine, NamedScene document) {
   Scene& scene = document.scene;
   choose_grid(scene, machine.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
@@ -34,7 +34,7 @@ NamedScene suited_to(const Machine& machine, NamedScene document) {
   return document;
 }
 
-/// How many frames took each number of milliseconds to make, after the first.
+/// A histogram of frame times in milliseconds, without the first frame.
 class FrameTimes {
 public:
   void add(double seconds) { counts_[static_cast<int>(1000 * seconds)] += total_++ > 0 ? 1 : 0; }
@@ -199,7 +199,7 @@ private:
     }
   }
 
-  /// A mouse may report a thousand moves a second; a frame's worth are one change of scene.
+  /// A mouse may report a thousand moves a second, so one frame's moves are applied as one edit.
   void flush_strokes() {
     if (const std::vector<Edit> edits = std::exchange(strokes_, {}); !edits.empty()) {
       guarded([&] {
@@ -296,7 +296,7 @@ private:
     }
   }
 
-  /// The one time in a frame that the stepping always waits: controls in, picture and figures out.
+  /// Passes controls in, and the picture and figures out. The stepping waits for this every frame.
   void exchange(bool visible) {
     const Runner::Access state = runner_.access();
     Simulation& simulation = state->simulation;

@@ -1,4 +1,4 @@
-// Speed on a real tunnel, beside limits that are measured in the same run.
+// The lattice's speed on a real tunnel, compared with hardware limits measured in the same run.
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "sim/run/capacity.hpp"
@@ -9,7 +9,7 @@
 namespace eddyline::bench {
 namespace {
 
-/// A one-step code reads and writes nine values for each cell, and reads a flag.
+/// A single-step kernel reads and writes nine values for each cell, and reads a flag.
 double bytes_per_update(Precision precision) {
   return (2 * kDirections * (precision == Precision::fp64 ? 8 : 4)) + 1;
 }
@@ -47,7 +47,7 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
 } // namespace
 
 double roofline_of(const Machine& machine, const Scene& scene, double seconds) {
-  // As large as one set of populations, so that the copy sees the caches as the lattice does.
+  // The copy is as large as one set of populations, so it uses the caches as the lattice does.
   return copy_bandwidth(machine, population_bytes(scene), seconds) /
          bytes_per_update(scene.precision()) / 1e6;
 }
@@ -58,7 +58,7 @@ Json time_case(Simulation& simulation, const Case& which, double seconds, double
   scene.lattice.smagorinsky = which.smagorinsky;
   simulation.apply(scene);
   simulation.set_scheme(which.scheme);
-  // A first launch loads its kernels.
+  // A warm-up, because the first launch loads the kernels.
   simulation.advance(which.scheme == Scheme::tiled ? kWholePasses : 1);
   simulation.reset();
   Monitor monitor(simulation);
@@ -115,7 +115,7 @@ void print_lattice(const Json& json) {
 void measure_lattice(const Options& options, const SharedMachine& machine, Json& json) {
   const bool gpu = machine->kind() == DeviceKind::cuda;
   Scene scene = tunnel(options, *machine, gpu ? 8192 : 4096, gpu ? 8192 : 2048);
-  scene.run.start = Start::uniform; // Each case starts again, and need not wait for a solve.
+  scene.run.start = Start::uniform; // Each case restarts, and this start needs no solve.
   const std::array<Case, 7> cases{
       {{Scheme::split, Collision::bgk, 0, false},
        {Scheme::fused, Collision::bgk, 0, false},

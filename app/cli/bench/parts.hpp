@@ -6,18 +6,18 @@
 
 namespace eddyline::bench {
 
-/// Calls per second: the median of five timings, after a call to warm up. A call that outlasts
-/// the whole allowance is its own timing.
+/// Calls per second: the median of five timings, after a warm-up call. If the warm-up takes longer
+/// than both `seconds` and one second, it alone gives the result.
 double rate_of(const Workload& work, double seconds);
 /// Bytes read and written each second, in copying an array of this size.
 double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds);
-/// Gives the same relaxation time on any grid, and one at which every collision is stable.
+/// Sets a relaxation time that is the same on any grid, and at which every collision is stable.
 void steady_relaxation(Scene& scene);
-/// The built-in vortex street on a grid of this size, unless the options ask for another. It is
-/// halved until it fits.
+/// The built-in vortex street on a grid of this size, unless the options ask for another. The grid
+/// is halved until it fits in memory.
 Scene tunnel(const Options& options, const Machine& machine, int nx, int ny);
 
-/// In MLUPS, for the scene's precision and from a copy of its size.
+/// The bandwidth limit in MLUPS for the scene's precision, measured by a copy of the scene's size.
 double roofline_of(const Machine& machine, const Scene& scene, double seconds);
 
 struct Case {
@@ -27,7 +27,7 @@ struct Case {
   bool diagnostics;
 };
 
-/// Starts the flow again under the case, and returns its row of the report.
+/// Restarts the flow with the case's settings, and returns the case's row of the report.
 Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline);
 
 using SharedMachine = std::shared_ptr<Machine>;

@@ -1,4 +1,4 @@
-// Several ranks beside one process with the same processors, and what their exchange costs.
+// Compares several ranks with one process on the same processors, and times the halo exchange.
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/clock.hpp"
 #include "sim/device/cpu/device.hpp"
@@ -10,7 +10,7 @@
 namespace eddyline::bench {
 namespace {
 
-/// Seconds for a call: the median of five timings, of as many calls on each rank.
+/// Seconds per call: the median of five timings. Every rank makes the same number of calls.
 double seconds_for(const Communicator& communicator, double seconds, const std::function<void()>& work) {
   const auto timed = [&](int calls) {
     std::ignore = communicator.any(false);
@@ -45,7 +45,7 @@ void widen(const Communicator& communicator, int threads) {
   sched_getaffinity(0, sizeof(cores), &cores);
   communicator.fill_in(std::span(&cores, 1));
   if (communicator.is_root()) {
-    // Each thread has its own mask, and some may have started already.
+    // Each thread has its own affinity mask, and some threads may have started already.
     cpu::set_thread_count(threads);
 #pragma omp parallel
     sched_setaffinity(0, sizeof(cores), &cores);
@@ -68,8 +68,8 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
   const auto put = [&](const char* key, double seconds) { out[key] = 1000 * seconds; };
   put("pass_milliseconds", pass_seconds(Simulation(scene, machine), options.seconds));
 
-  // Ranks on one GPU take turns, which hides an exchange and costs time of its own. So from here
-  // on rank 0 has its device to itself, and the others only answer, from the host's memory.
+  // Ranks on one GPU take turns, which hides the exchange and adds overhead. So from here on, only
+  // rank 0 uses the GPU, and the other ranks only answer exchanges, from host memory.
   const Simulation simulation(scene, communicator.is_root() || machine->sharers() == 1 ? machine : host);
   Backend& flow = simulation.backend();
   const auto exchange = [&] {
@@ -92,7 +92,7 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
     lead(simulation, [&] {
       const SharedMachine own = gpu ? open_cuda() : open_cpu();
       const Scene same = tunnel({}, *own, scene.domain.nx, ny);
-      if (same.domain.ny == ny) { // Otherwise it does not fit.
+      if (same.domain.ny == ny) { // A different size means that the grid did not fit.
         Scene part = scene;
         part.domain = same.domain;
         part.domain.size = Vec2{double(scene.domain.nx), double(ny)} * scene.cell_size();

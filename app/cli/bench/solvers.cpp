@@ -1,4 +1,4 @@
-// The pressure solve beside Jacobi-CG, and sparse sweeps beside cuSPARSE and a plain copy.
+// Compares the pressure solve with Jacobi-CG, and sparse sweeps with cuSPARSE and a plain copy.
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "sim/core/random.hpp"

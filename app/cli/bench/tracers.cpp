@@ -1,4 +1,4 @@
-// Reordering tracers beside a sort of whole tuples, and what the order gains in moving them.
+// Compares reordering tracers with a sort of whole tuples, and times moves with and without it.
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/progress_bar.hpp"
 
@@ -8,7 +8,7 @@ void measure_tracers(const Options& options, const SharedMachine& machine, Json&
   ProgressBar bar("measuring tracers");
   const bool gpu = machine->kind() == DeviceKind::cuda;
   Scene scene = tunnel(options, *machine, gpu ? 4096 : 1024, gpu ? 2048 : 512);
-  // About two to a cell, unless the options say how many.
+  // About two tracers per cell, unless the options give a count.
   scene.view.tracer_count = scene.view.tracer_count.value_or(
       static_cast<int>(std::min<std::int64_t>(2 * grid_of(scene).cells(), 1 << 24)));
   scene.view.tracers = TracerRelease::everywhere;

@@ -7,7 +7,7 @@
 namespace eddyline {
 namespace {
 
-/// False if it was stopped.
+/// Runs to the end of the course. Returns false if `going` stopped it.
 bool settle(Course& course, Monitor& monitor, const std::function<bool(double)>& going) {
   for (; !course.over(); course.advance()) {
     if (!going(course.share())) {

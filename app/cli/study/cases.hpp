@@ -9,8 +9,8 @@ namespace eddyline {
 inline constexpr std::size_t kMostCases = 1000;
 
 struct Case {
-  std::string value;          ///< Of what is varied, as it would be typed.
-  std::optional<Scene> scene; ///< None if the value makes no scene.
+  std::string value;          ///< The varied value, as the user would type it.
+  std::optional<Scene> scene; ///< None if the value gives an invalid scene.
   std::string problem{};
 };
 
@@ -18,15 +18,15 @@ struct CaseRunner {
   std::shared_ptr<Machine> machine;
   Scheme scheme = Scheme::tiled;
   std::optional<std::int64_t> most_steps{};
-  /// Told how far a case is towards its limit of time. False stops the work.
+  /// Called with a case's progress towards its time limit. Returning false stops the work.
   std::function<bool(std::size_t index, double share)> going{};
-  /// Told of a case's warnings, before it runs and after.
+  /// Called with a case's warnings, before and after it runs.
   std::function<void(const std::vector<Warning>&)> warn = [](const std::vector<Warning>&) {};
 
   /// An object with `value`, `status`, `cells`, `bodies` and `probes`, and `error` if it failed.
   /// None if it was stopped.
   [[nodiscard]] std::optional<Json> run(const std::vector<Case>& cases, std::size_t index) const;
-  /// The results of all of them, or of those before a stop. `done` hears of each.
+  /// The results of all cases, or of those before a stop. `done` is called with each result.
   [[nodiscard]] std::vector<Json> run_each(const std::vector<Case>& cases,
                                            const std::function<void(const Json&)>& done) const;
 };

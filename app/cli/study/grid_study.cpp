@@ -12,7 +12,7 @@ Extrapolation extrapolate(const std::array<double, 3>& columns,
   constexpr double kLowestOrder = 0.5, kHighestOrder = 8, kFormalOrder = 2, kSafety = 1.25;
   const double first = values[1] - values[0];
   const double second = values[2] - values[1];
-  // What the first change is over the second, if the error goes with this power of the cell size.
+  // The ratio of the first change to the second, if the error is of this order in the cell size.
   const auto ratio_at = [&](double order) {
     return (std::pow(columns[1] / columns[0], order) - 1) /
            (1 - std::pow(columns[1] / columns[2], order));
@@ -28,7 +28,7 @@ Extrapolation extrapolate(const std::array<double, 3>& columns,
   const auto rest = [&](double order) {
     return second / (std::pow(columns[2] / columns[1], order) - 1);
   };
-  // An order above the method's own is luck, and must not shrink the uncertainty.
+  // An order above the method's formal order is chance, and must not reduce the uncertainty.
   const double expected = std::max(std::abs(second), std::abs(first) / ratio_at(kFormalOrder));
   const double unsure =
       expected / (std::pow(columns[2] / columns[1], std::min(low, kFormalOrder)) - 1);
@@ -39,7 +39,7 @@ std::vector<Case> grid_cases(const Scene& scene) {
   if (scene.bodies.empty() && scene.probes.empty()) {
     throw InputError("a grid study needs a body or a probe to measure");
   }
-  // Where it can, it scales columns and rows exactly alike, so that the domain keeps its shape.
+  // If possible, columns and rows are scaled by the same factor, so the domain keeps its shape.
   const int common = std::gcd(scene.domain.nx, scene.domain.ny);
   const int parts = common >= 2 ? common : scene.domain.nx;
   std::vector<Case> cases;
@@ -52,7 +52,7 @@ std::vector<Case> grid_cases(const Scene& scene) {
     } else if (count != parts) {
       set_cell_size(next, scene.domain.size.x / count);
     }
-    if (cases.empty()) { // The error falls by a rule only if every grid has the same collision.
+    if (cases.empty()) { // The error follows a power law only if all grids use one collision.
       collision = regime_of(next, survey_passage(next, effort_for_grid(next)), {}).collision;
     }
     next.lattice.collision = collision;

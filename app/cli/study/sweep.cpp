@@ -7,7 +7,7 @@
 namespace eddyline {
 namespace {
 
-/// At each `mark` that is outside brackets.
+/// Splits the text at each `mark` that is outside brackets.
 std::vector<std::string> split(std::string_view text, char mark) {
   std::vector<std::string> parts(1);
   int depth = 0;
@@ -56,8 +56,8 @@ std::vector<std::string> values_of(std::string_view text) {
   return values;
 }
 
-/// A body that turns shows the stream another height, which is the usual reference length. The
-/// coefficients of its angles can be compared only on one length.
+/// Rotating a body changes its height across the stream, which is the usual reference length. The
+/// coefficients at different angles are comparable only if they use the same length.
 bool turns_a_body(std::string_view key) {
   key = key.substr(0, key.find_last_not_of(" \t") + 1);
   return key.ends_with(".angle") || key.ends_with(".attack");

@@ -8,14 +8,14 @@ namespace eddyline {
 /// One scene key over a list of values.
 class ParameterSweep {
 public:
-  /// Makes the scene with these KEY=VALUE on top.
+  /// Makes the scene with these KEY=VALUE overrides.
   using SceneWith = std::function<Scene(const std::vector<std::string>&)>;
 
   /// `vary` is KEY=a,b,c or KEY=FROM:TO:STEP. Throws InputError if that is malformed, or if no
   /// value makes a scene.
   ParameterSweep(const std::string& vary, const SceneWith& scene_with);
 
-  /// Where the program chooses the grid, gives every case that of the most demanding one.
+  /// If the grid is automatic, gives every case the grid of the most demanding case.
   void share_grid(CellBudget budget);
 
   /// Runs one case, and keeps its result. False if it was stopped.
@@ -27,9 +27,9 @@ public:
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
-  /// Null for a case that is not over.
+  /// Null for a case that has not finished.
   [[nodiscard]] const Json& result(std::size_t index) const { return results_[index]; }
-  /// Of the cases that are over, in their order.
+  /// The results of the finished cases, in the order of the cases.
   [[nodiscard]] std::vector<Json> results() const;
 
 private:

@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Drawing takes in every result, so quick cases share one: the plots are drawn when the results
-/// have grown by a quarter, or after this long.
+/// Drawing processes every result, so the plots are not redrawn after each quick case. They are
+/// redrawn when the results have grown by a quarter, or after this many seconds.
 constexpr double kSecondsBetweenPlots = 2;
 
 bool is_table(const fs::path& file) { return lowercase(file.extension()) == ".csv"; }
@@ -63,7 +63,7 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
   }
   const Destinations destinations = claim_all(sweep_, origin.file, files_);
   journal_ = journal_of(files_[0]);
-  // A result is filed under all that decides it, so that a changed scene is run afresh.
+  // A result's key is a hash of all its inputs, so that a changed scene is run again.
   for (const Case& which : sweep_.cases()) {
     marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
                                                 "{} {} {} {}", which.value, most_steps.value_or(-1),
@@ -78,7 +78,7 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
   std::vector<std::string> moves;
   for (const auto& [file, aside] : destinations.set_aside(others)) {
     moves.push_back(fmt::format("{} is now {}", file.string(), aside.string()));
-    if (file == files_[0] && exists(journal_)) { // That sweep can go on under its new name.
+    if (file == files_[0] && exists(journal_)) { // That sweep can resume under its new name.
       rename(journal_, journal_of(aside));
     }
   }

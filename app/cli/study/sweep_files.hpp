@@ -5,18 +5,17 @@
 
 namespace eddyline {
 
-/// A sweep with its files: the tables, the plots, and a journal from which it can go on after a
-/// stop.
+/// A sweep with its files: the tables, the plots, and a journal that lets it resume after a stop.
 class SavedSweep {
 public:
   struct Listener {
-    std::function<void(const Json&)> result{};             ///< Hears of each new one.
-    std::function<void(const std::vector<Plot>&)> plots{}; ///< Hears when they are drawn.
+    std::function<void(const Json&)> result{};             ///< Called with each new result.
+    std::function<void(const std::vector<Plot>&)> plots{}; ///< Called after each drawing.
   };
 
-  /// Takes the journal's results, and sets aside the files of any other sweep. Without `files`, it
-  /// writes NAME-sweep.csv and NAME-sweep.png. `most_steps` is the runner's. Throws InputError,
-  /// with nothing touched, if a file must not or cannot be written.
+  /// Loads the journal's results, and sets aside the files of any other sweep. Without `files`, it
+  /// writes NAME-sweep.csv and NAME-sweep.png. `most_steps` must match the CaseRunner's. Throws
+  /// InputError, before it changes anything, if a file must not or cannot be written.
   SavedSweep(ParameterSweep sweep, const NamedScene& origin, std::vector<std::string> files,
              std::optional<std::int64_t> most_steps);
 
@@ -29,7 +28,7 @@ public:
   [[nodiscard]] const std::string& set_aside() const { return set_aside_; }
 
 private:
-  /// Returns the files that hold no more than this sweep has taken from the journal.
+  /// Loads the journal. Returns the files whose results are all loaded, and so safe to overwrite.
   std::vector<std::string> read_journal();
   [[nodiscard]] std::string journal_line(std::size_t index) const;
   void draw(const Listener& listener) const;
@@ -37,7 +36,7 @@ private:
   ParameterSweep sweep_;
   std::vector<std::string> files_;
   std::filesystem::path journal_;
-  std::vector<std::string> marks_; ///< By which the journal knows each case.
+  std::vector<std::string> marks_; ///< The key of each case in the journal.
   std::string set_aside_;
 };
 

@@ -7,7 +7,7 @@ std::vector<Plot> ParameterSweep::plots() const {
   const std::vector<Json> over = results();
   const bool numeric =
       std::ranges::all_of(over, [](const Json& result) { return result["value"].is_number(); });
-  // With no `against`, it is against what is varied.
+  // Without `against`, the x axis is the varied value.
   const auto plot = [&](const char* title, const char* list, const char* figure,
                         const char* against = nullptr) {
     Plot made{title, against != nullptr ? against : (numeric ? key_ : "case"), {}, false, true};

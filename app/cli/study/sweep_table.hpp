@@ -22,7 +22,7 @@ private:
 
   std::filesystem::path file_;
   std::string key_;
-  Json headings_ = Json::object(); ///< Of the figures, as its keys.
+  Json headings_ = Json::object(); ///< Its keys are the headings of the figures' columns.
   std::vector<Json> results_;
   std::optional<GrowingFile> out_;
 };

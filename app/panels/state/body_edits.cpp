@@ -26,7 +26,7 @@ Edit edit_body(std::string name, std::function<void(Body&)> change) {
 
 void duplicate_selected(Ui& ui) {
   if (const Body* body = selected_body(ui.scene, ui.controls)) {
-    // Towards the middle, so that the copy stays in view.
+    // The copy is shifted towards the middle of the domain, so that it stays in view.
     const Box box = bounds_of(outline_of(body->shape));
     const Vec2 size = ui.scene.domain.size;
     const double step = std::min(1.5 * box.size().y, size.y / 4);
@@ -64,7 +64,7 @@ Body import_body(const Scene& scene, const std::filesystem::path& file) {
   }
   Picture picture{path, {size.x / 3, size.y / 2}};
   picture.silhouette = Imported(read_silhouette(path, picture.threshold, picture.invert));
-  // One with walls along its top and bottom is a duct, and fills the tunnel's height.
+  // A picture with walls along its top and bottom is a duct, and fills the tunnel's height.
   const Box box = bounds_of(Outline{{}, picture.silhouette.rings()});
   const bool duct = lowercase(file.extension()) != ".svg" && box.size().x > 0.999 &&
                     std::abs(box.center().y) < 1e-9 && box.size().y < 1.2 * size.y / size.x;

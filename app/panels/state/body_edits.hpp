@@ -19,7 +19,7 @@ Body import_body(const Scene& scene, const std::filesystem::path& file);
 /// Where a selected body's frame and handles are, in window coordinates.
 struct Handles {
   Vec2 low, high, turn, scale;
-  double reach; ///< How near the pointer must be to one.
+  double reach; ///< How near the pointer must be to a handle.
 };
 Handles handles_of(const Body& body, const Canvas& canvas);
 

@@ -6,7 +6,7 @@
 namespace eddyline {
 namespace {
 
-/// Up to 40 convective times of a series. The jolt of the last edit would dwarf the rest.
+/// Up to 40 convective times of a series, without the last edit's spike, which would set the scale.
 Trace recent(std::string label, const Series& series, const Monitor& monitor) {
   const double now = monitor.simulation().time();
   const double span = std::min(40 * monitor.simulation().scene().convective_time(),
@@ -51,7 +51,7 @@ Plot residual_history(const SolveReport& solve) {
   return {"Relative residual", "iteration", {std::move(trace)}, true};
 }
 
-/// The last probe placed, and the last line.
+/// Plots the most recently placed probe and line.
 void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
   const Simulation& simulation = monitor.simulation();
   if (!monitor.probes().empty()) {

@@ -12,12 +12,12 @@ struct Watch {
   bool sampling = true; ///< Forces and probes.
   bool forces = false, spectrum = false, surface = false, probes = false, totals = false;
   bool plain_sum = false, residuals = false;
-  Total total = Total::kinetic_energy; ///< The one to plot.
+  Total total = Total::kinetic_energy; ///< The total to plot.
   bool operator==(const Watch&) const = default;
 };
 
 struct Readout {
-  // Every frame.
+  // Updated every frame.
   double time = 0, steps_per_second = 0, pace = 0;
   std::int64_t steps = 0;
   int tracers = 0;
@@ -25,7 +25,7 @@ struct Readout {
   std::optional<Divergence> divergence;
   std::optional<double> last_good_time;
 
-  // A few times a second.
+  // Updated a few times a second.
   std::string device, display_path, divergence_cause;
   double lattice_speed = 0, tau = 0, smagorinsky = 0, time_step = 0, bytes = 0;
   Collision collision = Collision::regularized;

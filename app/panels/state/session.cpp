@@ -5,7 +5,7 @@
 namespace eddyline {
 namespace {
 
-/// A field that is no longer solved for or averaged gives way to the lattice's own.
+/// If the shown field is no longer solved for or averaged, shows a lattice field instead.
 void give_up_unmade_field(Scene& scene) {
   Scene fed;
   fed.poisson = scene.poisson;
@@ -51,7 +51,7 @@ void Session::save_as(const std::filesystem::path& file) {
   const auto text = std::make_shared<const std::string>(
       save_scene(current_.scene, file, current_.text ? *current_.text : ""));
   saved_ = current_.scene;
-  // Earlier and later states of this same document follow it to its new file.
+  // The undo and redo states of this document also take the new file name.
   for (std::deque<NamedScene>* history : {&past_, &future_}) {
     for (NamedScene& state : *history) {
       if (state.name == current_.name && state.file == current_.file) {

@@ -9,10 +9,10 @@ namespace eddyline {
 
 using Edit = std::function<void(Scene&)>;
 
-/// The scene being edited, and the user's history. How it is viewed is not part of the history.
+/// The scene being edited, and its undo history. View settings are not part of that history.
 class Session {
 public:
-  /// Offered each new scene before it becomes the current one. If it throws, nothing changes.
+  /// Called with each new scene before it becomes the current one. If it throws, nothing changes.
   using Accept = std::function<void(const Scene&)>;
   static constexpr std::size_t kUndoSteps = 200;
 
@@ -24,7 +24,7 @@ public:
   void end_gesture() { in_gesture_ = false; }
   /// Undo brings the earlier scene back, with its name and file.
   void open(NamedScene document);
-  /// The comments of the file that was opened go along.
+  /// Keeps the comments of the file that was opened.
   void save_as(const std::filesystem::path& file);
 
   /// Whether more than the view has changed since the scene was opened or saved.
@@ -44,13 +44,13 @@ private:
   void travel(std::deque<NamedScene>& from, std::deque<NamedScene>& to);
 
   NamedScene current_;
-  std::optional<Scene> saved_; ///< Its view follows the current one.
+  std::optional<Scene> saved_; ///< Its view is kept equal to the current scene's.
   Accept accept_;
   std::deque<NamedScene> past_, future_;
   bool in_gesture_ = false;
 };
 
-/// `stem` and the least number that no item has in its name yet: "stroke3".
+/// `stem` plus a number, such as "stroke3", that no item has as its name yet.
 template <class Item>
 std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
   for (std::size_t number =

@@ -8,7 +8,7 @@
 namespace eddyline {
 namespace {
 
-/// On the grid that the window shows, and like the window with no end.
+/// The scene with the grid that the window shows and, as in the window, with no end time.
 Scene as_shown(Scene scene) {
   scene.domain.automatic = false;
   scene.run.until.reset();

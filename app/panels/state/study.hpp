@@ -23,15 +23,15 @@ class Study {
 public:
   explicit Study(std::shared_ptr<Machine> machine) : machine_(std::move(machine)) {}
 
-  // These throw InputError if the study makes no sense.
+  // The `start_` functions throw InputError if the study is invalid.
   /// It keeps NAME-sweep.csv and NAME-sweep.png up to date in the working folder.
   void start_sweep(const NamedScene& document, const std::string& vary);
   void start_grid_study(Scene scene);
-  /// Stops the work, or with none clears its results.
+  /// Stops the running study. If none is running, clears the results.
   void stop();
 
   [[nodiscard]] StudyState state();
-  /// What the user has not been told yet.
+  /// A message that the user has not seen yet.
   std::optional<std::string> news();
 
 private:

@@ -1,5 +1,5 @@
-// What passes between the window and its panels. Panels read the scene and the readout, and emit
-// edits and commands; they change nothing but the controls.
+// The data that the window and its panels exchange. Panels read the scene and the readout, and emit
+// edits and commands. They change nothing directly except the controls.
 #pragma once
 
 #include "app/panels/state/session.hpp"
@@ -20,7 +20,7 @@ enum class Command : std::uint8_t {
   import_body,
   save,
   save_as,
-  save_anyway, ///< Over a file that has changed on disk.
+  save_anyway, ///< Overwrites a file that has changed on disk.
   save_checkpoint,
   record,
   screenshot,
@@ -55,17 +55,17 @@ struct Controls {
   Scheme scheme = Scheme::tiled;
   Camera camera;
   std::string selected;     ///< A body's name.
-  bool show_bodies = false; ///< The Bodies section is to fold out, once.
+  bool show_bodies = false; ///< A one-time request to open the Bodies section.
   bool show_keys = false;
-  std::string naca = "2412"; ///< Of the next airfoil drawn.
-  std::vector<Vec2> corners; ///< Of the polygon being drawn.
+  std::string naca = "2412"; ///< The NACA code of the next airfoil drawn.
+  std::vector<Vec2> corners; ///< The corners of the polygon being drawn.
   bool steady_smoke = false;
   Watch watch;
   double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.
 
   std::array<std::string, 2> sweep; ///< The key and its values, if the user has typed them.
 
-  std::size_t recording = 0; ///< In kRecordings.
+  std::size_t recording = 0; ///< An index into kRecordings.
   glm::ivec2 video_size{1280, 720};
   int frame_rate = 30;
   bool with_panels = false;
@@ -97,7 +97,7 @@ struct Ui {
   const Readout& readout;
   Controls& controls;
   std::optional<double> recorded_seconds; ///< Set while recording.
-  std::string saving{};                   ///< How far a recording that has been stopped has got.
+  std::string saving{};                   ///< The progress of saving a stopped recording.
 
   std::vector<Edit> edits{};
   std::vector<Command> commands{};
@@ -113,7 +113,7 @@ struct Ui {
   }
 };
 
-/// A range belongs to its field.
+/// Shows a field. A new field resets the colour range, which suited only the old field.
 inline void show_field(Scene& scene, Quantity field) {
   if (field != scene.view.field) {
     scene.view.field = field;

@@ -10,7 +10,7 @@ Workload make_cub_sum_workload(std::span<const float> values) {
     Buffer<Device, float> values, sum{1};
     Buffer<Device, std::byte> scratch;
 
-    /// Without scratch memory, it only says how much it needs.
+    /// Without scratch memory, CUB only reports how much it needs.
     std::size_t run() {
       std::size_t bytes = scratch.bytes();
       check(cub::DeviceReduce::Sum(scratch.data(), bytes, values.data(), sum.data(), values.size()),
