@@ -14,7 +14,7 @@ target_link_libraries(eddyline_app
 eddyline_batch(eddyline_app -O1 cli cli/bench cli/study)
 eddyline_batch(eddyline_app -O1 window panels panels/state)
 # NVIDIA's own kernels, as baselines. scripts/package would refuse their spilled registers.
-set_source_files_properties(cli/bench/cuda/vendor_sum.cu PROPERTIES COMPILE_OPTIONS -Xptxas=--disable-warnings)
+set_source_files_properties(cli/bench/cuda/workloads.cu PROPERTIES COMPILE_OPTIONS -Xptxas=--disable-warnings)
 if(EDDYLINE_CUSPARSE_ROOT)
   set_source_files_properties(cli/bench/cuda/vendor_sweep.cu PROPERTIES
     COMPILE_OPTIONS "-isystem=${cusparse_folder}/include")

@@ -133,7 +133,7 @@ void add_solve_options(CLI::App& app, Options::Solve& solve) {
   app.add_option("--rhs", solve.rhs, "The right-hand side; by default the matrix times ones")
       ->type_name("FILE");
   app.add_option("--initial", solve.initial, "The first guess; by default zero")->type_name("FILE");
-  app.add_option("--save,--output", solve.output,
+  app.add_option("--save", solve.output,
                  "Write the solution: a Matrix Market array for .mtx, else one number a line")
       ->type_name("FILE");
 }

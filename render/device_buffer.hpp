@@ -2,7 +2,7 @@
 
 #include "render/gl.hpp"
 #include "render/interop.hpp"
-#include "sim/device/device.hpp"
+#include "sim/fields/fields.hpp"
 
 namespace eddyline {
 

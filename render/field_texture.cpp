@@ -18,8 +18,7 @@ ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
           y0 * stride,
           stride,
           texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
-          texel(framing.high.y, 2, scene.domain.ny) - y0 + 1,
-          scene.view.field};
+          texel(framing.high.y, 2, scene.domain.ny) - y0 + 1};
 }
 
 void FieldTexture::update(const Machine& machine, const ViewWindow& window,
@@ -38,9 +37,9 @@ void FieldTexture::update(const Machine& machine, const ViewWindow& window,
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-void FieldTexture::update(const Simulation& simulation, const ViewWindow& window) {
+void FieldTexture::update(const Simulation& simulation, Field field, const ViewWindow& window) {
   update(simulation.machine(), window, [&](void* out, Memory where) {
-    simulation.sample(window, static_cast<ViewSample*>(out), where);
+    simulation.fields().sample(entry_of(field).formula, window, static_cast<ViewSample*>(out), where);
   });
 }
 

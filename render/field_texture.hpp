@@ -19,7 +19,7 @@ public:
 
   void update(const Machine& machine, const ViewWindow& window, const DeviceBuffer::Fill& write);
   /// Fills the texture with the window's quantity.
-  void update(const Simulation& simulation, const ViewWindow& window);
+  void update(const Simulation& simulation, Field field, const ViewWindow& window);
 
   [[nodiscard]] GLuint texture() const { return texture_.get(); }
 

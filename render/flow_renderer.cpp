@@ -35,22 +35,20 @@ FlowRenderer::FlowRenderer(DisplayPath& path)
 
 std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
-  field_.update(simulation, window_);
+  field_.update(simulation, shown_, window_);
   std::string layers;
   if (const ValueRange range = simulation.poisson().stream_range();
       scene.poisson.stream_function && range.most - range.least > 1e-6) {
     layers += "#define CONTOURS\n";
     constexpr double kContours = 36;
-    ViewWindow window = window_;
-    window.quantity = Quantity::stream_function;
-    stream_.update(simulation, window);
+    stream_.update(simulation, field_named("stream-function"), window_);
     const double per_unit = kContours / (range.most - range.least);
-    to_contour_ = {per_unit / simulation.now().instant.speed, -range.least * per_unit};
+    to_contour_ = {per_unit / (scene.reference.speed / simulation.units().speed()), -range.least * per_unit};
   }
   if (scene.view.texture) {
     layers += "#define TEXTURE\n";
     velocity_.update(simulation.machine(), window_, [&](void* out, Memory where) {
-      simulation.sample_velocity(window_, static_cast<Point*>(out), where);
+      simulation.fields().sample_velocity(window_, static_cast<Point*>(out), where);
     });
   }
   if (simulation.markers().state().tracer_count > Markers::kCrowd) {
@@ -62,7 +60,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
                            framing_.pixels.y};
     crowd_.update(simulation.machine(), {0, 0, 1, pixels.width, pixels.height},
                   [&](void* out, Memory where) {
-                    simulation.markers().tracers()->splat(pixels, static_cast<SmokeColor*>(out), where);
+                    simulation.fields().splat_tracers(pixels, static_cast<SmokeColor*>(out), where);
                   });
     crowd_weight_ =
         65535.0F / Tracers::kSplatUnit * 0.25F / (0.3F + tracers_a_pixel(simulation, framing_));
@@ -70,7 +68,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   if (simulation.markers().smoke() != nullptr) {
     layers += "#define SMOKE\n";
     smoke_.update(simulation.machine(), window_, [&](void* out, Memory where) {
-      simulation.markers().smoke()->sample(simulation.backend(), window_, static_cast<SmokeColor*>(out),
+      simulation.fields().sample_smoke(window_, static_cast<SmokeColor*>(out),
                                          where);
     });
   }
@@ -80,6 +78,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
 void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
   framing_ = framing;
+  shown_ = scene.view.field;
   window_ = visible_cells(scene, framing);
   const std::string layers = sample_layers(simulation);
   program_ = &programs_.try_emplace(layers, "screen.vert", "flow.frag", layers).first->second;
@@ -89,8 +88,8 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
   to_texel_ = {narrowed((framing.high - framing.low) / (scene.cell_size() * window_.stride)),
                narrowed(corner / window_.stride)};
   domain_ = {narrowed(framing.to_place({})), narrowed(framing.to_place(grid_size(scene)))};
-  const double scale = simulation.units().of(window_.quantity) / color_range(scene);
-  to_palette_ = is_signed(window_.quantity) ? glm::vec2(scale / 2, 0.5) : glm::vec2(scale, 0);
+  const double scale = simulation.units().of(entry_of(shown_).dimension) / color_range(scene);
+  to_palette_ = is_signed(shown_) ? glm::vec2(scale / 2, 0.5) : glm::vec2(scale, 0);
 }
 
 void FlowRenderer::draw() const {
@@ -100,7 +99,7 @@ void FlowRenderer::draw() const {
   program_->use();
   program_->set_texture("field", 0, field_.texture());
   program_->set_texture("palette", 1,
-                        (is_signed(window_.quantity) ? diverging_ : sequential_).get());
+                        (is_signed(shown_) ? diverging_ : sequential_).get());
   program_->set_texture("bodies", 2, bodies_.texture());
   program_->set_texture("stream", 3, stream_.texture());
   program_->set_texture("velocity", 4, velocity_.texture());
@@ -122,7 +121,7 @@ void FlowRenderer::draw() const {
 void FlowRenderer::render(const Simulation& simulation, const Camera& camera,
                           const Target& target) {
   if (const Scene& scene = simulation.scene();
-      is_solved_for(scene.view.field) || scene.poisson.stream_function) {
+      !simulation.divergence() && (is_solved_for(source_of(scene.view.field)) || scene.poisson.stream_function)) {
     simulation.update_poisson();
   }
   sample(simulation, camera.frame(simulation.scene(), target.size()));

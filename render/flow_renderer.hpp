@@ -39,6 +39,7 @@ private:
 
   Framing framing_;
   ViewWindow window_;
+  Field shown_{};
   float crowd_weight_ = 0;
   glm::vec4 to_texel_{}, domain_{};
   glm::vec2 to_palette_{}, to_contour_{};

@@ -20,14 +20,14 @@ SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double p
           index(framing.high.x, 3, scene.domain.nx) - column + 1,
           index(framing.high.y, 3, scene.domain.ny) - row + 1,
           float(spacing),
-          float(simulation.now().instant.speed)};
+          float(scene.reference.speed / simulation.units().speed())};
 }
 
 /// An arrow from each body's pivot. A coefficient of 1 is drawn one reference length long.
 std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) {
   const Scene& scene = simulation.scene();
   const std::vector<Load> loads = simulation.loads();
-  const double scale = 2 / std::pow(simulation.now().instant.speed, 2);
+  const double scale = 2 / std::pow(scene.reference.speed / simulation.units().speed(), 2);
   const double longest = 0.4 * std::min(scene.domain.nx, scene.domain.ny);
   std::vector<LineVertex> vertices;
   const auto line = [&](std::initializer_list<Vec2> points) {
@@ -40,7 +40,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
     const Load& load = loads[simulation.geometry().slot_of(i)];
     const Vec2 force = Vec2{load.fx, load.fy} * scale;
     if (const double size = length(force); size > head / 4 && !scene.bodies[i].inverted) {
-      const Vec2 from = simulation.geometry().bodies()[i].pivot;
+      const Vec2 from = simulation.geometry().body(i).pivot;
       const Vec2 tip = from + (force * std::min(longest / size, 1.0));
       const Vec2 back = force * (-std::min(head, size / 2) / size);
       line({from, tip});
@@ -64,13 +64,12 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
 
   const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
   const bool streamlines = scene.view.streamlines && simulation.communicator().size() == 1;
-  streamlines_.set(simulation, streamlines ? sparse.count() * Glyphs::kStreamlineVertices : 0,
+  streamlines_.set(simulation, streamlines ? sparse.count() * FieldKernels::kStreamlineVertices : 0,
                    [&](LineVertex* out, Memory where) {
-                     simulation.sketcher().streamlines(simulation.backend(), simulation.blend(),
-                                                       sparse, out, where);
+                     simulation.fields().draw_streamlines(sparse, out, where);
                    });
-  arrows_.set(simulation, scene.view.arrows ? sparse.count() * Glyphs::kArrowVertices : 0,
-              [&](LineVertex* out, Memory where) { simulation.sample_arrows(sparse, out, where); });
+  arrows_.set(simulation, scene.view.arrows ? sparse.count() * FieldKernels::kArrowVertices : 0,
+              [&](LineVertex* out, Memory where) { simulation.fields().draw_arrows(sparse, out, where); });
 
   const Markers& markers = simulation.markers();
   const std::size_t count =
@@ -78,7 +77,7 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
   tracer_stride_ = markers.trail_length() + 1;
   tracers_a_pixel_ = tracers_a_pixel(simulation, framing);
   tracers_.set(simulation, count * tracer_stride_, [&](LineVertex* out, Memory where) {
-    markers.tracers()->draw(markers.state().trail_head, out, where);
+    simulation.fields().draw_tracers(out, where);
   });
 
   const std::vector<LineVertex> arrows =

@@ -20,23 +20,11 @@ std::vector<Rgba> palette(bool diverging) {
 double usual_color_range(const Scene& scene) {
   const double speed = scene.reference.speed;
   const double pressure = scene.fluid.density * speed * speed * (0.8 + (10 / scene.reynolds()));
-  switch (scene.view.field) {
-  case Quantity::vorticity:
-    return 4 / scene.convective_time();
-  case Quantity::pressure:
-  case Quantity::poisson_pressure:
-    return pressure;
-  case Quantity::pressure_difference:
-    return pressure / 4;
-  case Quantity::rms_speed:
-    return 0.8 * speed;
-  case Quantity::residual:
-    return 3;
-  case Quantity::stream_function:
-    return speed * std::min(scene.domain.size.x, scene.domain.size.y) / 2;
-  default:
-    return 1.6 * speed;
-  }
+  // In the order of Dimension.
+  const std::array scales{speed, 1 / scene.convective_time(), pressure,
+                          speed * std::min(scene.domain.size.x, scene.domain.size.y), 1.0};
+  const FieldEntry& field = entry_of(scene.view.field);
+  return field.range * scales.at(static_cast<std::size_t>(field.dimension));
 }
 
 } // namespace eddyline

@@ -8,10 +8,7 @@ namespace eddyline {
 using Rgba = std::array<std::uint8_t, 4>;
 
 /// A signed field's colours diverge about zero.
-constexpr bool is_signed(Quantity quantity) {
-  return quantity == Quantity::vorticity || quantity == Quantity::pressure ||
-         is_solved_for(quantity);
-}
+constexpr bool is_signed(Field field) { return entry_of(field).colors == ColorMap::diverging; }
 
 /// Evenly spaced colours from the low end of the scale to the high one.
 std::vector<Rgba> palette(bool diverging);

@@ -1,6 +1,6 @@
 // Gravity, pressure levels, porous beds, periodic edges, inlets and outlets, on default settings.
 #include "sim/formats/export/field_arrays.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/runs.hpp"
 
 #include <fmt/format.h>

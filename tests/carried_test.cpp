@@ -1,7 +1,7 @@
 // Tracers, smoke, porous bodies, and what the hand does to the flow.
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/export/field_arrays.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/resolution.hpp"
 #include "tests/support/flows.hpp"

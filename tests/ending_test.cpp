@@ -1,5 +1,5 @@
 // When a run ends, and what its statistics cover.
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"
 

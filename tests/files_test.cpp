@@ -1,7 +1,7 @@
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/export/exports.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/system/memory.hpp"
 #include "tests/support/program.hpp"
 

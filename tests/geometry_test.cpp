@@ -9,7 +9,7 @@ namespace {
 
 Geometry drawn(const Scene& scene) {
   Geometry geometry(grid_of(scene), scene.cell_size());
-  geometry.set_bodies(scene.bodies);
+  geometry.update(scene);
   return geometry;
 }
 
@@ -72,7 +72,7 @@ TEST(Geometry, BothEndsOfEveryLinkAgreeAndEditsMatchAFreshDrawing) {
         scene.bodies.insert(scene.bodies.begin() + dice.below(count + 1), dice.body(scene, "any"));
       }
       edited.set_periodic(grid_of(scene).periodic_x, grid_of(scene).periodic_y);
-      edited.set_bodies(scene.bodies);
+      edited.update(scene);
     }
     const Geometry fresh = drawn(scene);
     ASSERT_EQ(edited.solid_cells(), fresh.solid_cells()) << "seed " << seed;
@@ -116,7 +116,7 @@ TEST(Geometry, GrowingAStrokeTouchesOnlyItsTip) {
   scene.bodies = {{"stroke", Stroke{{{10, 10}, {2000, 1000}}, 4}}};
   Geometry geometry = drawn(scene);
   std::get<Stroke>(scene.bodies[0].shape).points.push_back({2005, 990});
-  const std::size_t changed = geometry.set_bodies(scene.bodies).size();
+  const std::size_t changed = geometry.update(scene).size();
   EXPECT_GT(changed, 0U);
   EXPECT_LE(changed, 6U);
 }

@@ -1,6 +1,6 @@
 // Ways in which flow programs fail their users, each with the right outcome.
 #include "sim/core/error.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/run/warnings.hpp"
 #include "tests/support/flows.hpp"
 

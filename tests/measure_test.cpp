@@ -1,4 +1,4 @@
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/run/spectrum.hpp"
 #include "sim/run/warnings.hpp"
 #include "tests/support/flows.hpp"

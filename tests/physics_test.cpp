@@ -1,6 +1,6 @@
 // The shared physics, which agreement between schemes cannot check: against textbook formulas
 // written out afresh, and against exact flows.
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/model/collision.hpp"
 #include "tests/support/flows.hpp"
 

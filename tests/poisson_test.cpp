@@ -1,5 +1,5 @@
 #include "sim/bodies/components.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/flows.hpp"
 
 #include <map>
@@ -15,7 +15,7 @@ struct Problem {
   Problem(const Scene& scene, const Machine& machine)
       : geometry(grid_of(scene), scene.cell_size()),
         solver(machine.make_grid_solver(grid_of(scene))) {
-    geometry.set_bodies(scene.bodies);
+    geometry.update(scene);
     solver->set_operator(build_hierarchy(geometry, open_sides(scene)));
     for (int i = 0; i < geometry.grid().cells(); ++i) {
       cells.push_back({i % scene.domain.nx, i / scene.domain.nx});

@@ -1,6 +1,6 @@
 // The field files, as the programs that they are meant for read them.
 #include "sim/formats/export/exports.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/program.hpp"
 
 #include <nlohmann/json.hpp>

@@ -2,7 +2,7 @@
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/export/field_arrays.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {

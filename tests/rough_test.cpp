@@ -68,7 +68,7 @@ public:
     const Scene& scene = session_.scene();
     ASSERT_EQ(state_.simulation.scene(), scene);
     Geometry fresh(grid_of(scene), scene.cell_size());
-    fresh.set_bodies(scene.bodies);
+    fresh.update(scene);
     ASSERT_EQ(state_.simulation.geometry().solid_cells(), fresh.solid_cells());
     ASSERT_EQ(state_.simulation.geometry().wall_cells(), fresh.wall_cells());
     Scene reopened = parse_scene(format_scene(scene), "saved");

@@ -206,7 +206,7 @@ TEST(TilePlan, CoversEachFluidCellOnceAndKeepsStripsClearOfWalls) {
     scene.bodies.push_back(dice.body(scene, std::to_string(i)));
   }
   Geometry geometry(grid_of(scene), 1);
-  geometry.set_bodies(scene.bodies);
+  geometry.update(scene);
   const TilePlan plan = plan_tiles(geometry, kDepth, 40, Part::inside, {48, 16, 16});
   const auto each_cell = [](const CellRange& range, const auto& visit) {
     for (int i = 0; i < range.width() * range.height(); ++i) {

@@ -11,9 +11,11 @@ Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool su
     if (surface) {
       json["cp"].push_back(pressure_coefficient(scene, sample.flow.pressure));
     } else {
-      json["ux"].push_back(sample.flow.ux);
-      json["uy"].push_back(sample.flow.uy);
-      json["p"].push_back(sample.flow.pressure);
+      for (const PointFigure& figure : kPointFigures) {
+        if (figure.of != nullptr) {
+          json[figure.name].push_back(sample.flow.*figure.of);
+        }
+      }
     }
   }
   return json;
@@ -33,18 +35,17 @@ void add_measurements(Json& json, const Monitor& monitor) {
   json["probes"] = Json::object();
   json["lines"] = Json::object();
   for (const BodyHistory& body : monitor.bodies()) {
+    for (std::size_t row = 0; row < kBodyFigures.size(); ++row) {
+      json["bodies"][body.name][kBodyFigures[row].name] = statistics(body.series[row]);
+    }
     const std::optional<double> strouhal = monitor.strouhal(body);
-    json["bodies"][body.name] = {{"cd", statistics(body.cd)},
-                                 {"cl", statistics(body.cl)},
-                                 {"cm", statistics(body.cm)},
-                                 {"strouhal", strouhal ? Json(*strouhal) : Json()}};
+    json["bodies"][body.name]["strouhal"] = strouhal ? Json(*strouhal) : Json();
   }
   for (const ProbeHistory& probe : monitor.probes()) {
-    json["probes"][probe.name] = {{"ux", statistics(probe.ux)},
-                                  {"uy", statistics(probe.uy)},
-                                  {"p", statistics(probe.pressure)}};
-    if (simulation.scene().poisson.pressure) {
-      json["probes"][probe.name]["p_poisson"] = statistics(probe.poisson_pressure);
+    for (std::size_t row = 0; row < kPointFigures.size(); ++row) {
+      if (kPointFigures[row].of != nullptr || simulation.scene().poisson.pressure) {
+        json["probes"][probe.name][kPointFigures[row].name] = statistics(probe.series[row]);
+      }
     }
   }
   for (const LineProbe& line : simulation.scene().lines) {
@@ -54,7 +55,7 @@ void add_measurements(Json& json, const Monitor& monitor) {
             : Json();
   }
   for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
-    json["totals"][std::string(kNames<Total>[i])] =
+    json["totals"][kTotalFigures[i].name] =
         statistics(monitor.total(static_cast<Total>(i)));
   }
   json["average_from"] = monitor.window_start();

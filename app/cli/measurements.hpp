@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/json.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/run/warnings.hpp"
 
 namespace eddyline {

@@ -1,6 +1,6 @@
 #include "app/cli/report.hpp"
 
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 
 namespace eddyline {
 namespace {

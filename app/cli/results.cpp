@@ -32,7 +32,9 @@ void save_result(const Monitor& monitor, const std::filesystem::path& file) {
   switch (ending_of(file)) {
   case Ending::vti:
   case Ending::npz:
-    simulation.update_poisson();
+    if (!simulation.divergence()) {
+      simulation.update_poisson();
+    }
     return ending_of(file) == Ending::vti ? save_vti(monitor, file) : save_npz(monitor, file);
   case Ending::lines:
     return save_lines_csv(simulation, file);

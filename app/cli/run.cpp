@@ -5,7 +5,6 @@
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/fields/questions.hpp"
 #include "sim/run/warnings.hpp"
 
 #include <fmt/format.h>
@@ -26,41 +25,35 @@ std::vector<Warning> fit_to_ranks(Scene& scene, const Communicator& communicator
 }
 
 /// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
-RunResult step_to_end(Course& course, Monitor& monitor, std::optional<Outputs>& outputs) {
+RunResult step_to_end(RunToGoal& run, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
-  // A job on several ranks stops if a write fails, so that it does not waste its allocation.
-  const auto record = [&] {
-    return lead(simulation, [&] {
-      const std::int64_t steps = outputs->record(monitor);
-      return simulation.communicator().size() > 1 && !outputs->failures().empty() ? 0 : steps;
-    });
-  };
+  const Communicator& ranks = simulation.device().communicator();
   ProgressBar bar("running");
   RunResult result{"finished", 0, {}};
-  double seconds = 0;
-  for (std::int64_t to_frame = record(); !course.over(); to_frame = record()) {
-    if (to_frame == 0 || simulation.communicator().any(interrupted())) {
-      result.status = "interrupted";
-      break;
-    }
-    const Clock::time_point start = Clock::now();
-    course.advance(to_frame);
-    simulation.backend().finish();
+  double seconds = 0; // Of stepping, without the outputs.
+  Clock::time_point start = Clock::now();
+  run.go([&]() -> std::int64_t {
+    simulation.device().finish();
     seconds += seconds_since(start);
-    if (course.settled()) {
-      result.status = "converged";
-    }
-    if (course.cut_off()) {
-      break;
-    }
-    bar.show(course.share());
-  }
+    const std::int64_t steps = simulation.fields().on_root([&] {
+      const std::int64_t to_next = outputs->record(monitor);
+      // A job on several ranks should not use up its allocation for files that it cannot write.
+      return ranks.size() > 1 && !outputs->failures().empty() ? 0 : to_next;
+    });
+    const bool stops = !run.over() && (steps == 0 || ranks.any(interrupted()));
+    result.status = stops ? "interrupted" : result.status;
+    bar.show(run.share());
+    start = Clock::now();
+    return stops ? 0 : steps;
+  });
+  seconds += seconds_since(start);
+  result.status = run.settled() ? "converged" : result.status;
   monitor.sample_now();
   if (simulation.divergence()) {
     result.status = "diverged";
   }
   const double updates = static_cast<double>(simulation.geometry().grid().cells()) *
-                         static_cast<double>(course.steps_taken());
+                         static_cast<double>(run.steps_taken());
   result.mlups = seconds > 0 ? updates / seconds / 1e6 : 0;
   return result;
 }
@@ -109,14 +102,14 @@ int run_command(const Options& options, const Communicator& communicator) {
 
   warn(flow_warnings(simulation));
   catch_interrupts();
-  Course course(monitor, goal_of_run(simulation.scene(), options.steps, Outputs::records(options)));
-  RunResult result = step_to_end(course, monitor, outputs);
-  result.lattice_bytes = communicator.sum(simulation.bytes());
+  RunToGoal run(monitor, goal_of_run(simulation.scene(), options.steps, Outputs::records(options)));
+  RunResult result = step_to_end(run, monitor, outputs);
+  result.lattice_bytes = communicator.sum(simulation.fields().bytes());
   result.poisson_bytes = communicator.sum(simulation.poisson().bytes());
-  const std::int64_t status = lead(simulation, [&] {
+  const std::int64_t status = simulation.fields().on_root([&] {
     outputs->finish(monitor);
     warn(flow_warnings(simulation));
-    if (const auto shortfall = course.shortfall(); shortfall && !simulation.divergence()) {
+    if (const auto shortfall = run.shortfall(); shortfall && !simulation.divergence()) {
       warn({*shortfall});
     }
     result.warnings = std::move(warnings);
@@ -137,7 +130,7 @@ int run_command(const Options& options, const Communicator& communicator) {
   }
   simulation.rewind();
   monitor.follow();
-  return static_cast<int>(lead(simulation, [&] {
+  return static_cast<int>(simulation.fields().on_root([&] {
     outputs->salvage(monitor);
     return kFailed;
   }));

@@ -5,6 +5,7 @@
 #include "app/cli/results.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/run/capacity.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
@@ -129,7 +130,10 @@ void Documents::resume(const std::filesystem::path& checkpoint,
                        std::span<const std::string> overrides) {
   Checkpoint saved(checkpoint);
   const Scene scene = saved.scene(overrides);
-  host_.runner.access()->simulation.admit_instead(saved.scene());
+  {
+    const Runner::Access state = host_.runner.access();
+    require_room(saved.scene(), state->simulation.device(), double(state->simulation.fields().bytes()));
+  }
   saved.verify();
   host_.open({saved.scene(), checkpoint.stem(), {}});
   {

@@ -12,7 +12,7 @@ public:
 private:
   std::optional<Grip> last_;
   double last_time_ = 0;
-  Drag hand_;
+  Drag drag_;
 };
 
 } // namespace eddyline

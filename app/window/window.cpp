@@ -97,7 +97,7 @@ public:
 private:
   void accept(const Scene& scene) {
     const Runner::Access state = runner_.access();
-    state->simulation.take(scene);
+    state->simulation.apply(scene, Simulation::Finish::later);
     edited_ = true;
     state->monitor.follow();
   }
@@ -288,7 +288,7 @@ private:
       return;
     case Command::add_noise: {
       const Runner::Access state = runner_.access();
-      state->simulation.poisson().add_noise(state->simulation.now());
+      state->simulation.poisson().add_noise();
       return;
     }
     default:
@@ -316,7 +316,9 @@ private:
       stirrer_.update(simulation, pointer_.grip(), brush_radius(controls_, session_.scene()));
     });
     guarded([&] { solves_.solve(*state, controls_.solve_budget, editing()); });
-    readout_.read_clock(*state);
+    readout_.read_clock(simulation);
+    readout_.steps_per_second = state->steps_per_second;
+    readout_.pace = state->pace;
     if (!visible) {
       return;
     }
@@ -390,7 +392,7 @@ int window_command(const Options& options) {
   }
   const std::shared_ptr<Machine> machine = open_machine(options.backend);
   document = suited_to(*machine, std::move(document));
-  require_room(document.scene, machine->free_bytes(), machine->name());
+  require_room(document.scene, *machine);
   return Window(options, document, machine).run();
 }
 

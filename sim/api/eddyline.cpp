@@ -5,7 +5,8 @@
 #include "sim/formats/export/field_arrays.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
+#include "sim/run/schedule.hpp"
 #include "sim/run/soundness.hpp"
 #include "sim/run/warnings.hpp"
 #include "sim/solvers/sparse/sparse_solver.hpp"
@@ -66,18 +67,14 @@ Tunnel& Tunnel::operator=(Tunnel&&) noexcept = default;
 Tunnel::~Tunnel() = default;
 
 void Tunnel::advance(std::int64_t steps) {
-  state_->monitor.advance(steps);
-  if (const auto& divergence = state_->simulation.divergence()) {
-    throw std::runtime_error(explain_divergence(state_->simulation, *divergence));
-  }
+  Schedule(state_->monitor).advance(steps);
+  throw_if_diverged(state_->simulation);
 }
 
 void Tunnel::advance_to(double time) {
-  const Simulation& simulation = state_->simulation;
-  while (std::isfinite(time) && simulation.steps_until(time) > 0) {
-    // Stops at each check, because a check may change the time step.
-    const int interval = simulation.check_interval();
-    advance(std::min(simulation.steps_until(time), interval - (simulation.steps() % interval)));
+  if (std::isfinite(time)) {
+    Schedule(state_->monitor).advance_to(time);
+    throw_if_diverged(state_->simulation);
   }
 }
 
@@ -113,9 +110,7 @@ int Tunnel::columns() const { return state_->simulation.scene().domain.nx; }
 int Tunnel::rows() const { return state_->simulation.scene().domain.ny; }
 
 std::vector<float> Tunnel::field(const std::string& name) const {
-  const Simulation& simulation = state_->simulation;
-  simulation.poisson().insist_on(simulation.time());
-  simulation.update_poisson();
+  state_->simulation.fields().poisson().update_now();
   const std::vector<FieldArray> arrays = field_arrays(state_->monitor);
   const FieldArray& array = named(arrays, name, "field");
   std::vector<float> values;
@@ -141,7 +136,7 @@ struct GaussSeidel::State {
 GaussSeidel::GaussSeidel(std::vector<int> row_starts, std::vector<int> columns,
                          std::vector<double> values, Order order, Processor processor)
     : state_(std::make_unique<State>(open(processor), nullptr)) {
-  state_->solver = state_->machine->make_sparse_solver(
+  state_->solver = make_sparse_solver(*state_->machine, 
       {std::move(row_starts), std::move(columns), std::move(values)},
       order == Order::natural ? eddyline::Order::natural : eddyline::Order::color, Precision::fp64);
 }

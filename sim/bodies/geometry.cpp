@@ -1,6 +1,9 @@
 #include "sim/bodies/geometry.hpp"
 
+#include "sim/core/error.hpp"
 #include "sim/scene/units.hpp"
+
+#include <fmt/format.h>
 
 #include <unordered_map>
 
@@ -55,8 +58,17 @@ Grid grid_of(const Scene& scene) {
           scene.edges[kBottom].type == EdgeType::periodic};
 }
 
+Slab slab_of(const Grid& grid, const Communicator& communicator) {
+  if (communicator.size() > most_ranks(grid.ny)) {
+    throw InputError(fmt::format("a grid of {}x{} can use at most {} of these {} ranks: each needs "
+                                 "{} rows of cells",
+                                 grid.nx, grid.ny, most_ranks(grid.ny), communicator.size(), kHaloRows));
+  }
+  return Slab::of(grid.ny, communicator.rank(), communicator.size());
+}
+
 Geometry::Geometry(const Grid& grid, double cell_size, const Communicator& communicator)
-    : grid_(grid), cell_size_(cell_size), communicator_(&communicator), slab_(communicator.slab_of(grid)),
+    : grid_(grid), cell_size_(cell_size), communicator_(&communicator), slab_(slab_of(grid, communicator)),
       held_(slab_.tiles(grid)), tiles_(held_.count) {}
 
 bool Geometry::solid(int x, int y) const {
@@ -74,7 +86,7 @@ bool Geometry::open(int x, int y, int q) const {
   return grid_.reaches(x + cx(q), y + cy(q)) && (wall == nullptr || !wall->cut(q));
 }
 
-PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
+Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const {
   Outline outline = outline_of(body.shape);
   const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
   const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
@@ -97,7 +109,7 @@ PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
   const Box bounds = body.inverted ? everywhere : bounds_of(outline);
   const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
-  return {.outline = std::move(outline),
+  PlacedBody placed{.outline = std::move(outline),
           .own_capsules = own_capsules,
           .own_rings = own_rings,
           .bounds = bounds,
@@ -108,6 +120,7 @@ PlacedBody Geometry::place(const Body& body, std::uint16_t slot) const {
           .slot = slot,
           .porous = is_porous(body),
           .ring_bounds = std::move(ring_bounds)};
+  return std::make_shared<KnownBody>(KnownBody{body, std::move(placed)});
 }
 
 std::uint16_t Geometry::new_slot() {
@@ -148,54 +161,58 @@ void Geometry::mark(const PlacedBody& body, std::size_t first_capsule,
   }
 }
 
-std::vector<int> Geometry::set_bodies(const std::vector<Body>& bodies) {
-  // Only the bodies between the two lists' common prefix and common suffix have changed.
-  const auto start = std::ranges::mismatch(bodies_, bodies, same_solid).in1 - bodies_.begin();
-  const auto end = std::mismatch(bodies_.rbegin(), bodies_.rend() - start, bodies.rbegin(),
-                                 bodies.rend() - start, same_solid)
-                       .first -
-                   bodies_.rbegin();
-  const std::span<const PlacedBody> before(placed_.begin() + start, placed_.end() - end);
-  const std::span<const Body> changed(bodies.begin() + start, bodies.end() - end);
-
-  std::vector<PlacedBody> after;
+std::vector<int> Geometry::update(const Scene& scene) {
   std::vector<int> dirty;
-  for (std::size_t i = 0; i < std::max(before.size(), changed.size()); ++i) {
-    if (i >= changed.size()) {
-      mark(before[i], 0, dirty);
-      free_slots_.push_back(before[i].slot);
-      continue;
-    }
-    const PlacedBody& now =
-        after.emplace_back(place(changed[i], i < before.size() ? before[i].slot : new_slot()));
-    std::size_t kept = 0; // A stroke that is being painted changes only at its end.
-    if (i < before.size()) {
-      if (before[i].erase == now.erase && before[i].inverted == now.inverted &&
-          before[i].porous == now.porous) {
-        kept = std::ranges::mismatch(now.outline.capsules, before[i].outline.capsules).in1 -
-               now.outline.capsules.begin();
-        kept = std::min({kept, now.own_capsules, before[i].own_capsules});
-      }
-      mark(before[i], kept, dirty);
-    }
-    mark(now, kept, dirty);
-  }
-  placed_.insert(placed_.erase(placed_.begin() + start, placed_.end() - end),
-                 std::make_move_iterator(after.begin()), std::make_move_iterator(after.end()));
-  bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), changed.begin(),
-                 changed.end());
+  set_periodic(grid_of(scene).periodic_x, grid_of(scene).periodic_y, dirty);
+  set_bodies(scene.bodies, dirty);
   return redraw(std::move(dirty));
 }
 
-std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
-  std::vector<int> dirty;
+void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dirty) {
+  const auto same = [](const SharedBody& known, const Body& body) {
+    return same_solid(known->source, body);
+  };
+  // Only the bodies between the two lists' common prefix and common suffix have changed.
+  const auto start = std::ranges::mismatch(bodies_, bodies, same).in1 - bodies_.begin();
+  const auto end = std::mismatch(bodies_.rbegin(), bodies_.rend() - start, bodies.rbegin(),
+                                 bodies.rend() - start, same)
+                       .first -
+                   bodies_.rbegin();
+  const std::span<const SharedBody> before(bodies_.begin() + start, bodies_.end() - end);
+  const std::span<const Body> changed(bodies.begin() + start, bodies.end() - end);
+
+  std::vector<SharedBody> after;
+  for (std::size_t i = 0; i < std::max(before.size(), changed.size()); ++i) {
+    if (i >= changed.size()) {
+      mark(before[i]->placed, 0, dirty);
+      free_slots_.push_back(before[i]->placed.slot);
+      continue;
+    }
+    const PlacedBody& now =
+        after.emplace_back(place(changed[i], i < before.size() ? before[i]->placed.slot : new_slot()))->placed;
+    std::size_t kept = 0; // A stroke that is being painted changes only at its end.
+    if (i < before.size()) {
+      if (before[i]->placed.erase == now.erase && before[i]->placed.inverted == now.inverted &&
+          before[i]->placed.porous == now.porous) {
+        kept = std::ranges::mismatch(now.outline.capsules, before[i]->placed.outline.capsules).in1 -
+               now.outline.capsules.begin();
+        kept = std::min({kept, now.own_capsules, before[i]->placed.own_capsules});
+      }
+      mark(before[i]->placed, kept, dirty);
+    }
+    mark(now, kept, dirty);
+  }
+  bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), after.begin(), after.end());
+}
+
+void Geometry::set_periodic(bool in_x, bool in_y, std::vector<int>& dirty) {
   if (in_x != grid_.periodic_x || in_y != grid_.periodic_y) {
     grid_.periodic_x = in_x;
     grid_.periodic_y = in_y;
-    for (std::size_t i = 0; i < placed_.size(); ++i) { // Periodic copies appear or disappear.
-      mark(placed_[i], placed_[i].own_capsules, dirty);
-      placed_[i] = place(bodies_[i], placed_[i].slot);
-      mark(placed_[i], placed_[i].own_capsules, dirty);
+    for (SharedBody& known : bodies_) { // Periodic copies appear or disappear.
+      mark(known->placed, known->placed.own_capsules, dirty);
+      known = place(known->source, known->placed.slot);
+      mark(known->placed, known->placed.own_capsules, dirty);
     }
     for (int place = 0; place < held_.count; ++place) {
       const int tile = held_.item(place);
@@ -205,7 +222,6 @@ std::vector<int> Geometry::set_periodic(bool in_x, bool in_y) {
       }
     }
   }
-  return redraw(std::move(dirty));
 }
 
 std::vector<int> Geometry::redraw(std::vector<int> dirty) {
@@ -233,7 +249,8 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
     area.high.y = grid_.ny + kReach;
   }
 
-  for (const PlacedBody& body : placed_) {
+  for (const SharedBody& known : bodies_) {
+    const PlacedBody& body = known->placed;
     if (!body.bounds.overlaps(area)) {
       continue;
     }
@@ -262,15 +279,23 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
     }
   }
 
-  std::vector<std::unique_ptr<Tile>> drawn(dirty.size());
-#pragma omp parallel for schedule(dynamic, 16) if (dirty.size() > 256)
+  std::vector<std::shared_ptr<const Tile>> drawn(dirty.size());
+  bool out_of_memory = false; // An exception must not leave an OpenMP loop.
+#pragma omp parallel for schedule(dynamic, 16) reduction(|| : out_of_memory) if (dirty.size() > 256)
   for (std::size_t i = 0; i < dirty.size(); ++i) {
-    drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i]));
+    try {
+      drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i]));
+    } catch (const std::bad_alloc&) {
+      out_of_memory = true;
+    }
+  }
+  if (out_of_memory) {
+    throw std::bad_alloc();
   }
 
   std::vector<int> changed;
   for (std::size_t i = 0; i < dirty.size(); ++i) {
-    std::unique_ptr<Tile>& tile = tiles_[held_.place(dirty[i])];
+    std::shared_ptr<const Tile>& tile = tiles_[held_.place(dirty[i])];
     const bool same = tile && drawn[i]
                           ? tile->codes == drawn[i]->codes && tile->walls == drawn[i]->walls
                           : tile == drawn[i];

@@ -1,23 +1,25 @@
 #pragma once
 
 #include "sim/bodies/raster.hpp"
+#include "sim/bodies/slab.hpp"
 #include "sim/system/communicator.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace eddyline {
 
 Grid grid_of(const Scene& scene);
+/// This rank's share of a grid. Throws InputError if there are too many ranks for the grid.
+Slab slab_of(const Grid& grid, const Communicator& communicator);
 
 /// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches. A
 /// rank rasterises only the tiles of its slab and halos, but its counts cover the whole grid.
+/// A copy shares the tiles and the outlines, so an edit can be prepared on a copy.
 class Geometry {
 public:
   Geometry(const Grid& grid, double cell_size, const Communicator& communicator = Communicator::alone());
 
-  /// Brings the tiles up to date, and returns those that changed.
-  std::vector<int> set_bodies(const std::vector<Body>& bodies);
-  /// Like `set_bodies`, for when a pair of edges becomes periodic or stops being periodic.
-  std::vector<int> set_periodic(bool in_x, bool in_y);
+  /// Takes the bodies and the periodic edges of a scene, and returns the tiles that have changed.
+  std::vector<int> update(const Scene& scene);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
@@ -34,13 +36,15 @@ public:
   [[nodiscard]] bool open(int x, int y, int q) const;
 
   [[nodiscard]] std::int64_t solid_cells() const { return counts_[kSolidCells]; }
+  [[nodiscard]] std::int64_t fluid_cells() const { return grid_.cells() - solid_cells(); }
   [[nodiscard]] std::int64_t wall_cells() const { return counts_[kWallCells]; }
   /// The number of wall cells in the tiles that this rank holds.
   [[nodiscard]] std::size_t held_wall_cells() const { return held_wall_cells_; }
   /// The slot of the scene's body at this index. Wall cells refer to bodies by slot.
-  [[nodiscard]] int slot_of(std::size_t body) const { return placed_[body].slot; }
-  /// The scene's bodies, in its order.
-  [[nodiscard]] const std::vector<PlacedBody>& bodies() const { return placed_; }
+  [[nodiscard]] int slot_of(std::size_t body) const { return this->body(body).slot; }
+  [[nodiscard]] std::size_t body_count() const { return bodies_.size(); }
+  /// The scene's body at this index.
+  [[nodiscard]] const PlacedBody& body(std::size_t index) const { return bodies_[index]->placed; }
   [[nodiscard]] int slot_count() const { return static_cast<int>(own_counts_.size()) - kLinks; }
   /// Whether the body cuts any link, or holds any porous cell.
   [[nodiscard]] bool wetted(std::size_t body) const { return counts_[kLinks + slot_of(body)] > 0; }
@@ -49,7 +53,15 @@ private:
   /// Indices into the counts. The link counts of the slots start at kLinks.
   static constexpr int kSolidCells = 0, kWallCells = 1, kLinks = 2;
 
-  [[nodiscard]] PlacedBody place(const Body& body, std::uint16_t slot) const;
+  struct KnownBody {
+    Body source;
+    PlacedBody placed;
+  };
+  using SharedBody = std::shared_ptr<const KnownBody>;
+
+  void set_periodic(bool in_x, bool in_y, std::vector<int>& dirty);
+  void set_bodies(const std::vector<Body>& bodies, std::vector<int>& dirty);
+  [[nodiscard]] SharedBody place(const Body& body, std::uint16_t slot) const;
   std::uint16_t new_slot();
   template <class Visit> void for_tiles_near(const Box& box, Visit visit) const;
   void mark(const PlacedBody& body, std::size_t first_capsule, std::vector<int>& dirty) const;
@@ -62,10 +74,9 @@ private:
   const Communicator* communicator_;
   Slab slab_;
   Arc held_;
-  std::vector<Body> bodies_;
-  std::vector<PlacedBody> placed_;
+  std::vector<SharedBody> bodies_;
   std::vector<std::uint16_t> free_slots_;
-  std::vector<std::unique_ptr<Tile>> tiles_;
+  std::vector<std::shared_ptr<const Tile>> tiles_;
   std::vector<std::int64_t> own_counts_{0, 0}, counts_{0, 0};
   std::int64_t held_wall_cells_ = 0;
 };

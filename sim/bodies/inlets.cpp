@@ -15,7 +15,8 @@ constexpr double kInset = 1e-4;
 /// The parts of the bodies that may reach a box.
 std::vector<NearBody> bodies_near(const Geometry& geometry, const Box& box) {
   std::vector<NearBody> near;
-  for (const PlacedBody& body : geometry.bodies()) {
+  for (std::size_t index = 0; index < geometry.body_count(); ++index) {
+    const PlacedBody& body = geometry.body(index);
     if (body.inverted || body.bounds.overlaps(box)) {
       near.push_back({&body, {}});
       for (std::size_t i = 0; i < body.outline.capsules.size(); ++i) {

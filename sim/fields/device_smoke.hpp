@@ -1,8 +1,7 @@
 #pragma once
 
-#include "sim/device/each_index.hpp"
+#include "sim/device/buffer.hpp"
 #include "sim/fields/path.hpp"
-#include "sim/lattice/staging.hpp"
 
 namespace eddyline {
 namespace smoke {
@@ -10,21 +9,21 @@ namespace smoke {
 using Tint = std::array<float, 4>;
 
 EDDY_INLINE SmokeColor mixed(const SmokeColor& under, float hue, float cover) {
-  SmokeColor dye{};
+  SmokeColor color{};
   EDDY_UNROLL
   for (int c = 0; c < 4; ++c) {
     const float own = 65535 * (c < 3 ? channel_of_hue(hue, c) : 1);
-    dye.channels[c] =
+    color.channels[c] =
         std::uint16_t(std::min((cover * own) + ((1 - cover) * float(under.channels[c])), 65535.0F));
   }
-  return dye;
+  return color;
 }
 
-template <class Real> struct TakeVelocity {
+template <class Real> struct CopyVelocity {
   Paths<Real> paths;
   Point* velocities;
   EDDY_INLINE void operator()(int x, int y) const {
-    velocities[(std::ptrdiff_t{y} * paths.lattice.boundaries.nx) + x] = paths.velocity_of({x, y});
+    velocities[(std::ptrdiff_t{y} * paths.flow.boundaries.nx) + x] = paths.velocity_of({x, y});
   }
 };
 
@@ -39,12 +38,12 @@ template <class Real> struct Move {
   SmokeColor* after;
 
   [[nodiscard]] EDDY_INLINE std::ptrdiff_t index(int x, int y) const {
-    return (std::ptrdiff_t{y} * paths.lattice.boundaries.nx) + x;
+    return (std::ptrdiff_t{y} * paths.flow.boundaries.nx) + x;
   }
 
   /// The smoke that enters by an inlet: streaks of different colours, with clear fluid between.
   [[nodiscard]] EDDY_INLINE SmokeColor from_inlet(const Spot& spot) const {
-    const Boundaries<Real>& b = paths.lattice.boundaries;
+    const Boundaries<Real>& b = paths.flow.boundaries;
     const bool upright = is_upright(spot.left_by);
     const auto cells = float(upright ? b.ny : b.nx);
     const float streaks = std::clamp(2 * std::floor(cells / 28), 2.0F, 18.0F);
@@ -58,12 +57,12 @@ template <class Real> struct Move {
 
   /// Whether the 4x4 cells whose middle four start at (x, y) are free of walls and edges.
   [[nodiscard]] EDDY_INLINE bool clear_round(int x, int y) const {
-    const Boundaries<Real>& b = paths.lattice.boundaries;
+    const Boundaries<Real>& b = paths.flow.boundaries;
     bool clear = (b.periodic_x() || (x > 0 && x + 2 < b.nx)) &&
                  (b.periodic_y() || (y > 0 && y + 2 < b.ny)) && b.nx >= 4 && b.ny >= 4;
     EDDY_UNROLL
     for (int k = 0; k < 4; ++k) {
-      clear = clear && paths.lattice.walls.code(wrap_once(x + (k % 2), b.nx),
+      clear = clear && paths.flow.walls.code(wrap_once(x + (k % 2), b.nx),
                                                 wrap_once(y + (k / 2), b.ny)) == kPlainCell;
     }
     return clear;
@@ -77,7 +76,7 @@ template <class Real> struct Move {
   }
 
   [[nodiscard]] EDDY_INLINE Tint cubic(int x, int y, Point share) const {
-    const Boundaries<Real>& b = paths.lattice.boundaries;
+    const Boundaries<Real>& b = paths.flow.boundaries;
     const Tint across = cubic_weights(share.x);
     const Tint up = cubic_weights(share.y);
     Tint sum{};
@@ -88,9 +87,9 @@ template <class Real> struct Move {
       const SmokeColor* row = before + index(0, wrap_once(y + j - 1, b.ny));
       EDDY_UNROLL
       for (int i = 0; i < 4; ++i) {
-        const SmokeColor dye = row[wrap_once(x + i - 1, b.nx)];
+        const SmokeColor color = row[wrap_once(x + i - 1, b.nx)];
         for (int c = 0; c < 4; ++c) {
-          const auto value = float(dye.channels[c]);
+          const auto value = float(color.channels[c]);
           sum[c] = std::fma(across[i] * up[j], value, sum[c]);
           if (i % 3 != 0 && j % 3 != 0) {
             least[c] = value < least[c] ? value : least[c];
@@ -105,7 +104,7 @@ template <class Real> struct Move {
     return sum;
   }
 
-  [[nodiscard]] EDDY_INLINE SmokeColor dye_at(const Spot& spot) const {
+  [[nodiscard]] EDDY_INLINE SmokeColor color_at(const Spot& spot) const {
     const int x = spot.offset.x < 0 ? spot.x - 1 : spot.x;
     const int y = spot.offset.y < 0 ? spot.y - 1 : spot.y;
     Tint sum{};
@@ -118,11 +117,11 @@ template <class Real> struct Move {
         }
       });
     }
-    SmokeColor dye{};
+    SmokeColor color{};
     for (int c = 0; c < 4; ++c) {
-      dye.channels[c] = std::uint16_t(std::min(sum[c] + 0.25F, 65535.0F));
+      color.channels[c] = std::uint16_t(std::min(sum[c] + 0.25F, 65535.0F));
     }
-    return dye;
+    return color;
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
@@ -136,85 +135,65 @@ template <class Real> struct Move {
       return velocities[index(cell.x, cell.y)];
     });
     const Spot origin = paths.walked(here, middle * -steps);
-    after[index(x, y)] = origin.left_by >= 0 ? from_inlet(origin) : dye_at(origin);
+    after[index(x, y)] = origin.left_by >= 0 ? from_inlet(origin) : color_at(origin);
   }
 };
 
 struct Add {
   const SmokeCell* cells;
   int nx;
-  SmokeColor* dyes;
+  SmokeColor* colors;
   EDDY_INLINE void operator()(int i) const {
-    SmokeColor& dye = dyes[(std::ptrdiff_t{cells[i].cell.y} * nx) + cells[i].cell.x];
-    dye = mixed(dye, cells[i].hue, cells[i].cover);
+    SmokeColor& color = colors[(std::ptrdiff_t{cells[i].cell.y} * nx) + cells[i].cell.x];
+    color = mixed(color, cells[i].hue, cells[i].cover);
   }
 };
 
 template <class Real> struct Show {
-  Lattice<Real> lattice;
-  const SmokeColor* dyes;
+  FlowView<Real> flow;
+  const SmokeColor* colors;
   EDDY_INLINE SmokeColor operator()(int x, int y) const {
-    return lattice.walls.code(x, y) == kSolidCell
+    return flow.walls.code(x, y) == kSolidCell
                ? SmokeColor{}
-               : dyes[(std::ptrdiff_t{y} * lattice.boundaries.nx) + x];
+               : colors[(std::ptrdiff_t{y} * flow.boundaries.nx) + x];
   }
 };
 
 } // namespace smoke
 
 /// The Smoke of either device.
-template <class Device> class DeviceSmoke final : public Smoke {
+template <class DeviceType> class DeviceSmoke final : public Smoke {
 public:
-  explicit DeviceSmoke(const Grid& grid)
-      : nx_(grid.nx), ny_(grid.ny), now_(grid.cells()), next_(grid.cells()),
-        velocities_(grid.cells()) {}
-
-  void set_sources(std::span<const SmokeCell> cells, bool inlets) override {
-    sources_.assign(cells);
-    source_count_ = static_cast<int>(cells.size());
-    inlets_ = inlets;
-  }
+  DeviceSmoke(const DeviceType& device, const Grid& grid)
+      : device_(&device), nx_(grid.nx), ny_(grid.ny), now_(device, grid.cells()),
+        next_(device, grid.cells()), velocities_(device, grid.cells()) {}
 
   void add(std::span<const SmokeCell> cells) override {
-    Buffer<Device, SmokeCell> placed;
-    placed.assign(cells);
-    for_each_index<Device>(static_cast<int>(cells.size()),
-                           smoke::Add{placed.data(), nx_, now_.data()});
-    Device::finish();
+    for_each_index(*device_, "add smoke", static_cast<int>(cells.size()), smoke::Add{cells.data(), nx_, now_.data()});
   }
 
-  void move(const Backend& flow, double blend, int steps) override {
-    for_each_index<Device>(source_count_, smoke::Add{sources_.data(), nx_, now_.data()});
-    with_paths(flow, blend, [&]<class Real>(const Paths<Real>& paths) {
-      Device::for_each(nx_, ny_, smoke::TakeVelocity<Real>{paths, velocities_.data()});
-      Device::for_each(nx_, ny_,
-                       smoke::Move<Real>{paths, float(steps), inlets_, velocities_.data(),
-                                         now_.data(), next_.data()});
+  void move(const AnyFlowView& flow, int steps, bool inlets) override {
+    with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
+      device_->for_each("smoke's velocity", nx_, ny_, smoke::CopyVelocity<Real>{paths, velocities_.data()});
+      device_->for_each("move smoke", nx_, ny_, smoke::Move<Real>{paths, float(steps), inlets, velocities_.data(), now_.data(), next_.data()});
     });
     std::swap(now_, next_);
   }
 
-  void sample(const Backend& flow, const ViewWindow& window, SmokeColor* out, Memory where) override {
-    with_paths(flow, 1, [&]<class Real>(const Paths<Real>& paths) {
-      staging_.sample(window, nx_, ny_, smoke::Show<Real>{paths.lattice, now_.data()}, out, where);
+  void sample(const AnyFlowView& flow, const ViewWindow& window, SmokeColor* out) const override {
+    with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
+      fill_window(*device_, "sample smoke", paths.flow, window, smoke::Show<Real>{paths.flow, now_.data()}, out);
     });
   }
 
-  [[nodiscard]] std::vector<DeviceArray> state() const override {
-    return {{reinterpret_cast<std::byte*>(now_.data()), now_.bytes()}};
-  }
-  [[nodiscard]] std::size_t bytes() const override {
-    return (2 * now_.bytes()) + velocities_.bytes() + sources_.bytes() + staging_.bytes();
-  }
+  std::span<std::byte> state() override { return std::as_writable_bytes(now_.span()); }
+  [[nodiscard]] std::size_t bytes() const override { return (2 * now_.bytes()) + velocities_.bytes(); }
 
 private:
+  const DeviceType* device_;
   int nx_, ny_;
-  Buffer<Device, SmokeColor> now_, next_;
-  Buffer<Device, Point> velocities_;
-  Buffer<Device, SmokeCell> sources_;
-  int source_count_ = 0;
-  bool inlets_ = false;
-  Staging<Device> staging_;
+  Buffer<SmokeColor> now_, next_;
+  Buffer<Point> velocities_;
 };
 
 } // namespace eddyline

@@ -1,15 +1,21 @@
 #pragma once
 
-#include "sim/device/each_index.hpp"
 #include "sim/fields/path.hpp"
-#include "sim/fields/tracer_arrays.hpp"
 #include "sim/device/atomic.hpp"
-#include "sim/lattice/staging.hpp"
+#include "sim/device/buffer.hpp"
 #include "sim/core/random.hpp"
 
 #include <bit>
 
 namespace eddyline {
+
+/// One array for each property. A dead tracer's x is kDead.
+struct TracerArrays {
+  static constexpr float kDead = -8;
+  float *x, *y;
+  float* age; ///< From 0 to 1.
+  int *source, *identity;
+};
 
 namespace tracers {
 
@@ -115,6 +121,11 @@ struct MakeKeys {
   int* indices;   ///< Null if only the keys are wanted.
   Packed* packed; ///< May be null.
 
+  static MakeKeys of(const Grid& grid, TracerArrays all, std::uint32_t* keys, int* indices, Packed* packed) {
+    const std::uint32_t blocks_x = (grid.nx / 4) + 1;
+    return {all, blocks_x, blocks_x * ((grid.ny / 4) + 1), keys, indices, packed};
+  }
+
   EDDY_INLINE void operator()(int i) const {
     const float x = all.x[i];
     const auto block = [](float at) { return std::uint32_t(std::max(at + 0.5F, 0.0F)) / 4; };
@@ -164,8 +175,8 @@ struct Splat {
           (channels << 16) + int(Tracers::kSplatUnit * (hue < 0 ? 1 : channel_of_hue(hue, c)));
     }
     long long& pixel = out[(std::ptrdiff_t{int(y)} * pixels.width) + int(x)];
-    if (load_atomically(pixel) >> 48 < 4096) { // Stops overflow. Such a pixel is already opaque.
-      add_atomically(pixel, channels);
+    if (AtomicRef<long long>(pixel).load(kRelaxed) >> 48 < 4096) { // Stops overflow. Such a pixel is already opaque.
+      AtomicRef<long long>(pixel).fetch_add(channels, kRelaxed);
     }
   }
 };
@@ -203,125 +214,90 @@ struct Draw {
 } // namespace tracers
 
 /// The Tracers of either device. The Sorter provides the device's own radix sort.
-template <class Device, class Sorter> class DeviceTracers final : public Tracers {
+template <class DeviceType, class Sorter> class DeviceTracers final : public Tracers {
 public:
-  DeviceTracers(const Grid& grid, int count, int trail_length)
-      : grid_(grid), count_(count), trail_length_(trail_length),
-        trails_(std::size_t(count) * trail_length), now_(count), spare_(count),
-        packed_(count > kMostInCache ? count : 0), sorter_(count) {}
+  DeviceTracers(const DeviceType& device, const Grid& grid, int count, int trail_length)
+      : device_(&device), grid_(grid), count_(count), trail_length_(trail_length),
+        trails_(device, std::size_t(count) * trail_length), now_(device, count), spare_(device, count),
+        packed_(device, count > kMostInCache ? count : 0), sorter_(device, count) {}
 
   void set_sources(std::span<const TracerSource> sources) override {
-    sources_.assign(sources);
+    sources_ = sources.data();
     source_count_ = static_cast<int>(sources.size());
   }
 
-  void scatter(const Backend& flow) override {
-    with_paths(flow, 1, [&]<class Real>(const Paths<Real>& paths) {
-      for_each_index<Device>(count_, tracers::Scatter<Real>{life(paths)});
+  void scatter(const AnyFlowView& flow) override {
+    with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
+      each("scatter tracers", tracers::Scatter<Real>{life(paths)});
     });
   }
 
-  void move(const Backend& flow, const TracerMove& move) override {
-    with_paths(flow, move.blend, [&]<class Real>(const Paths<Real>& paths) {
-      for_each_index<Device>(count_, tracers::Move<Real>{life(paths), move});
+  void move(const AnyFlowView& flow, const TracerMove& move) override {
+    with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
+      each("move tracers", tracers::Move<Real>{life(paths), move});
     });
   }
 
   void reorder() override {
-    const int* indices = sorter_.sort(make_keys(sorter_.indices(), packed_.data()));
+    const auto keys = tracers::MakeKeys::of(grid_, now_.view(), sorter_.keys(), sorter_.indices(), packed_.data());
+    each("tracers' keys", keys);
+    const int* indices = sorter_.sort(static_cast<int>(std::bit_width(keys.dead_key)));
     const auto gather = [&]<class From>(From from) {
-      for_each_index<Device>(count_, tracers::Gather<From>{indices, from, spare_.view()});
+      each("reorder tracers", tracers::Gather<From>{indices, from, spare_.view()});
     };
-    packed_.size() > 0 ? gather(packed_.data()) : gather(arrays());
+    packed_.size() > 0 ? gather(packed_.data()) : gather(now_.view());
     std::swap(now_, spare_);
   }
 
-  bool reorder_as_tuples() override {
-    make_keys(nullptr, nullptr);
-    return sorter_.sort_tuples(arrays());
+  void draw(int trail_head, LineVertex* out) const override {
+    const Point domain{float(grid_.nx), float(grid_.ny)};
+    each("draw tracers", tracers::Draw{now_.view(), trails(), sources_, source_count_, trail_head, domain, out});
   }
 
-  void draw(int trail_head, LineVertex* out, Memory where) override {
-    staging_.fill(std::size_t(count_) * (trail_length_ + 1), out, where, [&](LineVertex* to) {
-      for_each_index<Device>(count_, tracers::Draw{arrays(),
-                                                   trails(),
-                                                   sources_.data(),
-                                                   source_count_,
-                                                   trail_head,
-                                                   {float(grid_.nx), float(grid_.ny)},
-                                                   to});
-    });
+  void splat(const PixelGrid& pixels, SmokeColor* out) const override {
+    device_->clear(out, sizeof(SmokeColor) * pixels.width * pixels.height);
+    each("splat tracers", tracers::Splat{now_.view(), sources_, source_count_, pixels, reinterpret_cast<long long*>(out)});
   }
 
-  void splat(const PixelGrid& pixels, SmokeColor* out, Memory where) override {
-    const std::size_t count = std::size_t(pixels.width) * pixels.height;
-    staging_.fill(count, out, where, [&](SmokeColor* to) {
-      Device::clear(to, count * sizeof(SmokeColor));
-      for_each_index<Device>(count_, tracers::Splat{arrays(), sources_.data(), source_count_,
-                                                    pixels, reinterpret_cast<long long*>(to)});
-    });
-  }
-
-  [[nodiscard]] std::vector<Point> places() const override {
-    const std::vector<float> x = now_.x.download(count_);
-    const std::vector<float> y = now_.y.download(count_);
-    std::vector<Point> living;
-    for (int i = 0; i < count_; ++i) {
-      if (x[i] != TracerArrays::kDead) {
-        living.push_back({x[i], y[i]});
-      }
-    }
-    return living;
-  }
-
-  [[nodiscard]] std::vector<DeviceArray> state() const override {
-    const auto of = [](const auto& buffer) {
-      return DeviceArray{reinterpret_cast<std::byte*>(buffer.data()), buffer.bytes()};
-    };
+  std::vector<std::span<std::byte>> state() override {
+    const auto of = [](const auto& buffer) { return std::as_writable_bytes(buffer.span()); };
     return {of(now_.x), of(now_.y), of(now_.age), of(now_.source), of(now_.identity), of(trails_)};
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return (10 * now_.x.bytes()) + packed_.bytes() + trails_.bytes() + sorter_.bytes() +
-           staging_.bytes();
+    return (10 * now_.x.bytes()) + packed_.bytes() + trails_.bytes() + sorter_.bytes();
   }
 
 private:
   static constexpr int kMostInCache = 1 << 18;
 
   struct Arrays {
-    explicit Arrays(int count) : x(count), y(count), age(count), source(count), identity(count) {}
+    Arrays(const Device& on, int count)
+        : x(on, count), y(on, count), age(on, count), source(on, count), identity(on, count) {}
     [[nodiscard]] TracerArrays view() const {
       return {x.data(), y.data(), age.data(), source.data(), identity.data()};
     }
-    Buffer<Device, float> x, y, age;
-    Buffer<Device, int> source, identity;
+    Buffer<float> x, y, age;
+    Buffer<int> source, identity;
   };
 
-  [[nodiscard]] TracerArrays arrays() const { return now_.view(); }
+  template <class Op> void each(const char* name, const Op& op) const {
+    for_each_index(*device_, name, count_, op);
+  }
   [[nodiscard]] tracers::Trails trails() const { return {trails_.data(), trail_length_, count_}; }
   template <class Real> [[nodiscard]] tracers::Life<Real> life(const Paths<Real>& paths) const {
-    return {paths, arrays(), trails(), sources_.data(), source_count_};
+    return {paths, now_.view(), trails(), sources_, source_count_};
   }
 
-  /// Returns how many bits the keys use.
-  int make_keys(int* indices, tracers::Packed* packed) {
-    const std::uint32_t blocks_x = (grid_.nx / 4) + 1;
-    const std::uint32_t dead_key = blocks_x * ((grid_.ny / 4) + 1);
-    for_each_index<Device>(
-        count_, tracers::MakeKeys{arrays(), blocks_x, dead_key, sorter_.keys(), indices, packed});
-    return static_cast<int>(std::bit_width(dead_key));
-  }
-
+  const DeviceType* device_;
   Grid grid_;
   int count_, trail_length_;
-  Buffer<Device, Point> trails_;
+  Buffer<Point> trails_;
   Arrays now_, spare_;
-  Buffer<Device, tracers::Packed> packed_;
+  Buffer<tracers::Packed> packed_;
   Sorter sorter_;
-  Buffer<Device, TracerSource> sources_;
+  const TracerSource* sources_ = nullptr;
   int source_count_ = 0;
-  Staging<Device> staging_;
 };
 
 } // namespace eddyline

@@ -60,7 +60,8 @@ public:
   /// Calls `write` with each band of an array's rows, in order. The rows have no padding.
   void save(StateArray array, const std::function<void(std::span<const std::byte>)>& write) const;
   /// Calls `read` to fill each band of this rank's rows. The offset is that of the band among the
-  /// bytes that `save` gives. Returns the number of those bytes.
+  /// bytes that `save` gives. Returns the number of those bytes. With no `read`, it only exchanges
+  /// the halos.
   using ReadBand = std::function<void(Rows rows, std::size_t offset, std::span<std::byte> bytes)>;
   std::size_t load(StateArray array, const ReadBand& read);
 

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "sim/fields/field_kernels.hpp"
 #include "sim/fields/path.hpp"
-#include "sim/lattice/staging.hpp"
 #include "sim/core/random.hpp"
 
-namespace eddyline {
-namespace sketcher {
+namespace eddyline::glyphs {
 
 /// A short line each way from each seed, fading at its ends. The seeds are jittered, so that the
 /// lines of an even stream do not fall on each other.
@@ -14,7 +13,7 @@ template <class Real> struct Streamline {
   SeedGrid seeds;
   LineVertex* out;
 
-  static constexpr int kEachWay = (Glyphs::kStreamlineVertices - 2) / 2;
+  static constexpr int kEachWay = (FieldKernels::kStreamlineVertices - 2) / 2;
 
   EDDY_INLINE void follow(Spot spot, int way, LineVertex* middle) const {
     const float stride = float(way) * seeds.spacing / 8;
@@ -40,8 +39,8 @@ template <class Real> struct Streamline {
 
   EDDY_INLINE void operator()(int i, int j) const {
     LineVertex* own =
-        out + (((std::ptrdiff_t{j} * seeds.columns) + i) * Glyphs::kStreamlineVertices);
-    for (int k = 0; k < Glyphs::kStreamlineVertices; ++k) {
+        out + (((std::ptrdiff_t{j} * seeds.columns) + i) * FieldKernels::kStreamlineVertices);
+    for (int k = 0; k < FieldKernels::kStreamlineVertices; ++k) {
       own[k] = no_vertex();
     }
     const int column = seeds.first_column + i;
@@ -73,7 +72,7 @@ template <class Real> struct Arrow {
     const Point back = shaft * -0.32F;
     const Point side = Point{-shaft.y, shaft.x} * 0.17F;
     const float opacity = fluid ? 0.85F : -1;
-    const std::array<LineVertex, Glyphs::kArrowVertices> vertices{
+    const std::array<LineVertex, FieldKernels::kArrowVertices> vertices{
         {{seed + (shaft * -0.5F), opacity, -1},
          {tip, opacity, -1},
          no_vertex(),
@@ -81,8 +80,8 @@ template <class Real> struct Arrow {
          {tip, opacity, -1},
          {tip + back + (side * -1), opacity, -1},
          no_vertex()}};
-    for (int k = 0; k < Glyphs::kArrowVertices; ++k) {
-      out[(((std::ptrdiff_t{j} * seeds.columns) + i) * Glyphs::kArrowVertices) + k] = vertices[k];
+    for (int k = 0; k < FieldKernels::kArrowVertices; ++k) {
+      out[(((std::ptrdiff_t{j} * seeds.columns) + i) * FieldKernels::kArrowVertices) + k] = vertices[k];
     }
   }
 };
@@ -94,39 +93,4 @@ template <class Real> struct Velocity {
   }
 };
 
-} // namespace sketcher
-
-/// The Glyphs of either device.
-template <class Device> class DeviceSketcher final : public Glyphs {
-public:
-  void streamlines(const Backend& flow, double blend, const SeedGrid& seeds, LineVertex* out,
-                   Memory where) override {
-    from_seeds<sketcher::Streamline>(flow, blend, seeds, kStreamlineVertices, out, where);
-  }
-  void arrows(const Backend& flow, double blend, const SeedGrid& seeds, LineVertex* out,
-              Memory where) override {
-    from_seeds<sketcher::Arrow>(flow, blend, seeds, kArrowVertices, out, where);
-  }
-  void velocity(const Backend& flow, const ViewWindow& window, Point* out, Memory where) override {
-    with_paths(flow, 1, [&]<class Real>(const Paths<Real>& paths) {
-      const Boundaries<Real>& b = paths.lattice.boundaries;
-      staging_.sample(window, b.nx, b.ny, sketcher::Velocity<Real>{paths}, out, where);
-    });
-  }
-  [[nodiscard]] std::size_t bytes() const override { return staging_.bytes(); }
-
-private:
-  template <template <class> class Mark>
-  void from_seeds(const Backend& flow, double blend, const SeedGrid& seeds, int vertices,
-                  LineVertex* out, Memory where) {
-    staging_.fill(seeds.count() * vertices, out, where, [&](LineVertex* to) {
-      with_paths(flow, blend, [&]<class Real>(const Paths<Real>& paths) {
-        Device::for_each(seeds.columns, seeds.rows, Mark<Real>{paths, seeds, to});
-      });
-    });
-  }
-
-  Staging<Device> staging_;
-};
-
-} // namespace eddyline
+} // namespace eddyline::glyphs

@@ -1,10 +1,10 @@
-// Markers that the flow carries, and glyphs that show its direction. All are stored on the device.
+// Markers that the flow carries, and glyphs that show its direction. All are stored on the device,
+// and every pointer and span here is to its memory.
 // Positions are in lattice coordinates, and times are in steps unless stated otherwise.
 #pragma once
 
-#include "sim/lattice/block.hpp"
-
-#include <memory>
+#include "sim/device/device.hpp"
+#include "sim/fields/view_window.hpp"
 
 namespace eddyline {
 
@@ -21,24 +21,6 @@ struct LineVertex {
 };
 constexpr LineVertex no_vertex() { return {{0, 0}, -1, -1}; }
 
-/// Part of a flow's state, in a device's memory.
-struct DeviceArray {
-  std::byte* data;
-  std::size_t bytes;
-};
-
-/// A base for objects that own device memory, and so cannot be copied.
-class Resident {
-public:
-  Resident() = default;
-  Resident(const Resident&) = delete;
-  Resident(Resident&&) = delete;
-  Resident& operator=(const Resident&) = delete;
-  Resident& operator=(Resident&&) = delete;
-  virtual ~Resident() = default;
-  [[nodiscard]] virtual std::size_t bytes() const = 0;
-};
-
 /// Tracers are born at random along a line, or with `fills` anywhere in the box that it spans.
 struct TracerSource {
   Point from, to;
@@ -47,7 +29,6 @@ struct TracerSource {
 };
 
 struct TracerMove {
-  double blend;
   int steps;
   float aging;          ///< The fraction of a lifetime that passes in this move.
   std::uint32_t moment; ///< Different for each move, to seed the births.
@@ -67,27 +48,24 @@ struct PixelGrid {
 
 /// Each tracer lives for the same time and is then born again, so the release is steady and the
 /// count is fixed. A tracer that leaves the domain stays dead until its next birth is due.
-class Tracers : public Resident {
+class Tracers : public Interface {
 public:
-  /// Births are shared evenly among the sources.
+  /// Births are shared evenly among the sources, which must stay in place until the next call.
   virtual void set_sources(std::span<const TracerSource> sources) = 0;
   /// Tracers of a source with `fills` are born at once. The others wait until their birth is due.
-  virtual void scatter(const Backend& flow) = 0;
-  virtual void move(const Backend& flow, const TracerMove& move) = 0;
+  virtual void scatter(const AnyFlowView& flow) = 0;
+  virtual void move(const AnyFlowView& flow, const TracerMove& move) = 0;
   /// Sorts tracers by block of cells, dead ones last, so neighbours in memory read the same cells.
   virtual void reorder() = 0;
 
   /// Writes each tracer's trail, newest position first, and an end mark; or just its position.
-  virtual void draw(int trail_head, LineVertex* out, Memory where) = 0;
+  virtual void draw(int trail_head, LineVertex* out) const = 0;
   /// OpenGL draws very many tracers slowly, so `splat` adds each colour to a pixel, in these units.
   static constexpr int kSplatUnit = 8;
-  virtual void splat(const PixelGrid& pixels, SmokeColor* out, Memory where) = 0;
-  /// The positions of the living tracers, in memory order.
-  [[nodiscard]] virtual std::vector<Point> places() const = 0;
-  [[nodiscard]] virtual std::vector<DeviceArray> state() const = 0;
-
-  /// A benchmark baseline: `reorder` by the vendor's sort of whole tuples. False if unavailable.
-  virtual bool reorder_as_tuples() = 0;
+  virtual void splat(const PixelGrid& pixels, SmokeColor* out) const = 0;
+  /// The five of TracerArrays, in their order, and then the trails.
+  virtual std::vector<std::span<std::byte>> state() = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
 struct SmokeCell {
@@ -95,14 +73,15 @@ struct SmokeCell {
   float hue, cover;
 };
 
-class Smoke : public Resident {
+class Smoke : public Interface {
 public:
   /// Each cell may come only once in a list.
-  virtual void set_sources(std::span<const SmokeCell> cells, bool inlets) = 0;
   virtual void add(std::span<const SmokeCell> cells) = 0;
-  virtual void move(const Backend& flow, double blend, int steps) = 0;
-  virtual void sample(const Backend& flow, const ViewWindow& window, SmokeColor* out, Memory where) = 0;
-  [[nodiscard]] virtual std::vector<DeviceArray> state() const = 0;
+  /// With `inlets`, the fluid that enters brings streaks of smoke.
+  virtual void move(const AnyFlowView& flow, int steps, bool inlets) = 0;
+  virtual void sample(const AnyFlowView& flow, const ViewWindow& window, SmokeColor* out) const = 0;
+  virtual std::span<std::byte> state() = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
 /// Seed points in evenly spaced rows and columns. They are counted from the domain's corner, so
@@ -114,19 +93,14 @@ struct SeedGrid {
   [[nodiscard]] std::size_t count() const { return std::size_t(columns) * rows; }
 };
 
-/// Draws the flow of one instant.
-class Glyphs : public Resident {
-public:
-  static constexpr int kStreamlineVertices = 50, kArrowVertices = 7;
+std::unique_ptr<Tracers> make_tracers_on(const CpuDevice&, const Grid&, int count, int trail_length);
+std::unique_ptr<Tracers> make_tracers_on(const CudaDevice&, const Grid&, int count, int trail_length);
+std::unique_ptr<Smoke> make_smoke_on(const CpuDevice&, const Grid&);
+std::unique_ptr<Smoke> make_smoke_on(const CudaDevice&, const Grid&);
 
-  virtual void streamlines(const Backend& flow, double blend, const SeedGrid& seeds,
-                           LineVertex* out, Memory where) = 0;
-  virtual void arrows(const Backend& flow, double blend, const SeedGrid& seeds, LineVertex* out,
-                      Memory where) = 0;
-  /// Samples the velocity, which is zero in a solid.
-  virtual void velocity(const Backend& flow, const ViewWindow& window, Point* out,
-                        Memory where) = 0;
-};
+inline std::unique_ptr<Tracers> make_tracers(const Device& device, const Grid& grid, int count, int trail_length) {
+  return with_concrete(device, [&](auto& on) { return make_tracers_on(on, grid, count, trail_length); });
+}
 
 /// A bright colour, on a circle that goes once round as `hue` goes from 0 to 1. shaders/common.glsl
 /// has the same circle.

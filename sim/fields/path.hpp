@@ -2,8 +2,6 @@
 #pragma once
 
 #include "sim/fields/marker_types.hpp"
-#include "sim/lattice/block.hpp"
-#include "sim/lattice/near_walls.hpp"
 
 namespace eddyline {
 
@@ -23,31 +21,30 @@ struct Spot {
 };
 
 template <class Real> struct Paths {
-  Lattice<Real> lattice;
-  Real blend;
+  FlowView<Real> flow;
 
   [[nodiscard]] EDDY_INLINE bool holds(Point at) const {
-    return at.x >= -0.5F && at.y >= -0.5F && at.x <= float(lattice.boundaries.nx) - 0.5F &&
-           at.y <= float(lattice.boundaries.ny) - 0.5F;
+    return at.x >= -0.5F && at.y >= -0.5F && at.x <= float(flow.boundaries.nx) - 0.5F &&
+           at.y <= float(flow.boundaries.ny) - 0.5F;
   }
   /// The place must be in the domain.
   [[nodiscard]] EDDY_INLINE Spot spot_at(Point at) const {
-    const int x = std::clamp(int(std::floor(at.x + 0.5F)), 0, lattice.boundaries.nx - 1);
-    const int y = std::clamp(int(std::floor(at.y + 0.5F)), 0, lattice.boundaries.ny - 1);
+    const int x = std::clamp(int(std::floor(at.x + 0.5F)), 0, flow.boundaries.nx - 1);
+    const int y = std::clamp(int(std::floor(at.y + 0.5F)), 0, flow.boundaries.ny - 1);
     return {x, y, {at.x - float(x), at.y - float(y)}};
   }
   [[nodiscard]] EDDY_INLINE bool solid(const Spot& spot) const {
-    return lattice.walls.code(spot.x, spot.y) == kSolidCell;
+    return flow.walls.code(spot.x, spot.y) == kSolidCell;
   }
   [[nodiscard]] EDDY_INLINE const WallCell* wall(const Spot& spot) const {
-    return lattice.walls.wall(lattice.walls.code(spot.x, spot.y), spot.x, spot.y);
+    return flow.walls.wall_at(spot.x, spot.y);
   }
 
   /// Calls `visit(cell, cut, weight)` for the four cells round a spot. `cut` is the link that a
   /// wall cuts on the way to that cell, or 0. Behind a wall or past an edge of the domain, `cell`
   /// is the spot's own cell instead.
   template <class Visit> EDDY_INLINE void for_corners(const Spot& spot, const Visit& visit) const {
-    const Boundaries<Real>& b = lattice.boundaries;
+    const Boundaries<Real>& b = flow.boundaries;
     const WallCell* own = wall(spot);
     const int way_x = spot.offset.x < 0 ? -1 : 1;
     const int way_y = spot.offset.y < 0 ? -1 : 1;
@@ -73,7 +70,7 @@ template <class Real> struct Paths {
     Point sum{0, 0};
     for_corners(spot, [&](Cell cell, int cut, float weight) {
       if (cut != 0) {
-        const Moments<Real> m = surface_flow(lattice.boundaries, *wall(spot), cut, blend);
+        const Moments<Real> m = surface_flow(flow.boundaries, *wall(spot), cut, flow.values);
         sum = sum + (Point{float(m.ux), float(m.uy)} * weight);
       } else {
         sum = sum + (of(cell) * weight);
@@ -82,7 +79,7 @@ template <class Real> struct Paths {
     return std::abs(sum.x) + std::abs(sum.y) < 2 ? sum : Point{0, 0}; // A flow may have blown up.
   }
   [[nodiscard]] EDDY_INLINE Point velocity_of(Cell cell) const {
-    const Moments<Real> m = lattice.flow(cell.x, cell.y);
+    const Moments<Real> m = flow.at(cell.x, cell.y);
     return {float(m.ux), float(m.uy)};
   }
   [[nodiscard]] EDDY_INLINE Point velocity(const Spot& spot) const {
@@ -109,7 +106,7 @@ private:
     if (std::abs(offset) <= 0.5F) {
       return;
     }
-    const Boundaries<Real>& b = lattice.boundaries;
+    const Boundaries<Real>& b = flow.boundaries;
     const int way = offset > 0 ? 1 : -1;
     const int side = (along_x ? kLeft : kBottom) + (way > 0 ? 1 : 0);
     const WallCell* own = wall(spot);
@@ -145,10 +142,8 @@ private:
 };
 
 /// Calls `work` with the Paths through a flow, in its precision.
-template <class Work> void with_paths(const Backend& flow, double blend, const Work& work) {
-  std::visit(
-      [&]<class Real>(const Lattice<Real>& lattice) { work(Paths<Real>{lattice, Real(blend)}); },
-      flow.view().lattice);
+template <class Work> void with_paths(const AnyFlowView& flow, const Work& work) {
+  std::visit([&]<class Real>(const FlowView<Real>& view) { work(Paths<Real>{view}); }, flow);
 }
 
 } // namespace eddyline

@@ -74,7 +74,7 @@ void Fields::save(StateArray array,
 std::size_t Fields::load(StateArray array, const ReadBand& read) {
   const DeviceRows held = rows_of(array);
   flow_.block.edit(WriteState([&](const BlockState& /*state*/) {
-    in_bands(held, held.own, [&](Rows rows) {
+    in_bands(held, read ? held.own : Rows{}, [&](Rows rows) {
       std::vector<std::byte> bytes(rows.count() * held.row_bytes());
       read(rows, rows.y0 * held.row_bytes(), bytes);
       flow_.device.copy_runs(held.row(rows.y0), held.pitch_bytes, bytes.data(), held.run_bytes,

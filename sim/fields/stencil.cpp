@@ -88,28 +88,28 @@ Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
 
 } // namespace
 
-Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> points) {
+Stencils::Stencils(const Scene& scene, const Geometry& geometry, std::span<const SamplePoint> points) {
   // The rank that owns a point's row computes its stencil. Every rank then stores all stencils.
-  const Slab& slab = simulation.geometry().slab();
+  const Slab& slab = geometry.slab();
   std::vector<std::size_t> own_starts;
   std::vector<std::int64_t> ends;
-  const StillPressure still = still_pressure(simulation.scene());
-  const Vec2 periods = periods_of(simulation.scene());
+  const StillPressure still = still_pressure(scene);
+  const Vec2 periods = periods_of(scene);
   const auto inside = [](double at, double period) {
     return period > 0 && (at < 0 || at > period) ? at - (period * std::floor(at / period)) : at;
   };
   for (const SamplePoint& point : points) {
     const Vec2 at = to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)},
-                             simulation.scene().cell_size());
+                             scene.cell_size());
     still_pressures_.push_back(still.at(point.at));
     own_starts.push_back(cells_.size());
     if (slab.own.contains(at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, slab.ny - 1.0)) : 0)) {
-      add(simulation.geometry(), at, point.outward);
+      add(geometry, at, point.outward);
     }
     ends.push_back(static_cast<std::int64_t>(cells_.size()));
   }
   own_starts.push_back(cells_.size());
-  simulation.communicator().add(ends);
+  geometry.communicator().add(ends);
   ends_.assign(ends.begin(), ends.end());
   std::vector<Cell> cells(ends_.empty() ? 0 : ends_.back());
   std::vector<double> weights(cells.size());
@@ -120,8 +120,8 @@ Stencils::Stencils(const Simulation& simulation, std::span<const SamplePoint> po
   }
   cells_ = std::move(cells);
   weights_ = std::move(weights);
-  simulation.communicator().fill_in(std::span(cells_));
-  simulation.communicator().fill_in(std::span(weights_));
+  geometry.communicator().fill_in(std::span(cells_));
+  geometry.communicator().fill_in(std::span(weights_));
 }
 
 void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
@@ -174,10 +174,6 @@ template <class Value> std::vector<double> Stencils::weigh(const Value& value, d
   return sums;
 }
 
-std::vector<PointFlow> Stencils::read(const Simulation& simulation) const {
-  return fit(simulation.flow_at(cells_), simulation.units());
-}
-
 std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
                                      const Units& units) const {
   const auto ux = weigh([&](std::size_t i) { return flow[i].ux; }, units.speed());
@@ -190,19 +186,10 @@ std::vector<PointFlow> Stencils::fit(std::span<const Moments<double>> flow,
   return points;
 }
 
-std::vector<double> Stencils::read_poisson(const Simulation& simulation) const {
-  const Scene& scene = simulation.scene();
-  const std::vector<double> pressure = simulation.poisson().pressure_at(cells_);
-  std::vector<double> points =
-      weigh([&](std::size_t i) { return pressure[i]; }, scene.pressure_scale());
+std::vector<double> Stencils::fit_pressure(std::span<const double> values, double unit) const {
+  std::vector<double> points = weigh([&](std::size_t i) { return values[i]; }, unit);
   std::ranges::transform(points, still_pressures_, points.begin(), std::plus<>());
   return points;
-}
-
-std::vector<PointFlow> flow_at_points(const Simulation& simulation,
-                                      std::span<const SamplePoint> points) {
-  const auto asked = simulation.communicator().ask(Question::points, std::as_bytes(points));
-  return Stencils(simulation, points).read(simulation);
 }
 
 } // namespace eddyline

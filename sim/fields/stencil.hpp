@@ -1,8 +1,10 @@
 // The flow at any point, from the cells around it.
 #pragma once
 
-#include "sim/run/series.hpp"
-#include "sim/run/simulation.hpp"
+#include "sim/bodies/geometry.hpp"
+#include "sim/core/no_value.hpp"
+#include "sim/model/surroundings.hpp"
+#include "sim/scene/units.hpp"
 
 namespace eddyline {
 
@@ -21,16 +23,14 @@ struct SamplePoint {
 class Stencils {
 public:
   Stencils() = default;
-  Stencils(const Simulation& simulation, std::span<const SamplePoint> points);
+  Stencils(const Scene& scene, const Geometry& geometry, std::span<const SamplePoint> points);
 
-  /// Valid until the scene changes.
-  [[nodiscard]] std::vector<PointFlow> read(const Simulation& simulation) const;
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
   /// Evaluates the fits, given the flow at `cells()`.
   [[nodiscard]] std::vector<PointFlow> fit(std::span<const Moments<double>> flow,
                                            const Units& units) const;
-  /// The pressure in pascals from the last Poisson solve. There must have been a solve.
-  [[nodiscard]] std::vector<double> read_poisson(const Simulation& simulation) const;
+  /// The pressure in pascals, from values at those cells that are in units of `unit` pascals.
+  [[nodiscard]] std::vector<double> fit_pressure(std::span<const double> values, double unit) const;
 
 private:
   template <class Value> std::vector<double> weigh(const Value& value, double unit) const;
@@ -41,8 +41,5 @@ private:
   std::vector<double> still_pressures_; ///< By point.
   std::vector<std::size_t> ends_;       ///< By point: where its cells end.
 };
-
-std::vector<PointFlow> flow_at_points(const Simulation& simulation,
-                                      std::span<const SamplePoint> points);
 
 } // namespace eddyline

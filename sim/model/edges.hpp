@@ -18,14 +18,14 @@ template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
   const EdgeRule<Real>& edge = b.edges[side];
   if (!edge.absorbs()) {
-    return edge.drive.at(blend);
+    return values[side];
   }
   const double mean = around.mean_outflow(side);
   const Real excess =
       Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
   around.set_mean_outflow(side, mean + double(edge.following * excess));
   const Real wave_speed = Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3));
-  return edge.drive.at(blend) + (3 * edge.impedance * wave_speed * excess);
+  return values[side] + (3 * edge.impedance * wave_speed * excess);
 }
 
 /// The difference in population q between the ghost cell beyond an open edge and the cell `inside`,
@@ -44,11 +44,7 @@ template <class Real>
 EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
                                    Real blend) {
   const int tangent = is_upright(side) ? cy(q) : cx(q);
-  return b.edges[side].drive.at(blend) * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
-}
-
-template <class Real> EDDY_INLINE bool draws_out(const Boundaries<Real>& b, int side) {
-  return b.edges[side].type == EdgeType::inlet && b.edges[side].drive.to < 0;
+  return values[side] * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
 }
 
 /// Bounce-back is unstable at a suction inlet, unless the flow is viscous. So this function
@@ -83,7 +79,7 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
     const Real back =
         weight<Real>(q) *
         ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, blend)))));
-    f[q] += (back - around(opposite(q), 0, 0)) * Real(corner && draws_out(b, end) ? 0.5 : 1);
+    f[q] += (back - around(opposite(q), 0, 0)) * Real(corner && b.edges[end].draws_out ? 0.5 : 1);
   }
 }
 
@@ -119,7 +115,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
     return bounce(joint ? 0
                         : Real(upright ? cy(q) : cx(q)) *
-                              b.edges[upright ? side_x : side_y].drive.at(blend));
+                              values[upright ? side_x : side_y]);
   }
 
   const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
@@ -132,7 +128,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
   if (backed_x || backed_y) {
     return weight<Real>(q) *
-           mean_of(backed_x, backed_y, [&](int side) { return b.edges[side].drive.at(blend); });
+           mean_of(backed_x, backed_y, [&](int side) { return values[side]; });
   }
 
   // Slip and open edges both use ghost cells: a copy of the edge's row, just outside the domain.
@@ -174,7 +170,7 @@ EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides
   }
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {
-    if (touches[side] && detail::draws_out(b, side) && b.viscous_rules == 0) {
+    if (touches[side] && b.edges[side].draws_out && b.viscous_rules == 0) {
       detail::soften_suction(f, side, touches, around, x, y, wall, b, blend);
     }
   }

@@ -9,18 +9,11 @@
 
 namespace eddyline {
 
-/// A value that ramps linearly from one setting to another as `blend` runs from 0 to 1.
-template <class Real> struct Ramped {
-  Real from, to;
-  [[nodiscard]] EDDY_INLINE Real at(Real blend) const {
-    return blend == 1 ? to : from + (blend * (to - from));
-  }
-};
-
+/// Each rule also has a value at each step, in `values[side]`: a wall's sliding speed, an inlet's
+/// mean speed inwards, or an open edge's excess density. See BoundaryTable.
 template <class Real> struct EdgeRule {
   EdgeType type;
-  /// A wall's sliding speed, an inlet's mean speed inwards, or an open edge's excess density.
-  Ramped<Real> drive;
+  bool draws_out = false; ///< An inlet whose speed is negative, or is on its way there.
   /// An open edge resists changes of its outflow with this fraction of the acoustic impedance.
   Real impedance = 0;
   /// In each step, the running mean of the outflow moves this fraction of the way to the outflow.
@@ -37,7 +30,7 @@ template <class Real> struct BodyMotion {
   Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
   /// Across periodic edges, every point of the body is within half a period of this one.
   Real middle_x, middle_y;
-  Ramped<Real> spin;
+  int spin_column = kSides; ///< The place of its spin in `values`. The default holds zero.
   Real ux = 0, uy = 0; ///< Velocity of a dragged centre. A bed's includes a body-force term.
   /// In one step, a porous body removes momentum (darcy + forchheimer |u|) u from fluid at speed u.
   Real darcy = 0, forchheimer = 0;
@@ -84,7 +77,7 @@ template <class Real> struct Boundaries {
   [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
                                                     Real blend) const {
     const std::array<Real, 2> r = arm(body, x, y);
-    return {0, body.ux - (body.spin.at(blend) * r[1]), body.uy + (body.spin.at(blend) * r[0])};
+    return {0, body.ux - (values[body.spin_column] * r[1]), body.uy + (values[body.spin_column] * r[0])};
   }
 };
 

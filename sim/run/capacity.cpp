@@ -1,9 +1,7 @@
 #include "sim/run/capacity.hpp"
 
-#include "sim/fields/markers.hpp"
-#include "sim/lattice/block.hpp"
-#include "sim/lattice/lattice.hpp"
-#include "sim/solvers/poisson/poisson_solves.hpp"
+#include "sim/fields/fields.hpp"
+#include "sim/lattice/arrays.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/system/memory.hpp"
 
@@ -44,8 +42,20 @@ Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
   return scene;
 }
 
-void require_room(const Scene& scene, std::size_t free_bytes, const std::string& device,
-                  int ranks) {
+CellBudget cell_budget(const Device& device) {
+  constexpr double kRoomyBytesPerCell = 400; // In FP64, with the Poisson solves and a last good state.
+  const bool on_gpu = !device.communicator().any(device.kind() != DeviceKind::cuda);
+  const double fitting = static_cast<double>(device.room()) / kRoomyBytesPerCell;
+  return {0, on_gpu ? std::clamp(fitting, kCpuBudget.most, kGpuBudget.most) : kCpuBudget.most};
+}
+
+void require_room(const Scene& scene, const Device& device, double freed) {
+  const int ranks = device.communicator().size();
+  std::ignore = slab_of(grid_of(scene), device.communicator());
+  if (ranks > 1 && marker_bytes(scene) > 0) {
+    throw InputError("tracers and smoke cannot run across ranks");
+  }
+  const std::size_t free_bytes = device.room() + static_cast<std::size_t>(freed);
   if (poisson_bytes(scene) > 0 && grid_of(scene).cells() / ranks > kMostPoissonCells) {
     throw InputError(
         fmt::format("the Poisson solve takes at most {} cells on each rank", kMostPoissonCells));
@@ -56,7 +66,7 @@ void require_room(const Scene& scene, std::size_t free_bytes, const std::string&
         "a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
         scene.domain.ny, format_bytes(bytes_needed(scene)),
         format_bytes(static_cast<double>(free_bytes)),
-        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device) : device, fits.nx, fits.ny));
+        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device.name()) : device.name(), fits.nx, fits.ny));
   }
 }
 

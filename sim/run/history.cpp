@@ -14,16 +14,15 @@ namespace {
 /// Calls `visit(kind, name, quantity, series)` for each column, in the table's order.
 template <class Visit> void for_each_column(const Record& record, const Visit& visit) {
   for (const BodyHistory& body : record.bodies) {
-    visit("body", body.name, "cd", body.cd);
-    visit("body", body.name, "cl", body.cl);
-    visit("body", body.name, "cm", body.cm);
+    for (std::size_t row = 0; row < kBodyFigures.size(); ++row) {
+      visit("body", body.name, kBodyFigures[row].name, body.series[row]);
+    }
   }
   for (const ProbeHistory& probe : record.probes) {
-    visit("probe", probe.name, "ux", probe.ux);
-    visit("probe", probe.name, "uy", probe.uy);
-    visit("probe", probe.name, "p", probe.pressure);
-    if (!probe.poisson_pressure.all().times.empty()) {
-      visit("probe", probe.name, "p_poisson", probe.poisson_pressure);
+    for (std::size_t row = 0; row < kPointFigures.size(); ++row) {
+      if (kPointFigures[row].of != nullptr || !probe.series[row].all().times.empty()) {
+        visit("probe", probe.name, kPointFigures[row].name, probe.series[row]);
+      }
     }
   }
 }
@@ -115,7 +114,7 @@ std::size_t History::number_of(const std::string& heading) {
 void History::name_columns(const Record& record) {
   present_.clear();
   // A fixed word precedes each name, so a spreadsheet never reads it as a formula or a number.
-  for_each_column(record, [&](const char* kind, const std::string& name, const char* quantity,
+  for_each_column(record, [&](const char* kind, const std::string& name, std::string_view quantity,
                               const Series& /*series*/) {
     present_.push_back(double(number_of(fmt::format("{}.{}.{}", kind, name, quantity))));
   });

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "sim/core/no_value.hpp"
+
 #include <cstddef>
 #include <limits>
 #include <span>
 #include <vector>
 
 namespace eddyline {
-
-inline constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
 
 struct Statistics {
   double last = kNoValue, mean = kNoValue, min = kNoValue, max = kNoValue;

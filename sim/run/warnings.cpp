@@ -247,4 +247,10 @@ std::string explain_divergence(const Simulation& simulation, const Divergence& d
       divergence.where.x, divergence.where.y, divergence.step, cause);
 }
 
+void throw_if_diverged(const Simulation& simulation) {
+  if (const auto& divergence = simulation.divergence()) {
+    throw std::runtime_error(explain_divergence(simulation, *divergence));
+  }
+}
+
 } // namespace eddyline

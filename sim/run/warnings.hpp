@@ -43,4 +43,7 @@ std::vector<std::string> texts_of(std::span<const Warning> warnings);
 /// Describes where and when the flow diverged, and the likely cause.
 std::string explain_divergence(const Simulation& simulation, const Divergence& divergence);
 
+/// Throws std::runtime_error with that text, if the flow has blown up.
+void throw_if_diverged(const Simulation& simulation);
+
 } // namespace eddyline

@@ -13,7 +13,7 @@
 #pragma once
 
 #include "sim/device/buffer.hpp"
-#include "sim/fields/totals.hpp"
+#include "sim/device/loops.hpp"
 #include "sim/solvers/method.hpp"
 
 #include <chrono>
@@ -150,10 +150,10 @@ template <class Rows, class Wide, class Narrow> struct Step {
 
 /// The working vectors, which several systems of one size may share. The solution and the residual
 /// are Wide. Search directions need not be exact, so they and the preconditioner may be Narrow.
-template <class Device, class Wide, class Narrow> class Iteration {
+template <class DeviceType, class Wide, class Narrow> class Iteration {
 public:
-  explicit Iteration(std::size_t count)
-      : residual_(count), scaled_(count), preconditioned_(count), direction_(count) {}
+  Iteration(const DeviceType& device, std::size_t count)
+ : device_(&device), residual_(device, count), scaled_(device, count), preconditioned_(device, count), direction_(device, count), reducer_(device) {}
 
   /// Uses the contents of `solution` as the initial guess.
   template <class System>
@@ -170,7 +170,7 @@ public:
     const auto norm = [&](const Wide* values) {
       const iteration::SquareOverDiagonal<decltype(system.rows()), Wide> op{rows, values};
       return std::sqrt(
-          system.total(reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value));
+          system.total(reducer_.template reduce<Sum>("scaled norm", rows.layout.nx, rows.layout.ny, op).value));
     };
     const double size = norm(source);
     return size == 0 ? 0 : norm(residual_.data()) / size;
@@ -199,9 +199,9 @@ private:
     double alignment = 0; ///< The last r . z, or 0 before CG's first step.
 
     SolveReport to_end() {
-      size = std::sqrt(sum(iteration::Square<Wide>{rows.layout, source}));
+      size = std::sqrt(sum("norm", iteration::Square<Wide>{rows.layout, source}));
       if (size == 0) {
-        Device::clear(solution, rows.layout.count * sizeof(Wide));
+        vectors.device_->clear(solution, rows.layout.count * sizeof(Wide));
         return {SolveOutcome::converged, {0}, seconds(), 0};
       }
       SolveReport report{SolveOutcome::capped, {true_residual()}, 0, size};
@@ -264,7 +264,7 @@ private:
     double stationary_step() {
       const auto factor = Wide(settings.relaxation.value_or(system.relaxation(settings.method)));
       if (settings.method == Method::jacobi) {
-        each(iteration::Jacobi<Rows, Wide>{rows, vectors.residual_.data(), solution, factor});
+        each("Jacobi", iteration::Jacobi<Rows, Wide>{rows, vectors.residual_.data(), solution, factor});
       } else if (settings.method == Method::sor) {
         system.sweep(solution, source, Sweep::forward, 1, factor);
       } else {
@@ -275,50 +275,50 @@ private:
 
     double conjugate_step(double residual) {
       const auto [r, z, p] = vectors.scratch();
-      Device::clear(z, rows.layout.count * sizeof(Narrow));
+      vectors.device_->clear(z, rows.layout.count * sizeof(Narrow));
       if (settings.method == Method::cg_jacobi) {
-        each(iteration::Jacobi<Rows, Narrow>{rows, r, z, 1});
+        each("Jacobi", iteration::Jacobi<Rows, Narrow>{rows, r, z, 1});
       } else if (settings.method == Method::cg_symgs) {
         system.sweep(z, r, Sweep::symmetric, settings.sweeps, Narrow(1));
       } else {
         system.cycle(z, r, settings.sweeps);
       }
-      const double next = sum(iteration::Dot<Narrow>{rows.layout, r, z});
+      const double next = sum("dot product", iteration::Dot<Narrow>{rows.layout, r, z});
       if (next == 0) {
         return residual;
       }
-      each(iteration::Turn<Narrow>{rows.layout, z, p,
+      each("CG direction", iteration::Turn<Narrow>{rows.layout, z, p,
                                    Narrow(alignment != 0 ? next / alignment : 0)});
       alignment = next;
       system.share(p);
-      const double alpha = size * next / sum(iteration::Curvature<Rows, Wide, Narrow>{rows, p});
-      return relative(
-          iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(), Wide(alpha)});
+      const double alpha = size * next / sum("CG curvature", iteration::Curvature<Rows, Wide, Narrow>{rows, p});
+      return relative("CG step", iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(), Wide(alpha)});
     }
 
     double true_residual() {
       system.share(solution);
-      return relative(iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
+      return relative("residual", iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
     }
     [[nodiscard]] iteration::Residuals<Wide, Narrow> residuals() const {
       return {vectors.residual_.data(), vectors.scaled_.data(), Wide(1 / size)};
     }
-    template <class Op> double relative(const Op& op) { return std::sqrt(sum(op)) / size; }
-    template <class Op> double sum(const Op& op) {
+    template <class Op> double relative(const char* name, const Op& op) { return std::sqrt(sum(name, op)) / size; }
+    template <class Op> double sum(const char* name, const Op& op) {
       return system.total(
-          vectors.reducer_.template reduce<Sum>(rows.layout.nx, rows.layout.ny, op).value);
+          vectors.reducer_.template reduce<Sum>(name, rows.layout.nx, rows.layout.ny, op).value);
     }
-    template <class Op> void each(const Op& op) {
-      Device::for_each(rows.layout.nx, rows.layout.ny, op);
+    template <class Op> void each(const char* name, const Op& op) {
+      vectors.device_->for_each(name, rows.layout.nx, rows.layout.ny, op);
     }
     [[nodiscard]] double seconds() const {
       return std::chrono::duration<double>(Clock::now() - start).count();
     }
   };
 
-  Buffer<Device, Wide> residual_;
-  Buffer<Device, Narrow> scaled_, preconditioned_, direction_;
-  typename Device::Reducer reducer_;
+  const DeviceType* device_;
+  Buffer<Wide> residual_;
+  Buffer<Narrow> scaled_, preconditioned_, direction_;
+  typename DeviceType::Reducer reducer_;
 };
 
 } // namespace eddyline

@@ -1,4 +1,4 @@
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/validation/validation.hpp"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
 // docs/validation.md gives the source of each figure.
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/validation/validation.hpp"
 
 #include <fmt/format.h>

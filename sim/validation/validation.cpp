@@ -23,14 +23,13 @@ void Trial::run(std::string_view scene, std::vector<std::string> settings,
 void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) const {
   Simulation simulation(std::move(scene), machine);
   Monitor monitor(simulation);
-  for (Course course(monitor, goal_of_run(simulation.scene())); !course.over();) {
-    course.advance();
-    progress(course.share());
-  }
+  RunToGoal run(monitor, goal_of_run(simulation.scene()));
+  run.go([&] {
+    progress(run.share());
+    return RunToGoal::kAtNextCheck;
+  });
   monitor.sample_now();
-  if (const auto& divergence = simulation.divergence()) {
-    throw std::runtime_error(explain_divergence(simulation, *divergence));
-  }
+  throw_if_diverged(simulation);
   look(monitor);
 }
 

@@ -39,8 +39,8 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
     return {{"gb_per_second", gigabytes * rate_of(sum, seconds)},
             {"error", std::abs((sum() * 0x1p24) - double(exact)) / double(magnitudes)}};
   };
-  Json json{{"floats", count}, {"eddyline", measure(machine.sum_workload(values))}};
-  json["cub"] = measure(machine.vendor_sum_workload(values));
+  Json json{{"floats", count}, {"eddyline", measure(sum_workload(machine, values))}};
+  json["cub"] = measure(on_gpu(machine, [&](auto& gpu) { return vendor_sum_on(gpu, values); }));
   return json;
 }
 
@@ -70,7 +70,7 @@ Json time_case(Simulation& simulation, const Case& which, double seconds, double
         if (which.diagnostics) {
           monitor.advance(steps);
         } else {
-          simulation.backend().advance(0, steps, which.scheme, {});
+          simulation.step(steps);
         }
         simulation.backend().finish();
         return 0.0;
@@ -127,7 +127,7 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
   json.update(
       {{"cells", {scene.domain.nx, scene.domain.ny}}, {"precision", name_of(scene.precision())}});
   ProgressBar bar("measuring the lattice");
-  require_room(scene, machine->free_bytes(), machine->name());
+  require_room(scene, *machine);
   const double cells = double(scene.domain.nx) * scene.domain.ny;
   const double roofline = roofline_of(*machine, scene, options.seconds);
   json.update({{"copy_gb_per_second", roofline * bytes_per_update(scene.precision()) / 1e3},
@@ -141,7 +141,7 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
     json["cases"].push_back(time_case(simulation, which, options.seconds, roofline));
     bar.show(double(json["cases"].size()) / cases.size());
   }
-  json["bytes_per_cell"] = double(simulation.backend().bytes()) / cells;
+  json["bytes_per_cell"] = double(simulation.fields().bytes()) / cells;
 }
 
 } // namespace eddyline::bench

@@ -1,8 +1,10 @@
 // The parts of `eddyline bench`. Each measures its own baseline, and adds its keys to the report.
 #pragma once
 
+#include "app/cli/bench/workloads.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "sim/run/schedule.hpp"
 
 namespace eddyline::bench {
 

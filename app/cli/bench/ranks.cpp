@@ -2,7 +2,6 @@
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/clock.hpp"
 #include "sim/device/cpu/device.hpp"
-#include "sim/fields/questions.hpp"
 #include "sim/run/monitor.hpp"
 
 #include <sched.h>
@@ -31,9 +30,9 @@ double seconds_for(const Communicator& communicator, double seconds, const std::
 constexpr int kSteps = 8 * kWholePasses;
 
 /// Seconds for eight steps, without diagnostics.
-double pass_seconds(const Simulation& simulation, double seconds) {
+double pass_seconds(Simulation simulation, double seconds) {
   const auto passes = [&] {
-    simulation.backend().advance(0, kSteps, Scheme::tiled, {});
+    simulation.step(kSteps);
     simulation.backend().finish();
   };
   return seconds_for(simulation.communicator(), seconds, passes) * kWholePasses / kSteps;
@@ -70,26 +69,27 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
 
   // Ranks on one GPU take turns, which hides the exchange and adds overhead. So from here on, only
   // rank 0 uses the GPU, and the other ranks only answer exchanges, from host memory.
-  const Simulation simulation(scene, communicator.is_root() || machine->sharers() == 1 ? machine : host);
-  Backend& flow = simulation.backend();
+  Simulation simulation(scene, communicator.is_root() || machine->sharers() == 1 ? machine : host);
+  // Every edit of the flow ends with an exchange of the halos. This edit writes nothing.
+  const auto exchange_halos = [&] { simulation.fields().load(StateArray::outflow, {}); };
   const auto exchange = [&] {
-    flow.exchange_halos();
-    flow.finish();
+    exchange_halos();
+    simulation.device().finish();
   };
   put("exchange_milliseconds", seconds_for(communicator, options.seconds / 2, exchange));
   if (scene.precision() == Precision::fp32) {
     const auto lone_passes = [&] {
       for (int step = 0; step < kSteps; step += kWholePasses) {
-        communicator.is_root() ? flow.advance(0, kWholePasses, Scheme::tiled, {}) : flow.exchange_halos();
+        communicator.is_root() ? simulation.step(kWholePasses) : exchange_halos();
       }
-      flow.finish();
+      simulation.device().finish();
     };
     put("slab_milliseconds",
         seconds_for(communicator, options.seconds, lone_passes) * kWholePasses / kSteps);
   }
 
   const auto alone = [&](const char* key, int ny) {
-    lead(simulation, [&] {
+    simulation.fields().on_root([&] {
       const SharedMachine own = gpu ? open_cuda() : open_cpu();
       const Scene same = tunnel({}, *own, scene.domain.nx, ny);
       if (same.domain.ny == ny) { // A different size means that the grid did not fit.

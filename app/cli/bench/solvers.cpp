@@ -33,7 +33,7 @@ Json time_pressure(Scene scene, const SharedMachine& machine, bool walls, bool b
   Simulation simulation(scene, machine);
   simulation.advance(8L * kWholePasses);
   const Grid& grid = simulation.geometry().grid();
-  const std::unique_ptr<GridSolver> solver = machine->make_grid_solver(grid);
+  const std::unique_ptr<GridSolver> solver = make_grid_solver(*machine, grid);
   simulation.backend().finish();
   const Clock::time_point start = Clock::now();
   solver->set_operator(build_hierarchy(simulation.geometry(), open_sides(scene)));
@@ -44,7 +44,7 @@ Json time_pressure(Scene scene, const SharedMachine& machine, bool walls, bool b
     const double rate = rate_of(
         [&] {
           solver->clear();
-          solver->pose(Equation::pressure, simulation.now().instant);
+          solver->pose(Equation::pressure, simulation.fields().view(), scene.reference.speed / simulation.units().speed());
           report = solver->solve({method, 1e-6, kMostIterations, 1, {}, limit});
           simulation.backend().finish();
           return 0.0;
@@ -130,7 +130,7 @@ void measure_symgs(const Options& options, const SharedMachine& machine, Json& j
     }
     bar.show(order == Order::natural ? 0.4 : 0.8);
   }
-  const Workload vendor = machine->vendor_sweep_workload(matrix);
+  const Workload vendor = on_gpu(*machine, [&](auto& gpu) { return vendor_sweep_on(gpu, matrix); });
   out["cusparse_milliseconds"] = vendor ? Json(1000 / rate_of(vendor, options.seconds)) : Json();
 }
 

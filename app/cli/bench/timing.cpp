@@ -25,8 +25,13 @@ double rate_of(const Workload& work, double seconds) {
 }
 
 double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds) {
-  constexpr int kRepeats = 8;
-  return 2.0 * kRepeats * double(bytes) * rate_of(machine.copy_workload(bytes, kRepeats), seconds);
+  const Buffer<std::byte> from(machine, bytes);
+  Buffer<std::byte> to(machine, bytes);
+  const auto copy = [&] {
+    to.upload(from.span());
+    return 0.0;
+  };
+  return 2.0 * double(bytes) * rate_of(copy, seconds);
 }
 
 void steady_relaxation(Scene& scene) {

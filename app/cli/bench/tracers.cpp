@@ -9,13 +9,17 @@ void measure_tracers(const Options& options, const SharedMachine& machine, Json&
   const bool gpu = machine->kind() == DeviceKind::cuda;
   Scene scene = tunnel(options, *machine, gpu ? 4096 : 1024, gpu ? 2048 : 512);
   // About two tracers per cell, unless the options give a count.
-  scene.view.tracer_count = scene.view.tracer_count.value_or(
+  const int count = scene.view.tracer_count.value_or(
       static_cast<int>(std::min<std::int64_t>(2 * grid_of(scene).cells(), 1 << 24)));
-  scene.view.tracers = TracerRelease::everywhere;
-  scene.view.trail = 0;
+  scene.view.tracers = TracerRelease::off;
   const Simulation simulation(scene, machine);
-  Backend& flow = simulation.backend();
-  Tracers& tracers = *simulation.markers().tracers();
+  const AnyFlowView flow = simulation.fields().view();
+  const Grid grid = grid_of(scene);
+  const std::array everywhere{TracerSource{{-0.49F, -0.49F}, {float(grid.nx - 0.51), float(grid.ny - 0.51)}, true, -1}};
+  const Buffer<TracerSource> sources(*machine, everywhere);
+  const std::unique_ptr<Tracers> owned = make_tracers(*machine, grid, count, 0);
+  Tracers& tracers = *owned;
+  tracers.set_sources(sources.span());
 
   // Every timing starts from tracers in no order at all, or from ones that have just been sorted.
   const auto milliseconds = [&](bool sorted, const auto& work) {
@@ -26,23 +30,22 @@ void measure_tracers(const Options& options, const SharedMachine& machine, Json&
       if (sorted) {
         tracers.reorder();
       }
-      flow.finish();
+      machine->finish();
       const Clock::time_point start = Clock::now();
       work();
-      flow.finish();
+      machine->finish();
       times.push_back(1000 * seconds_since(start));
     }
     std::ranges::sort(times);
     return times[times.size() / 2];
   };
-  const auto move = [&] { tracers.move(flow, {1, Markers::kTracerSteps, 0, 0, 0}); };
+  const auto move = [&] { tracers.move(flow, {Markers::kTracerSteps, 0, 0, 0}); };
   Json& out =
-      json["tracers"] = {{"count", simulation.markers().state().tracer_count},
+      json["tracers"] = {{"count", count},
                          {"cells", {scene.domain.nx, scene.domain.ny}},
                          {"reorder_milliseconds", milliseconds(false, [&] { tracers.reorder(); })}};
-  out["tuple_sort_milliseconds"] =
-      tracers.reorder_as_tuples() ? Json(milliseconds(false, [&] { tracers.reorder_as_tuples(); }))
-                                  : Json();
+  const Workload vendor = on_gpu(*machine, [&](auto& on) { return vendor_reorder_on(on, grid, tracers); });
+  out["tuple_sort_milliseconds"] = vendor ? Json(milliseconds(false, vendor)) : Json();
   bar.show(0.5);
   out["move_unsorted_milliseconds"] = milliseconds(false, move);
   out["move_sorted_milliseconds"] = milliseconds(true, move);

@@ -1,59 +1,37 @@
-// A plain copy and a plain sum on either device, for benchmarks and tests.
+// Work that only `eddyline bench` does: plain copies and sums, and NVIDIA's libraries as baselines.
 #pragma once
 
-#include "sim/device/buffer.hpp"
-#include "sim/device/device.hpp"
+#include "sim/fields/marker_types.hpp"
+#include "sim/solvers/sparse/csr.hpp"
 
-namespace eddyline {
+#include <functional>
 
-struct AddFloats {
-  struct alignas(16) Quad {
-    std::array<float, 4> values;
-  };
-  /// A row is kLoads runs of kColumns quads, so that each thread has several loads in flight.
-  static constexpr int kColumns = 1024, kLoads = 4;
-  static constexpr std::size_t kRowFloats = std::size_t{4} * kLoads * kColumns;
+namespace eddyline::bench {
 
-  const Quad* quads;
+/// A piece of work with its data in place, for timing. It returns when the device has finished.
+using Workload = std::function<double()>;
 
-  EDDY_INLINE void operator()(Sum& sum, int column, int row) const {
-    std::array<Quad, kLoads> loaded{};
-    EDDY_UNROLL
-    for (int i = 0; i < kLoads; ++i) {
-      loaded[i] = quads[(((std::ptrdiff_t{row} * kLoads) + i) * kColumns) + column];
+/// Returns the sum of `values`, from the reduction that the diagnostics use.
+Workload sum_workload(const Device& device, std::span<const float> values);
+Workload sum_workload_on(const CpuDevice& device, std::span<const float> values);
+Workload sum_workload_on(const CudaDevice& device, std::span<const float> values);
+
+// Each of these is empty on a CPU, and if its library is not installed.
+/// The same sum by CUB, in FP32.
+Workload vendor_sum_on(const CudaDevice& device, std::span<const float> values);
+/// The two triangular solves of a symmetric sweep, by cuSPARSE.
+Workload vendor_sweep_on(const CudaDevice& device, const CsrMatrix& matrix);
+/// What `Tracers::reorder` does, by Thrust's sort of whole tuples.
+Workload vendor_reorder_on(const CudaDevice& device, const Grid& grid, Tracers& unsorted);
+
+/// Calls `make` with the CudaDevice that `device` is. On a CPU, the result is empty.
+template <class Make> Workload on_gpu(const Device& device, const Make& make) {
+  return with_concrete(device, [&]<class DeviceType>(const DeviceType& on) -> Workload {
+    if constexpr (std::is_same_v<DeviceType, CudaDevice>) {
+      return make(on);
     }
-    EDDY_UNROLL
-    for (int i = 0; i < kLoads; ++i) {
-      const std::array<float, 4>& v = loaded[i].values;
-      sum.value += (double(v[0]) + double(v[1])) + (double(v[2]) + double(v[3]));
-    }
-  }
-};
-
-template <class Device> Workload make_sum_workload(std::span<const float> values) {
-  // The last row is filled up with zeros.
-  const std::size_t rows = (values.size() + AddFloats::kRowFloats - 1) / AddFloats::kRowFloats;
-  const auto quads =
-      std::make_shared<Buffer<Device, AddFloats::Quad>>(rows * AddFloats::kRowFloats / 4);
-  Device::copy(quads->data(), values.data(), values.size_bytes());
-  return [quads, rows, reducer = std::make_shared<typename Device::Reducer>()] {
-    return reducer
-        ->template reduce<Sum>(AddFloats::kColumns, static_cast<int>(rows),
-                               AddFloats{quads->data()})
-        .value;
-  };
+    return {};
+  });
 }
 
-template <class Device> Workload make_copy_workload(std::size_t bytes, int repeats) {
-  const auto from = std::make_shared<Buffer<Device, std::byte>>(bytes);
-  const auto to = std::make_shared<Buffer<Device, std::byte>>(bytes);
-  return [from, to, repeats] {
-    for (int i = 0; i < repeats; ++i) {
-      to->copy_from(*from);
-    }
-    Device::finish();
-    return 0.0;
-  };
-}
-
-} // namespace eddyline
+} // namespace eddyline::bench

@@ -5,20 +5,6 @@
 #include "sim/run/warnings.hpp"
 
 namespace eddyline {
-namespace {
-
-/// Runs to the end of the course. Returns false if `going` stopped it.
-bool settle(Course& course, Monitor& monitor, const std::function<bool(double)>& going) {
-  for (; !course.over(); course.advance()) {
-    if (!going(course.share())) {
-      return false;
-    }
-  }
-  monitor.sample_now();
-  return true;
-}
-
-} // namespace
 
 std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t index) const {
   const Case& which = cases[index];
@@ -37,10 +23,12 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     Monitor monitor(simulation);
     monitor.history().switch_off();
     warn(flow_warnings(simulation));
-    Course course(monitor, goal_of_case(scene, most_steps));
-    if (!settle(course, monitor, [&](double share) { return going(index, share); })) {
+    RunToGoal run(monitor, goal_of_case(scene, most_steps));
+    run.go([&] { return run.over() || going(index, run.share()) ? RunToGoal::kAtNextCheck : 0; });
+    if (!run.over()) {
       return std::nullopt;
     }
+    monitor.sample_now();
     result.update({{"steps", simulation.steps()},
                    {"time", simulation.time()},
                    {"reynolds", scene.reynolds()}});

@@ -7,12 +7,12 @@ namespace eddyline {
 namespace {
 
 /// Up to 40 convective times of a series, without the last edit's spike, which would set the scale.
-Trace recent(std::string label, const Series& series, const Monitor& monitor) {
+Trace recent(std::string_view label, const Series& series, const Monitor& monitor) {
   const double now = monitor.simulation().time();
   const double span = std::min(40 * monitor.simulation().scene().convective_time(),
                                0.85 * (now - monitor.record().changed_at));
   const Samples samples = series.between(now - span);
-  Trace trace{std::move(label), {}, {}};
+  Trace trace{std::string(label), {}, {}};
   for (std::size_t i = 0; i < samples.times.size(); i += 1 + (samples.times.size() / 2000)) {
     trace.x.push_back(samples.times[i]);
     trace.y.push_back(samples.values[i]);
@@ -56,23 +56,24 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
   const Simulation& simulation = monitor.simulation();
   if (!monitor.probes().empty()) {
     const ProbeHistory& probe = monitor.probes().back();
-    plots.push_back({"At " + probe.name,
-                     "time, s",
-                     {recent("ux, m/s", probe.ux, monitor), recent("uy, m/s", probe.uy, monitor),
-                      recent("p, Pa", probe.pressure, monitor)}});
-    if (simulation.scene().poisson.pressure) {
-      plots.back().traces.push_back(recent("Poisson p, Pa", probe.poisson_pressure, monitor));
+    Plot plot{"At " + probe.name, "time, s", {}};
+    for (std::size_t row = 0; row < kPointFigures.size(); ++row) {
+      if (kPointFigures[row].of != nullptr || simulation.scene().poisson.pressure) {
+        plot.traces.push_back(recent(kPointFigures[row].label, probe.series[row], monitor));
+      }
     }
+    plots.push_back(std::move(plot));
   }
   if (const std::vector<LineProbe>& lines = simulation.scene().lines; !lines.empty()) {
-    Plot plot{"Along " + lines.back().name,
-              "distance, m",
-              {{"ux, m/s", {}, {}}, {"uy, m/s", {}, {}}, {"p, Pa", {}, {}}}};
-    for (const PathSample& sample : sample_line(simulation, lines.back())) {
-      const std::array values{sample.flow.ux, sample.flow.uy, sample.flow.pressure};
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        plot.traces[i].x.push_back(sample.distance);
-        plot.traces[i].y.push_back(values[i]);
+    Plot plot{"Along " + lines.back().name, "distance, m", {}};
+    const std::vector<PathSample> samples = sample_line(simulation, lines.back());
+    for (const PointFigure& figure : kPointFigures) {
+      if (figure.of != nullptr) {
+        Trace& trace = plot.traces.emplace_back(std::string(figure.label));
+        for (const PathSample& sample : samples) {
+          trace.x.push_back(sample.distance);
+          trace.y.push_back(sample.flow.*figure.of);
+        }
       }
     }
     plots.push_back(std::move(plot));
@@ -81,23 +82,10 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
 
 } // namespace
 
-std::string_view label_of(Total total) {
-  constexpr auto kLabels =
-      words("Mass, kg/m", "Momentum x, kg/s", "Momentum y, kg/s", "Kinetic energy, J/m",
-            "Enstrophy, m²/s²", "Top speed, m/s", "Least density, kg/m³", "Most density, kg/m³",
-            "Out at left, kg/(m s)", "Out at right, kg/(m s)", "Out at bottom, kg/(m s)",
-            "Out at top, kg/(m s)", "Change since last sample", "Non-finite cells");
-  static_assert(kLabels.size() == kNames<Total>.size());
-  return kLabels[static_cast<std::size_t>(total)];
-}
-
-void Readout::read_clock(const Runner::State& state) {
-  const Simulation& simulation = state.simulation;
+void Readout::read_clock(const Simulation& simulation) {
   time = simulation.time();
   steps = simulation.steps();
   tracers = simulation.markers().state().tracer_count;
-  steps_per_second = state.steps_per_second;
-  pace = state.pace;
   divergence = simulation.divergence();
   divergence_cause = divergence ? explain_divergence(simulation, *divergence) : "";
   last_good_time = simulation.last_good_time();
@@ -112,7 +100,7 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   smagorinsky = simulation.regime().eddy.constant;
   collision = simulation.regime().collision;
   time_step = units.time();
-  bytes = static_cast<double>(simulation.bytes());
+  bytes = static_cast<double>(simulation.fields().bytes());
   solve = simulation.poisson().report();
   poisson_bytes = static_cast<double>(simulation.poisson().bytes());
   warnings = texts_of(flow_warnings(simulation));
@@ -147,8 +135,10 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     if (watch.forces) {
       plots.push_back({"Forces on " + body.name,
                        "time, s",
-                       {recent("cd", body.cd, monitor), recent("cl", body.cl, monitor),
-                        recent("cm", body.cm, monitor)}});
+                       {}});
+      for (std::size_t row = 0; row < kBodyFigures.size(); ++row) {
+        plots.back().traces.push_back(recent(kBodyFigures[row].name, body.series[row], monitor));
+      }
     }
     if (watch.spectrum) {
       plots.push_back(lift_spectrum(monitor, body));
@@ -164,7 +154,7 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     plots.push_back(residual_history(*solve));
   }
   if (watch.totals) {
-    plots.push_back({std::string(label_of(watch.total)),
+    plots.push_back({std::string(kTotalFigures[watch.total.row].label),
                      "time, s",
                      {recent("##total", monitor.total(watch.total), monitor)}});
   }

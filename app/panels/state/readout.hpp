@@ -1,9 +1,9 @@
 // A copy of what the panels show, so that they draw while the simulation steps.
 #pragma once
 
-#include "app/window/runner.hpp"
 #include "app/panels/state/study.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/monitor.hpp"
+#include "sim/run/profiles.hpp"
 
 namespace eddyline {
 
@@ -49,11 +49,8 @@ struct Readout {
   std::vector<Plot> plots;
   double plain_mass = 0, plain_mass_error = 0;
 
-  void read_clock(const Runner::State& state);
+  void read_clock(const Simulation& simulation);
   void read_measurements(const Monitor& monitor, const Watch& watch, const std::string& selected);
 };
-
-/// A total's name and unit as the window shows them.
-std::string_view label_of(Total total);
 
 } // namespace eddyline

@@ -2,6 +2,7 @@
 // holds the kernels for every set, or only for the one that EDDYLINE_SIMD names.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -13,6 +14,10 @@
 namespace eddyline::cpu {
 
 inline constexpr int kLineBytes = 64;
+
+template <class T, std::size_t Count> struct alignas(kLineBytes) CacheLines {
+  std::array<T, Count> values;
+};
 
 enum class Simd : std::uint8_t { baseline, avx2, avx512, all };
 

@@ -17,15 +17,13 @@
 namespace eddyline {
 
 // The names of these fields are the names in the file. Renaming one needs a new version.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped<double>, from, to)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forcing, edges, spins, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Passage, width, walled, gap, reach, contraction, viscous,
                                    inertial, peak, storage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, speed, vorticity)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, steps, epoch_step, epoch_time, time_step, drive,
-                                   passage, seen, next_glance, last_peak, starting_mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Markers::State, tracer_count, trail_head, trail_age)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Count, statistics, first_time, last_time, started)
@@ -48,9 +46,47 @@ void from_json(const nlohmann::json& json, Series& series) {
             json.value("past", Series::Past{})};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyHistory, name, cd, cl, cm)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProbeHistory, name, ux, uy, pressure,
-                                                poisson_pressure)
+/// Calls `visit(name in the file, member)`.
+template <class AnyProgress, class Visit> void for_each_saved(AnyProgress& progress, Visit visit) {
+  visit("steps", progress.steps);
+  visit("epoch_step", progress.epoch_step);
+  visit("epoch_time", progress.epoch_time);
+  visit("time_step", progress.time_step);
+  visit("drive", progress.forcing);
+  visit("passage", progress.passage);
+  visit("seen", progress.seen);
+  visit("next_glance", progress.early_check);
+  visit("last_peak", progress.last_peak);
+  visit("starting_mass", progress.starting_mass);
+}
+void to_json(nlohmann::json& json, const Progress& progress) {
+  for_each_saved(progress, [&](const char* name, const auto& member) { json[name] = member; });
+}
+void from_json(const nlohmann::json& json, Progress& progress) {
+  for_each_saved(progress, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+}
+
+// A figure that an older file lacks starts with no samples.
+constexpr std::string_view saved_name(const BodyFigure& figure) { return figure.name; }
+constexpr std::string_view saved_name(const PointFigure& figure) { return figure.saved_as; }
+template <const auto& Table> void to_json(nlohmann::json& json, const Histories<Table>& histories) {
+  json["name"] = histories.name;
+  for (std::size_t row = 0; row < Table.size(); ++row) {
+    json[saved_name(Table[row])] = histories.series[row];
+  }
+}
+template <const auto& Table> void from_json(const nlohmann::json& json, Histories<Table>& histories) {
+  json.at("name").get_to(histories.name);
+  for (std::size_t row = 0; row < Table.size(); ++row) {
+    histories.series[row] = json.value(saved_name(Table[row]), Series{});
+  }
+}
+void to_json(nlohmann::json& json, const Histories<kTotalFigures>& totals) { json = totals.series; }
+void from_json(const nlohmann::json& json, Histories<kTotalFigures>& totals) {
+  for (std::size_t row = 0; row < std::min(json.size(), totals.series.size()); ++row) {
+    json.at(row).get_to(totals.series[row]);
+  }
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Record, bodies, probes, line_points, totals,
                                                 changed_at, field_samples, fields_from)
 
@@ -85,27 +121,13 @@ private:
                                                                   XXH3_freeState};
 };
 
-/// Splits `rows` of an array into bands and calls `visit(rows, buffer)` for each band, so that the
-/// host never holds more than one band.
-template <class Visit>
-void in_bands(const Backend& backend, StateArray array, Rows rows, const Visit& visit) {
-  const std::size_t row_bytes = backend.row_bytes(array);
-  const auto band = static_cast<int>(std::clamp<std::size_t>((std::size_t{32} << 20) / row_bytes, 1,
-                                                             backend.row_count(array) / 8 + 1));
-  std::vector<std::byte> buffer(band * row_bytes);
-  for (int y = rows.y0; y < rows.y1; y += band) {
-    const Rows these = Rows{y, y + band}.within(rows);
-    visit(these, std::span(buffer).first(these.count() * row_bytes));
-  }
-}
-
-/// Like `in_bands`, for the tracers and the smoke: calls `visit(device address, buffer)`.
-template <class Visit> void in_pieces(const Markers& markers, const Visit& visit) {
+/// Calls `visit(place on the device, buffer)` for each piece of the markers' arrays.
+template <class Byte, class Visit> void in_pieces(const std::vector<std::span<Byte>>& arrays, const Visit& visit) {
   std::vector<std::byte> buffer;
-  for (const DeviceArray array : markers.arrays()) {
-    for (std::size_t at = 0; at < array.bytes; at += buffer.size()) {
-      buffer.resize(std::min(std::size_t{32} << 20, array.bytes - at));
-      visit(array.data + at, std::span(buffer));
+  for (const std::span<Byte> array : arrays) {
+    for (std::size_t at = 0; at < array.size(); at += buffer.size()) {
+      buffer.resize(std::min(std::size_t{32} << 20, array.size() - at));
+      visit(array.data() + at, std::span(buffer));
     }
   }
 }
@@ -143,14 +165,9 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   write(bytes_of(preamble));
   write(std::as_bytes(std::span(header)));
   for (const StateArray array : arrays_of(monitor.record())) {
-    const Backend& backend = simulation.backend();
-    in_bands(backend, array, {0, backend.row_count(array)},
-             [&](Rows rows, std::span<std::byte> bytes) {
-               simulation.read_state({array, rows}, bytes.data());
-               write(bytes);
-             });
+    simulation.fields().save(array, write);
   }
-  in_pieces(simulation.markers(), [&](const std::byte* held, std::span<std::byte> piece) {
+  in_pieces(simulation.fields().markers().arrays(), [&](const std::byte* held, std::span<std::byte> piece) {
     simulation.machine().copy(piece.data(), held, piece.size());
     write(piece);
   });
@@ -174,8 +191,8 @@ void Checkpoint::read(std::span<std::byte> bytes) {
   }
 }
 
-void Checkpoint::skip(std::size_t bytes) {
-  if (std::fseek(file_.get(), static_cast<long>(bytes), SEEK_CUR) != 0) {
+void Checkpoint::seek(std::size_t place) {
+  if (std::fseek(file_.get(), static_cast<long>(place), SEEK_SET) != 0) {
     refuse("it is cut short");
   }
 }
@@ -265,7 +282,7 @@ Scene Checkpoint::scene(std::span<const std::string> overrides) const {
 
 void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   inherit_choices(simulation.scene(), next);
-  if (needs_restart(simulation.scene(), next)) {
+  if (SceneChange(simulation.scene(), next).grid) {
     refuse("the domain, its cells and the precision must stay as they were saved");
   }
   verify(simulation.communicator());
@@ -276,34 +293,30 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     migration.emplace(simulation.scene(), progress_.time_step);
     migration->convert(progress_);
   }
+  std::size_t start = std::ftell(file_.get());
   for (const StateArray array : arrays_of(record_)) {
     if (array == StateArray::watched) { // Resuming checks the flow, which overwrites this array.
       simulation.resume(progress_, markers_);
       monitor.follow();
     } else if (array == StateArray::averages) {
-      simulation.backend().average(record_.field_samples);
+      simulation.fields().average(record_.field_samples);
     }
-    Backend& backend = simulation.backend();
-    const Rows own = backend.own_rows(array);
-    skip(own.y0 * backend.row_bytes(array));
-    in_bands(backend, array, own, [&](Rows rows, std::span<std::byte> bytes) {
+    const auto read_band = [&](Rows rows, std::size_t offset, std::span<std::byte> bytes) {
+      seek(start + offset);
       read(bytes);
       if (migration) {
         migration->convert(array, rows, bytes);
       }
-      backend.write_rows(array, rows.y0, bytes);
-    });
-    skip((backend.row_count(array) - own.y1) * backend.row_bytes(array));
+    };
+    start += simulation.fields().load(array, read_band);
   }
-  in_pieces(simulation.markers(), [&](std::byte* held, std::span<std::byte> piece) {
+  seek(start);
+  in_pieces(simulation.fields().markers().arrays(), [&](std::byte* held, std::span<std::byte> piece) {
     read(piece);
     simulation.machine().copy(held, piece.data(), piece.size());
   });
   // Seek to the history, because tracers and smoke that were left out have not been read.
-  const auto history_at = static_cast<long>(size_ - sizeof(std::uint64_t) - history_bytes_);
-  if (std::fseek(file_.get(), history_at, SEEK_SET) != 0) {
-    refuse("it is cut short");
-  }
+  seek(size_ - sizeof(std::uint64_t) - history_bytes_);
   monitor.history().load(history_bytes_, [&](std::span<std::byte> bytes) { read(bytes); });
   monitor.resume(record_);
   simulation.apply(with_folders_of(simulation.scene(), std::move(next)));

@@ -31,7 +31,7 @@ public:
 
 private:
   void read(std::span<std::byte> bytes);
-  void skip(std::size_t bytes);
+  void seek(std::size_t place);
   [[nodiscard]] bool sum_is_right();
   [[noreturn]] void refuse(const std::string& reason) const;
 

@@ -1,6 +1,6 @@
 #include "sim/formats/checkpoint/checkpoint_migration.hpp"
 
-#include "sim/lattice/lattice.hpp"
+#include "sim/lattice/arrays.hpp"
 #include "sim/scene/driving.hpp"
 
 #include <cstring>
@@ -16,7 +16,7 @@ StillPressureRemoval::StillPressureRemoval(const Scene& scene, double time_step)
 void StillPressureRemoval::convert(Progress& progress) const {
   for (int side = 0; side < kSides; ++side) {
     if (const Edge& edge = scene_.edges[side]; is_open(edge.type)) {
-      Ramped<double>& pressure = progress.drive.edges[side];
+      Ramped& pressure = progress.forcing.edges[side];
       const double excess = excess_pressure(scene_, side);
       pressure = {excess + (pressure.from - pressure.to), excess};
     }

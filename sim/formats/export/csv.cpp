@@ -1,15 +1,16 @@
 #include "sim/formats/export/exports.hpp"
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 #include "sim/system/files.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <ranges>
 #include <utility>
 
 namespace eddyline {
 namespace {
 
-void write_row(AtomicFile& out, const std::string& name, std::initializer_list<double> values) {
+void write_row(AtomicFile& out, const std::string& name, const std::vector<double>& values) {
   std::string line = name;
   for (const double value : values) {
     line += std::isnan(value) ? "," : fmt::format(",{}", value);
@@ -52,11 +53,16 @@ std::string csv_text(std::string text) {
 
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file) {
   AtomicFile out(file);
-  out.write("line,distance,x,y,ux,uy,p\n");
+  auto figures = std::views::filter(kPointFigures, [](auto& figure) { return figure.of != nullptr; });
+  out.write(fmt::format("line,distance,x,y,{}\n",
+                        fmt::join(std::views::transform(figures, &PointFigure::name), ",")));
   for (const LineProbe& line : simulation.scene().lines) {
     for (const auto& [distance, at, flow] : sample_line(simulation, line)) {
-      write_row(out, csv_text("line." + line.name),
-                {distance, at.x, at.y, flow.ux, flow.uy, flow.pressure});
+      std::vector values{distance, at.x, at.y};
+      for (const PointFigure& figure : figures) {
+        values.push_back(flow.*figure.of);
+      }
+      write_row(out, csv_text("line." + line.name), values);
     }
   }
   out.commit();

@@ -1,8 +1,7 @@
 #include "sim/lattice/cpu/stepper.hpp"
 
-#include "sim/device/cpu/device.hpp"
 #include "sim/lattice/cpu/row.hpp"
-#include "sim/device/buffer.hpp"
+#include "sim/lattice/cpu/stream_into.hpp"
 
 #include <cstring>
 
@@ -41,8 +40,7 @@ public:
   static constexpr int kColumns = 1024 / sizeof(Real);
   static constexpr int kWidestPatch = kColumns - (2 * kDepth);
 
-  void walk(const Pass<Real>& pass, const Geometry& geometry, const Blends<Real>& blends,
-            const CellRange& patch) {
+  void walk(const Pass<Real>& pass, const Geometry& geometry, const CellRange& patch) {
     pass_ = &pass;
     patch_ = patch;
     halo_ = patch.grown(kDepth);
@@ -59,7 +57,7 @@ public:
       }
       for (int substep = 1; substep <= kDepth; ++substep) {
         if (const int y = front - substep; y >= halo_.y0 + substep && exists(y)) {
-          step(substep, y, geometry, blends[substep - 1]);
+          step(substep, y, geometry, pass.values.after(substep - 1));
         }
       }
     }
@@ -83,7 +81,7 @@ private:
   // In this class, x and y are not wrapped at a periodic edge.
   [[nodiscard]] Real* ring(int substep, int x, int y) const {
     const int slot = (substep * 3) + ((y - halo_.y0) % 3);
-    return rings_.data() + (slot * kDirections * kPitch) + kPadding + (x - halo_.x0);
+    return rings_->values.data() + (slot * kDirections * kPitch) + kPadding + (x - halo_.x0);
   }
   double& outflow(int side, int x, int y) {
     return outflow_[(kSides * (is_upright(side) ? y - halo_.y0 : x - halo_.x0)) + side];
@@ -178,7 +176,8 @@ private:
     });
   }
 
-  Buffer<Device, Real> rings_{(std::size_t{kDepth} * 3 * kDirections * kPitch) + (2 * kPadding)};
+  using Rings = CacheLines<Real, (std::size_t{kDepth} * 3 * kDirections * kPitch) + (2 * kPadding)>;
+  std::unique_ptr<Rings> rings_ = std::make_unique<Rings>();
   std::vector<double> outflow_;
   const Pass<Real>* pass_ = nullptr;
   CellRange patch_, halo_;
@@ -232,7 +231,7 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
 
 } // namespace
 
-template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real blend) const {
+template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
   const Lattice<Real>& lattice = pass.lattice;
   const PopulationArray<Real>& field = lattice.field;
   const int nx = lattice.boundaries.nx;
@@ -249,7 +248,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
                       pitch_for(nx)},
                      lattice.relaxation);
       const auto redo = [&](int x) {
-        Populations<Real> f = stream_into(lattice, x, y, blend, lattice.outflow);
+        Populations<Real> f = stream_into(lattice, x, y, pass.values.first, lattice.outflow);
         collide(f, lattice.relaxation);
         pass.target.store(x, y, f);
       };
@@ -262,7 +261,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass, Real ble
 }
 
 template <class Real>
-void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part) {
+void Stepper<Real>::tiled(const Pass<Real>& pass, Part part) {
   const int threads = geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1;
   std::optional<TilePlan>& kept = plans_[static_cast<int>(part)];
   const TilePlan& plan = kept ? *kept : kept.emplace(plan_for<Real>(*geometry_, part, threads));
@@ -276,7 +275,7 @@ void Stepper<Real>::tiled(const Pass<Real>& pass, const Blends<Real>& blends, Pa
     thread_local PatchWalker<Real> walker;
 #pragma omp for schedule(dynamic)
     for (const CellRange& patch : plan.general) {
-      with_fma([&] { walker.walk(pass, *geometry_, blends, patch); });
+      with_fma([&] { walker.walk(pass, *geometry_, patch); });
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/device/cpu/device.hpp"
 #include "sim/lattice/cpu/wavefront.hpp"
 #include "sim/lattice/tile_plan.hpp"
 
@@ -13,18 +14,17 @@ template <class Real> class Stepper {
 public:
   static constexpr int kDepth = kPassDepth;
 
-  void set_geometry(const Geometry& geometry) {
-    geometry_ = &geometry;
-    plans_ = {};
-  }
-  void fused(const Pass<Real>& pass, Real blend) const;
+  Stepper(const Device& /*device*/, const Geometry& geometry) : geometry_(&geometry) {}
+
+  void walls_changed() { plans_ = {}; }
+  void fused(const Pass<Real>& pass) const;
   static bool tiling_pays(const Pass<Real>& /*pass*/) { return true; }
   /// Each thread walks up a strip or a patch of the grid, with a few rows for each step in cache.
-  void tiled(const Pass<Real>& pass, const Blends<Real>& blends, Part part);
+  void tiled(const Pass<Real>& pass, Part part);
   [[nodiscard]] static std::size_t bytes() { return 0; }
 
 private:
-  const Geometry* geometry_ = nullptr;
+  const Geometry* geometry_;
   std::array<std::optional<TilePlan>, 2> plans_; ///< By part.
 };
 

@@ -3,8 +3,7 @@
 // which cells it stands for.
 #include "sim/lattice/cpu/wavefront.hpp"
 
-#include "sim/device/cpu/device.hpp"
-#include "sim/device/buffer.hpp"
+#include "sim/device/cpu/simd.hpp"
 
 namespace eddyline::cpu {
 namespace {
@@ -134,8 +133,8 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
 } // namespace
 
 template <class Real> void walk_strip(const Pass<Real>& pass, const CellRange& strip) {
-  thread_local const Buffer<Device, Real> runs(Held<Real>::kSlots * Held<Real>::kSlot);
-  Real* const memory = runs.data();
+  thread_local const auto runs = std::make_unique<CacheLines<Real, Held<Real>::kSlots * Held<Real>::kSlot>>();
+  Real* const memory = runs->values.data();
   with_collision(pass.lattice.relaxation, [&](auto model) {
     with_widest_vectors([&]<class Vectors>(Vectors) { walk<Vectors>(model, pass, strip, memory); });
   });

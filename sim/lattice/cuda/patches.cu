@@ -249,14 +249,14 @@ template <class Real> struct Special {
 /// This warp takes every `warps`-th batch. With one batch and no ramp, it sets up the rules once.
 template <class Real>
 __device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& patch,
-                                   Margins& margins, const Blends<Real>& blends, int batches,
+                                   Margins& margins, ValueRows<Real> rows, int batches,
                                    int warps) {
   const auto first = static_cast<int>(threadIdx.x / 32);
-  const bool keeps = first + warps >= batches && blends[0] == 1;
+  const bool keeps = first + warps >= batches && rows.stride == 0;
   Special<Real> cell;
 #pragma unroll 1
   for (int substep = 1; substep <= kPassDepth<Real>; ++substep) {
-    const Real blend = blends[substep - 1];
+    const Real* values = rows.after(substep - 1);
 #pragma unroll 1
     for (int batch = first; batch < batches; batch += warps) {
       if (substep == 1 || !keeps) {
@@ -294,8 +294,7 @@ __device__ void step_plain_cells(M model, const Relaxation<Real>& relaxation, Pa
 
 template <class Real>
 __global__ void __launch_bounds__(kMostThreads<Real>, 1)
-    patches(const __grid_constant__ Pass<Real> pass, const __grid_constant__ Blends<Real> blends,
-            const CellRange* ranges, int resident) {
+    patches(const __grid_constant__ Pass<Real> pass, const CellRange* ranges, int resident) {
   constexpr int kDepth = kPassDepth<Real>;
   __shared__ Margins margins;
   extern __shared__ double dynamic[];
@@ -328,7 +327,7 @@ __global__ void __launch_bounds__(kMostThreads<Real>, 1)
   }
   const int special_warps = min(batches, static_cast<int>(blockDim.x / 32 * 3 / 4));
   if (static_cast<int>(threadIdx.x / 32) < special_warps) {
-    step_special_cells(lattice, patch, margins, blends, batches, special_warps);
+    step_special_cells(lattice, patch, margins, pass.values, batches, special_warps);
   } else {
     // The next block to run here has an index about `resident` higher, so prefetch its patch.
     if (blockIdx.x + resident < gridDim.x) {
@@ -381,18 +380,18 @@ template <class Real> std::vector<PatchShape> patch_shapes() {
 }
 
 template <class Real>
-void launch_patches(const Pass<Real>& pass, const Blends<Real>& blends, const CellRange* ranges,
+void launch_patches(const Pass<Real>& pass, const CellRange* ranges,
                     int count, const PatchShape& shape, cudaStream_t stream) {
   patches<<<count, shape.threads, Patch<Real>::bytes(shape.width, shape.height), stream>>>(
-      pass, blends, ranges, shape.resident);
+      pass, ranges, shape.resident);
   check(cudaGetLastError(), "starting the patch kernel");
 }
 
 template std::vector<PatchShape> patch_shapes<float>();
 template std::vector<PatchShape> patch_shapes<double>();
-template void launch_patches(const Pass<float>&, const Blends<float>&, const CellRange*, int,
+template void launch_patches(const Pass<float>&, const CellRange*, int,
                              const PatchShape&, cudaStream_t);
-template void launch_patches(const Pass<double>&, const Blends<double>&, const CellRange*, int,
+template void launch_patches(const Pass<double>&, const CellRange*, int,
                              const PatchShape&, cudaStream_t);
 
 } // namespace eddyline::cuda

@@ -7,15 +7,15 @@ namespace eddyline::cuda {
 namespace {
 
 /// Seconds per call: the best of a few timings, each long enough to hide the synchronisation cost.
-double seconds_for(const std::function<void()>& work) {
+double seconds_for(const Device& device, const std::function<void()>& work) {
   constexpr double kEnough = 2e-4;
   const auto timed = [&](int calls) {
-    Device::finish();
+    device.finish();
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < calls; ++i) {
       work();
     }
-    Device::finish();
+    device.finish();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
   };
   const double first = std::min(timed(1), timed(1));
@@ -60,8 +60,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
   }
   // Patches without strips can be faster only on a grid too small to repay the strips' start-up.
   constexpr int kMostRounds = 16;
-  Blends<Real> blends{};
-  blends.fill(1);
+  const Phase phase(*device_, "tiling trial");
   Way best = way_;
   double least = 1e300;
   for (const Way& way : ways) {
@@ -70,7 +69,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                           std::int64_t{kMostRounds} * shape.resident * shape.width * shape.height) {
       way_ = way;
       plan(geometry, pass.lattice.relaxation);
-      const double seconds = seconds_for([&] { launch(pass, blends); });
+      const double seconds = seconds_for(*device_, [&] { launch(pass); });
       if (seconds < least) {
         least = seconds;
         best = way;
@@ -78,7 +77,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
     }
   }
   way_ = best;
-  pays_ = !single_step || least < kPassDepth<Real> * seconds_for(single_step);
+  pays_ = !single_step || least < kPassDepth<Real> * seconds_for(*device_, single_step);
 }
 
 template <class Real>
@@ -91,7 +90,7 @@ void Tiling<Real>::plan(const Geometry& geometry, const Relaxation<Real>& relaxa
   patch_count_ = static_cast<int>(tiles.general.size());
   strip_count_ = static_cast<int>(tiles.strips.size());
 
-  const std::int64_t cells = Device::updates_per_launch(sizeof(Real)) / kPassDepth<Real>;
+  const std::int64_t cells = device_->updates_per_launch(sizeof(Real)) / kPassDepth<Real>;
   int tallest = 1;
   for (const CellRange& strip : tiles.strips) {
     tallest = std::max(tallest, strip.height());
@@ -103,15 +102,17 @@ void Tiling<Real>::plan(const Geometry& geometry, const Relaxation<Real>& relaxa
 
 /// Both kernels read one field and write different parts of the other, so they run together.
 template <class Real>
-void Tiling<Real>::launch(const Pass<Real>& pass, const Blends<Real>& blends) {
-  const cudaStream_t stream = strip_count_ > 0 ? side_.fork() : nullptr;
+void Tiling<Real>::launch(const Pass<Real>& pass) {
+  const cudaStream_t stream = strip_count_ > 0 ? side_.fork() : device_->stream();
   for (int first = 0; first < patch_count_; first += patches_per_launch_) {
-    launch_patches(pass, blends, patches_.data() + first,
+    const Phase phase(*device_, "patches");
+    launch_patches(pass, patches_.data() + first,
                    std::min(patches_per_launch_, patch_count_ - first), way_.shape, stream);
   }
   for (int first = 0; first < strip_count_; first += strips_per_launch_) {
+    const Phase phase(*device_, "wavefront");
     launch_wavefront(pass, strips_.data() + first,
-                     std::min(strips_per_launch_, strip_count_ - first));
+                     std::min(strips_per_launch_, strip_count_ - first), device_->stream());
   }
   if (strip_count_ > 0) {
     side_.join();

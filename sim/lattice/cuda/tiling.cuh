@@ -14,7 +14,7 @@ namespace eddyline::cuda {
 /// environment selects the N-th Way without a trial, so that each can be tested and profiled.
 template <class Real> class Tiling {
 public:
-  explicit Tiling(Part part) : part_(part) {}
+  Tiling(const CudaDevice& device, Part part) : device_(&device), part_(part) {}
 
   void walls_changed() { current_ = false; }
   /// Plans the pass if needed, with a new trial if the work has changed. A trial writes only the
@@ -23,7 +23,7 @@ public:
                const std::function<void()>& single_step);
   /// False if single steps were quicker.
   [[nodiscard]] bool pays() const { return pays_; }
-  void launch(const Pass<Real>& pass, const Blends<Real>& blends);
+  void launch(const Pass<Real>& pass);
 
   [[nodiscard]] std::size_t bytes() const { return strips_.bytes() + patches_.bytes(); }
 
@@ -37,6 +37,7 @@ private:
   void hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                   const std::function<void()>& single_step);
 
+  const CudaDevice* device_;
   Part part_;
   std::vector<PatchShape> shapes_ = patch_shapes<Real>();
   Way way_{shapes_.front(), true};
@@ -44,9 +45,9 @@ private:
   std::pair<Collision, Extras> model_{};
   std::int64_t walls_at_trial_ = -1;
 
-  Buffer<Device, CellRange> strips_, patches_;
+  Buffer<CellRange> strips_{*device_}, patches_{*device_};
   int strip_count_ = 0, patch_count_ = 0, strips_per_launch_ = 1, patches_per_launch_ = 1;
-  SideStream side_;
+  SideStream side_{device_->stream()};
 };
 
 } // namespace eddyline::cuda

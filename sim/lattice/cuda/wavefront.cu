@@ -149,9 +149,9 @@ template <class Real> auto kernel_for(const Relaxation<Real>& relaxation) {
 } // namespace
 
 template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count) {
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count, cudaStream_t stream) {
   const Lattice<Real>& lattice = pass.lattice;
-  kernel_for(lattice.relaxation)<<<count, kThreads>>>(lattice.field.data, pass.target.data,
+  kernel_for(lattice.relaxation)<<<count, kThreads, 0, stream>>>(lattice.field.data, pass.target.data,
                                                       lattice.field.pitch, lattice.field.rows.first,
                                                       lattice.relaxation, strips);
   check(cudaGetLastError(), "starting the wavefront");
@@ -164,8 +164,8 @@ template <class Real> int resident_strips(const Relaxation<Real>& relaxation) {
   return blocks * attribute(cudaDevAttrMultiProcessorCount);
 }
 
-template void launch_wavefront(const Pass<float>&, const CellRange*, int);
-template void launch_wavefront(const Pass<double>&, const CellRange*, int);
+template void launch_wavefront(const Pass<float>&, const CellRange*, int, cudaStream_t);
+template void launch_wavefront(const Pass<double>&, const CellRange*, int, cudaStream_t);
 template int resident_strips(const Relaxation<float>&);
 template int resident_strips(const Relaxation<double>&);
 

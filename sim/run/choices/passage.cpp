@@ -75,7 +75,7 @@ public:
 private:
   static Geometry drawn(const Scene& scene) {
     Geometry geometry(grid_of(scene), scene.cell_size());
-    geometry.set_bodies(scene.bodies);
+    geometry.update(scene);
     return geometry;
   }
   static double length_of(int q) { return cx(q) * cy(q) != 0 ? std::numbers::sqrt2 : 1; }

@@ -1,5 +1,4 @@
 #include "sim/device/cpu/device.hpp"
-#include "sim/device/cpu/machine.hpp"
 #include "sim/solvers/poisson/device_grid_solver.hpp"
 #include "sim/solvers/sparse/device_sparse_solver.hpp"
 
@@ -7,7 +6,7 @@ namespace eddyline {
 namespace {
 
 template <class Real> struct SerialSweep {
-  explicit SerialSweep(const std::vector<int>& /*group_starts*/) {}
+  SerialSweep(const Device& /*device*/, const std::vector<int>& /*group_starts*/) {}
 
   static void sweep(const SparseRows<Real>& rows, Real* solution, const Real* source, Sweep order,
                     Real factor) {
@@ -22,13 +21,12 @@ template <class Real> struct SerialSweep {
 
 } // namespace
 
-std::unique_ptr<GridSolver> CpuMachine::make_grid_solver(const Grid& grid) const {
-  return std::make_unique<DeviceGridSolver<cpu::Device>>(grid, communicator());
+std::unique_ptr<GridSolver> make_grid_solver_on(const CpuDevice& device, const Grid& grid) {
+  return std::make_unique<DeviceGridSolver<CpuDevice>>(device, grid);
 }
 
-std::unique_ptr<SparseSolver> CpuMachine::make_sparse_solver(const CsrMatrix& matrix, Order order,
-                                                             Precision precision) const {
-  return make_device_sparse_solver<cpu::Device, SerialSweep>(matrix, order, precision);
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice& device, const CsrMatrix& matrix, Order order, Precision precision) {
+  return make_device_sparse_solver<SerialSweep>(device, matrix, order, precision);
 }
 
 } // namespace eddyline

@@ -1,15 +1,13 @@
-// Gauss-Seidel in natural order, with no barrier between levels.
+// Gauss-Seidel in natural order, with no barrier between groups.
 //
 // A pass writes to a second vector whose entries start as kPending, and each row waits until the
 // values that it needs appear there. So each value is its own ready flag, and for any sparsity
 // pattern no row can overwrite a value that another row still has to read. Warps take their rows
-// from a counter, in level order. Every row that a warp waits for therefore belongs to a warp that
+// from a counter, in group order. Every row that a warp waits for therefore belongs to a warp that
 // is already running, so there is no deadlock.
-#include "sim/device/cuda/device.cuh"
-#include "sim/device/cuda/factories.hpp"
+#include "sim/device/atomic.hpp"
+#include "sim/device/cuda/reducer.cuh"
 #include "sim/solvers/sparse/device_sparse_solver.hpp"
-
-#include <cuda/atomic>
 
 namespace eddyline::cuda {
 namespace {
@@ -20,7 +18,7 @@ using Bits = std::conditional_t<sizeof(Real) == 8, unsigned long long, unsigned>
 template <class Real> constexpr Bits<Real> kPending = ~Bits<Real>{0};
 
 template <class Real> __device__ auto slot(Real* values, int row) {
-  return ::cuda::atomic_ref<Bits<Real>, ::cuda::thread_scope_device>(
+  return AtomicRef<Bits<Real>>(
       reinterpret_cast<Bits<Real>*>(values)[row]);
 }
 
@@ -66,7 +64,7 @@ template <class Real> __device__ void relax_when_ready(const ChainPass<Real>& pa
 #pragma unroll
     for (int i = 0; i < kAtOnce; ++i) {
       if (values[i] == kPending<Real>) {
-        values[i] = slot(pass.after, columns[i]).load(::cuda::memory_order_relaxed);
+        values[i] = slot(pass.after, columns[i]).load(kRelaxed);
       }
     }
     bool ready = true;
@@ -91,7 +89,7 @@ template <class Real> __device__ void relax_when_ready(const ChainPass<Real>& pa
       Bits<Real> bits = 0;
       memcpy(&bits, &value, sizeof bits);
       slot(pass.after, row)
-          .store(bits == kPending<Real> ? bits - 1 : bits, ::cuda::memory_order_relaxed);
+          .store(bits == kPending<Real> ? bits - 1 : bits, kRelaxed);
     }
   }
 }
@@ -112,19 +110,19 @@ __global__ void __launch_bounds__(kBlock)
 
 template <class Real> class ChainedSweep {
 public:
-  explicit ChainedSweep(const std::vector<int>& level_starts) : between_(level_starts.back()) {
+  ChainedSweep(const CudaDevice& device, const std::vector<int>& group_starts) : device_(&device), between_(device, group_starts.back()), drawn_(device) {
     // Each launch must end before a desktop's GPU watchdog fires. Enough threads run to load the
-    // next few levels' entries. More would only compete for the memory that the others are polling.
-    constexpr std::size_t kLevelsPerLaunch = 8192;
-    constexpr int kLevelsAhead = 16;
-    const std::size_t levels = level_starts.size() - 1;
+    // next few groups' entries. More would only compete for the memory that the others are polling.
+    constexpr std::size_t kGroupsPerLaunch = 8192;
+    constexpr int kGroupsAhead = 16;
+    const std::size_t groups = group_starts.size() - 1;
     const std::int64_t most_blocks = 4 * attribute(cudaDevAttrMultiProcessorCount);
-    for (std::size_t level = 0; level < levels; level += kLevelsPerLaunch) {
-      const std::size_t span = std::min(kLevelsPerLaunch, levels - level);
-      const int count = level_starts[level + span] - level_starts[level];
-      const auto blocks = static_cast<std::int64_t>(count / span * kLevelsAhead / kBlock) + 1;
+    for (std::size_t group = 0; group < groups; group += kGroupsPerLaunch) {
+      const std::size_t span = std::min(kGroupsPerLaunch, groups - group);
+      const int count = group_starts[group + span] - group_starts[group];
+      const auto blocks = static_cast<std::int64_t>(count / span * kGroupsAhead / kBlock) + 1;
       launches_.push_back(
-          {level_starts[level], count, static_cast<int>(std::min(blocks, most_blocks))});
+          {group_starts[group], count, static_cast<int>(std::min(blocks, most_blocks))});
     }
     drawn_.reserve(launches_.size());
   }
@@ -135,7 +133,7 @@ public:
     if (order == Sweep::symmetric) {
       run({rows, between_.data(), source, solution, factor, true});
     } else {
-      Device::copy(solution, between_.data(), between_.bytes());
+      device_->copy(solution, between_.data(), between_.bytes());
     }
   }
 
@@ -145,25 +143,26 @@ private:
   };
 
   void run(const ChainPass<Real>& pass) {
-    check(cudaMemsetAsync(pass.after, 0xff, between_.bytes()), "marking a sweep's values");
-    Device::clear(drawn_.data(), drawn_.bytes());
+    const Phase phase(*device_, "sweep in natural order");
+    check(cudaMemsetAsync(pass.after, 0xff, between_.bytes(), device_->stream()), "marking a sweep's values");
+    drawn_.clear();
     for (std::size_t i = 0; i < launches_.size(); ++i) {
       const Launch& launch = launches_[pass.backward ? launches_.size() - 1 - i : i];
-      chain_kernel<<<launch.blocks, kBlock>>>(pass, launch.first, launch.count, drawn_.data() + i);
+      chain_kernel<<<launch.blocks, kBlock, 0, device_->stream()>>>(pass, launch.first, launch.count, drawn_.data() + i);
     }
     check(cudaGetLastError(), "starting a sweep");
   }
 
-  Buffer<Device, Real> between_;
-  Buffer<Device, int> drawn_;
+  const CudaDevice* device_;
+  Buffer<Real> between_;
+  Buffer<int> drawn_;
   std::vector<Launch> launches_;
 };
 
 } // namespace
 
-std::unique_ptr<SparseSolver> make_sparse_solver(const CsrMatrix& matrix, Order order,
-                                                 Precision precision) {
-  return make_device_sparse_solver<Device, ChainedSweep>(matrix, order, precision);
-}
-
 } // namespace eddyline::cuda
+
+std::unique_ptr<eddyline::SparseSolver> eddyline::make_sparse_solver_on(const CudaDevice& device, const CsrMatrix& matrix, Order order, Precision precision) {
+  return make_device_sparse_solver<cuda::ChainedSweep>(device, matrix, order, precision);
+}

@@ -1,52 +1,20 @@
-// Kernels that build an Equation's source from the flow, and apply its solution to the lattice.
+// Kernels that build an Equation's source from the flow.
 #pragma once
 
-#include "sim/lattice/block.hpp"
-#include "sim/lattice/near_walls.hpp"
-#include "sim/solvers/poisson/grid_solver.hpp"
+#include "sim/lattice/axis_links.hpp"
+#include "sim/lattice/flow_view.hpp"
 
 namespace eddyline::flow_terms {
 
-/// A cell's index in a solver's vectors, which hold the slab's rows, the row above, the row below.
-template <class Real> EDDY_INLINE int node_at(const Lattice<Real>& lattice, int x, int y) {
-  const Boundaries<Real>& b = lattice.boundaries;
-  return (std::min(wrap_once(y - lattice.own.y0, b.ny), lattice.own.count() + 1) * b.nx) + x;
-}
-
-/// Which neighbours along the axes a fluid cell reaches.
-template <class Real> struct Reach {
-  const Lattice<Real>& holder;
-  const Boundaries<Real>& b;
-  const WallCell* wall;
-  int x, y;
-
-  EDDY_INLINE Reach(const Lattice<Real>& lattice, Cell at)
-      : holder(lattice), b(lattice.boundaries),
-        wall(lattice.walls.wall(lattice.walls.code(at.x, at.y), at.x, at.y)), x(at.x), y(at.y) {}
-
-  static constexpr int side_of(int q) {
-    return cx(q) != 0 ? (cx(q) > 0 ? kRight : kLeft) : (cy(q) > 0 ? kTop : kBottom);
-  }
-  [[nodiscard]] EDDY_INLINE bool cut(int q) const { return wall != nullptr && wall->cut(q); }
-  [[nodiscard]] EDDY_INLINE bool at_edge(int q) const { return b.touches(side_of(q), x, y); }
-  [[nodiscard]] EDDY_INLINE bool at_open_edge(int q) const {
-    return at_edge(q) && is_open(b.edges[side_of(q)].type);
-  }
-  [[nodiscard]] EDDY_INLINE bool open(int q) const { return !cut(q) && !at_edge(q); }
-  [[nodiscard]] EDDY_INLINE Cell next(int q) const {
-    return {wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
-  }
-  [[nodiscard]] EDDY_INLINE int index(Cell cell) const { return node_at(holder, cell.x, cell.y); }
-  [[nodiscard]] EDDY_INLINE int index() const { return index({x, y}); }
-};
+template <class Real> using Links = AxisLinks<FlowView<Real>>;
 
 /// The axes' four directions, in opposite pairs: 0 and 1 along x, 2 and 3 along y.
 constexpr int axis_direction(int k) { return k < 2 ? (k == 0 ? kE : kW) : (k == 2 ? kN : kS); }
 
 /// Each cell's vorticity, and its acceleration by advection, the body force and a bed's drag.
 template <class Real> struct Kinematics {
-  Lattice<Real> lattice;
-  Real blend, per_speed;
+  FlowView<Real> flow;
+  Real per_speed;
   bool slips; ///< If set, the velocity jump at a wall is a vortex sheet that is not advected.
   float *vorticity, *along_x, *along_y;
 
@@ -55,19 +23,19 @@ template <class Real> struct Kinematics {
   };
 
   /// The nearest known velocity in direction q: a neighbour's or a wall's. `at` is 0 if none.
-  [[nodiscard]] EDDY_INLINE Point beside(const Reach<Real>& from, int q, bool walls) const {
+  [[nodiscard]] EDDY_INLINE Point beside(const Links<Real>& from, int q, bool walls) const {
     const Real way = Real(cx(q) + cy(q));
     if (from.open(q)) {
-      const Moments<Real> m = lattice.flow(from.next(q).x, from.next(q).y);
+      const Moments<Real> m = flow.at(from.next(q).x, from.next(q).y);
       return {way, m.ux, m.uy};
     }
     if (walls && from.cut(q)) {
-      const Moments<Real> m = surface_flow(lattice.boundaries, *from.wall, q, blend);
+      const Moments<Real> m = surface_flow(flow.boundaries, *from.wall, q, flow.values);
       return {way * from.wall->template fraction<Real>(q), m.ux, m.uy};
     }
-    const EdgeRule<Real>& edge = lattice.boundaries.edges[from.side_of(q)];
+    const EdgeRule<Real>& edge = flow.boundaries.edges[from.side_of(q)];
     if (walls && edge.type == EdgeType::wall) {
-      const Real sliding = edge.drive.at(blend);
+      const Real sliding = flow.values[from.side_of(q)];
       return {way / 2, cx(q) != 0 ? 0 : sliding, cx(q) != 0 ? sliding : 0};
     }
     return {};
@@ -75,7 +43,7 @@ template <class Real> struct Kinematics {
 
   /// The derivative along q's axis. Beside a wall it comes from a cubic fit. The fit omits a cell
   /// very close to the wall, since that cell's error would be divided by the small distance.
-  [[nodiscard]] EDDY_INLINE Point slope(const Reach<Real>& cell, Point own, int q,
+  [[nodiscard]] EDDY_INLINE Point slope(const Links<Real>& cell, Point own, int q,
                                         bool walls) const {
     constexpr auto kNearest = Real(0.4);
     const Point ahead = beside(cell, q, walls);
@@ -92,7 +60,7 @@ template <class Real> struct Kinematics {
     int count = std::abs(wall.at) >= kNearest ? 2 : 1;
     Cell at{cell.x, cell.y};
     for (Real distance = 0; count < 4; distance += Real(cx(away) + cy(away))) {
-      const Reach<Real> from(lattice, at);
+      const Links<Real> from(flow, at);
       Point next = beside(from, away, walls);
       if (std::abs(next.at) >= kNearest) {
         next.at += distance;
@@ -126,11 +94,11 @@ template <class Real> struct Kinematics {
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
-    if (lattice.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.code(x, y) == kSolidCell) {
       return;
     }
-    const Reach<Real> cell(lattice, {x, y});
-    const Moments<Real> m = lattice.flow(x, y);
+    const Links<Real> cell(flow, {x, y});
+    const Moments<Real> m = flow.at(x, y);
     Point dx{};
     Point dy{};
     for (int pass = 0; pass < (slips && cell.wall != nullptr ? 2 : 1); ++pass) {
@@ -140,11 +108,10 @@ template <class Real> struct Kinematics {
         vorticity[cell.index()] = float((dx.uy - dy.ux) * per_speed);
       }
     }
-    const Relaxation<Real>& r = lattice.relaxation;
     const Real scale = per_speed * per_speed;
-    Real push_x = 2 * r.half_force_x;
-    Real push_y = 2 * r.half_force_y;
-    if (const BedFlow<Real>* bed = lattice.bed_at(x, y)) {
+    Real push_x = 2 * flow.stored.half_force_x();
+    Real push_y = 2 * flow.stored.half_force_y();
+    if (const BedFlow<Real>* bed = flow.bed_at(x, y)) {
       push_x -= bed->loss_x;
       push_y -= bed->loss_y;
     }
@@ -156,14 +123,14 @@ template <class Real> struct Kinematics {
 /// grad p = g - u.grad u - nu curl omega - du/dt, matched along every open link. The last term has
 /// no divergence, and counts only where it crosses an inlet.
 template <class Real> struct PressureSource {
-  Lattice<Real> lattice;
-  Real blend, blend_rate, per_speed;
+  FlowView<Real> flow;
+  Real per_speed;
   float viscosity; ///< Divided by the reference speed.
   const float *vorticity, *along_x, *along_y;
   double *source, *solution;
 
   /// The pressure's derivative along q.
-  [[nodiscard]] EDDY_INLINE float gradient(const Reach<Real>& cell, int q) const {
+  [[nodiscard]] EDDY_INLINE float gradient(const Links<Real>& cell, int q) const {
     const int across = cx(q) != 0 ? kN : kE;
     const auto towards = [&](int way) {
       return vorticity[cell.open(way) ? cell.index(cell.next(way)) : cell.index()];
@@ -174,33 +141,31 @@ template <class Real> struct PressureSource {
                       : float(cy(q)) * (along_y[cell.index()] + (viscosity * shear));
   }
 
-  [[nodiscard]] EDDY_INLINE double through_edge(const Reach<Real>& cell, int q) const {
-    const Boundaries<Real>& b = lattice.boundaries;
+  [[nodiscard]] EDDY_INLINE double through_edge(const Links<Real>& cell, int q) const {
+    const Boundaries<Real>& b = flow.boundaries;
     const int side = cell.side_of(q);
     const Real scale = per_speed * per_speed;
     if (b.edges[side].type == EdgeType::inlet) {
-      const auto speed = [&](Real at) {
-        return detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b, at);
-      };
-      return double((speed(1) - speed(0)) * blend_rate * scale);
+      return double(scale * detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b,
+ flow.edge_rates.data()));
     }
-    const Real face = b.edges[side].drive.at(blend) / 3 * scale;
+    const Real face = flow.values[side] / 3 * scale;
     return is_open(b.edges[side].type) ? (2 * double(face)) - double(gradient(cell, q)) : 0;
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
-    const int i = node_at(lattice, x, y);
-    if (lattice.walls.code(x, y) == kSolidCell) {
+    const int i = node_at(flow, x, y);
+    if (flow.walls.code(x, y) == kSolidCell) {
       source[i] = solution[i] = 0;
       return;
     }
-    const Reach<Real> cell(lattice, {x, y});
+    const Links<Real> cell(flow, {x, y});
     double sum = 0;
     EDDY_UNROLL
     for (int k = 0; k < 4; ++k) {
       const int q = axis_direction(k);
       if (cell.open(q)) {
-        sum -= (double(gradient(cell, q)) + double(gradient({lattice, cell.next(q)}, q))) / 2;
+        sum -= (double(gradient(cell, q)) + double(gradient({flow, cell.next(q)}, q))) / 2;
       } else if (cell.at_edge(q)) {
         sum += through_edge(cell, q);
       }
@@ -212,20 +177,20 @@ template <class Real> struct PressureSource {
 /// The stream function's equation has no walls and no periodic edges. Inside a body the velocity is
 /// zero, so the function is constant there, at the value that the surrounding flow gives.
 template <class Real> struct StreamSource {
-  Lattice<Real> lattice;
+  FlowView<Real> flow;
   Real per_speed;
   double* source;
 
   [[nodiscard]] EDDY_INLINE double gradient(int x, int y, int q) const {
-    if (lattice.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.code(x, y) == kSolidCell) {
       return 0;
     }
-    const Moments<Real> m = lattice.flow(x, y);
+    const Moments<Real> m = flow.at(x, y);
     return double(((Real(cy(q)) * m.ux) - (Real(cx(q)) * m.uy)) * per_speed);
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
-    const CellRange all{0, 0, lattice.boundaries.nx, lattice.boundaries.ny};
+    const CellRange all{0, 0, flow.boundaries.nx, flow.boundaries.ny};
     double sum = 0;
     EDDY_UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -233,70 +198,7 @@ template <class Real> struct StreamSource {
         sum -= (gradient(x, y, q) + gradient(x + cx(q), y + cy(q), q)) / 2;
       }
     }
-    source[node_at(lattice, x, y)] = sum;
-  }
-};
-
-/// Minus the lattice's own discrete divergence: the mass that the next step would add to a cell.
-/// This form includes every wall and edge rule, and is zero in a steady flow.
-template <class Real> struct PotentialSource {
-  Lattice<Real> lattice;
-  Real blend, per_speed;
-  double* source;
-
-  EDDY_INLINE void operator()(int x, int y) const {
-    double gain = 0;
-    if (lattice.walls.code(x, y) != kSolidCell) {
-      gain = double(moments(stream_into(lattice, x, y, blend, nullptr)).density) -
-             double(moments(lattice.field.load(x, y)).density);
-    }
-    source[node_at(lattice, x, y)] = gain * double(per_speed);
-  }
-};
-
-template <class Real> struct Impose {
-  Lattice<Real> lattice;
-  Equation equation;
-  Real speed;
-  const double* solution;
-
-  /// The velocity along an axis after the potential's gradient is subtracted. It is zero if there
-  /// are walls on both sides.
-  [[nodiscard]] EDDY_INLINE Real projected(const Reach<Real>& cell, int forwards, Real now) const {
-    double rise = 0;
-    int faces = 0;
-    EDDY_UNROLL
-    for (int way = 1; way >= -1; way -= 2) {
-      const int q = way > 0 ? forwards : opposite(forwards);
-      const double own = solution[cell.index()];
-      if (cell.open(q) || cell.at_open_edge(q)) {
-        rise += way * ((cell.open(q) ? solution[cell.index(cell.next(q))] : -own) - own);
-        ++faces;
-      }
-    }
-    return faces > 0 ? now - (speed * Real(rise / faces)) : 0;
-  }
-
-  EDDY_INLINE void operator()(int x, int y) const {
-    if (lattice.walls.code(x, y) == kSolidCell) {
-      return;
-    }
-    const Reach<Real> cell(lattice, {x, y});
-    const Populations<Real> f = lattice.field.load(x, y);
-    Moments<Real> m = moments(f);
-    if (equation == Equation::potential) {
-      // A jet through a new gap, or round a sharp tip, may be too fast for this time step, so its
-      // speed is limited. The flow gains the remaining speed later, while the time step adapts.
-      const auto size = [](Real ux, Real uy) { return std::sqrt((ux * ux) + (uy * uy)); };
-      const Real most = std::max({Real(0.2), 3 * speed, size(m.ux, m.uy)});
-      const Real ux = projected(cell, kE, m.ux);
-      const Real uy = projected(cell, kN, m.uy);
-      const Real share = most / std::max(size(ux, uy), most);
-      m = {m.density, share * ux, share * uy};
-    } else {
-      m.density = 3 * speed * speed * Real(solution[cell.index()]);
-    }
-    lattice.field.store(x, y, with_moments(f, m));
+    source[node_at(flow, x, y)] = sum;
   }
 };
 

@@ -23,14 +23,13 @@ struct GridRows {
   }
 };
 
-template <class Device> class Multigrid {
+template <class DeviceType> class Multigrid {
 public:
   /// Room for the coarse levels' two vectors in FP32 or one in FP64. Its contents are not needed
   /// between calls, so several systems may share it.
-  using Scratch = Buffer<Device, std::byte>;
+  using Scratch = Buffer<std::byte>;
 
-  Multigrid(const Communicator& communicator, Scratch& scratch)
-      : communicator_(&communicator), scratch_(&scratch), exchange_(communicator) {}
+  Multigrid(const DeviceType& device, Scratch& scratch) : device_(&device), scratch_(&scratch) {}
 
   void assign(const Hierarchy& hierarchy) {
     // One allocation and one copy for all the tables, since painting rebuilds them every frame.
@@ -98,7 +97,7 @@ public:
     return method == Method::jacobi ? 0.9 : 2 / (1 + std::sin(std::numbers::pi / side / 2));
   }
 
-  [[nodiscard]] double total(double own) const { return communicator_->sum(own); }
+  [[nodiscard]] double total(double own) const { return device_->communicator().sum(own); }
 
   /// Brings a vector's copies of other ranks' nodes up to date.
   template <class T> void share(T* values, std::size_t depth = 0) {
@@ -112,7 +111,7 @@ public:
     BySeam<Transfer> transfers{};
     for (const int seam : {kAbove, kBelow}) {
       const Table<int> nodes = level.seams[seam];
-      Device::for_each(nodes.count, 1, multigrid::Pack<T>{nodes.data, values, out});
+      device_->for_each("pack halo", nodes.count, 1, multigrid::Pack<T>{nodes.data, values, out});
       transfers[seam] = transfer(seam, std::span(out, nodes.count), std::span(in, level.copies[seam]));
       out += nodes.count;
       in += level.copies[seam];
@@ -127,14 +126,14 @@ public:
     const Placed& level = levels_[depth];
     for_colors_in_order(level.color_count, order, count, [&](int color) {
       share(solution, depth);
-      launch(level, color < 2, (color + level.first_row) % 2, level.colors[color],
+      launch("relax", level, color < 2, (color + level.first_row) % 2, level.colors[color],
              multigrid::Relax<T>{level.view, solution, source, factor});
     });
   }
 
   /// The smoothing is the same before and after, so the cycle is symmetric and CG may use it.
   void cycle(float* solution, const float* source, int sweeps) {
-    Device::clear(scratch_->data(), coarse_values_ * sizeof(float));
+    device_->clear(scratch_->data(), coarse_values_ * sizeof(float));
     descend(0, solution, source, sweeps);
   }
 
@@ -149,10 +148,10 @@ public:
     }
     for (std::size_t depth = levels_.size() - 1; depth > 0; --depth) {
       const Table<WholeComponent> components = levels_[depth].components;
-      Device::for_each(components.count, 1, multigrid::NegateMeans{components.data, sums(depth)});
+      device_->for_each("means", components.count, 1, multigrid::NegateMeans{components.data, sums(depth)});
       prolong_to(depth - 1, sums(depth), sums(depth - 1), depth == 1);
     }
-    launch(levels_.front(), true, -1, {}, multigrid::ClearVoids{values});
+    launch("clear solids", levels_.front(), true, -1, {}, multigrid::ClearVoids{values});
   }
 
   [[nodiscard]] std::size_t bytes() const { return tables_.bytes() + outgoing_.bytes(); }
@@ -174,7 +173,7 @@ private:
   };
 
   /// Reserves a little extra, so that a growing stroke seldom needs a new allocation.
-  static void make_room(Buffer<Device, std::byte>& buffer, std::size_t count) {
+  static void make_room(Buffer<std::byte>& buffer, std::size_t count) {
     buffer.reserve(count > buffer.size() ? count + (count / 32) : 0);
   }
 
@@ -183,20 +182,19 @@ private:
   }
 
   template <class Op>
-  static void launch(const Placed& level, bool cells, int parity, Table<int> rows, const Op& op) {
+  void launch(const char* name, const Placed& level, bool cells, int parity, Table<int> rows, const Op& op) const {
     const MultigridView& view = level.view;
     const int lines = cells ? view.ny : 0;
-    constexpr int kRun = Device::kIsHost ? kTileSide / 2 : 1;
+    constexpr int kRun = DeviceType::kIsHost ? kTileSide / 2 : 1;
     const int width =
         lines > 0 ? divide_up(view.nx, parity < 0 ? kRun : 2 * kRun) : std::min(rows.count, 256);
     if (width > 0) {
-      Device::for_each(
-          width, lines + divide_up(rows.count, width * kRun),
+      device_->for_each(name, width, lines + divide_up(rows.count, width * kRun),
           multigrid::OverNodes<Op, kRun>{view, width, lines, parity, rows.data, rows.count, op});
     }
   }
-  template <class Op> static void for_nodes(const Placed& level, const Op& op) {
-    launch(level, true, -1, {nullptr, level.listed}, op);
+  template <class Op> void for_nodes(const char* name, const Placed& level, const Op& op) const {
+    launch(name, level, true, -1, {nullptr, level.listed}, op);
   }
 
   /// A gathered level copies `values` unchanged. Any other level sums `value` over the children.
@@ -205,27 +203,27 @@ private:
     const Placed& fine = levels_[depth];
     const Placed& next = levels_[depth + 1];
     if (!fine.gathered_extras_at) {
-      for_nodes(next, multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
+      for_nodes("restrict", next, multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
       return;
     }
     // This rank fills in its own cells and extra nodes. The other ranks fill the gaps.
     std::vector<T> whole(next.nodes);
     for_gathered_runs(fine, [&](int own, int gathered, int count) {
-      Device::copy(whole.data() + gathered, values + own, count * sizeof(T));
+      device_->copy(whole.data() + gathered, values + own, count * sizeof(T));
     });
-    communicator_->fill_in(std::span(whole));
-    Device::copy(sums, whole.data(), whole.size() * sizeof(T));
+    device_->communicator().fill_in(std::span(whole));
+    device_->copy(sums, whole.data(), whole.size() * sizeof(T));
   }
 
   template <class T> void prolong_to(std::size_t depth, const T* from, T* values, bool adds) {
     const Placed& fine = levels_[depth];
     const Placed& next = levels_[depth + 1];
     if (!fine.gathered_extras_at) {
-      for_nodes(next, multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
+      for_nodes("prolong", next, multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
       return;
     }
     for_gathered_runs(fine, [&](int own, int gathered, int count) {
-      Device::copy(values + own, from + gathered, count * sizeof(T));
+      device_->copy(values + own, from + gathered, count * sizeof(T));
     });
   }
 
@@ -237,9 +235,9 @@ private:
 
   void descend(std::size_t depth, float* solution, const float* source, int sweeps) {
     if (direct_ && depth == direct_depth_) {
-      Device::copy(on_host_.data(), source, on_host_.size() * sizeof(float));
+      device_->copy(on_host_.data(), source, on_host_.size() * sizeof(float));
       direct_->solve(on_host_);
-      Device::copy(solution, on_host_.data(), on_host_.size() * sizeof(float));
+      device_->copy(solution, on_host_.data(), on_host_.size() * sizeof(float));
       return;
     }
     // A slab that is about to be gathered is smoothed as part of the whole.
@@ -261,14 +259,14 @@ private:
     sweep(solution, source, Sweep::symmetric, count, 1.0F, depth);
   }
 
-  const Communicator* communicator_;
+  const DeviceType* device_;
   std::vector<Placed> levels_;
-  Buffer<Device, std::byte> tables_;
+  Buffer<std::byte> tables_{*device_};
   Scratch* scratch_;
   std::size_t coarse_values_ = 0;
   int effort_ = 1;
-  Buffer<Device, double> outgoing_;
-  typename Device::HaloExchange exchange_;
+  Buffer<double> outgoing_{*device_};
+  typename DeviceType::HaloExchange exchange_{*device_};
 
   std::optional<DirectSolver> direct_;
   std::size_t direct_depth_ = 0;

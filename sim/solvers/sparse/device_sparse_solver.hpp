@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/core/error.hpp"
-#include "sim/bodies/tile.hpp"
 #include "sim/solvers/sparse/rows.hpp"
 #include "sim/solvers/sparse/sparse_solver.hpp"
 
@@ -23,11 +22,11 @@ template <class Real> struct RelaxGroup {
 };
 
 /// The SparseSolver of either device. `Natural` is the device's own sweep in natural order.
-template <class Device, class Natural, class Real>
+template <class DeviceType, class Natural, class Real>
 class DeviceSparseSolver final : public SparseSolver {
 public:
-  DeviceSparseSolver(const CsrMatrix& matrix, Order order) : vectors_(matrix.rows()) {
-    SweepOrder plan = plan_sweep(matrix, order, Device::kIsHost);
+  DeviceSparseSolver(const DeviceType& device, const CsrMatrix& matrix, Order order) : device_(&device), vectors_(device, matrix.rows()) {
+    SweepOrder plan = plan_sweep(matrix, order, DeviceType::kIsHost);
     starts_.assign(plan.off_diagonal.starts);
     columns_.assign(plan.off_diagonal.columns);
     values_.assign(
@@ -36,7 +35,7 @@ public:
     solution_.reserve(plan.rows.size());
     source_.reserve(plan.rows.size());
     if (order == Order::natural) {
-      natural_.emplace(plan.group_starts);
+      natural_.emplace(device, plan.group_starts);
     }
     // The backward sweep repeats every group except the last.
     const int again = plan.group_starts[plan.group_starts.size() - 2];
@@ -60,7 +59,7 @@ public:
 
   void sweep(int count) override {
     sweep(solution_.data(), source_.data(), Sweep::symmetric, count, 1);
-    Device::finish();
+    device_->finish();
   }
   SolveReport solve(const SolveSettings& settings) override {
     return vectors_.solve(*this, solution_.data(), source_.data(), settings);
@@ -88,8 +87,7 @@ public:
     }
     for_colors_in_order(static_cast<int>(group_starts_.size()) - 1, order, count, [&](int color) {
       const VectorLayout group = layout_of(group_starts_[color + 1] - group_starts_[color]);
-      Device::for_each(
-          group.nx, group.ny,
+      device_->for_each("relax a colour", group.nx, group.ny,
           RelaxGroup<Real>{rows(), group, group_starts_[color], solution, source, factor});
     });
   }
@@ -103,7 +101,7 @@ private:
     return {width, divide_up(count, width), count};
   }
 
-  void put(std::span<const double> values, Buffer<Device, Real>& buffer) const {
+  void put(std::span<const double> values, Buffer<Real>& buffer) const {
     if (values.size() != order_.size()) {
       throw InputError("the vector has " + std::to_string(values.size()) +
                        " values, and the matrix " + std::to_string(order_.size()) + " rows");
@@ -115,21 +113,22 @@ private:
     buffer.upload(held);
   }
 
+  const DeviceType* device_;
   std::vector<int> order_, group_starts_;
-  Buffer<Device, int> starts_, columns_;
-  Buffer<Device, Real> values_, diagonal_, solution_, source_;
+  Buffer<int> starts_{*device_}, columns_{*device_};
+  Buffer<Real> values_{*device_}, diagonal_{*device_}, solution_{*device_}, source_{*device_};
   std::optional<Natural> natural_;
-  Iteration<Device, Real, Real> vectors_;
+  Iteration<DeviceType, Real, Real> vectors_;
   double bytes_per_sweep_ = 0;
 };
 
-template <class Device, template <class> class Natural>
-std::unique_ptr<SparseSolver> make_device_sparse_solver(const CsrMatrix& matrix, Order order,
+template <template <class> class Natural, class DeviceType>
+std::unique_ptr<SparseSolver> make_device_sparse_solver(const DeviceType& device, const CsrMatrix& matrix, Order order,
                                                         Precision precision) {
   if (precision == Precision::fp64) {
-    return std::make_unique<DeviceSparseSolver<Device, Natural<double>, double>>(matrix, order);
+    return std::make_unique<DeviceSparseSolver<DeviceType, Natural<double>, double>>(device, matrix, order);
   }
-  return std::make_unique<DeviceSparseSolver<Device, Natural<float>, float>>(matrix, order);
+  return std::make_unique<DeviceSparseSolver<DeviceType, Natural<float>, float>>(device, matrix, order);
 }
 
 } // namespace eddyline

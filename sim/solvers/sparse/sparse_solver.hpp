@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/device/device.hpp"
 #include "sim/solvers/method.hpp"
 #include "sim/solvers/sparse/sweep_order.hpp"
 
@@ -8,15 +9,8 @@ namespace eddyline {
 /// Symmetric Gauss-Seidel, and the methods built on it, for any sparse matrix with no zero on its
 /// diagonal. A device's `make_sparse_solver` makes one. The matrix and the vectors stay on that
 /// device.
-class SparseSolver {
+class SparseSolver : public Interface {
 public:
-  SparseSolver() = default;
-  SparseSolver(const SparseSolver&) = delete;
-  SparseSolver(SparseSolver&&) = delete;
-  SparseSolver& operator=(const SparseSolver&) = delete;
-  SparseSolver& operator=(SparseSolver&&) = delete;
-  virtual ~SparseSolver() = default;
-
   /// b and x in A x = b. Both start as zero. These throw InputError unless there is one value for
   /// each row.
   virtual void set_source(std::span<const double> source) = 0;
@@ -36,5 +30,13 @@ public:
   /// The minimum memory traffic of one sweep in colour order.
   [[nodiscard]] virtual double bytes_per_sweep() const = 0;
 };
+
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice&, const CsrMatrix&, Order, Precision);
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CudaDevice&, const CsrMatrix&, Order, Precision);
+
+/// Throws InputError, naming the row, for a malformed matrix or a zero on the diagonal.
+inline std::unique_ptr<SparseSolver> make_sparse_solver(const Device& device, const CsrMatrix& matrix, Order order, Precision precision) {
+  return with_concrete(device, [&](auto& on) { return make_sparse_solver_on(on, matrix, order, precision); });
+}
 
 } // namespace eddyline

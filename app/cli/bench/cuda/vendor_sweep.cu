@@ -1,30 +1,30 @@
 // The baseline for a natural-order sweep: its two triangular solves by cuSPARSE. The library is
 // large and nothing else needs it, so it is loaded only here.
-#include "app/cli/bench/cuda/vendor_sweep.hpp"
+#include "app/cli/bench/workloads.hpp"
 
 #if __has_include(<cusparse.h>)
 
 #include "sim/device/cuda/device.cuh"
-#include "sim/solvers/sparse/csr.hpp"
 
 #include <cusparse.h>
 #include <dlfcn.h>
 
 #define CUSPARSE_CALL(function, ...) call<decltype(&(function))>(#function, __VA_ARGS__)
 
-namespace eddyline::cuda {
+namespace eddyline::bench {
 namespace {
 
-class TriangularSolves {
+class TriangularSolves : Interface {
 public:
-  TriangularSolves(void* library, const CsrMatrix& matrix) : library_(library) {
+  TriangularSolves(const CudaDevice& device, void* library, const CsrMatrix& matrix) : device_(&device), library_(library) {
     const int rows = matrix.rows();
     starts_.assign(matrix.starts);
     columns_.assign(matrix.columns);
     values_.assign(matrix.values);
     CUSPARSE_CALL(cusparseCreate, &handle_);
+    CUSPARSE_CALL(cusparseSetStream, handle_, device.stream());
     for (std::size_t i = 0; i < vectors_.size(); ++i) {
-      data_[i].assign(std::vector<double>(rows, 1));
+      data_.emplace_back(*device_, std::vector<double>(rows, 1));
       CUSPARSE_CALL(cusparseCreateDnVec, &vectors_[i], rows, data_[i].data(), CUDA_R_64F);
     }
     for (std::size_t i = 0; i < halves_.size(); ++i) {
@@ -42,11 +42,7 @@ public:
       on_half<decltype(&cusparseSpSV_analysis)>("cusparseSpSV_analysis", i, half.scratch.data());
     }
   }
-  TriangularSolves(const TriangularSolves&) = delete;
-  TriangularSolves(TriangularSolves&&) = delete;
-  TriangularSolves& operator=(const TriangularSolves&) = delete;
-  TriangularSolves& operator=(TriangularSolves&&) = delete;
-  ~TriangularSolves() {
+  ~TriangularSolves() override {
     for (const Half& half : halves_) {
       find<decltype(&cusparseSpSV_destroyDescr)>("cusparseSpSV_destroyDescr")(half.plan);
       find<decltype(&cusparseDestroySpMat)>("cusparseDestroySpMat")(half.matrix);
@@ -58,17 +54,18 @@ public:
   }
 
   void run() {
+    const Phase phase(*device_, "cuSPARSE's solves");
     for (std::size_t i = 0; i < halves_.size(); ++i) {
       on_half<decltype(&cusparseSpSV_solve)>("cusparseSpSV_solve", i);
     }
-    Device::finish();
+    device_->finish();
   }
 
 private:
   struct Half {
+    Buffer<std::byte> scratch;
     cusparseSpMatDescr_t matrix = nullptr;
     cusparseSpSVDescr_t plan = nullptr;
-    Buffer<Device, std::byte> scratch;
   };
 
   template <class Function> Function find(const char* name) const {
@@ -88,34 +85,35 @@ private:
                    halves_[i].plan, last...);
   }
 
+  const CudaDevice* device_;
   void* library_;
   cusparseHandle_t handle_ = nullptr;
-  Buffer<Device, int> starts_, columns_;
-  Buffer<Device, double> values_;
-  std::array<Buffer<Device, double>, 3> data_;
+  Buffer<int> starts_{*device_}, columns_{*device_};
+  Buffer<double> values_{*device_};
+  std::vector<Buffer<double>> data_;
   std::array<cusparseDnVecDescr_t, 3> vectors_{};
-  std::array<Half, 2> halves_;
+  std::array<Half, 2> halves_{{{Buffer<std::byte>(*device_)}, {Buffer<std::byte>(*device_)}}};
 };
 
 } // namespace
 
-Workload make_cusparse_sweep_workload(const CsrMatrix& matrix) {
+Workload vendor_sweep_on(const CudaDevice& device, const CsrMatrix& matrix) {
   const std::string name = "libcusparse.so." + std::to_string(CUSPARSE_VER_MAJOR);
   void* library = dlopen(name.c_str(), RTLD_NOW);
   if (library == nullptr) {
     return {};
   }
-  return [solves = std::make_shared<TriangularSolves>(library, matrix)] {
+  return [solves = std::make_shared<TriangularSolves>(device, library, matrix)] {
     solves->run();
     return 0.0;
   };
 }
 
-} // namespace eddyline::cuda
+} // namespace eddyline::bench
 
 #else
 
-eddyline::Workload eddyline::cuda::make_cusparse_sweep_workload(const CsrMatrix& /*matrix*/) {
+eddyline::bench::Workload eddyline::bench::vendor_sweep_on(const CudaDevice& /*device*/, const CsrMatrix& /*matrix*/) {
   return {};
 }
 

@@ -1,7 +1,7 @@
 // Measurements of the flow as it is now, taken on demand, in SI units.
 #pragma once
 
-#include "sim/fields/stencil.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace eddyline {
 

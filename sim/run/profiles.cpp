@@ -1,4 +1,4 @@
-#include "sim/fields/paths.hpp"
+#include "sim/run/profiles.hpp"
 
 #include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
@@ -68,7 +68,7 @@ std::vector<Vec2> polygon_round(const std::vector<Capsule>& capsules) {
 
 std::vector<PathSample> sample_path(const Simulation& simulation,
                                     const std::vector<SamplePoint>& points) {
-  const std::vector<PointFlow> flow = flow_at_points(simulation, points);
+  const std::vector<PointFlow> flow = simulation.fields().at_points(points);
   std::vector<PathSample> samples;
   double distance = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -126,9 +126,9 @@ MassSums sum_mass_both_ways(const Simulation& simulation) {
   float plain = 0;
   double wide = 0;
   for (int y = 0; y < grid.ny; y += band) {
-    const ViewWindow rows{0, y, 1, grid.nx, std::min(band, grid.ny - y), Quantity::pressure};
+    const ViewWindow rows{0, y, 1, grid.nx, std::min(band, grid.ny - y)};
     cells.resize(static_cast<std::size_t>(rows.width) * rows.height);
-    simulation.sample(rows, cells.data(), Memory::host);
+    simulation.fields().sample({Formula::Kind::value, Source::density}, rows, cells.data(), Memory::host);
     for (const ViewSample cell : cells) {
       plain += cell.fluid + cell.value;
       wide += double(cell.fluid) + double(cell.value);
