@@ -20,6 +20,7 @@ add_executable(eddyline_tests
   history_test.cpp
   import_test.cpp
   install_test.cpp
+  keys_test.cpp
   launcher_test.cpp
   limits_test.cpp
   matrix_file_test.cpp

@@ -1,5 +1,5 @@
+#include "app/panels/key_controls.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/import/import.hpp"
 #include "sim/scene/outline.hpp"
@@ -11,44 +11,41 @@ namespace {
 
 using namespace widgets;
 
-/// The numbers of each kind of shape.
+/// Draws the controls for each kind of shape.
 class ShapeEditor {
 public:
   ShapeEditor(Ui& ui, const Body& body) : ui_(&ui), body_(&body) {}
 
   void operator()(const Circle& circle) const {
-    place(circle, "Centre", &Circle::center);
-    size(circle, "Radius", &Circle::radius);
+    row(circle, "Centre", "circle.center");
+    row(circle, "Radius", "circle.radius");
   }
   void operator()(const Rectangle& rectangle) const {
-    place(rectangle, "Centre", &Rectangle::center);
-    place(rectangle, "Size", &Rectangle::size);
-    angle(rectangle, &Rectangle::angle);
+    row(rectangle, "Centre", "rectangle.center");
+    row(rectangle, "Size", "rectangle.size");
+    row(rectangle, "Angle", "rectangle.angle");
   }
   void operator()(const Polygon& /*polygon*/) const { middle(); }
   void operator()(const Stroke& stroke) const {
     middle();
-    size(stroke, "Radius", &Stroke::radius);
+    row(stroke, "Radius", "stroke.radius");
   }
   void operator()(const Airfoil& airfoil) const {
     if (airfoil.files.empty()) {
-      set(airfoil, &Airfoil::naca,
-          typed("NACA", airfoil.naca, "Four digits: camber, where it is greatest, and thickness"));
+      row(airfoil, "NACA", "airfoil.naca");
     }
-    set(airfoil, &Airfoil::attack,
-        slider("Attack", airfoil.attack, -30, 30, Scale::linear, "{:.1f}°",
-               "The angle of attack, nose up"));
-    place(airfoil, "Nose", &Airfoil::leading_edge);
-    size(airfoil, "Chord", &Airfoil::chord);
+    const Key& attack = key_at("airfoil.attack");
+    set(airfoil, attack, slider("Attack", airfoil.attack, -30, 30, Scale::linear, "{:.1f}", attack));
+    row(airfoil, "Nose", "airfoil.leading_edge");
+    row(airfoil, "Chord", "airfoil.chord");
   }
   void operator()(const Picture& picture) const {
-    place(picture, "Centre", &Picture::center);
-    size(picture, "Width", &Picture::width);
-    angle(picture, &Picture::angle);
-    const auto threshold = number("Threshold", picture.threshold,
-                                  "From 0 to 1. What is darker than this share of white is solid");
+    row(picture, "Centre", "image.center");
+    row(picture, "Width", "image.width");
+    row(picture, "Angle", "image.angle");
+    const auto threshold = number("Threshold", picture.threshold, key_at("image.threshold").help);
     label("");
-    const auto invert = check("Invert", picture.invert, "Make the light parts solid instead");
+    const auto invert = check("Invert", picture.invert, key_at("image.invert").help);
     if (threshold || invert) {
       Picture next = picture;
       next.threshold = std::clamp(threshold.value_or(picture.threshold), 0.0, 1.0);
@@ -64,22 +61,17 @@ private:
   void replace(const Shape& shape) const {
     ui_->edit(edit_body(body_->name, [shape](Body& body) { body.shape = shape; }));
   }
-  template <class Kind, class Value>
-  void set(Kind shape, Value Kind::* key, const std::optional<Value>& value) const {
+  template <class Kind>
+  void set(const Kind& shape, const Key& key, const std::optional<KeyValue>& value) const {
     if (value) {
-      shape.*key = *value;
-      replace(shape);
+      Kind next = shape;
+      key.set(next, *value);
+      replace(next);
     }
   }
-  template <class Kind> void place(const Kind& shape, const char* name, Vec2 Kind::* key) const {
-    set(shape, key, pair(name, shape.*key, "Along x and y, in metres"));
-  }
-  template <class Kind> void size(const Kind& shape, const char* name, double Kind::* key) const {
-    set(shape, key, number(name, shape.*key, "In metres"));
-  }
-  template <class Kind> void angle(const Kind& shape, double Kind::* key) const {
-    set(shape, key,
-        slider("Angle", shape.*key, -180, 180, Scale::linear, "{:.1f}°", "Counter-clockwise"));
+  template <class Kind> void row(const Kind& shape, const char* name, std::string_view path) const {
+    const Key& key = key_at(path);
+    set(shape, key, control(name, key.get(shape), key));
   }
   void middle() const {
     const Vec2 now = pivot_of(body_->shape);
@@ -100,19 +92,17 @@ void draw_surface(Ui& ui, const Body& body) {
   const Vec2 size = bounds_of(outline_of(body.shape)).size();
   const double limit =
       6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-  if (const auto spin = slider(
-          "Spin", body.spin, -limit, limit, Scale::linear, "{:.3g} rad/s",
-          "Counter-clockwise. The surface moves and the shape stays, which suits a round body")) {
+  if (const auto spin =
+          slider("Spin", body.spin, -limit, limit, Scale::linear, "{:.3g}", key_at("body.spin"))) {
     set(&Body::spin, *spin);
   }
   if (const auto fraction = slider("Solid fraction", body.solid_fraction, 0.02, 1, Scale::linear,
-                                   "{:.2f}", "Below 1 the body is porous: a bed of grains")) {
+                                   "{:.2f}", key_at("body.solid_fraction"))) {
     set(&Body::solid_fraction, *fraction);
   }
   if (is_porous(body)) {
-    if (const auto grain =
-            number("Grain", grain_of(ui.scene, body), "The grains' diameter, in metres")) {
-      set(&Body::grain, grain);
+    if (const auto grain = control("Grain", grain_of(ui.scene, body), key_at("body.grain"))) {
+      set(&Body::grain, std::get<double>(*grain));
     }
     value("Permeability", figure(1 / resistance_of(ui.scene, body).viscous) + " m²",
           "By Kozeny and Carman's law");

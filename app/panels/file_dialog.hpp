@@ -7,10 +7,10 @@ namespace eddyline {
 /// Picks a file to open or to save as.
 class FileDialog {
 public:
-  /// It lists the files with these endings.
+  /// The dialog lists only the files with these endings.
   void ask_to_open(std::string title, const std::filesystem::path& near,
                    std::vector<std::string> endings);
-  /// A name that lacks the ending gets it.
+  /// The ending is added to a name that lacks it.
   void ask_to_save(std::string title, const std::filesystem::path& stem, std::string ending);
   [[nodiscard]] bool is_open() const { return open_; }
 

@@ -1,5 +1,5 @@
+#include "app/panels/key_controls.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/scene/resolution.hpp"
 #include "sim/scene/driving.hpp"
@@ -20,7 +20,7 @@ void set_speed(Scene& scene, double speed) {
   }
 }
 
-/// A periodic edge takes the opposite one with it, both coming and going.
+/// Periodic edges come in pairs, so a change to or from periodic also changes the opposite edge.
 void set_edge_type(Scene& scene, int side, EdgeType type) {
   Edge& facing = scene.edges[opposite_side(side)];
   if (type == EdgeType::periodic || facing.type == EdgeType::periodic) {
@@ -38,32 +38,29 @@ void draw_edge(Ui& ui, int side) {
     ui.edit([=](Scene& next) { next.edges[side].*field = value; });
   };
   ImGui::PushID(side);
-  if (const auto type = choice(kLabels[side], edge.type, "What this edge of the domain is")) {
+  if (const auto type = choice(kLabels[side], edge.type, key_at("edge.type").help)) {
     ui.edit([side, type = *type](Scene& next) { set_edge_type(next, side, type); });
   }
   if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
     if (const auto value =
             slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
-                   Scale::linear, "{:.3g} m/s",
-                   "An inlet's mean speed inwards, or a wall's speed along itself")) {
+                   Scale::linear, "{:.3g}", key_at("edge.speed"))) {
       set(&Edge::speed, *value);
     }
   }
   if (edge.type == EdgeType::inlet) {
-    if (const auto profile =
-            choice("  profile", edge.profile, "How the speed varies across the inlet")) {
+    if (const auto profile = choice("  profile", edge.profile, key_at("edge.profile").help)) {
       set(&Edge::profile, *profile);
     }
   } else if (edge.type == EdgeType::pressure) {
     const double range = 2 * ui.scene.fluid.density * speed * speed;
-    // Round the other open edges' level, which may be far from zero.
+    // The slider is centred on the pressure of the other open edges, which may be far from zero.
     Scene others;
     others.edges = ui.scene.edges;
     others.edges[side] = {};
     const double datum = still_pressure(others).datum;
-    if (const auto value =
-            slider("  pressure", edge.pressure, datum - range, datum + range, Scale::linear,
-                   "{:.7g} Pa", "The pressure held at the middle of this edge")) {
+    if (const auto value = slider("  pressure", edge.pressure, datum - range, datum + range,
+                                  Scale::linear, "{:.7g}", key_at("edge.pressure"))) {
       set(&Edge::pressure, *value);
     }
   }
@@ -96,7 +93,7 @@ void draw_grid(Ui& ui) {
     }
     ImGui::EndCombo();
   }
-  tip("The number of cells. The drawing stays, and the flow starts again");
+  tip(key_at("domain.cells").help);
 }
 
 void draw_lattice(Ui& ui) {
@@ -105,9 +102,8 @@ void draw_lattice(Ui& ui) {
   if (lattice.collision && button("Automatic collision", "Let the program choose again")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, std::optional<Collision>());
   }
-  if (const auto collision = choice(
-          "Collision", lattice.collision.value_or(readout.collision),
-          "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest")) {
+  if (const auto collision = choice("Collision", lattice.collision.value_or(readout.collision),
+                                    key_at("lattice.collision").help)) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, collision);
   }
   if (const auto scheme = choice("Scheme", ui.controls.scheme,
@@ -115,7 +111,7 @@ void draw_lattice(Ui& ui) {
     ui.controls.scheme = *scheme;
   }
   if (const auto precision =
-          choice("Precision", ui.scene.precision(), "Changing it starts the flow again")) {
+          choice("Precision", ui.scene.precision(), key_at("lattice.precision").help)) {
     ui.set(&Scene::lattice, &Scene::Lattice::precision, precision);
   }
   const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field,
@@ -129,14 +125,14 @@ void draw_lattice(Ui& ui) {
           slider("Cells a step",
                  automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
                  0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
-                 "The reference speed on the lattice. Lower is more exact, and slower")) {
+                 key_at("lattice.speed"))) {
     ui.set(&Scene::lattice, &Scene::Lattice::speed, speed);
   }
   if (const auto constant =
           slider("Smagorinsky",
                  automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
                  0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
-                 "An eddy viscosity that keeps a flow stable where the grid cannot resolve it")) {
+                 key_at("lattice.smagorinsky"))) {
     ui.set(&Scene::lattice, &Scene::Lattice::smagorinsky, constant);
   }
   value("Tau", fmt::format("{:.5f}", readout.tau),
@@ -149,23 +145,22 @@ void draw_lattice(Ui& ui) {
 
 void draw_flow_panel(Ui& ui) {
   const Scene& scene = ui.scene;
-  if (const auto reynolds =
-          slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic, "{:.6g}",
-                 "Speed times length over viscosity. Ctrl+click any slider to type a value")) {
+  const std::string help =
+      fmt::format("{}. Ctrl+click any slider to type a value", key_at("fluid.reynolds").help);
+  if (const auto reynolds = slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic,
+                                   "{:.6g}", help.c_str())) {
     ui.edit([reynolds = *reynolds](Scene& next) {
-      next.fluid = {{}, reynolds, next.fluid.density, next.fluid.acceleration};
+      next.fluid.viscosity.reset();
+      next.fluid.reynolds = reynolds;
     });
   }
   const double product = scene.reference.speed * scene.reference.length;
-  if (const auto viscosity =
-          slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1, Scale::logarithmic,
-                 "{:.3g} m²/s", "Kinematic: 1.5e-5 for air, 1e-6 for water")) {
+  if (const auto viscosity = slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1,
+                                    Scale::logarithmic, "{:.3g}", key_at("fluid.viscosity"))) {
     ui.set(&Scene::fluid, &Scene::Fluid::viscosity, viscosity);
   }
-  if (const auto speed =
-          slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic, "{:.3g} m/s",
-                 "The reference speed, and inlets and sliding walls with it. The Reynolds number "
-                 "follows")) {
+  if (const auto speed = slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic,
+                                "{:.3g}", key_at("reference.speed"))) {
     ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });
   }
   draw_grid(ui);

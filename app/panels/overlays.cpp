@@ -1,4 +1,4 @@
-// What lies over the flow: the colour bar, probes, the brush, warnings and notices.
+// Everything that is drawn over the flow: the colour bar, probes, the brush, warnings and notices.
 #include "app/figures/labels.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
@@ -97,8 +97,7 @@ void draw_tool(ImDrawList& draw, const Ui& ui, const Canvas& canvas, bool pointe
   }
 }
 
-/// A box of wrapped text. `anchor` is the place, from (0, 0) to (1, 1), that it takes in the
-/// canvas.
+/// Draws a box of wrapped text. `anchor` is its position in the canvas, from (0, 0) to (1, 1).
 float draw_message(ImDrawList& draw, const Canvas& canvas, Vec2 anchor, float offset,
                    const std::string& words, ImVec4 color) {
   const float wrap =
@@ -116,7 +115,7 @@ float draw_message(ImDrawList& draw, const Canvas& canvas, Vec2 anchor, float of
 }
 
 void draw_divergence(Ui& ui, const Canvas& canvas, Vec2 where) {
-  // On the side of the canvas away from the mark.
+  // The box goes on the side of the canvas that is away from the mark.
   const bool low = canvas.to_window(where).y < canvas.corner.y + (canvas.size.y / 2);
   ImGui::SetNextWindowPos(
       to_im(canvas.corner + Vec2{canvas.size.x / 2, canvas.size.y * (low ? 0.72 : 0.28)}),

@@ -5,7 +5,7 @@
 
 namespace eddyline {
 
-/// The latest thing that the user was told. It fades by itself.
+/// The latest message to the user. It fades after a while.
 struct Notice {
   std::string text;
   bool failure = false;
@@ -15,9 +15,9 @@ struct Notice {
 /// Lays out the tool bar, inspector, plots and status line, and returns the canvas between them.
 Canvas draw_panels(Ui& ui);
 
-/// What lies over the flow.
+/// Draws the colour bar, probes, the brush, warnings and notices over the flow.
 void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free);
-/// The list of keys, while it is open.
+/// Draws the list of keyboard shortcuts, if it is open.
 void draw_shortcuts(Controls& controls, const Canvas& canvas);
 
 // Each of these fills a window or a section that draw_panels has opened.

@@ -1,5 +1,5 @@
+#include "app/panels/key_controls.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "sim/run/capacity.hpp"
 
 namespace eddyline {
@@ -8,29 +8,26 @@ namespace {
 using namespace widgets;
 using Poisson = Scene::Poisson;
 
-std::optional<int> count(const char* name, int now, int most, const char* help) {
-  const auto value = slider(name, now, 1, most, Scale::linear, "{:.0f}", help);
+std::optional<int> count(const char* name, int now, int most, const Key& key) {
+  const auto value = slider(name, now, 1, most, Scale::linear, "{:.0f}", key);
   return value ? std::optional(static_cast<int>(std::lround(std::clamp(*value, 0.0, 1e6))))
                : std::nullopt;
 }
 
 void draw_switches(Ui& ui) {
-  const auto tick = [&](const char* name, bool Poisson::* key, const char* help) {
+  if (ImGui::BeginTable("switches", 2)) {
     ImGui::TableNextColumn();
-    if (const auto on = check(name, ui.scene.poisson.*key, help)) {
-      ui.set(&Scene::poisson, key, *on);
-      if (*on && key == &Poisson::pressure) {
+    if (const auto on =
+            check("Pressure", ui.scene.poisson.pressure, key_at("poisson.pressure").help)) {
+      ui.set(&Scene::poisson, &Poisson::pressure, *on);
+      if (*on) {
         ui.edit([](Scene& next) { show_field(next, Quantity::poisson_pressure); });
       }
     }
-  };
-  if (ImGui::BeginTable("switches", 2)) {
-    tick("Pressure", &Poisson::pressure,
-         "Solve for the pressure from the velocity alone. It has none of the lattice's sound");
-    tick("Stream function", &Poisson::stream_function,
-         "Draw its contours: the same flow passes between each two");
-    tick("Project edits", &Poisson::projection,
-         "Let the flow go round a new obstacle at once, rather than strike it and ring");
+    ImGui::TableNextColumn();
+    edit_key(ui, "Stream function", &Scene::poisson, "poisson.stream_function");
+    ImGui::TableNextColumn();
+    edit_key(ui, "Project edits", &Scene::poisson, "poisson.projection");
     ImGui::TableNextColumn();
     bool& plotted = ui.controls.watch.residuals;
     plotted = check("Plot residual", plotted, "The pressure solve's residual against iteration")
@@ -54,26 +51,19 @@ void draw_switches(Ui& ui) {
 
 void draw_settings(Ui& ui) {
   const Poisson& now = ui.scene.poisson;
-  if (const auto method =
-          choice("Method", now.method,
-                 "Three relaxations, then conjugate gradients with Jacobi, with symmetric "
-                 "Gauss-Seidel, or with a multigrid V-cycle")) {
-    ui.set(&Scene::poisson, &Poisson::method, *method);
-  }
+  edit_key(ui, "Method", &Scene::poisson, "poisson.method");
   if (const auto tolerance = slider("Tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
-                                    "{:.1e}", "The relative residual at which a solve stops")) {
+                                    "{:.1e}", key_at("poisson.tolerance"))) {
     ui.set(&Scene::poisson, &Poisson::tolerance, *tolerance);
   }
   ImGui::BeginDisabled(now.method < Method::cg_symgs);
-  if (const auto sweeps = count("Sweeps", now.sweeps, 8,
-                                "Symmetric sweeps each time that they precondition or smooth")) {
+  if (const auto sweeps = count("Sweeps", now.sweeps, 8, key_at("poisson.sweeps"))) {
     ui.set(&Scene::poisson, &Poisson::sweeps, *sweeps);
   }
   ImGui::EndDisabled();
   if (const auto interval =
           slider("Solve every", now.interval.value_or(0), 0, 5 * ui.scene.convective_time(),
-                 Scale::linear, now.interval ? "{:.3g} s" : "frame",
-                 "Simulated time between solves. At the left end, every frame")) {
+                 Scale::linear, now.interval ? "{:.3g}" : "frame", key_at("poisson.interval"))) {
     ui.set(&Scene::poisson, &Poisson::interval, *interval > 0 ? interval : std::nullopt);
   }
   if (const auto budget =
@@ -85,9 +75,8 @@ void draw_settings(Ui& ui) {
 
 void draw_smoothing(Ui& ui) {
   const int sweeps = ui.scene.poisson.smoothing;
-  if (const auto on = check("SYMGS smoothing", sweeps > 0,
-                            "Symmetric Gauss-Seidel sweeps on the pressure, ahead of each solve. "
-                            "With Pressure off they run alone, slowly enough to watch")) {
+  const Key& key = key_at("poisson.smoothing");
+  if (const auto on = check("SYMGS smoothing", sweeps > 0, key.help)) {
     ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
   }
   ImGui::SameLine();
@@ -97,7 +86,7 @@ void draw_smoothing(Ui& ui) {
     ui.commands.push_back(Command::add_noise);
   }
   if (sweeps > 0) {
-    if (const auto more = count("Each round", sweeps, 20, "Smoothing sweeps in each round")) {
+    if (const auto more = count("Each round", sweeps, 20, key)) {
       ui.set(&Scene::poisson, &Poisson::smoothing, std::max(*more, 1));
     }
   }

@@ -1,6 +1,6 @@
 #include "app/cli/options.hpp"
+#include "app/panels/key_controls.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 
 namespace eddyline {
 
@@ -28,19 +28,11 @@ void draw_record_panel(Ui& ui) {
   controls.with_panels =
       check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
           .value_or(controls.with_panels);
-  const Scene::View& view = ui.scene.view;
   label("");
-  if (const auto on = check("Colour bar", view.color_bar, "Put it in pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::color_bar, *on);
-  }
+  edit_key(ui, "Colour bar", &Scene::view, "view.color_bar");
   ImGui::SameLine();
-  if (const auto on = check("Time", view.clock, "Put it in pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::clock, *on);
-  }
-  if (const auto caption =
-          typed("Caption", view.caption, "A line of text for pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::caption, *caption);
-  }
+  edit_key(ui, "Time", &Scene::view, "view.clock");
+  edit_key(ui, "Caption", &Scene::view, "view.caption");
 }
 
 } // namespace eddyline

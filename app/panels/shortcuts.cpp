@@ -1,4 +1,4 @@
-// The list of keys that F1 shows.
+// The list of keyboard shortcuts that F1 shows.
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 

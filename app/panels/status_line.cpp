@@ -20,7 +20,7 @@ void draw_status_line(const Ui& ui) {
                     ? "paused"
                     : fmt::format("{:.0f} MLUPS, {:.2g} × real time", mlups, readout.pace));
 
-  // The values under the pointer take the device's place while there are any.
+  // While the pointer is over the flow, the values there replace the device's name.
   const PointFlow& flow = readout.under_pointer;
   const bool over_flow = !std::isnan(flow.ux);
   const std::string right =

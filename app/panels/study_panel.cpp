@@ -6,7 +6,7 @@ namespace {
 
 using namespace widgets;
 
-/// A wing's angle if there is a wing, the selected one first; otherwise the Reynolds number.
+/// Sweeps an airfoil's angle, preferring the selected one. With no airfoil, the Reynolds number.
 std::array<std::string, 2> usual_sweep(const Ui& ui) {
   const Body* wing = nullptr;
   for (const Body& body : ui.scene.bodies) {

@@ -1,6 +1,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/tool_icons.hpp"
 #include "app/panels/widgets.hpp"
+#include "sim/scene/keys.hpp"
 
 namespace eddyline {
 namespace {
@@ -91,8 +92,7 @@ void tools(Ui& ui) {
   }
   ImGui::SetNextItemWidth(em(8.5F));
   if (controls.tool == Tool::airfoil) {
-    const auto code = typed("##naca", "NACA " + controls.naca,
-                            "Four digits: camber, where it is greatest, and thickness");
+    const auto code = typed("##naca", "NACA " + controls.naca, key_at("airfoil.naca").help);
     if (code) {
       controls.naca = code->substr(std::min(code->find_first_of("0123456789"), code->size()));
     }

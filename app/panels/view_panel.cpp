@@ -1,5 +1,5 @@
+#include "app/panels/key_controls.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "render/palette.hpp"
 
 namespace eddyline {
@@ -9,7 +9,7 @@ namespace {
 using namespace widgets;
 using View = Scene::View;
 
-/// A range that holds the flow of this moment. It is not positive where the totals cannot say.
+/// A colour range that fits the present flow. It is not positive if the totals do not give one.
 double fitting_range(const Scene& scene, const Readout& readout) {
   const auto total = [&](Total which) { return readout.totals[static_cast<std::size_t>(which)]; };
   const double density = scene.fluid.density;
@@ -17,7 +17,7 @@ double fitting_range(const Scene& scene, const Readout& readout) {
   case Quantity::speed:
   case Quantity::mean_speed:
     return total(Total::max_speed);
-  case Quantity::vorticity: // Its peaks, at walls, would leave the rest dark: this is 4 RMS.
+  case Quantity::vorticity: // Four times the RMS. The peaks at walls would make the rest dark.
     return 4 * std::sqrt(2 * total(Total::enstrophy) * density / total(Total::mass));
   case Quantity::pressure:
   case Quantity::poisson_pressure:
@@ -29,31 +29,24 @@ double fitting_range(const Scene& scene, const Readout& readout) {
 
 void draw_tracers(Ui& ui) {
   const View& view = ui.scene.view;
-  if (const auto release =
-          choice("Tracers", view.tracers, "Where particles are released. Rakes release them too")) {
-    ui.set(&Scene::view, &View::tracers, *release);
-  }
+  edit_key(ui, "Tracers", &Scene::view, "view.tracers");
   if (view.tracers == TracerRelease::off) {
     return;
   }
-  if (const auto count =
-          slider("  number", std::max(ui.readout.tracers, 1), 100, 4e6, Scale::logarithmic,
-                 "{:.0f}", "Beyond 250,000 they have no trails")) {
+  if (const auto count = slider("  number", std::max(ui.readout.tracers, 1), 100, 4e6,
+                                Scale::logarithmic, "{:.0f}", key_at("view.tracer_count"))) {
     ui.set(&Scene::view, &View::tracer_count, static_cast<int>(std::clamp(*count, 0.0, 2e9)));
   }
   if (const auto trail =
           slider("  trails", trail_seconds(ui.scene), 0, 0.2 * crossing_time(ui.scene),
-                 Scale::linear, "{:.3g} s", "How much of its path each tracer shows")) {
+                 Scale::linear, "{:.3g}", key_at("view.trail"))) {
     ui.set(&Scene::view, &View::trail, trail);
   }
 }
 
 void draw_overlay_switches(Ui& ui) {
   const Scene& scene = ui.scene;
-  if (const auto release = choice("Smoke", scene.view.smoke,
-                                  "Streaks from the inlet, or only what is painted in (D)")) {
-    ui.set(&Scene::view, &View::smoke, *release);
-  }
+  edit_key(ui, "Smoke", &Scene::view, "view.smoke");
   if (ui.controls.tool == Tool::smoke) {
     label("");
     ui.controls.steady_smoke =
@@ -61,18 +54,13 @@ void draw_overlay_switches(Ui& ui) {
             .value_or(ui.controls.steady_smoke);
   }
   if (ImGui::BeginTable("overlays", 2)) {
-    const auto tick = [&](const char* name, bool View::* key, const char* help) {
+    for (const auto& [name, path] : {std::pair{"Streamlines", "view.streamlines"},
+                                     {"Arrows", "view.arrows"},
+                                     {"Texture", "view.texture"},
+                                     {"Forces", "view.forces"}}) {
       ImGui::TableNextColumn();
-      if (const auto on = check(name, scene.view.*key, help)) {
-        ui.set(&Scene::view, key, *on);
-      }
-    };
-    tick("Streamlines", &View::streamlines, "Lines along the flow of this instant");
-    tick("Arrows", &View::arrows, "The velocity, on a grid");
-    tick("Texture", &View::texture,
-         "Noise that is smeared along the flow: line integral convolution");
-    tick("Forces", &View::forces,
-         "An arrow on each body. A coefficient of 1 is one reference length");
+      edit_key(ui, name, &Scene::view, path);
+    }
     ImGui::EndTable();
   }
   if ((!scene.rakes.empty() || !scene.smoke.empty()) &&
@@ -88,23 +76,20 @@ void draw_overlay_switches(Ui& ui) {
 
 void draw_view_panel(Ui& ui) {
   const Scene& scene = ui.scene;
-  if (const auto field = choice("Field", scene.view.field,
-                                "What the colours show (1, 2, 3). Averages and Poisson solves are "
-                                "switched on as they are needed")) {
+  const std::string help = fmt::format("{}. Keys: 1, 2, 3", key_at("view.field").help);
+  if (const auto field = choice("Field", scene.view.field, help.c_str())) {
     ui.edit([field = *field](Scene& next) { show_field(next, field); });
   }
   const double usual = usual_color_range(scene);
   const std::string format = fmt::format("{{:.3g}} {}", unit_of(scene.view.field));
-  if (const auto range =
-          slider("Range", color_range(scene), usual / 30, usual * 30, Scale::logarithmic,
-                 format.c_str(), "The value at the end of the colour bar")) {
+  if (const auto range = slider("Range", color_range(scene), usual / 30, usual * 30,
+                                Scale::logarithmic, format, key_at("view.range"))) {
     ui.set(&Scene::view, &Scene::View::range, range);
   }
   ImGui::BeginDisabled(ui.controls.flat_out);
   if (const auto pace =
           slider("Pace", scene.pace(), scene.convective_time() / 20, scene.convective_time() * 100,
-                 Scale::logarithmic, "{:.3g} × real time",
-                 "Simulated seconds for each second shown, if the device can keep up")) {
+                 Scale::logarithmic, "{:.3g} × real time", key_at("view.pace"))) {
     ui.set(&Scene::view, &Scene::View::pace, pace);
   }
   ImGui::EndDisabled();

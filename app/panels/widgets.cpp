@@ -7,7 +7,7 @@
 namespace eddyline::widgets {
 namespace {
 
-/// Labels the row, and returns an ImGui name that is not shown a second time.
+/// Labels the row, and returns a hidden ImGui name, so that the label is drawn only once.
 std::string labelled(const char* name) {
   if (name[0] == '#') {
     return name;
@@ -99,12 +99,12 @@ bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
 std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
                              const char* format, const char* help) {
   const std::string id = labelled(name);
-  // Typed digits take effect together. One at a time, 200 would pass through 2 and 20.
+  // A typed value is applied when the typing ends. Otherwise 200 would first set 2 and then 20.
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID typing = ImGui::GetID((id + "typing").c_str());
   const ImGuiID draft = ImGui::GetID((id + "draft").c_str());
-  // ImGui's logarithmic scale goes no nearer to zero than the format's decimals, so it slides
-  // over the logarithm instead, and is handed the true value as finished text.
+  // ImGui's logarithmic scale cannot go below the precision of the format. So this slider is
+  // linear in the logarithm, and shows the true value as preformatted text.
   const bool logarithmic = scale == Scale::logarithmic;
   const bool was_typing =
       storage.GetBool(typing) || (ImGui::GetIO().KeyCtrl && !ImGui::IsAnyItemActive());
@@ -126,7 +126,7 @@ std::optional<double> slider(const char* name, double now, double low, double hi
     return typed && ended ? std::optional(std::stod(fmt::format("{}", storage.GetFloat(draft))))
                           : std::nullopt;
   }
-  // Three figures are finer than the hand, and read well in a saved scene.
+  // Three significant digits are enough for a mouse drag, and are easy to read in a saved scene.
   return changed ? std::optional(
                        std::stod(fmt::format("{:.3g}", logarithmic ? std::exp(shown) : shown)))
                  : std::nullopt;
@@ -134,7 +134,7 @@ std::optional<double> slider(const char* name, double now, double low, double hi
 
 std::optional<std::string> typed(const char* name, std::string now, const char* help) {
   const std::string id = labelled(name);
-  // ImGui holds the text while it is typed, and hands it over once more when the typing ends.
+  // ImGui keeps its own copy of the text during typing, and writes it to `now` again at the end.
   ImGui::InputText(id.c_str(), &now, ImGuiInputTextFlags_AutoSelectAll);
   const bool ended = ImGui::IsItemDeactivatedAfterEdit();
   tip(help);

@@ -13,7 +13,7 @@ namespace eddyline::widgets {
 void tip(const char* help);
 /// Starts a row, and leaves the rest of its width to the next item.
 void label(std::string_view name);
-/// Shown as it is: a name with % or ## in it stays text.
+/// Shows the text literally, even if it contains % or ##.
 void text(std::string_view words);
 void faint(std::string_view words);
 void wrapped(std::string_view words, ImVec4 color);
@@ -23,14 +23,14 @@ bool button(const char* name, const char* help, bool enabled = true);
 /// A button that stays lit while it is `on`.
 bool toggle(const char* name, bool on, const char* help, ImVec4 color = kAccent, ImVec2 size = {});
 std::optional<bool> check(const char* name, bool on, const char* help);
-/// A row of a list, which shows any name as it is.
+/// A row of a list. The name is shown literally.
 bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags = 0);
 
 enum class Scale : std::uint8_t { linear, logarithmic };
 /// Ctrl+click types a value, which may lie outside the slider's range.
 std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
                              const char* format, const char* help);
-// These take effect when the typing ends.
+// These four return a value only when the user has finished typing.
 std::optional<std::string> typed(const char* name, std::string now, const char* help);
 std::optional<int> whole(const char* name, int now, const char* help);
 std::optional<double> number(const char* name, double now, const char* help);
@@ -43,7 +43,7 @@ template <class Enum> std::optional<Enum> choice(const char* name, Enum now, con
   return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
 }
 
-/// Four figures, or a dash for no value.
+/// Formats a number with four significant digits, and NaN as a dash.
 std::string figure(double number);
 
 inline ImVec2 to_im(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }

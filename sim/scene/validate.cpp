@@ -1,6 +1,6 @@
 #include "sim/scene/validate.hpp"
 
-#include "sim/scene/names.hpp"
+#include "sim/scene/keys.hpp"
 #include "sim/scene/outline.hpp"
 
 #include <fmt/format.h>
@@ -10,78 +10,84 @@
 namespace eddyline {
 namespace {
 
-/// Larger magnitudes would overflow once they are squared or turned into lattice units.
-constexpr double kHuge = 1e15;
-
 void require(bool holds, const std::string& key, const std::string& problem) {
   if (!holds) {
     throw SceneError(key, problem);
   }
 }
 
-void finite(double value, const std::string& key) {
-  if (!(std::abs(value) <= kHuge)) {
-    throw SceneError(key, fmt::format("must be a number within ±{:g}, not {}", kHuge, value));
+// Each range_problem says why a value is outside its range. It returns "" for a valid value.
+
+std::string range_problem(double value, const Key::Range& range) {
+  if (value >= range.least && value <= range.most) {
+    return "";
+  }
+  if (range.most < kLargestNumber) {
+    return fmt::format("must be from {} to {}", range.least, range.most);
+  }
+  if (range.least > 0) {
+    return value > 0
+               ? fmt::format("must be from {:g} to {:g}, not {}", range.least, range.most, value)
+               : fmt::format("must be greater than zero, not {}", value);
+  }
+  return std::abs(value) <= kLargestNumber
+             ? "must not be negative"
+             : fmt::format("must be a number within ±{:g}, not {}", kLargestNumber, value);
+}
+
+std::string range_problem(Vec2 pair, const Key::Range& range) {
+  const std::string problem = range_problem(pair.x, range);
+  return problem.empty() ? range_problem(pair.y, range) : problem;
+}
+
+std::string range_problem(const std::vector<Vec2>& points, const Key::Range& range) {
+  if (static_cast<double>(points.size()) < range.least) {
+    return fmt::format("needs at least {} point{}", range.least, range.least > 1 ? "s" : "");
+  }
+  const auto bad = std::ranges::find_if(points, [](Vec2 point) {
+    return !(std::abs(point.x) <= kLargestNumber && std::abs(point.y) <= kLargestNumber);
+  });
+  return bad != points.end() ? range_problem(*bad, {}) : "";
+}
+
+std::string range_problem(const std::string& text, const Key::Range& range) {
+  const bool too_long = static_cast<double>(text.size()) > range.most;
+  return too_long ? fmt::format("may have at most {} bytes", range.most) : "";
+}
+
+/// `at` is the path of the key's table, with a dot at the end: "body[2].".
+void check_key(const Key& key, const KeyValue& value, const std::string& at, Vec2 domain) {
+  const auto problem_of = [&](const auto& typed) -> std::string {
+    if constexpr (requires { range_problem(typed, key.range); }) {
+      return range_problem(typed, key.range);
+    }
+    return "";
+  };
+  std::string problem = std::visit(problem_of, value);
+  if (key.range.in_domain) {
+    const Vec2 point = std::get<Vec2>(value);
+    if (!(point.x >= 0 && point.y >= 0 && point.x <= domain.x && point.y <= domain.y)) {
+      problem = fmt::format("must be inside the domain, which is {} m by {} m", domain.x, domain.y);
+    }
+  }
+  if (!problem.empty()) {
+    throw SceneError(at + std::string(key.name()), problem);
   }
 }
 
-void positive(double value, const std::string& key) {
-  if (!(value >= 1 / kHuge && value <= kHuge)) {
-    throw SceneError(
-        key, value > 0 ? fmt::format("must be from {:g} to {:g}, not {}", 1 / kHuge, kHuge, value)
-                       : fmt::format("must be greater than zero, not {}", value));
+template <class Owner>
+void check_keys(const Scene& scene, const Owner& owner, const std::string& at) {
+  for (const Key& key : keys_of<Owner>()) {
+    check_key(key, key.get(owner), at, scene.domain.size);
   }
 }
 
-void not_negative(double value, const std::string& key) {
-  finite(value, key);
-  require(value >= 0, key, "must not be negative");
-}
-
-void finite(Vec2 point, const std::string& key) {
-  finite(point.x, key);
-  finite(point.y, key);
-}
-
-void check_points(const std::vector<Vec2>& points, std::size_t least, const std::string& key) {
-  if (points.size() < least) {
-    throw SceneError(key, fmt::format("needs at least {} point{}", least, least > 1 ? "s" : ""));
-  }
-  for (const Vec2 point : points) {
-    finite(point, key);
-  }
-}
-
-void check(const Circle& circle, const std::string& at) {
-  finite(circle.center, at + "center");
-  positive(circle.radius, at + "radius");
-}
-
-void check(const Rectangle& rectangle, const std::string& at) {
-  finite(rectangle.center, at + "center");
-  positive(rectangle.size.x, at + "size");
-  positive(rectangle.size.y, at + "size");
-  finite(rectangle.angle, at + "angle");
-}
-
-void check(const Polygon& polygon, const std::string& at) {
-  check_points(polygon.points, 3, at + "points");
-}
-
-void check(const Stroke& stroke, const std::string& at) {
-  check_points(stroke.points, 1, at + "points");
-  positive(stroke.radius, at + "radius");
-}
-
-void share(double value, const std::string& key) {
-  require(value >= 0 && value <= 1, key, "must be from 0 to 1");
-}
-
-void check(const Imported& imported, const std::string& at) {
+void check_imported(const Imported& imported, const std::string& at) {
   require(!imported.empty(), at + "file", "has no outline");
   std::size_t points = 0;
   for (const Ring& ring : imported.rings()) {
-    check_points(ring, 3, at + "outline");
+    const std::string problem = range_problem(ring, {.least = 3});
+    require(problem.empty(), at + "outline", problem);
     points += ring.size();
   }
   require(points <= kMostOutlinePoints, at + "file",
@@ -89,31 +95,23 @@ void check(const Imported& imported, const std::string& at) {
   require(bounds_of(Outline{{}, imported.rings()}).size().x > 1e-9, at + "outline", "has no width");
 }
 
-void check(const Picture& picture, const std::string& at) {
-  check(picture.silhouette, at);
-  finite(picture.center, at + "center");
-  positive(picture.width, at + "width");
-  finite(picture.angle, at + "angle");
-  share(picture.threshold, at + "threshold");
-}
-
-void check(const Airfoil& airfoil, const std::string& at) {
-  if (!airfoil.files.empty()) {
-    check(airfoil.section, at);
+void check_shape(const Scene& scene, const Shape& shape, const std::string& at) {
+  if (const auto* picture = std::get_if<Picture>(&shape)) {
+    check_imported(picture->silhouette, at);
+  } else if (const auto* airfoil = std::get_if<Airfoil>(&shape)) {
+    if (!airfoil->files.empty()) {
+      check_imported(airfoil->section, at);
+    }
+    const std::string& code = airfoil->naca;
+    require(code.size() == 4 && code.find_first_not_of("0123456789") == std::string::npos &&
+                !code.ends_with("00"),
+            at + "naca", "must be four digits, such as \"2412\", of which the last two are not 00");
   }
-  const std::string& code = airfoil.naca;
-  require(code.size() == 4 && code.find_first_not_of("0123456789") == std::string::npos &&
-              !code.ends_with("00"),
-          at + "naca", "must be four digits, such as \"2412\", of which the last two are not 00");
-  positive(airfoil.chord, at + "chord");
-  finite(airfoil.leading_edge, at + "leading_edge");
-  finite(airfoil.attack, at + "attack");
+  std::visit([&](const auto& typed) { check_keys(scene, typed, at); }, shape);
 }
 
-void check_domain(const Scene& scene) {
+void check_cells(const Scene& scene) {
   const Scene::Domain& domain = scene.domain;
-  positive(domain.size.x, "domain.size");
-  positive(domain.size.y, "domain.size");
   require(std::min(domain.nx, domain.ny) >= 1 &&
               std::max(domain.nx, domain.ny) <= kMostCellsPerSide,
           "domain.cells", fmt::format("must be from 1 to {} a side", kMostCellsPerSide));
@@ -128,99 +126,46 @@ void check_edges(const Scene& scene) {
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = scene.edges[side];
     const std::string key = fmt::format("edges.{}", kSideNames[side]);
-    finite(edge.speed, key + ".speed");
-    finite(edge.pressure, key + ".pressure");
+    check_keys(scene, edge, key + ".");
     require(edge.type != EdgeType::periodic || scene.edges[opposite_side(side)].type == edge.type,
             key,
             fmt::format("is periodic, so edges.{} must be too", kSideNames[opposite_side(side)]));
   }
 }
 
-void check_poisson(const Scene::Poisson& poisson) {
-  const auto from = [](int value, int least, int most, const std::string& key) {
-    require(value >= least && value <= most, key,
-            fmt::format("must be from {} to {}", least, most));
-  };
-  positive(poisson.tolerance, "poisson.tolerance");
-  from(poisson.max_iterations, 1, kMostIterations, "poisson.max_iterations");
-  from(poisson.sweeps, 1, kMostSweeps, "poisson.sweeps");
-  from(poisson.smoothing, 0, kMostSweeps, "poisson.smoothing");
-  not_negative(poisson.interval.value_or(0), "poisson.interval");
-}
-
-/// Checks a list's length and names, and calls `each(item, "list[i].")`.
-template <class Item, class Each>
-void check_list(const std::vector<Item>& items, const std::string& list, std::size_t most,
-                Each each) {
+template <class Item>
+void check_list(const Scene& scene, const std::vector<Item>& items, const std::string& list,
+                std::size_t most) {
   require(items.size() <= most, list, fmt::format("may appear at most {} times", most));
   std::set<std::string_view> names;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const std::string at = fmt::format("{}[{}].", list, i);
-    if (items[i].name.empty() || !names.insert(items[i].name).second) {
-      throw SceneError(at + "name", items[i].name.empty()
-                                        ? "must not be empty"
-                                        : fmt::format("\"{}\" is used twice", items[i].name));
+  for (const Item& item : items) {
+    const std::string at = fmt::format("{}[{}].", list, names.size());
+    require(!item.name.empty(), at + "name", "must not be empty");
+    require(names.insert(item.name).second, at + "name", '"' + item.name + "\" is used twice");
+    if constexpr (std::is_same_v<Item, Body>) {
+      check_shape(scene, item.shape, at);
     }
-    each(items[i], at);
+    check_keys(scene, item, at);
   }
 }
 
 } // namespace
 
 void validate(const Scene& scene) {
-  check_domain(scene);
-  positive(scene.fluid.density, "fluid.density");
-  finite(scene.fluid.acceleration, "fluid.acceleration");
-  positive(scene.fluid.viscosity.value_or(scene.fluid.reynolds),
-           scene.fluid.viscosity ? "fluid.viscosity" : "fluid.reynolds");
-  positive(scene.lattice.speed.value_or(1), "lattice.speed");
-  not_negative(scene.lattice.smagorinsky.value_or(0), "lattice.smagorinsky");
+  check_keys(scene, scene.domain, "domain.");
+  check_cells(scene);
+  check_keys(scene, scene.fluid, "fluid.");
+  check_keys(scene, scene.lattice, "lattice.");
   check_edges(scene);
-
-  check_list(scene.bodies, "body", kMostBodies, [](const Body& body, const std::string& at) {
-    std::visit([&](const auto& shape) { check(shape, at); }, body.shape);
-    finite(body.spin, at + "spin");
-    share(body.solid_fraction, at + "solid_fraction");
-    positive(body.grain.value_or(1), at + "grain");
-  });
-  positive(scene.reference.length, "reference.length");
-  positive(scene.reference.speed, "reference.speed");
-
-  const auto inside = [&](Vec2 point, const std::string& key) {
-    const Vec2 size = scene.domain.size;
-    require(point.x >= 0 && point.y >= 0 && point.x <= size.x && point.y <= size.y, key,
-            fmt::format("must be inside the domain, which is {} m by {} m", size.x, size.y));
-  };
-  check_list(scene.probes, "probe", kMostProbes,
-             [&](const Probe& probe, const std::string& at) { inside(probe.at, at + "at"); });
-  check_list(scene.lines, "line", kMostProbes, [&](const LineProbe& line, const std::string& at) {
-    inside(line.from, at + "from");
-    inside(line.to, at + "to");
-    require(line.samples >= 2 && line.samples <= kMostLineSamples, at + "samples",
-            fmt::format("must be from 2 to {}", kMostLineSamples));
-  });
-
-  check_list(scene.rakes, "rake", kMostProbes, [&](const Rake& rake, const std::string& at) {
-    inside(rake.from, at + "from");
-    inside(rake.to, at + "to");
-  });
-  check_list(scene.smoke, "smoke", kMostProbes,
-             [](const SmokeStroke& stroke, const std::string& at) {
-               check(Stroke{stroke.points, stroke.radius}, at);
-               share(stroke.hue, at + "hue");
-             });
-
-  check_poisson(scene.poisson);
-  not_negative(scene.run.until.value_or(0), "run.until");
-  not_negative(scene.run.average_from.value_or(0), "run.average_from");
-  finite(scene.run.disturbance, "run.disturbance");
-  positive(scene.view.range.value_or(1), "view.range");
-  positive(scene.view.pace.value_or(1), "view.pace");
-  const int tracers = scene.view.tracer_count.value_or(1);
-  require(tracers >= 1 && tracers <= kMostTracers, "view.tracer_count",
-          fmt::format("must be from 1 to {}", kMostTracers));
-  not_negative(scene.view.trail.value_or(0), "view.trail");
-  require(scene.view.caption.size() <= 500, "view.caption", "may have at most 500 bytes");
+  check_list(scene, scene.bodies, "body", kMostBodies);
+  check_keys(scene, scene.reference, "reference.");
+  check_list(scene, scene.probes, "probe", kMostProbes);
+  check_list(scene, scene.lines, "line", kMostProbes);
+  check_list(scene, scene.rakes, "rake", kMostProbes);
+  check_list(scene, scene.smoke, "smoke", kMostProbes);
+  check_keys(scene, scene.poisson, "poisson.");
+  check_keys(scene, scene.run, "run.");
+  check_keys(scene, scene.view, "view.");
 }
 
 } // namespace eddyline

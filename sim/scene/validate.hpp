@@ -12,7 +12,7 @@ inline constexpr int kMostTracers = 1 << 26;
 inline constexpr int kMostLineSamples = 10000;
 inline constexpr int kMostIterations = 100'000'000, kMostSweeps = 100;
 
-/// A value that no scene may have.
+/// An invalid value in a scene.
 class SceneError : public InputError {
 public:
   /// `key` is a path into the scene file, such as `body[2].radius`.
@@ -24,7 +24,7 @@ private:
   std::size_t key_length_;
 };
 
-/// Throws SceneError for what is impossible. What is only unwise gets a warning elsewhere.
+/// Throws SceneError for an invalid scene. Valid but unwise settings get warnings elsewhere.
 void validate(const Scene& scene);
 
 } // namespace eddyline

@@ -24,7 +24,7 @@ struct Line {
 std::vector<Line> lines_of(std::string_view text) {
   text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   std::vector<Line> lines;
-  std::string quotes; // Those that will close the string that is open.
+  std::string quotes; // The quotes that will close the current string. Empty outside strings.
   while (!text.empty()) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
@@ -36,7 +36,7 @@ std::vector<Line> lines_of(std::string_view text) {
         quotes.assign(line.substr(at).starts_with(std::string(3, letter)) ? 3 : 1, letter);
         at += quotes.size();
       } else if (!quotes.empty() && line.substr(at).starts_with(quotes)) {
-        at = line.find_first_not_of(letter, at); // A long string may end with quotes of its own.
+        at = line.find_first_not_of(letter, at); // Skip extra quotes that end a long string.
         quotes.clear();
       } else {
         at += letter == '\\' && quotes.starts_with('"') ? 2 : 1;
@@ -48,19 +48,19 @@ std::vector<Line> lines_of(std::string_view text) {
   return lines;
 }
 
-using Key = std::vector<std::string>;
+using KeyPath = std::vector<std::string>;
 
 /// A key or a table's heading, and its lines, counted from 0.
 struct Place {
-  Key key;
+  KeyPath key;
   std::size_t first, last;
 };
 
 /// A table comes before its keys. Keys inside `{ }` count only with `inside_braces`.
-void find_places(const toml::node& node, const Key& key, bool inside_braces,
+void find_places(const toml::node& node, const KeyPath& key, bool inside_braces,
                  std::vector<Place>& places) {
   const auto below = [&](std::string_view name) {
-    Key longer = key;
+    KeyPath longer = key;
     longer.emplace_back(name);
     return longer;
   };
@@ -95,7 +95,7 @@ std::vector<Place> places_in(std::string_view text, bool inside_braces) {
   return places;
 }
 
-/// A text that gains comments.
+/// A TOML text to which comments are added.
 class Annotated {
 public:
   explicit Annotated(std::string_view text) : lines_(lines_of(text)), notes_(lines_.size()) {
@@ -104,14 +104,14 @@ public:
     }
   }
 
-  // Each of these is a place for whole lines.
+  // The caller appends whole lines to the strings that these four return.
   std::string& top() { return top_; }
   std::string& bottom() { return bottom_; }
-  std::string& above(const Key& key) {
+  std::string& above(const KeyPath& key) {
     const auto found = places_.find(key);
     return found != places_.end() ? notes_[found->second.first].above : below(key);
   }
-  std::string& below(Key key) {
+  std::string& below(KeyPath key) {
     for (; !key.empty(); key.pop_back()) {
       if (const auto found = places_.find(key); found != places_.end()) {
         return notes_[found->second.last].below;
@@ -121,7 +121,7 @@ public:
   }
 
   /// False if the key is gone, or its line has a comment already.
-  bool put_beside(const Key& key, const Line& line) {
+  bool put_beside(const KeyPath& key, const Line& line) {
     const auto found = places_.find(key);
     if (found == places_.end() || !notes_[found->second.first].beside.empty()) {
       return false;
@@ -147,7 +147,7 @@ private:
 
   std::vector<Line> lines_;
   std::vector<Notes> notes_;
-  std::map<Key, Place> places_;
+  std::map<KeyPath, Place> places_;
   std::string top_, bottom_;
 };
 
@@ -170,7 +170,7 @@ std::string with_comments_of(std::string_view earlier, std::string_view text) {
     const auto next = by_line.upper_bound(at);
     const Place* before = next != by_line.begin() ? &std::prev(next)->second : nullptr;
     if (lines[at].has_code()) {
-      // Away from its own line, a comment needs that line's text to make sense.
+      // A comment that cannot stay on its line moves together with that line's old text.
       if (before == nullptr || before->first != at || !out.put_beside(before->key, lines[at])) {
         (before != nullptr ? out.above(before->key) : out.top()) +=
             fmt::format("# {}{}\n", lines[at].code, lines[at].comment);

@@ -5,9 +5,9 @@
 
 namespace eddyline {
 
-/// `text` with every comment of `earlier`, each beside the key or the table that it was beside.
-/// Entries of a list go by name. The comments of a key that is gone move to its table, and those of
-/// a table that is gone move to the end. Both must be valid TOML.
+/// Copies every comment of `earlier` into `text`, next to the same key or table. Entries of a list
+/// are matched by name. If a key is gone, its comments move to its table. If a table is gone, its
+/// comments move to the end. Both texts must be valid TOML.
 std::string with_comments_of(std::string_view earlier, std::string_view text);
 
 } // namespace eddyline

@@ -8,23 +8,23 @@
 
 namespace eddyline {
 
-/// Those files, after the `others` that the same work reads.
+/// Returns `others`, followed by the scene's imported files.
 std::vector<std::filesystem::path> inputs_of(const Scene& scene,
                                              std::vector<std::filesystem::path> others = {});
 
 /// The scene with only the name of each file, and not its folder.
 Scene without_folders(Scene scene);
 
-/// `scene`, but a body that differs from its namesake in `earlier` only by its files' folders is
-/// that earlier body. A file that has moved is then no edit.
+/// Returns `scene`, with the file paths of `earlier` for each body that differs only in its files'
+/// folders. Moving a file then does not count as an edit.
 Scene with_folders_of(const Scene& earlier, Scene scene);
 
-/// How a scene in `folder` names a file: by the way from there. Where that way would spell out the
-/// user's home or a whole path, by the file's name alone.
+/// The path of `file` relative to `folder`. If that path would reveal the user's home folder or a
+/// whole absolute path, returns only the file's name.
 std::filesystem::path shareable_name(const std::filesystem::path& file,
                                      const std::filesystem::path& folder);
 
-/// Of what the files hold now. None if one of them cannot be read.
+/// A hash of the files' present contents, or nothing if one of them cannot be read.
 std::optional<std::string> hash_of_files(std::span<const std::string> files);
 
 } // namespace eddyline

@@ -17,7 +17,7 @@ std::string_view trimmed(std::string_view text) {
              : text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
-/// A table with the one key `v`. What is not TOML is a number as people type it (.5), or a word.
+/// Returns the value under the key `v`. Text that is not TOML becomes a number (.5) or a string.
 toml::table parse_value(std::string_view text, const std::string& origin) {
   try {
     if (toml::table parsed = parse_toml(fmt::format("v = {}", text), origin); parsed.size() == 1) {
@@ -30,12 +30,18 @@ toml::table parse_value(std::string_view text, const std::string& origin) {
   }
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const bool code = text.find('.') == std::string_view::npos; // naca=0012
+  const bool code = text.find('.') == std::string_view::npos; // naca=0012 must stay text.
   std::ostringstream line;
   line << (error == std::errc{} && end == text.end() && !code
                ? toml::table{{"v", number}}
                : toml::table{{"v", std::string(text)}});
   return parse_toml(line.str(), origin);
+}
+
+/// Whether `table` is written as `[[table]]`. The entries of such a list have names.
+bool is_list(std::string_view table) {
+  return std::ranges::any_of(
+      all_keys(), [&](const Key& key) { return key.table() == table && key.name() == "name"; });
 }
 
 toml::table& named_entry(toml::table& root, std::string_view list, std::string_view name,
@@ -56,7 +62,7 @@ toml::table& named_entry(toml::table& root, std::string_view list, std::string_v
                                                origin, list, name, fmt::join(names, ", ")));
 }
 
-/// The table under a key, made if need be. `left = "inlet"` is short for a table with that type.
+/// Finds or creates the table under a key. `left = "inlet"` becomes a table with that type.
 toml::table& subtable(toml::table& parent, std::string_view key, const std::string& origin) {
   if (const auto type = parent[key].value_exact<std::string>()) {
     parent.insert_or_assign(key, toml::table{{"type", *type}});
@@ -68,15 +74,15 @@ toml::table& subtable(toml::table& parent, std::string_view key, const std::stri
   return *table;
 }
 
-/// Drops what the file says that the new value contradicts.
-void drop_rivals(toml::table& table, std::string_view path, std::string_view key,
-                 const toml::node& value) {
+/// Removes the file's keys that conflict with the new value.
+void drop_conflicts(toml::table& table, std::string_view path, std::string_view key,
+                    const toml::node& value) {
   if (path == "fluid" && (key == "reynolds" || key == "viscosity")) {
     table.erase(key == "reynolds" ? "viscosity" : "reynolds");
   }
   if (path == "view" && key == "field" && !is_override(table.get("range")) &&
-      table["field"].value_or(std::string("vorticity")) != value.value<std::string>()) {
-    table.erase("range"); // It was in the other field's units.
+      table["field"].value_or(name_of(Scene::View{}.field)) != value.value<std::string_view>()) {
+    table.erase("range"); // The range was in the units of the previous field.
   }
   if (path.starts_with("body.") &&
       (key == "naca" || key == "file" || key == "threshold" || key == "invert")) {
@@ -118,8 +124,7 @@ void apply_override(toml::table& root, const std::string& assignment) {
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view head = rest.substr(0, rest.find('.'));
     rest.remove_prefix(std::min(head.size() + 1, rest.size()));
-    if (table == &root && (head == "body" || head == "probe" || head == "line" || head == "rake" ||
-                           head == "smoke")) {
+    if (table == &root && is_list(head)) {
       if (rest.empty()) {
         throw InputError(fmt::format("{}: write {}.NAME.KEY=VALUE", origin, head));
       }
@@ -132,7 +137,7 @@ void apply_override(toml::table& root, const std::string& assignment) {
     table = &subtable(*table, head, origin);
   }
   toml::node& value = *holder.get("v");
-  drop_rivals(*table, path, key, value);
+  drop_conflicts(*table, path, key, value);
   value.visit([&](auto& typed) { table->insert_or_assign(key, std::move(typed)); });
 }
 

@@ -6,8 +6,8 @@
 
 namespace eddyline {
 
-/// Applies one `KEY=VALUE` to a scene file's tables. Whether the key exists is the reader's
-/// business. Entries of a list, such as `body`, go by name: `body.wing.attack=8`.
+/// Applies one `KEY=VALUE` to a scene file's tables. The reader checks later that the key exists.
+/// An entry of a list, such as `body`, is found by its name: `body.wing.attack=8`.
 void apply_override(toml::table& root, const std::string& assignment);
 
 /// Whether a value came from an override.

@@ -16,7 +16,7 @@ std::span<const EmbeddedFile> scene_files();
 std::vector<BuiltInScene> built_in_scenes() {
   std::vector<BuiltInScene> scenes;
   for (const EmbeddedFile& file : scene_files()) {
-    // Each file opens with a comment of one line.
+    // The first line of each file is a comment that gives its summary.
     scenes.push_back({file.name.substr(0, file.name.rfind('.')),
                       file.bytes.substr(2, file.bytes.find('\n') - 2), file.bytes});
   }
@@ -39,7 +39,7 @@ NamedScene load_scene(const std::string& source, std::span<const std::string> ov
   const std::filesystem::path file = source;
   std::error_code error;
   const auto status = std::filesystem::status(file, error);
-  // A folder of results may well be named after a built-in scene.
+  // A folder is not a scene: a folder of results often has the name of a built-in scene.
   if (status.type() == std::filesystem::file_type::not_found || is_directory(status)) {
     return load_built_in(source, overrides);
   }

@@ -20,26 +20,26 @@ Scene parse_scene(std::string_view text, const std::string& origin,
                   std::span<const std::string> overrides = {},
                   const std::filesystem::path& folder = {});
 
-/// Text that holds every imported outline, and so needs no other file. With no folder, it parses to
-/// an equal scene. With one, it names the imported files for a scene file in that folder.
+/// The text includes every imported outline, so it needs no other file. With no folder, it parses
+/// to an equal scene. With a folder, it names imported files relative to that folder.
 std::string format_scene(const Scene& scene, const std::filesystem::path& folder = {});
 
 struct NamedScene {
   Scene scene;
   std::string name;
   std::filesystem::path file; ///< Empty for a built-in scene.
-  /// What the file held when it was last read or written, if that is known.
+  /// The file's contents when it was last read or written, or null if they are unknown.
   std::shared_ptr<const std::string> text{};
 };
 
 /// `source` is a file or, if there is no such file, the name of a built-in scene.
 NamedScene load_scene(const std::string& source, std::span<const std::string> overrides = {});
 NamedScene load_built_in(std::string_view name, std::span<const std::string> overrides = {});
-/// Writes a scene that opens by itself, on the same grid on any machine, with the comments of the
-/// text that it was read from. The file is replaced whole or not at all. Returns what it holds.
+/// Writes a scene that needs no other file and opens on the same grid on any machine. It keeps the
+/// comments of `earlier_text`. The file is replaced atomically. Returns the text that was written.
 std::string save_scene(Scene scene, const std::filesystem::path& file,
                        std::string_view earlier_text = {});
-/// Whether the document's file is there, and holds something else than the document's `text`.
+/// Whether the document's file exists and differs from the document's `text`.
 bool changed_on_disk(const NamedScene& document);
 
 struct BuiltInScene {

@@ -1,9 +1,9 @@
+#include "sim/formats/scene/body_reader.hpp"
 #include "sim/formats/scene/overrides.hpp"
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/formats/scene/shape_reader.hpp"
-#include "sim/scene/validate.hpp"
 #include "sim/run/choices/grid_choice.hpp"
 #include "sim/run/choices/reference.hpp"
+#include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
 
@@ -11,14 +11,12 @@ namespace eddyline {
 namespace {
 
 void read_domain(const TableReader& table, Scene& scene) {
-  table.allow({"size", "cells"});
   Scene::Domain& domain = scene.domain;
-  const auto size = table.pair("size");
+  domain = table.read<Scene::Domain>();
   const auto cells = table.pair("cells");
-  domain.size = size.value_or(domain.size);
   domain.automatic = !cells;
   if (!cells) {
-    set_cell_count(scene, kCpuBudget.most); // Until the rest of the scene is known.
+    set_cell_count(scene, kCpuBudget.most); // choose_grid() replaces this first guess.
     return;
   }
   for (const double count : {cells->x, cells->y}) {
@@ -28,34 +26,16 @@ void read_domain(const TableReader& table, Scene& scene) {
   }
   domain.nx = static_cast<int>(cells->x);
   domain.ny = static_cast<int>(cells->y);
-  // Cells are square. A grid of another shape given by itself keeps the domain's height.
-  const bool alone =
-      !size || (is_override(table.find("cells")) && !is_override(table.find("size")));
+  // Cells are square. If only the cells are given, the width changes to fit them.
+  const toml::node* size = table.find("size");
+  const bool alone = size == nullptr || (is_override(table.find("cells")) && !is_override(size));
   if (alone && std::abs((domain.size.y / scene.cell_size()) - domain.ny) > 0.5) {
     domain.size.x = domain.size.y * domain.nx / domain.ny;
   }
 }
 
-Scene::Fluid read_fluid(const TableReader& table) {
-  table.allow({"viscosity", "reynolds", "density", "acceleration"});
-  Scene::Fluid fluid;
-  fluid.viscosity = table.number("viscosity");
-  if (fluid.viscosity && table.find("reynolds") != nullptr) {
-    table.fail("reynolds", "and fluid.viscosity say the same thing: give only one");
-  }
-  fluid.reynolds = table.number("reynolds").value_or(fluid.reynolds);
-  fluid.density = table.number("density").value_or(fluid.density);
-  fluid.acceleration = table.pair("acceleration").value_or(Vec2{});
-  return fluid;
-}
-
-Scene::Lattice read_lattice(const TableReader& table) {
-  table.allow({"speed", "collision", "smagorinsky", "precision"});
-  return {table.number("speed"), table.choice<Collision>("collision"), table.number("smagorinsky"),
-          table.choice<Precision>("precision")};
-}
-
-void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
+/// `left = "inlet"` is short for a table with only that type.
+void read_edges(const TableReader& table, double inlet_speed, Scene& scene) {
   table.allow({kSideNames.begin(), kSideNames.end()});
   std::array<std::optional<EdgeType>, kSides> types;
   std::vector<TableReader> edges;
@@ -63,119 +43,54 @@ void read_edges(const TableReader& table, double usual_speed, Scene& scene) {
     const std::string_view name = kSideNames[side];
     const bool word = table.find(name) != nullptr && table.find(name)->is_string();
     edges.push_back(word ? TableReader(nullptr, "") : table.table(name));
-    edges.back().allow({"type", "speed", "profile", "pressure"});
-    types[side] = word ? table.choice<EdgeType>(name) : edges.back().choice<EdgeType>("type");
+    if (const auto index = word ? table.choice(name, kNames<EdgeType>)
+                                : edges.back().choice("type", kNames<EdgeType>)) {
+      types[side] = static_cast<EdgeType>(*index);
+    }
   }
   for (int side = 0; side < kSides; ++side) {
-    const TableReader& keys = edges[side];
     const std::optional<EdgeType> facing = types[opposite_side(side)];
     const EdgeType unnamed = facing == EdgeType::inlet ? EdgeType::outlet : EdgeType::wall;
-    Edge& edge = scene.edges[side];
-    edge.type = types[side].value_or(facing == EdgeType::periodic ? EdgeType::periodic : unnamed);
-    const bool inlet = edge.type == EdgeType::inlet;
-    edge.speed = keys.number("speed").value_or(inlet ? usual_speed : 0);
-    edge.profile = keys.choice<Profile>("profile").value_or(Profile::uniform);
-    edge.pressure = keys.number("pressure").value_or(0);
-    const auto unused = [&](bool wrong, std::string_view key) {
-      if (wrong) {
-        keys.fail(key, fmt::format("has no meaning on an edge of type \"{}\"", name_of(edge.type)));
+    const EdgeType type = types[side].value_or(facing == EdgeType::periodic ? *facing : unnamed);
+    scene.edges[side] = edges[side].read(Edge{type, type == EdgeType::inlet ? inlet_speed : 0});
+    for (const Key& key : keys_of<Edge>()) {
+      if (!key.applies_to(type) && key.get(scene.edges[side]) != key.get(Edge{})) {
+        edges[side].fail(key.name(),
+                         fmt::format("has no meaning on an edge of type \"{}\"", name_of(type)));
       }
-    };
-    unused(edge.speed != 0 && !inlet && edge.type != EdgeType::wall, "speed");
-    unused(edge.profile != Profile::uniform && !inlet, "profile");
-    unused(edge.pressure != 0 && edge.type != EdgeType::pressure, "pressure");
-  }
-}
-
-void read_lists(const TableReader& root, const std::filesystem::path& folder, Scene& scene) {
-  const auto name = [](const TableReader& table, std::string_view list, std::size_t earlier) {
-    return table.text("name").value_or(fmt::format("{}{}", list, earlier + 1));
-  };
-  for (const TableReader& table : root.tables("body")) {
-    scene.bodies.push_back({name(table, "body", scene.bodies.size()), read_shape(table, folder),
-                            table.number("spin").value_or(0),
-                            table.flag("inverted").value_or(false),
-                            table.number("solid_fraction").value_or(1), table.number("grain")});
-  }
-  for (const TableReader& table : root.tables("probe")) {
-    table.allow({"name", "at"});
-    scene.probes.push_back(
-        {name(table, "probe", scene.probes.size()), table.required(table.pair("at"), "at")});
-  }
-  for (const TableReader& table : root.tables("line")) {
-    table.allow({"name", "from", "to", "samples"});
-    scene.lines.push_back({name(table, "line", scene.lines.size()),
-                           table.required(table.pair("from"), "from"),
-                           table.required(table.pair("to"), "to"),
-                           table.whole("samples").value_or(LineProbe{}.samples)});
-  }
-  for (const TableReader& table : root.tables("rake")) {
-    table.allow({"name", "from", "to"});
-    const Vec2 from = table.required(table.pair("from"), "from");
-    scene.rakes.push_back(
-        {name(table, "rake", scene.rakes.size()), from, table.pair("to").value_or(from)});
-  }
-  for (const TableReader& table : root.tables("smoke")) {
-    table.allow({"name", "points", "radius", "hue", "steady"});
-    scene.smoke.push_back(
-        {name(table, "smoke", scene.smoke.size()), table.required(table.points("points"), "points"),
-         table.required(table.number("radius"), "radius"),
-         table.number("hue").value_or(SmokeStroke{}.hue), table.flag("steady").value_or(false)});
-  }
-}
-
-Scene::Run read_run(const TableReader& table) {
-  table.allow(
-      {"until", "average_from", "start", "disturbance", "stop_when_settled", "average_fields"});
-  return {table.number("until"),           table.number("average_from"),
-          table.choice<Start>("start"),    table.number("disturbance").value_or(0),
-          table.flag("stop_when_settled"), table.flag("average_fields").value_or(false)};
-}
-
-Scene::View read_view(const TableReader& table, const Scene& scene) {
-  table.allow({"field", "range", "pace", "tracers", "tracer_count", "trail", "smoke", "streamlines",
-               "arrows", "texture", "forces", "color_bar", "clock", "caption"});
-  const auto on = [&](std::string_view key) { return table.flag(key).value_or(false); };
-  return {table.choice<Quantity>("field").value_or(Quantity::vorticity),
-          table.number("range"),
-          table.number("pace"),
-          table.choice<TracerRelease>("tracers").value_or(
-              scene.rakes.empty() ? TracerRelease::off : TracerRelease::rakes),
-          table.whole("tracer_count"),
-          table.number("trail"),
-          table.choice<SmokeRelease>("smoke").value_or(scene.smoke.empty() ? SmokeRelease::off
-                                                                           : SmokeRelease::painted),
-          on("streamlines"),
-          on("arrows"),
-          on("texture"),
-          on("forces"),
-          on("color_bar"),
-          on("clock"),
-          table.text("caption").value_or("")};
-}
-
-Scene::Poisson read_poisson(const TableReader& table) {
-  table.allow({"pressure", "stream_function", "projection", "method", "tolerance", "max_iterations",
-               "sweeps", "smoothing", "interval"});
-  Scene::Poisson poisson;
-  poisson.pressure = table.flag("pressure").value_or(false);
-  poisson.stream_function = table.flag("stream_function").value_or(false);
-  poisson.projection = table.flag("projection").value_or(true);
-  poisson.max_iterations = table.whole("max_iterations").value_or(poisson.max_iterations);
-  poisson.sweeps = table.whole("sweeps").value_or(poisson.sweeps);
-  poisson.smoothing = table.whole("smoothing").value_or(0);
-  poisson.interval = table.number("interval");
-  // Format 1 lets these two hold anything while no solve is on.
-  const bool used = poisson.pressure || poisson.stream_function;
-  try {
-    poisson.method = table.choice<Method>("method").value_or(poisson.method);
-    const double tolerance = table.number("tolerance").value_or(poisson.tolerance);
-    poisson.tolerance =
-        used || (tolerance >= 1e-15 && tolerance <= 1) ? tolerance : poisson.tolerance;
-  } catch (const InputError&) {
-    if (used) {
-      throw;
     }
+  }
+}
+
+template <class Item> std::vector<Item> read_list(const TableReader& root, std::string_view list) {
+  std::vector<Item> items;
+  for (const TableReader& table : root.tables(list)) {
+    Item item;
+    item.name = fmt::format("{}{}", list, items.size() + 1);
+    items.push_back(table.read(item));
+    if constexpr (std::is_same_v<Item, Rake>) {
+      items.back().to = table.pair("to").value_or(items.back().from);
+    }
+  }
+  return items;
+}
+
+/// Format 1 ignores an invalid `method` or `tolerance` while both solves are off.
+Scene::Poisson read_poisson(const TableReader& table) {
+  table.allow({}, keys_of<Scene::Poisson>());
+  Scene::Poisson poisson;
+  const auto solving = [&] { return poisson.pressure || poisson.stream_function; };
+  for (const Key& key : keys_of<Scene::Poisson>()) {
+    try {
+      table.read_key(key, poisson);
+    } catch (const InputError&) {
+      if (solving() || (key.name() != "method" && key.name() != "tolerance")) {
+        throw;
+      }
+    }
+  }
+  if (!solving() && !(poisson.tolerance >= 1e-15 && poisson.tolerance <= 1)) {
+    poisson.tolerance = Scene::Poisson{}.tolerance;
   }
   return poisson;
 }
@@ -188,27 +103,36 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
               "rake", "smoke", "poisson", "run", "view"});
   const TableReader reference = root.table("reference");
-  reference.allow({"length", "speed"});
+  const TableReader fluid = root.table("fluid");
 
   Scene scene;
+  scene.reference = reference.read<Scene::Reference>();
   read_domain(root.table("domain"), scene);
-  scene.fluid = read_fluid(root.table("fluid"));
-  scene.lattice = read_lattice(root.table("lattice"));
-  read_edges(root.table("edges"), reference.number("speed").value_or(1), scene);
-  read_lists(root, folder, scene);
+  scene.fluid = fluid.read<Scene::Fluid>();
+  if (scene.fluid.viscosity && fluid.find("reynolds") != nullptr) {
+    fluid.fail("reynolds", "and fluid.viscosity say the same thing: give only one");
+  }
+  scene.lattice = root.table("lattice").read<Scene::Lattice>();
+  read_edges(root.table("edges"), scene.reference.speed, scene);
+  for (const TableReader& table : root.tables("body")) {
+    scene.bodies.push_back(read_body(table, fmt::format("body{}", scene.bodies.size() + 1), folder));
+  }
+  scene.probes = read_list<Probe>(root, "probe");
+  scene.lines = read_list<LineProbe>(root, "line");
+  scene.rakes = read_list<Rake>(root, "rake");
+  scene.smoke = read_list<SmokeStroke>(root, "smoke");
   scene.poisson = read_poisson(root.table("poisson"));
-  scene.run = read_run(root.table("run"));
-  scene.view = read_view(root.table("view"), scene);
+  scene.run = root.table("run").read<Scene::Run>();
+  scene.view = root.table("view").read(default_view(scene));
   feed_view(scene);
-  scene.reference.length = reference.number("length").value_or(1);
-  validate(scene); // The defaults below look at the shapes.
+  validate(scene); // The default reference values need valid shapes.
   complete_reference(scene, reference.number("length"), reference.number("speed"));
   validate(scene);
   choose_grid(scene, kCpuBudget);
   return scene;
 }
 
-/// Where a key is written or, if it was left out, its table.
+/// The file and line of a key. For a missing key, those of its table.
 std::string locate(const toml::table& root, std::string_view key, const std::string& origin) {
   for (; !key.empty();
        key = key.substr(0, key.rfind('.') == std::string_view::npos ? 0 : key.rfind('.'))) {

@@ -1,6 +1,7 @@
 #include "sim/formats/scene/table_reader.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -40,9 +41,10 @@ std::optional<Vec2> as_pair(const toml::node& node) {
   return x && y ? std::optional(Vec2{*x, *y}) : std::nullopt;
 }
 
-/// Converts a key's value, if it is there, and fails if it is of the wrong kind.
+/// Converts a key's value if the key is present. Throws if the value has the wrong type.
 template <class Convert>
-auto read(const TableReader& table, std::string_view key, const char* expected, Convert convert) {
+auto read_as(const TableReader& table, std::string_view key, const char* expected,
+             Convert convert) {
   const toml::node* node = table.find(key);
   decltype(convert(*node)) value;
   if (node != nullptr) {
@@ -85,12 +87,6 @@ std::string origin_of(const toml::node& node) {
                                             : fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
-std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
-  const std::string lower = lowercase(std::string(word));
-  return *std::ranges::min_element(
-      candidates, {}, [&](std::string_view candidate) { return edit_distance(lower, candidate); });
-}
-
 TableReader::TableReader(const toml::node* node, std::string path) : path_(std::move(path)) {
   if (node != nullptr) {
     table_ = node->as_table();
@@ -100,16 +96,47 @@ TableReader::TableReader(const toml::node* node, std::string path) : path_(std::
   }
 }
 
-void TableReader::allow(const std::vector<std::string_view>& keys) const {
+void TableReader::allow(std::vector<std::string_view> names, std::span<const Key> keys) const {
   if (table_ == nullptr) {
     return;
   }
-  for (const auto& [key, value] : *table_) {
-    if (std::ranges::find(keys, key.str()) == keys.end()) {
-      fail(key.str(), fmt::format("is an unknown key; the nearest known key is {}",
-                                  path_to(nearest(key.str(), keys))));
+  std::ranges::transform(keys, std::back_inserter(names), &Key::name);
+  for (const auto& [key, node] : *table_) {
+    if (std::ranges::find(names, key.str()) == names.end()) {
+      const std::string word = lowercase(std::string(key.str()));
+      const std::string_view nearest = std::ranges::min(
+          names, {}, [&](std::string_view name) { return edit_distance(word, name); });
+      fail(key.str(), "is an unknown key; the nearest known key is " + path_to(nearest));
     }
   }
+}
+
+std::optional<KeyValue> TableReader::value(const Key& key) const {
+  const std::string_view name = key.name();
+  if (key.member.type != KeyType::custom && key.presence == Key::Presence::required &&
+      find(name) == nullptr) {
+    fail(name, "is missing");
+  }
+  switch (key.member.type) {
+  case KeyType::number:
+    return number(name);
+  case KeyType::whole:
+    return whole(name);
+  case KeyType::flag:
+    return read_as(*this, name, "true or false",
+                   [](const toml::node& node) { return node.value_exact<bool>(); });
+  case KeyType::text:
+    return text(name);
+  case KeyType::pair:
+    return pair(name);
+  case KeyType::points:
+    return read_as(*this, name, "a list of points, such as [[0, 0], [1, 0.5]]", as_points);
+  case KeyType::choice:
+    return choice(name, key.member.choices);
+  case KeyType::custom:
+    break;
+  }
+  return std::nullopt;
 }
 
 std::string TableReader::path_to(std::string_view key) const {
@@ -142,44 +169,35 @@ std::vector<TableReader> TableReader::tables(std::string_view key) const {
 }
 
 std::optional<double> TableReader::number(std::string_view key) const {
-  return read(*this, key, "a number, such as 0.05", as_number);
+  return read_as(*this, key, "a number, such as 0.05", as_number);
 }
 
 std::optional<int> TableReader::whole(std::string_view key) const {
-  return read(*this, key, "a whole number", [](const toml::node& node) {
+  return read_as(*this, key, "a whole number", [](const toml::node& node) {
     return node.is_number() ? node.value<int>() : std::nullopt;
   });
 }
 
-std::optional<bool> TableReader::flag(std::string_view key) const {
-  return read(*this, key, "true or false",
-              [](const toml::node& node) { return node.value_exact<bool>(); });
-}
-
 std::optional<std::string> TableReader::text(std::string_view key) const {
-  return read(*this, key, "text in quotes", [](const toml::node& node) {
-    const auto* whole = node.as_integer(); // naca = 2412, name = 1
+  return read_as(*this, key, "text in quotes", [](const toml::node& node) {
+    const auto* whole = node.as_integer(); // Allows naca = 2412 and name = 1.
     return whole != nullptr ? std::to_string(whole->get()) : node.value_exact<std::string>();
   });
 }
 
 std::optional<Vec2> TableReader::pair(std::string_view key) const {
-  return read(*this, key, "two numbers, such as [2.0, 0.5]", as_pair);
-}
-
-std::optional<std::vector<Vec2>> TableReader::points(std::string_view key) const {
-  return read(*this, key, "a list of points, such as [[0, 0], [1, 0.5]]", as_points);
+  return read_as(*this, key, "two numbers, such as [2.0, 0.5]", as_pair);
 }
 
 std::optional<Rings> TableReader::rings(std::string_view key) const {
-  return read(*this, key, "a list of lists of points",
+  return read_as(*this, key, "a list of lists of points",
               [](const toml::node& node) { return as_list(node, as_points); });
 }
 
 std::vector<std::string> TableReader::texts(std::string_view key) const {
   using Texts = std::vector<std::string>;
   const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
-  return read(*this, key, "text in quotes, or a list of texts",
+  return read_as(*this, key, "text in quotes, or a list of texts",
               [&](const toml::node& node) {
                 return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
               })

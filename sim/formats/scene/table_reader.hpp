@@ -1,28 +1,37 @@
 // Reads one TOML table with messages that name the file, the line and the key.
 #pragma once
 
-#include "sim/scene/names.hpp"
-#include "sim/core/text.hpp"
-
 #include "sim/formats/scene/toml.hpp"
-
-#include <span>
+#include "sim/scene/keys.hpp"
 
 namespace eddyline {
 
 /// "file:line", or the option that set the value.
 std::string origin_of(const toml::node& node);
-/// The candidate that takes the fewest edits to make from `word`.
-std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 
 class TableReader {
 public:
-  /// `node` may be null: a table that was left out is an empty one.
+  /// `node` may be null: a missing table is read as an empty table.
   TableReader(const toml::node* node, std::string path);
 
-  /// Throws unless every key of the table is one of these.
-  void allow(std::initializer_list<std::string_view> keys) const { allow(std::vector(keys)); }
-  void allow(const std::vector<std::string_view>& keys) const;
+  /// Throws if the table has a key that is in neither `names` nor `keys`.
+  void allow(std::vector<std::string_view> names, std::span<const Key> keys = {}) const;
+
+  /// Returns `owner` with the values that the table gives. Custom keys are left to the caller.
+  /// The table may also hold the keys in `others`, which belong to another struct.
+  template <class Owner>
+  [[nodiscard]] Owner read(Owner owner = {}, std::vector<std::string_view> others = {}) const {
+    allow(std::move(others), keys_of<Owner>());
+    for (const Key& key : keys_of<Owner>()) {
+      read_key(key, owner);
+    }
+    return owner;
+  }
+  template <class Owner> void read_key(const Key& key, Owner& owner) const {
+    if (const std::optional<KeyValue> given = value(key)) {
+      key.set(owner, *given);
+    }
+  }
 
   [[nodiscard]] const toml::node* find(std::string_view key) const;
   [[nodiscard]] TableReader table(std::string_view key) const;
@@ -30,30 +39,19 @@ public:
 
   [[nodiscard]] std::optional<double> number(std::string_view key) const;
   [[nodiscard]] std::optional<int> whole(std::string_view key) const;
-  [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::optional<Vec2> pair(std::string_view key) const;
-  [[nodiscard]] std::optional<std::vector<Vec2>> points(std::string_view key) const;
-  /// A text or a list of them; none if the key is left out.
+  /// Reads one text or a list of texts. The result is empty if the key is missing.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::optional<Rings> rings(std::string_view key) const;
   /// The index of the key's value among `names`, in any letter case.
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view key,
                                                   std::span<const std::string_view> names) const;
-  template <class Enum> [[nodiscard]] std::optional<Enum> choice(std::string_view key) const {
-    const auto index = choice(key, kNames<Enum>);
-    return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
-  }
 
-  template <class T> [[nodiscard]] T required(std::optional<T> value, std::string_view key) const {
-    if (!value) {
-      fail(key, "is missing");
-    }
-    return *std::move(value);
-  }
   [[noreturn]] void fail(std::string_view key, const std::string& problem) const;
 
 private:
+  [[nodiscard]] std::optional<KeyValue> value(const Key& key) const;
   [[nodiscard]] std::string path_to(std::string_view key) const;
 
   const toml::table* table_ = nullptr;

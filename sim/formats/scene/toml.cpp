@@ -21,15 +21,15 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
     if (text[at] == '\\' && quote == '"') {
       ++at;
     } else if (text.substr(at).starts_with(mark)) {
-      // A multi-line string may end in quotes of its own.
+      // A multi-line string may have extra quotes just before its closing ones.
       return multiline ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
     }
   }
   return text.size();
 }
 
-/// Where a key's parts or the open brackets first pass the limit. toml++ does not limit a key's
-/// parts, and uses the stack for each.
+/// The position where a key's parts or the open brackets first exceed the limit. toml++ recurses
+/// for each part of a key with no limit, so a long key would overflow the stack.
 std::size_t first_too_deep(std::string_view text) {
   int brackets = 0;
   int parts = 1;

@@ -1,0 +1,203 @@
+#include "sim/scene/keys.hpp"
+
+#include "sim/scene/validate.hpp"
+
+namespace eddyline {
+namespace {
+
+template <class T> constexpr KeyType kKeyType = KeyType::choice;
+template <> constexpr KeyType kKeyType<double> = KeyType::number;
+template <> constexpr KeyType kKeyType<int> = KeyType::whole;
+template <> constexpr KeyType kKeyType<bool> = KeyType::flag;
+template <> constexpr KeyType kKeyType<std::string> = KeyType::text;
+template <> constexpr KeyType kKeyType<Vec2> = KeyType::pair;
+template <> constexpr KeyType kKeyType<std::vector<Vec2>> = KeyType::points;
+
+/// `Field` is T or std::optional<T>. The argument only serves to deduce `Owner` and `Field`.
+template <auto Pointer, class Owner, class Field>
+constexpr Key::Member describe_member(Field Owner::* /*pointer*/) {
+  using T = decltype(std::optional(Field()))::value_type;
+  using Stored = std::conditional_t<std::is_enum_v<T>, std::size_t, T>;
+  return {&typeid(Owner), kKeyType<T>, kNames<T>,
+          [](const void* owner) {
+            const std::optional<T> value = static_cast<const Owner*>(owner)->*Pointer;
+            return value ? KeyValue(static_cast<Stored>(*value)) : KeyValue();
+          },
+          [](void* owner, const KeyValue& value) {
+            static_cast<Owner*>(owner)->*Pointer = static_cast<T>(std::get<Stored>(value));
+          }};
+}
+
+template <auto Pointer> constexpr Key::Member kMember = describe_member<Pointer>(Pointer);
+template <class Owner>
+constexpr Key::Member kCustom{&typeid(Owner), KeyType::custom, {}, nullptr, nullptr};
+
+namespace key_table {
+
+using enum Key::Presence;
+constexpr Key::Range kAny, kPositive{1 / kLargestNumber}, kNotNegative{0}, kFraction{0, 1},
+    kInDomain{.in_domain = true};
+constexpr const char* kNameHelp = "The name that reports and --set use";
+constexpr const char* kHashHelp = "Shows whether the file has changed since the scene was saved";
+constexpr const char* kOutlineHelp = "The points that were read from the file";
+
+/// The rows of one struct must be adjacent. Every row also needs a line in docs/scenes.md.
+constexpr auto kRows = std::to_array<Key>({
+    {"domain.size", kMember<&Scene::Domain::size>, "Width and height", "m", kPositive, saved},
+    {"domain.cells", kCustom<Scene::Domain>,
+     "The number of cells. A change keeps the drawing and restarts the flow", "", kAny, derived},
+
+    {"fluid.viscosity", kMember<&Scene::Fluid::viscosity>,
+     "Kinematic viscosity: 1.5e-5 for air, 1e-6 for water", "m²/s", kPositive},
+    {"fluid.reynolds", kMember<&Scene::Fluid::reynolds>, "Speed times length over viscosity", "",
+     kPositive, saved},
+    {"fluid.density", kMember<&Scene::Fluid::density>, "The density", "kg/m³", kPositive, saved},
+    {"fluid.acceleration", kMember<&Scene::Fluid::acceleration>, "Force per unit mass", "m/s²"},
+
+    {"reference.length", kMember<&Scene::Reference::length>,
+     "The length in the Reynolds number and the coefficients", "m", kPositive, derived},
+    {"reference.speed", kMember<&Scene::Reference::speed>,
+     "The reference speed. In the window, inlets, sliding walls and the Reynolds number follow it",
+     "m/s", kPositive, derived},
+
+    {"lattice.speed", kMember<&Scene::Lattice::speed>,
+     "The reference speed on the lattice. Lower is more exact, and slower", "", kPositive},
+    {"lattice.collision", kMember<&Scene::Lattice::collision>,
+     "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest"},
+    {"lattice.smagorinsky", kMember<&Scene::Lattice::smagorinsky>,
+     "An eddy viscosity that keeps a flow stable where the grid is too coarse", "", kNotNegative},
+    {"lattice.precision", kMember<&Scene::Lattice::precision>, "Changing it restarts the flow"},
+
+    {"edge.type", kMember<&Edge::type>, "What this edge of the domain is", "", kAny, derived},
+    {"edge.speed", kMember<&Edge::speed>, "An inlet's mean speed inwards, or a wall's sliding speed",
+     "m/s", kAny, optional, "inlet wall"},
+    {"edge.profile", kMember<&Edge::profile>, "How the speed varies across the inlet", "", kAny,
+     optional, "inlet"},
+    {"edge.pressure", kMember<&Edge::pressure>, "The pressure held at the middle of this edge",
+     "Pa", kAny, optional, "pressure"},
+
+    {"body.name", kMember<&Body::name>, kNameHelp, "", kAny, derived},
+    {"body.shape", kCustom<Body>, "The kind of shape", "", kAny, required},
+    {"body.spin", kMember<&Body::spin>,
+     "Counter-clockwise. The surface moves and the shape stays, which suits a round body", "rad/s"},
+    {"body.inverted", kMember<&Body::inverted>, "Make the outside of the shape solid"},
+    {"body.solid_fraction", kMember<&Body::solid_fraction>,
+     "Below 1 the body is porous: a bed of grains", "", kFraction},
+    {"body.grain", kMember<&Body::grain>, "The grains' diameter", "m", kPositive},
+
+    {"circle.center", kMember<&Circle::center>, "The centre's x and y", "m", kAny, required},
+    {"circle.radius", kMember<&Circle::radius>, "The radius", "m", kPositive, required},
+    {"rectangle.center", kMember<&Rectangle::center>, "The centre's x and y", "m", kAny, required},
+    {"rectangle.size", kMember<&Rectangle::size>, "Width and height", "m", kPositive, required},
+    {"rectangle.angle", kMember<&Rectangle::angle>, "Counter-clockwise", "°"},
+    {"polygon.points", kMember<&Polygon::points>, "The corners", "m", {3}, required},
+    {"stroke.radius", kMember<&Stroke::radius>, "The brush's radius", "m", kPositive, required},
+    {"stroke.erase", kMember<&Stroke::erase>, "Remove what earlier bodies put there"},
+    {"stroke.points", kMember<&Stroke::points>, "The brush's path", "m", {1}, required},
+
+    {"airfoil.naca", kMember<&Airfoil::naca>,
+     "Four digits: camber, where it is greatest, and thickness", "", kAny, saved},
+    {"airfoil.file", kCustom<Airfoil>, "One or more files of coordinates"},
+    {"airfoil.chord", kMember<&Airfoil::chord>, "From nose to tail", "m", kPositive, required},
+    {"airfoil.leading_edge", kMember<&Airfoil::leading_edge>, "The nose", "m", kAny, required},
+    {"airfoil.attack", kMember<&Airfoil::attack>, "The angle of attack, nose up", "°", kAny, saved},
+    {"airfoil.file_hash", kCustom<Airfoil>, kHashHelp},
+    {"airfoil.outline", kCustom<Airfoil>, kOutlineHelp},
+
+    {"image.file", kCustom<Picture>, "A PNG, JPEG or SVG file", "", kAny, required},
+    {"image.center", kMember<&Picture::center>, "The centre's x and y", "m", kAny, required},
+    {"image.width", kMember<&Picture::width>, "The width", "m", kPositive, required},
+    {"image.angle", kMember<&Picture::angle>, "Counter-clockwise", "°"},
+    {"image.threshold", kMember<&Picture::threshold>,
+     "From 0 to 1. Whatever is darker than this fraction of white is solid", "", kFraction},
+    {"image.invert", kMember<&Picture::invert>, "Make the light parts solid instead"},
+    {"image.file_hash", kCustom<Picture>, kHashHelp},
+    {"image.outline", kCustom<Picture>, kOutlineHelp},
+
+    {"probe.name", kMember<&Probe::name>, kNameHelp, "", kAny, derived},
+    {"probe.at", kMember<&Probe::at>, "Where the probe measures", "m", kInDomain, required},
+    {"line.name", kMember<&LineProbe::name>, kNameHelp, "", kAny, derived},
+    {"line.from", kMember<&LineProbe::from>, "The first sample's place", "m", kInDomain, required},
+    {"line.to", kMember<&LineProbe::to>, "The last sample's place", "m", kInDomain, required},
+    {"line.samples", kMember<&LineProbe::samples>, "The number of evenly spaced samples", "",
+     {2, kMostLineSamples}, saved},
+    {"rake.name", kMember<&Rake::name>, kNameHelp, "", kAny, derived},
+    {"rake.from", kMember<&Rake::from>, "One end of the rake", "m", kInDomain, required},
+    {"rake.to", kMember<&Rake::to>, "The other end of the rake", "m", kInDomain, derived},
+    {"smoke.name", kMember<&SmokeStroke::name>, kNameHelp, "", kAny, derived},
+    {"smoke.hue", kMember<&SmokeStroke::hue>, "The colour. 0 and 1 are red", "", kFraction, saved},
+    {"smoke.steady", kMember<&SmokeStroke::steady>, "Keep releasing smoke"},
+    {"smoke.radius", kMember<&SmokeStroke::radius>, "The brush's radius", "m", kPositive, required},
+    {"smoke.points", kMember<&SmokeStroke::points>, "The brush's path", "m", {1}, required},
+
+    {"poisson.pressure", kMember<&Scene::Poisson::pressure>,
+     "Solve for the pressure from the velocity alone, without sound waves", "", kAny, saved},
+    {"poisson.stream_function", kMember<&Scene::Poisson::stream_function>,
+     "Draw its contours: the same flow passes between each two"},
+    {"poisson.projection", kMember<&Scene::Poisson::projection>,
+     "Let the flow go round a new obstacle at once, without pressure waves"},
+    {"poisson.method", kMember<&Scene::Poisson::method>,
+     "Three relaxations, then conjugate gradients with Jacobi, with symmetric Gauss-Seidel, or "
+     "with a multigrid V-cycle", "", kAny, saved},
+    {"poisson.tolerance", kMember<&Scene::Poisson::tolerance>,
+     "The relative residual at which a solve stops", "", kPositive, saved},
+    {"poisson.max_iterations", kMember<&Scene::Poisson::max_iterations>,
+     "A solve stops after this many iterations", "", {1, kMostIterations}},
+    {"poisson.sweeps", kMember<&Scene::Poisson::sweeps>,
+     "Symmetric sweeps each time that they precondition or smooth", "", {1, kMostSweeps}},
+    {"poisson.smoothing", kMember<&Scene::Poisson::smoothing>,
+     "Symmetric Gauss-Seidel sweeps on the pressure before each solve. With Pressure off they run "
+     "alone, slowly enough to watch", "", {0, kMostSweeps}},
+    {"poisson.interval", kMember<&Scene::Poisson::interval>,
+     "Simulated time between solves. Without it, the window solves every frame", "s", kNotNegative},
+
+    {"run.until", kMember<&Scene::Run::until>, "When the run stops", "s", kNotNegative},
+    {"run.average_from", kMember<&Scene::Run::average_from>, "When statistics start", "s",
+     kNotNegative},
+    {"run.start", kMember<&Scene::Run::start>, "The flow at the start"},
+    {"run.disturbance", kMember<&Scene::Run::disturbance>, "A starting eddy's relative speed"},
+    {"run.stop_when_settled", kMember<&Scene::Run::stop_when_settled>, "Stop a settled flow"},
+    {"run.average_fields", kMember<&Scene::Run::average_fields>, "Keep each cell's mean and RMS"},
+
+    {"view.field", kMember<&Scene::View::field>,
+     "What the colours show. It switches on the averages or solves that it needs", "", kAny, saved},
+    {"view.range", kMember<&Scene::View::range>, "The colour bar's last value", "", kPositive},
+    {"view.pace", kMember<&Scene::View::pace>,
+     "Simulated seconds for each second shown, if the device can keep up", "", kPositive},
+    {"view.tracers", kMember<&Scene::View::tracers>, "Where tracers are released, besides rakes"},
+    {"view.tracer_count", kMember<&Scene::View::tracer_count>,
+     "The number of tracers. Beyond 250,000 they have no trails", "", {1, kMostTracers}},
+    {"view.trail", kMember<&Scene::View::trail>, "How much of its path each tracer shows", "s",
+     kNotNegative},
+    {"view.smoke", kMember<&Scene::View::smoke>, "Streaks from the inlet, or only painted smoke"},
+    {"view.streamlines", kMember<&Scene::View::streamlines>, "Lines along the present flow"},
+    {"view.arrows", kMember<&Scene::View::arrows>, "The velocity, on a grid"},
+    {"view.texture", kMember<&Scene::View::texture>,
+     "Noise that is smeared along the flow: line integral convolution"},
+    {"view.forces", kMember<&Scene::View::forces>,
+     "An arrow on each body. A coefficient of 1 is one reference length"},
+    {"view.color_bar", kMember<&Scene::View::color_bar>, "Show it in pictures and video"},
+    {"view.clock", kMember<&Scene::View::clock>, "Show the time in pictures and video"},
+    {"view.caption", kMember<&Scene::View::caption>, "Text for pictures and video", "", {0, 500}},
+});
+
+} // namespace key_table
+} // namespace
+
+std::span<const Key> all_keys() { return key_table::kRows; }
+
+const Key& key_at(std::string_view path) {
+  const auto found = std::ranges::find(all_keys(), path, &Key::path);
+  if (found == all_keys().end()) {
+    throw std::logic_error("no scene key is named " + std::string(path));
+  }
+  return *found;
+}
+
+std::span<const Key> keys_of(const std::type_info& owner) {
+  const auto owned = [&](const Key& key) { return *key.member.owner == owner; };
+  const auto first = std::ranges::find_if(all_keys(), owned);
+  return {first, std::find_if_not(first, all_keys().end(), owned)};
+}
+
+} // namespace eddyline

@@ -1,0 +1,224 @@
+// The table of scene keys must agree with the manual, the reader, the writer and `--set`.
+#include "sim/scene/keys.hpp"
+#include "tests/support/flows.hpp"
+#include "tests/support/program.hpp"
+
+#include <fmt/ranges.h>
+
+#include <map>
+#include <sstream>
+
+namespace eddyline::test {
+namespace {
+
+struct ManualRow {
+  std::string unit, initial, meaning;
+};
+
+/// The rows of every table of keys in docs/scenes.md. One row may name several keys.
+std::map<std::string, ManualRow> manual_rows() {
+  std::map<std::string, ManualRow> rows;
+  std::istringstream page(contents(source_folder() / "docs/scenes.md"));
+  bool in_table = false;
+  for (std::string line; std::getline(page, line);) {
+    in_table = line.starts_with("| key |") || (in_table && line.starts_with('|'));
+    if (!in_table || !line.starts_with("| `")) {
+      continue;
+    }
+    std::vector<std::string> cells;
+    std::istringstream row(line.substr(1));
+    for (std::string cell; std::getline(row >> std::ws, cell, '|');) {
+      cells.push_back(cell.substr(0, cell.find_last_not_of(' ') + 1));
+    }
+    std::istringstream names(cells.at(0));
+    for (std::string gap, path; std::getline(names, gap, '`') && std::getline(names, path, '`');) {
+      EXPECT_TRUE(rows.emplace(path, ManualRow{cells.at(1), cells.at(2), cells.at(3)}).second)
+          << path << " is in the manual twice";
+    }
+  }
+  return rows;
+}
+
+/// The value of each key in a newly made struct.
+template <class... Owners> std::map<std::string_view, KeyValue> initial_values() {
+  std::map<std::string_view, KeyValue> values;
+  const auto add = [&]<class Owner>(const Owner& owner) {
+    for (const Key& key : keys_of<Owner>()) {
+      values[key.path] = key.get(owner);
+    }
+  };
+  (add(Owners{}), ...);
+  return values;
+}
+
+std::string as_in_manual(const Key& key, const KeyValue& value) {
+  switch (key.member.type) {
+  case KeyType::number:
+    return fmt::format("`{}`", std::get<double>(value));
+  case KeyType::whole:
+    return fmt::format("`{}`", std::get<int>(value));
+  case KeyType::flag:
+    return fmt::format("`{}`", std::get<bool>(value));
+  case KeyType::text:
+    return fmt::format("`\"{}\"`", std::get<std::string>(value));
+  case KeyType::pair:
+    return fmt::format("`[{}, {}]`", std::get<Vec2>(value).x, std::get<Vec2>(value).y);
+  default:
+    return fmt::format("`{}`", key.member.choices[std::get<std::size_t>(value)]);
+  }
+}
+
+TEST(Keys, AgreeWithTheManual) {
+  const auto initial =
+      initial_values<Scene::Domain, Scene::Fluid, Scene::Reference, Scene::Lattice, Edge, Body,
+                     Circle, Rectangle, Polygon, Stroke, Airfoil, Picture, Probe, LineProbe, Rake,
+                     SmokeStroke, Scene::Poisson, Scene::Run, Scene::View>();
+  std::map<std::string, ManualRow> rows = manual_rows();
+  for (const Key& key : all_keys()) {
+    SCOPED_TRACE(key.path);
+    ASSERT_TRUE(initial.contains(key.path))
+        << "its struct is not listed above, or the rows of that struct are not adjacent";
+    const auto found = rows.extract(std::string(key.path));
+    ASSERT_FALSE(found.empty()) << "the manual lacks this key";
+    const ManualRow& row = found.mapped();
+    EXPECT_EQ(row.unit, key.unit);
+    if (key.member.type == KeyType::choice) {
+      EXPECT_TRUE(
+          has(row.meaning, fmt::format("One of `{}`.", fmt::join(key.member.choices, "`, `"))));
+    }
+    const KeyValue& value = initial.at(key.path);
+    if (key.presence == Key::Presence::required) {
+      EXPECT_EQ(row.initial, "required");
+    } else if (key.presence == Key::Presence::derived || value == KeyValue()) {
+      EXPECT_FALSE(row.initial == "required" || row.initial.starts_with('`')) << row.initial;
+    } else { // Exceptions to a plain default follow a semicolon.
+      EXPECT_EQ(row.initial.substr(0, row.initial.find(';')), as_in_manual(key, value));
+    }
+  }
+  for (const auto& [path, row] : rows) {
+    ADD_FAILURE() << path << " is in the manual, but not in the table of keys";
+  }
+}
+
+/// Has one entry of every list, and one body of every shape.
+constexpr std::string_view kEveryTable = R"(
+domain.cells = [40, 20]
+edges = { left = "inlet", right = "pressure" }
+probe = [{ at = [1, 0.5] }]
+line = [{ from = [1, 0], to = [1, 1] }]
+rake = [{ from = [0, 0], to = [0, 1] }]
+smoke = [{ points = [[1, 0.5]], radius = 0.1 }]
+body = [
+  { name = "circle", shape = "circle", center = [0.5, 0.5], radius = 0.1 },
+  { name = "rectangle", shape = "rectangle", center = [1, 0.5], size = [0.1, 0.1] },
+  { name = "polygon", shape = "polygon", points = [[1, 0.1], [1.2, 0.1], [1.1, 0.2]] },
+  { name = "stroke", shape = "stroke", points = [[1.5, 0.8]], radius = 0.05 },
+  { name = "airfoil", shape = "airfoil", chord = 0.2, leading_edge = [1.3, 0.5] },
+  { name = "image", shape = "image", file = "a.svg", center = [1.7, 0.3], width = 0.1 },
+]
+)";
+
+/// The name under which `--set` finds a key in kEveryTable.
+std::string set_path(const Key& key) {
+  const std::string table(key.table());
+  std::string path = table;
+  if (table == "edge") {
+    path = key.applies_to(EdgeType::inlet) ? "edges.left" : "edges.right";
+  } else if (table == "body") {
+    path = "body.polygon";
+  } else if (std::ranges::count(kShapeNames, table) > 0) {
+    path = "body." + table;
+  } else if (table == "probe" || table == "line" || table == "rake" || table == "smoke") {
+    path = fmt::format("{0}.{0}1", table);
+  }
+  return fmt::format("{}.{}", path, key.name());
+}
+
+/// Values that suit a key, spelt as the writer spells them. At least one is not the default.
+std::vector<std::string> sample_values(const Key& key) {
+  switch (key.member.type) {
+  case KeyType::number:
+    return {"0.375"};
+  case KeyType::whole:
+    return {"7"};
+  case KeyType::flag:
+    return {"true", "false"};
+  case KeyType::text:
+    return {"\"2412\""};
+  case KeyType::pair:
+    return {key.path == "domain.size" ? "[4.0, 2.0]" : "[0.75, 0.25]"};
+  case KeyType::points:
+    return {"[\n  [0.25, 0.25], [0.75, 0.25], [0.5, 0.75],\n]"};
+  default:
+    return {fmt::format("\"{}\"", key.member.choices.front()),
+            fmt::format("\"{}\"", key.member.choices.back())};
+  }
+}
+
+class EveryKey : public testing::Test {
+protected:
+  EveryKey() {
+    for (const char* name : {"a.svg", "b.svg"}) {
+      folder_.write(name, "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>"
+                          "<rect x='2' y='2' width='5' height='1'/></svg>");
+    }
+    folder_.write("foil.dat", "1 0\n0.5 0.1\n0 0\n0.5 -0.1\n1 0\n");
+  }
+  /// Opens kEveryTable with overrides, and checks that the scene survives saving and reading.
+  [[nodiscard]] Scene opened(const std::vector<std::string>& overrides) const {
+    Scene scene = parse_scene(kEveryTable, "a.toml", overrides, folder_.path());
+    EXPECT_EQ(parse_scene(format_scene(scene, folder_.path()), "saved", {}, folder_.path()), scene);
+    return scene;
+  }
+  [[nodiscard]] std::string file(const char* name) const {
+    return fmt::format("'{}'", (folder_ / name).string());
+  }
+
+private:
+  Folder folder_;
+};
+
+TEST_F(EveryKey, CanBeSetAndSurvivesSaving) {
+  const Scene base = opened({});
+  for (const Key& key : all_keys()) {
+    if (key.member.type == KeyType::custom) {
+      continue;
+    }
+    SCOPED_TRACE(key.path);
+    bool changed = false;
+    for (const std::string& value : sample_values(key)) {
+      if (const Scene scene = opened({set_path(key) + "=" + value}); scene != base) {
+        changed = true;
+        EXPECT_TRUE(has(format_scene(scene), fmt::format("{} = {}", key.name(), value)));
+      }
+    }
+    EXPECT_TRUE(changed);
+  }
+}
+
+TEST_F(EveryKey, WithCustomCodeCanBeSetAndSurvivesSaving) {
+  const std::string ring = "[[[0, 0], [1, 0], [0.5, 0.25]]]";
+  const std::string foil = "body.airfoil.file=" + file("foil.dat");
+  // The key under test comes last. A hash that does not match makes the reader ignore the outline.
+  const std::map<std::string_view, std::vector<std::string>> overrides{
+      {"domain.cells", {"domain.cells=[64, 32]"}},
+      {"body.shape", {"body.polygon.radius=0.1", "body.polygon.shape=stroke"}},
+      {"airfoil.file", {foil}},
+      {"airfoil.outline", {foil, "body.airfoil.outline=" + ring}},
+      {"airfoil.file_hash", {foil, "body.airfoil.outline=" + ring, "body.airfoil.file_hash=old"}},
+      {"image.file", {"body.image.file=" + file("b.svg")}},
+      {"image.outline", {"body.image.outline=" + ring}},
+      {"image.file_hash", {"body.image.outline=" + ring, "body.image.file_hash=old"}}};
+  for (const Key& key : all_keys()) {
+    if (key.member.type == KeyType::custom) {
+      SCOPED_TRACE(key.path);
+      ASSERT_TRUE(overrides.contains(key.path));
+      const std::vector<std::string>& with = overrides.at(key.path);
+      const auto end = key.path == "body.shape" ? with.begin() : with.end() - 1;
+      EXPECT_NE(opened(with), opened({with.begin(), end}));
+    }
+  }
+}
+
+} // namespace
+} // namespace eddyline::test
