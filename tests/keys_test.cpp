@@ -160,7 +160,8 @@ protected:
   EveryKey() {
     for (const char* name : {"a.svg", "b.svg"}) {
       folder_.write(name, "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>"
-                          "<rect x='2' y='2' width='5' height='1'/></svg>");
+                          "<rect x='2' y='2' width='5' height='1'/>"
+                          "<rect x='2' y='5' width='5' height='1' fill='silver'/></svg>");
     }
     folder_.write("foil.dat", "1 0\n0.5 0.1\n0 0\n0.5 -0.1\n1 0\n");
   }

@@ -1,4 +1,4 @@
-#include "app/panels/key_controls.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/import/import.hpp"
@@ -17,32 +17,32 @@ public:
   ShapeEditor(Ui& ui, const Body& body) : ui_(&ui), body_(&body) {}
 
   void operator()(const Circle& circle) const {
-    row(circle, "Centre", "circle.center");
-    row(circle, "Radius", "circle.radius");
+    keys(circle).control("Centre", "circle.center");
+    keys(circle).control("Radius", "circle.radius");
   }
   void operator()(const Rectangle& rectangle) const {
-    row(rectangle, "Centre", "rectangle.center");
-    row(rectangle, "Size", "rectangle.size");
-    row(rectangle, "Angle", "rectangle.angle");
+    keys(rectangle).control("Centre", "rectangle.center");
+    keys(rectangle).control("Size", "rectangle.size");
+    keys(rectangle).control("Angle", "rectangle.angle");
   }
   void operator()(const Polygon& /*polygon*/) const { middle(); }
   void operator()(const Stroke& stroke) const {
     middle();
-    row(stroke, "Radius", "stroke.radius");
+    keys(stroke).control("Radius", "stroke.radius");
   }
   void operator()(const Airfoil& airfoil) const {
     if (airfoil.files.empty()) {
-      row(airfoil, "NACA", "airfoil.naca");
+      keys(airfoil).control("NACA", "airfoil.naca");
     }
-    const Key& attack = key_at("airfoil.attack");
-    set(airfoil, attack, slider("Attack", airfoil.attack, -30, 30, Scale::linear, "{:.1f}", attack));
-    row(airfoil, "Nose", "airfoil.leading_edge");
-    row(airfoil, "Chord", "airfoil.chord");
+    keys(airfoil).slider("Attack", "airfoil.attack", airfoil.attack, -30, 30, Scale::linear,
+                         "{:.1f}");
+    keys(airfoil).control("Nose", "airfoil.leading_edge");
+    keys(airfoil).control("Chord", "airfoil.chord");
   }
   void operator()(const Picture& picture) const {
-    row(picture, "Centre", "image.center");
-    row(picture, "Width", "image.width");
-    row(picture, "Angle", "image.angle");
+    keys(picture).control("Centre", "image.center");
+    keys(picture).control("Width", "image.width");
+    keys(picture).control("Angle", "image.angle");
     const auto threshold = number("Threshold", picture.threshold, key_at("image.threshold").help);
     label("");
     const auto invert = check("Invert", picture.invert, key_at("image.invert").help);
@@ -61,17 +61,12 @@ private:
   void replace(const Shape& shape) const {
     ui_->edit(edit_body(body_->name, [shape](Body& body) { body.shape = shape; }));
   }
-  template <class Kind>
-  void set(const Kind& shape, const Key& key, const std::optional<KeyValue>& value) const {
-    if (value) {
-      Kind next = shape;
-      key.set(next, *value);
-      replace(next);
-    }
-  }
-  template <class Kind> void row(const Kind& shape, const char* name, std::string_view path) const {
-    const Key& key = key_at(path);
-    set(shape, key, control(name, key.get(shape), key));
+  template <class Kind> [[nodiscard]] KeyEditor<Kind> keys(const Kind& shape) const {
+    return {shape, [this, &shape](const auto& change) {
+              Kind next = shape;
+              change(next);
+              replace(next);
+            }};
   }
   void middle() const {
     const Vec2 now = pivot_of(body_->shape);
@@ -85,25 +80,17 @@ private:
 };
 
 void draw_surface(Ui& ui, const Body& body) {
-  const auto set = [&](auto Body::* key, auto value) {
-    ui.edit(edit_body(body.name, [=](Body& next) { next.*key = value; }));
-  };
+  const KeyEditor<Body> keys(body,
+                             [&](const auto& change) { ui.edit(edit_body(body.name, change)); });
   // At the slider's ends, the surface moves at three times the reference speed.
   const Vec2 size = bounds_of(outline_of(body.shape)).size();
   const double limit =
       6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-  if (const auto spin =
-          slider("Spin", body.spin, -limit, limit, Scale::linear, "{:.3g}", key_at("body.spin"))) {
-    set(&Body::spin, *spin);
-  }
-  if (const auto fraction = slider("Solid fraction", body.solid_fraction, 0.02, 1, Scale::linear,
-                                   "{:.2f}", key_at("body.solid_fraction"))) {
-    set(&Body::solid_fraction, *fraction);
-  }
+  keys.slider("Spin", "body.spin", body.spin, -limit, limit, Scale::linear);
+  keys.slider("Solid fraction", "body.solid_fraction", body.solid_fraction, 0.02, 1, Scale::linear,
+              "{:.2f}");
   if (is_porous(body)) {
-    if (const auto grain = control("Grain", grain_of(ui.scene, body), key_at("body.grain"))) {
-      set(&Body::grain, std::get<double>(*grain));
-    }
+    keys.control("Grain", "body.grain", grain_of(ui.scene, body));
     value("Permeability", figure(1 / resistance_of(ui.scene, body).viscous) + " m²",
           "By Kozeny and Carman's law");
   }

@@ -1,4 +1,4 @@
-#include "app/panels/key_controls.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/scene/resolution.hpp"
@@ -34,24 +34,19 @@ void draw_edge(Ui& ui, int side) {
   constexpr std::array kLabels{"Left", "Right", "Bottom", "Top"};
   const Edge& edge = ui.scene.edges[side];
   const double speed = ui.scene.reference.speed;
-  const auto set = [&](auto Edge::* field, auto value) {
-    ui.edit([=](Scene& next) { next.edges[side].*field = value; });
-  };
+  const KeyEditor<Edge> keys(edge, [&](const auto& change) {
+    ui.edit([side, change](Scene& next) { change(next.edges[side]); });
+  });
   ImGui::PushID(side);
   if (const auto type = choice(kLabels[side], edge.type, key_at("edge.type").help)) {
     ui.edit([side, type = *type](Scene& next) { set_edge_type(next, side, type); });
   }
   if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
-    if (const auto value =
-            slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
-                   Scale::linear, "{:.3g}", key_at("edge.speed"))) {
-      set(&Edge::speed, *value);
-    }
+    keys.slider("  speed", "edge.speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed,
+                2 * speed, Scale::linear);
   }
   if (edge.type == EdgeType::inlet) {
-    if (const auto profile = choice("  profile", edge.profile, key_at("edge.profile").help)) {
-      set(&Edge::profile, *profile);
-    }
+    keys.control("  profile", "edge.profile");
   } else if (edge.type == EdgeType::pressure) {
     const double range = 2 * ui.scene.fluid.density * speed * speed;
     // The slider is centred on the pressure of the other open edges, which may be far from zero.
@@ -59,10 +54,8 @@ void draw_edge(Ui& ui, int side) {
     others.edges = ui.scene.edges;
     others.edges[side] = {};
     const double datum = still_pressure(others).datum;
-    if (const auto value = slider("  pressure", edge.pressure, datum - range, datum + range,
-                                  Scale::linear, "{:.7g}", key_at("edge.pressure"))) {
-      set(&Edge::pressure, *value);
-    }
+    keys.slider("  pressure", "edge.pressure", edge.pressure, datum - range, datum + range,
+                Scale::linear, "{:.7g}");
   }
   ImGui::PopID();
 }
@@ -99,21 +92,16 @@ void draw_grid(Ui& ui) {
 void draw_lattice(Ui& ui) {
   const Scene::Lattice& lattice = ui.scene.lattice;
   const Readout& readout = ui.readout;
+  const KeyEditor keys(ui, &Scene::lattice);
   if (lattice.collision && button("Automatic collision", "Let the program choose again")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, std::optional<Collision>());
   }
-  if (const auto collision = choice("Collision", lattice.collision.value_or(readout.collision),
-                                    key_at("lattice.collision").help)) {
-    ui.set(&Scene::lattice, &Scene::Lattice::collision, collision);
-  }
+  keys.control("Collision", "lattice.collision", static_cast<std::size_t>(readout.collision));
   if (const auto scheme = choice("Scheme", ui.controls.scheme,
                                  "All three give the same bits. Tiled is the fast one")) {
     ui.controls.scheme = *scheme;
   }
-  if (const auto precision =
-          choice("Precision", ui.scene.precision(), key_at("lattice.precision").help)) {
-    ui.set(&Scene::lattice, &Scene::Lattice::precision, precision);
-  }
+  keys.control("Precision", "lattice.precision", static_cast<std::size_t>(ui.scene.precision()));
   const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field,
                              double now) {
     if (lattice.*field && button(name, "Let the program choose again")) {
@@ -121,20 +109,12 @@ void draw_lattice(Ui& ui) {
     }
     return (lattice.*field).value_or(now);
   };
-  if (const auto speed =
-          slider("Cells a step",
-                 automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
-                 0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
-                 key_at("lattice.speed"))) {
-    ui.set(&Scene::lattice, &Scene::Lattice::speed, speed);
-  }
-  if (const auto constant =
-          slider("Smagorinsky",
-                 automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
-                 0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
-                 key_at("lattice.smagorinsky"))) {
-    ui.set(&Scene::lattice, &Scene::Lattice::smagorinsky, constant);
-  }
+  keys.slider("Cells a step", "lattice.speed",
+              automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
+              0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)");
+  keys.slider("Smagorinsky", "lattice.smagorinsky",
+              automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky), 0,
+              0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)");
   value("Tau", fmt::format("{:.5f}", readout.tau),
         "The relaxation time. Near 0.5 the grid is coarse for the flow");
   value("Time step", figure(readout.time_step) + " s", "The simulated time of one step");
@@ -155,10 +135,9 @@ void draw_flow_panel(Ui& ui) {
     });
   }
   const double product = scene.reference.speed * scene.reference.length;
-  if (const auto viscosity = slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1,
-                                    Scale::logarithmic, "{:.3g}", key_at("fluid.viscosity"))) {
-    ui.set(&Scene::fluid, &Scene::Fluid::viscosity, viscosity);
-  }
+  KeyEditor(ui, &Scene::fluid)
+      .slider("Viscosity", "fluid.viscosity", scene.viscosity(), product / 1e6, product / 0.1,
+              Scale::logarithmic);
   if (const auto speed = slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic,
                                 "{:.3g}", key_at("reference.speed"))) {
     ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });

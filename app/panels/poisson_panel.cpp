@@ -1,4 +1,4 @@
-#include "app/panels/key_controls.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "sim/run/capacity.hpp"
 
@@ -8,13 +8,8 @@ namespace {
 using namespace widgets;
 using Poisson = Scene::Poisson;
 
-std::optional<int> count(const char* name, int now, int most, const Key& key) {
-  const auto value = slider(name, now, 1, most, Scale::linear, "{:.0f}", key);
-  return value ? std::optional(static_cast<int>(std::lround(std::clamp(*value, 0.0, 1e6))))
-               : std::nullopt;
-}
-
 void draw_switches(Ui& ui) {
+  const KeyEditor keys(ui, &Scene::poisson);
   if (ImGui::BeginTable("switches", 2)) {
     ImGui::TableNextColumn();
     if (const auto on =
@@ -25,9 +20,9 @@ void draw_switches(Ui& ui) {
       }
     }
     ImGui::TableNextColumn();
-    edit_key(ui, "Stream function", &Scene::poisson, "poisson.stream_function");
+    keys.control("Stream function", "poisson.stream_function");
     ImGui::TableNextColumn();
-    edit_key(ui, "Project edits", &Scene::poisson, "poisson.projection");
+    keys.control("Project edits", "poisson.projection");
     ImGui::TableNextColumn();
     bool& plotted = ui.controls.watch.residuals;
     plotted = check("Plot residual", plotted, "The pressure solve's residual against iteration")
@@ -51,15 +46,12 @@ void draw_switches(Ui& ui) {
 
 void draw_settings(Ui& ui) {
   const Poisson& now = ui.scene.poisson;
-  edit_key(ui, "Method", &Scene::poisson, "poisson.method");
-  if (const auto tolerance = slider("Tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
-                                    "{:.1e}", key_at("poisson.tolerance"))) {
-    ui.set(&Scene::poisson, &Poisson::tolerance, *tolerance);
-  }
+  const KeyEditor keys(ui, &Scene::poisson);
+  keys.control("Method", "poisson.method");
+  keys.slider("Tolerance", "poisson.tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
+              "{:.1e}");
   ImGui::BeginDisabled(now.method < Method::cg_symgs);
-  if (const auto sweeps = count("Sweeps", now.sweeps, 8, key_at("poisson.sweeps"))) {
-    ui.set(&Scene::poisson, &Poisson::sweeps, *sweeps);
-  }
+  keys.slider("Sweeps", "poisson.sweeps", now.sweeps, 1, 8, Scale::linear, "{:.0f}");
   ImGui::EndDisabled();
   if (const auto interval =
           slider("Solve every", now.interval.value_or(0), 0, 5 * ui.scene.convective_time(),
@@ -75,8 +67,7 @@ void draw_settings(Ui& ui) {
 
 void draw_smoothing(Ui& ui) {
   const int sweeps = ui.scene.poisson.smoothing;
-  const Key& key = key_at("poisson.smoothing");
-  if (const auto on = check("SYMGS smoothing", sweeps > 0, key.help)) {
+  if (const auto on = check("SYMGS smoothing", sweeps > 0, key_at("poisson.smoothing").help)) {
     ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
   }
   ImGui::SameLine();
@@ -86,9 +77,8 @@ void draw_smoothing(Ui& ui) {
     ui.commands.push_back(Command::add_noise);
   }
   if (sweeps > 0) {
-    if (const auto more = count("Each round", sweeps, 20, key)) {
-      ui.set(&Scene::poisson, &Poisson::smoothing, std::max(*more, 1));
-    }
+    KeyEditor(ui, &Scene::poisson)
+        .slider("Each round", "poisson.smoothing", sweeps, 1, 20, Scale::linear, "{:.0f}");
   }
 }
 

@@ -1,5 +1,5 @@
 #include "app/cli/options.hpp"
-#include "app/panels/key_controls.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 
 namespace eddyline {
@@ -28,11 +28,12 @@ void draw_record_panel(Ui& ui) {
   controls.with_panels =
       check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
           .value_or(controls.with_panels);
+  const KeyEditor keys(ui, &Scene::view);
   label("");
-  edit_key(ui, "Colour bar", &Scene::view, "view.color_bar");
+  keys.control("Colour bar", "view.color_bar");
   ImGui::SameLine();
-  edit_key(ui, "Time", &Scene::view, "view.clock");
-  edit_key(ui, "Caption", &Scene::view, "view.caption");
+  keys.control("Time", "view.clock");
+  keys.control("Caption", "view.caption");
 }
 
 } // namespace eddyline

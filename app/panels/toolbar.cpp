@@ -1,7 +1,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/tool_icons.hpp"
 #include "app/panels/widgets.hpp"
-#include "sim/scene/keys.hpp"
 
 namespace eddyline {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/panels/key_controls.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "render/palette.hpp"
 
@@ -7,7 +7,7 @@ namespace eddyline {
 namespace {
 
 using namespace widgets;
-using View = Scene::View;
+using ViewEditor = KeyEditor<Scene::View>;
 
 /// A colour range that fits the present flow. It is not positive if the totals do not give one.
 double fitting_range(const Scene& scene, const Readout& readout) {
@@ -27,26 +27,19 @@ double fitting_range(const Scene& scene, const Readout& readout) {
   }
 }
 
-void draw_tracers(Ui& ui) {
-  const View& view = ui.scene.view;
-  edit_key(ui, "Tracers", &Scene::view, "view.tracers");
-  if (view.tracers == TracerRelease::off) {
-    return;
-  }
-  if (const auto count = slider("  number", std::max(ui.readout.tracers, 1), 100, 4e6,
-                                Scale::logarithmic, "{:.0f}", key_at("view.tracer_count"))) {
-    ui.set(&Scene::view, &View::tracer_count, static_cast<int>(std::clamp(*count, 0.0, 2e9)));
-  }
-  if (const auto trail =
-          slider("  trails", trail_seconds(ui.scene), 0, 0.2 * crossing_time(ui.scene),
-                 Scale::linear, "{:.3g}", key_at("view.trail"))) {
-    ui.set(&Scene::view, &View::trail, trail);
+void draw_tracers(const Ui& ui, const ViewEditor& keys) {
+  keys.control("Tracers", "view.tracers");
+  if (ui.scene.view.tracers != TracerRelease::off) {
+    keys.slider("  number", "view.tracer_count", std::max(ui.readout.tracers, 1), 100, 4e6,
+                Scale::logarithmic, "{:.0f}");
+    keys.slider("  trails", "view.trail", trail_seconds(ui.scene), 0, 0.2 * crossing_time(ui.scene),
+                Scale::linear);
   }
 }
 
-void draw_overlay_switches(Ui& ui) {
+void draw_overlay_switches(Ui& ui, const ViewEditor& keys) {
   const Scene& scene = ui.scene;
-  edit_key(ui, "Smoke", &Scene::view, "view.smoke");
+  keys.control("Smoke", "view.smoke");
   if (ui.controls.tool == Tool::smoke) {
     label("");
     ui.controls.steady_smoke =
@@ -59,7 +52,7 @@ void draw_overlay_switches(Ui& ui) {
                                      {"Texture", "view.texture"},
                                      {"Forces", "view.forces"}}) {
       ImGui::TableNextColumn();
-      edit_key(ui, name, &Scene::view, path);
+      keys.control(name, path);
     }
     ImGui::EndTable();
   }
@@ -76,22 +69,17 @@ void draw_overlay_switches(Ui& ui) {
 
 void draw_view_panel(Ui& ui) {
   const Scene& scene = ui.scene;
+  const ViewEditor keys(ui, &Scene::view);
   const std::string help = fmt::format("{}. Keys: 1, 2, 3", key_at("view.field").help);
   if (const auto field = choice("Field", scene.view.field, help.c_str())) {
     ui.edit([field = *field](Scene& next) { show_field(next, field); });
   }
   const double usual = usual_color_range(scene);
-  const std::string format = fmt::format("{{:.3g}} {}", unit_of(scene.view.field));
-  if (const auto range = slider("Range", color_range(scene), usual / 30, usual * 30,
-                                Scale::logarithmic, format, key_at("view.range"))) {
-    ui.set(&Scene::view, &Scene::View::range, range);
-  }
+  keys.slider("Range", "view.range", color_range(scene), usual / 30, usual * 30, Scale::logarithmic,
+              fmt::format("{{:.3g}} {}", unit_of(scene.view.field)));
   ImGui::BeginDisabled(ui.controls.flat_out);
-  if (const auto pace =
-          slider("Pace", scene.pace(), scene.convective_time() / 20, scene.convective_time() * 100,
-                 Scale::logarithmic, "{:.3g} × real time", key_at("view.pace"))) {
-    ui.set(&Scene::view, &Scene::View::pace, pace);
-  }
+  keys.slider("Pace", "view.pace", scene.pace(), scene.convective_time() / 20,
+              scene.convective_time() * 100, Scale::logarithmic, "{:.3g} × real time");
   ImGui::EndDisabled();
   ui.controls.flat_out = check("Flat out", ui.controls.flat_out, "Step as fast as the device can")
                              .value_or(ui.controls.flat_out);
@@ -102,10 +90,10 @@ void draw_view_panel(Ui& ui) {
   ImGui::SameLine();
   if (const double range = fitting_range(scene, ui.readout);
       button("Fit colours", "Set the range from the flow as it is now", range > 0)) {
-    ui.set(&Scene::view, &View::range, range);
+    ui.set(&Scene::view, &Scene::View::range, range);
   }
-  draw_tracers(ui);
-  draw_overlay_switches(ui);
+  draw_tracers(ui, keys);
+  draw_overlay_switches(ui, keys);
 }
 
 } // namespace eddyline

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/panels/state/theme.hpp"
-#include "sim/scene/names.hpp"
+#include "sim/scene/keys.hpp"
 
 #include <fmt/format.h>
 
@@ -42,6 +42,12 @@ template <class Enum> std::optional<Enum> choice(const char* name, Enum now, con
   const auto index = choice(name, static_cast<std::size_t>(now), kNames<Enum>, help);
   return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
 }
+
+/// Takes the tooltip from `key`, and adds its unit to a `format` that ends with the number.
+std::optional<double> slider(const char* name, double now, double low, double high, Scale scale,
+                             std::string format, const Key& key);
+/// Draws the control that suits the type of `key`, with its unit and help in the tooltip.
+std::optional<KeyValue> control(const char* name, const KeyValue& now, const Key& key);
 
 /// Formats a number with four significant digits, and NaN as a dash.
 std::string figure(double number);

@@ -5,14 +5,6 @@
 namespace eddyline {
 namespace {
 
-template <class T> constexpr KeyType kKeyType = KeyType::choice;
-template <> constexpr KeyType kKeyType<double> = KeyType::number;
-template <> constexpr KeyType kKeyType<int> = KeyType::whole;
-template <> constexpr KeyType kKeyType<bool> = KeyType::flag;
-template <> constexpr KeyType kKeyType<std::string> = KeyType::text;
-template <> constexpr KeyType kKeyType<Vec2> = KeyType::pair;
-template <> constexpr KeyType kKeyType<std::vector<Vec2>> = KeyType::points;
-
 /// `Field` is T or std::optional<T>. The argument only serves to deduce `Owner` and `Field`.
 template <auto Pointer, class Owner, class Field>
 constexpr Key::Member describe_member(Field Owner::* /*pointer*/) {
@@ -69,7 +61,7 @@ constexpr auto kRows = std::to_array<Key>({
     {"lattice.precision", kMember<&Scene::Lattice::precision>, "Changing it restarts the flow"},
 
     {"edge.type", kMember<&Edge::type>, "What this edge of the domain is", "", kAny, derived},
-    {"edge.speed", kMember<&Edge::speed>, "An inlet's mean speed inwards, or a wall's sliding speed",
+    {"edge.speed", kMember<&Edge::speed>, "An inlet's mean inflow speed, or a wall's sliding speed",
      "m/s", kAny, optional, "inlet wall"},
     {"edge.profile", kMember<&Edge::profile>, "How the speed varies across the inlet", "", kAny,
      optional, "inlet"},
@@ -120,7 +112,7 @@ constexpr auto kRows = std::to_array<Key>({
     {"line.from", kMember<&LineProbe::from>, "The first sample's place", "m", kInDomain, required},
     {"line.to", kMember<&LineProbe::to>, "The last sample's place", "m", kInDomain, required},
     {"line.samples", kMember<&LineProbe::samples>, "The number of evenly spaced samples", "",
-     {2, kMostLineSamples}, saved},
+     {2, 10000}, saved},
     {"rake.name", kMember<&Rake::name>, kNameHelp, "", kAny, derived},
     {"rake.from", kMember<&Rake::from>, "One end of the rake", "m", kInDomain, required},
     {"rake.to", kMember<&Rake::to>, "The other end of the rake", "m", kInDomain, derived},
@@ -144,10 +136,10 @@ constexpr auto kRows = std::to_array<Key>({
     {"poisson.max_iterations", kMember<&Scene::Poisson::max_iterations>,
      "A solve stops after this many iterations", "", {1, kMostIterations}},
     {"poisson.sweeps", kMember<&Scene::Poisson::sweeps>,
-     "Symmetric sweeps each time that they precondition or smooth", "", {1, kMostSweeps}},
+     "Symmetric sweeps each time that they precondition or smooth", "", {1, 100}},
     {"poisson.smoothing", kMember<&Scene::Poisson::smoothing>,
      "Symmetric Gauss-Seidel sweeps on the pressure before each solve. With Pressure off they run "
-     "alone, slowly enough to watch", "", {0, kMostSweeps}},
+     "alone, slowly enough to watch", "", {0, 100}},
     {"poisson.interval", kMember<&Scene::Poisson::interval>,
      "Simulated time between solves. Without it, the window solves every frame", "s", kNotNegative},
 
@@ -166,7 +158,7 @@ constexpr auto kRows = std::to_array<Key>({
      "Simulated seconds for each second shown, if the device can keep up", "", kPositive},
     {"view.tracers", kMember<&Scene::View::tracers>, "Where tracers are released, besides rakes"},
     {"view.tracer_count", kMember<&Scene::View::tracer_count>,
-     "The number of tracers. Beyond 250,000 they have no trails", "", {1, kMostTracers}},
+     "The number of tracers. Beyond 250,000 they have no trails", "", {1, 1 << 26}},
     {"view.trail", kMember<&Scene::View::trail>, "How much of its path each tracer shows", "s",
      kNotNegative},
     {"view.smoke", kMember<&Scene::View::smoke>, "Streaks from the inlet, or only painted smoke"},

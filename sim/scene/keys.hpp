@@ -12,6 +12,14 @@ namespace eddyline {
 /// A `custom` key is not one member of a struct, so the reader and the writer have code for it.
 enum class KeyType : std::uint8_t { custom, number, whole, flag, text, pair, points, choice };
 
+template <class T> inline constexpr KeyType kKeyType = KeyType::choice;
+template <> inline constexpr KeyType kKeyType<double> = KeyType::number;
+template <> inline constexpr KeyType kKeyType<int> = KeyType::whole;
+template <> inline constexpr KeyType kKeyType<bool> = KeyType::flag;
+template <> inline constexpr KeyType kKeyType<std::string> = KeyType::text;
+template <> inline constexpr KeyType kKeyType<Vec2> = KeyType::pair;
+template <> inline constexpr KeyType kKeyType<std::vector<Vec2>> = KeyType::points;
+
 /// `monostate` means that the key has no value. A choice is an index into the key's choices.
 using KeyValue = std::variant<std::monostate, double, int, bool, std::string, Vec2,
                               std::vector<Vec2>, std::size_t>;

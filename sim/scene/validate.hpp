@@ -8,9 +8,7 @@ namespace eddyline {
 inline constexpr std::size_t kMostBodies = 10000;
 inline constexpr std::size_t kMostProbes = 1000;
 inline constexpr std::size_t kMostOutlinePoints = 200'000;
-inline constexpr int kMostTracers = 1 << 26;
-inline constexpr int kMostLineSamples = 10000;
-inline constexpr int kMostIterations = 100'000'000, kMostSweeps = 100;
+inline constexpr int kMostIterations = 100'000'000;
 
 /// An invalid value in a scene.
 class SceneError : public InputError {

@@ -26,7 +26,7 @@ template <class Read>
 Imported outline_or(const TableReader& table, const std::vector<std::string>& files,
                     const Read& read) {
   if (auto rings = table.rings("outline")) {
-    const std::optional<std::string> saved = table.text("file_hash");
+    const std::optional<std::string> saved = table.get<std::string>("file_hash");
     if (!saved || hash_of_files(files).value_or(*saved) == *saved) {
       return Imported(*std::move(rings));
     }
@@ -61,12 +61,6 @@ void import_files(const TableReader& table, const std::filesystem::path& folder,
   }
 }
 
-std::vector<std::string_view> names_of(std::span<const Key> keys) {
-  std::vector<std::string_view> names(keys.size());
-  std::ranges::transform(keys, names.begin(), &Key::name);
-  return names;
-}
-
 } // namespace
 
 Body read_body(const TableReader& table, std::string name, const std::filesystem::path& folder) {
@@ -78,12 +72,11 @@ Body read_body(const TableReader& table, std::string name, const std::filesystem
     std::ranges::copy_if(all_keys(), std::back_inserter(keys), [](const Key& key) {
       return key.table() == "body" || std::ranges::count(kShapeNames, key.table()) > 0;
     });
-    table.allow({}, keys);
+    table.allow(keys);
     table.fail("shape", "is missing");
   }
   Body body{std::move(name), shapes[*index]};
-  std::visit([&](auto& shape) { shape = table.read(shape, names_of(keys_of<Body>())); },
-             body.shape);
+  std::visit([&](auto& shape) { shape = table.read(shape, keys_of<Body>()); }, body.shape);
   for (const Key& key : keys_of<Body>()) {
     table.read_key(key, body);
   }

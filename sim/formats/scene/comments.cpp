@@ -24,26 +24,16 @@ struct Line {
 std::vector<Line> lines_of(std::string_view text) {
   text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   std::vector<Line> lines;
-  std::string quotes; // The quotes that will close the current string. Empty outside strings.
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-    std::size_t at = 0;
-    while (at < line.size() && (line[at] != '#' || !quotes.empty())) {
-      const char letter = line[at];
-      if (quotes.empty() && (letter == '"' || letter == '\'')) {
-        quotes.assign(line.substr(at).starts_with(std::string(3, letter)) ? 3 : 1, letter);
-        at += quotes.size();
-      } else if (!quotes.empty() && line.substr(at).starts_with(quotes)) {
-        at = line.find_first_not_of(letter, at); // Skip extra quotes that end a long string.
-        quotes.clear();
-      } else {
-        at += letter == '\\' && quotes.starts_with('"') ? 2 : 1;
-      }
+  for (std::size_t start = 0, at = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    for (at = std::max(at, start); at < end && text[at] != '#'; ++at) {
+      at = text[at] == '"' || text[at] == '\'' ? end_of_string(text, at) : at;
     }
-    at = std::min(at, line.size());
-    lines.push_back({line.substr(0, at), line.substr(at)});
+    std::string_view line = text.substr(start, end - start);
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    const std::size_t code = std::min(at - start, line.size());
+    lines.push_back({line.substr(0, code), line.substr(code)});
+    start = end + 1;
   }
   return lines;
 }

@@ -13,7 +13,7 @@ namespace {
 void read_domain(const TableReader& table, Scene& scene) {
   Scene::Domain& domain = scene.domain;
   domain = table.read<Scene::Domain>();
-  const auto cells = table.pair("cells");
+  const auto cells = table.get<Vec2>("cells");
   domain.automatic = !cells;
   if (!cells) {
     set_cell_count(scene, kCpuBudget.most); // choose_grid() replaces this first guess.
@@ -36,7 +36,7 @@ void read_domain(const TableReader& table, Scene& scene) {
 
 /// `left = "inlet"` is short for a table with only that type.
 void read_edges(const TableReader& table, double inlet_speed, Scene& scene) {
-  table.allow({kSideNames.begin(), kSideNames.end()});
+  table.allow(kSideNames);
   std::array<std::optional<EdgeType>, kSides> types;
   std::vector<TableReader> edges;
   for (int side = 0; side < kSides; ++side) {
@@ -69,7 +69,7 @@ template <class Item> std::vector<Item> read_list(const TableReader& root, std::
     item.name = fmt::format("{}{}", list, items.size() + 1);
     items.push_back(table.read(item));
     if constexpr (std::is_same_v<Item, Rake>) {
-      items.back().to = table.pair("to").value_or(items.back().from);
+      items.back().to = table.get<Vec2>("to").value_or(items.back().from);
     }
   }
   return items;
@@ -77,7 +77,7 @@ template <class Item> std::vector<Item> read_list(const TableReader& root, std::
 
 /// Format 1 ignores an invalid `method` or `tolerance` while both solves are off.
 Scene::Poisson read_poisson(const TableReader& table) {
-  table.allow({}, keys_of<Scene::Poisson>());
+  table.allow(keys_of<Scene::Poisson>());
   Scene::Poisson poisson;
   const auto solving = [&] { return poisson.pressure || poisson.stream_function; };
   for (const Key& key : keys_of<Scene::Poisson>()) {
@@ -96,12 +96,12 @@ Scene::Poisson read_poisson(const TableReader& table) {
 }
 
 Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
-  if (const int format = root.whole("format").value_or(kSceneFormat); format != kSceneFormat) {
+  if (const int format = root.get<int>("format").value_or(kSceneFormat); format != kSceneFormat) {
     root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
                                     kSceneFormat));
   }
-  root.allow({"format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe", "line",
-              "rake", "smoke", "poisson", "run", "view"});
+  root.allow(words("format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe",
+                   "line", "rake", "smoke", "poisson", "run", "view"));
   const TableReader reference = root.table("reference");
   const TableReader fluid = root.table("fluid");
 
@@ -115,7 +115,8 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.lattice = root.table("lattice").read<Scene::Lattice>();
   read_edges(root.table("edges"), scene.reference.speed, scene);
   for (const TableReader& table : root.tables("body")) {
-    scene.bodies.push_back(read_body(table, fmt::format("body{}", scene.bodies.size() + 1), folder));
+    const std::string name = fmt::format("body{}", scene.bodies.size() + 1);
+    scene.bodies.push_back(read_body(table, name, folder));
   }
   scene.probes = read_list<Probe>(root, "probe");
   scene.lines = read_list<LineProbe>(root, "line");
@@ -126,7 +127,7 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.view = root.table("view").read(default_view(scene));
   feed_view(scene);
   validate(scene); // The default reference values need valid shapes.
-  complete_reference(scene, reference.number("length"), reference.number("speed"));
+  complete_reference(scene, reference.get<double>("length"), reference.get<double>("speed"));
   validate(scene);
   choose_grid(scene, kCpuBudget);
   return scene;

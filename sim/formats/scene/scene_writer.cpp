@@ -137,8 +137,9 @@ std::string list_lines(std::string_view list, const std::vector<Item>& items) {
 
 std::string format_scene(const Scene& scene, const std::filesystem::path& folder) {
   std::string text = key_line("format", kSceneFormat);
-  const std::string cells = fmt::format("cells = [{}, {}]\n", scene.domain.nx, scene.domain.ny);
-  text += "\n[domain]\n" + key_lines(scene.domain, {{"cells", scene.domain.automatic ? "" : cells}});
+  const Scene::Domain& domain = scene.domain;
+  const std::string cells = fmt::format("cells = [{}, {}]\n", domain.nx, domain.ny);
+  text += "\n[domain]\n" + key_lines(domain, {{"cells", domain.automatic ? "" : cells}});
   text += "\n[fluid]\n" + key_lines(scene.fluid, scene.fluid.viscosity
                                                      ? CustomLines{{"reynolds", ""}}
                                                      : CustomLines{});

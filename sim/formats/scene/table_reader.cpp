@@ -96,11 +96,10 @@ TableReader::TableReader(const toml::node* node, std::string path) : path_(std::
   }
 }
 
-void TableReader::allow(std::vector<std::string_view> names, std::span<const Key> keys) const {
+void TableReader::allow(std::span<const std::string_view> names) const {
   if (table_ == nullptr) {
     return;
   }
-  std::ranges::transform(keys, std::back_inserter(names), &Key::name);
   for (const auto& [key, node] : *table_) {
     if (std::ranges::find(names, key.str()) == names.end()) {
       const std::string word = lowercase(std::string(key.str()));
@@ -111,32 +110,39 @@ void TableReader::allow(std::vector<std::string_view> names, std::span<const Key
   }
 }
 
-std::optional<KeyValue> TableReader::value(const Key& key) const {
-  const std::string_view name = key.name();
-  if (key.member.type != KeyType::custom && key.presence == Key::Presence::required &&
-      find(name) == nullptr) {
-    fail(name, "is missing");
-  }
-  switch (key.member.type) {
+void TableReader::allow(std::span<const Key> keys, std::span<const Key> more) const {
+  std::vector<std::string_view> names;
+  std::ranges::transform(keys, std::back_inserter(names), &Key::name);
+  std::ranges::transform(more, std::back_inserter(names), &Key::name);
+  allow(names);
+}
+
+std::optional<KeyValue> TableReader::value(std::string_view name, KeyType type,
+                                           std::span<const std::string_view> choices) const {
+  switch (type) {
   case KeyType::number:
-    return number(name);
+    return read_as(*this, name, "a number, such as 0.05", as_number);
   case KeyType::whole:
-    return whole(name);
+    return read_as(*this, name, "a whole number", [](const toml::node& node) {
+      return node.is_number() ? node.value<int>() : std::nullopt;
+    });
   case KeyType::flag:
     return read_as(*this, name, "true or false",
                    [](const toml::node& node) { return node.value_exact<bool>(); });
   case KeyType::text:
-    return text(name);
+    return read_as(*this, name, "text in quotes", [](const toml::node& node) {
+      const auto* whole = node.as_integer(); // Allows naca = 2412 and name = 1.
+      return whole != nullptr ? std::to_string(whole->get()) : node.value_exact<std::string>();
+    });
   case KeyType::pair:
-    return pair(name);
+    return read_as(*this, name, "two numbers, such as [2.0, 0.5]", as_pair);
   case KeyType::points:
     return read_as(*this, name, "a list of points, such as [[0, 0], [1, 0.5]]", as_points);
   case KeyType::choice:
-    return choice(name, key.member.choices);
-  case KeyType::custom:
-    break;
+    return choice(name, choices);
+  default:
+    return std::nullopt;
   }
-  return std::nullopt;
 }
 
 std::string TableReader::path_to(std::string_view key) const {
@@ -168,27 +174,6 @@ std::vector<TableReader> TableReader::tables(std::string_view key) const {
   return readers;
 }
 
-std::optional<double> TableReader::number(std::string_view key) const {
-  return read_as(*this, key, "a number, such as 0.05", as_number);
-}
-
-std::optional<int> TableReader::whole(std::string_view key) const {
-  return read_as(*this, key, "a whole number", [](const toml::node& node) {
-    return node.is_number() ? node.value<int>() : std::nullopt;
-  });
-}
-
-std::optional<std::string> TableReader::text(std::string_view key) const {
-  return read_as(*this, key, "text in quotes", [](const toml::node& node) {
-    const auto* whole = node.as_integer(); // Allows naca = 2412 and name = 1.
-    return whole != nullptr ? std::to_string(whole->get()) : node.value_exact<std::string>();
-  });
-}
-
-std::optional<Vec2> TableReader::pair(std::string_view key) const {
-  return read_as(*this, key, "two numbers, such as [2.0, 0.5]", as_pair);
-}
-
 std::optional<Rings> TableReader::rings(std::string_view key) const {
   return read_as(*this, key, "a list of lists of points",
               [](const toml::node& node) { return as_list(node, as_points); });
@@ -206,7 +191,7 @@ std::vector<std::string> TableReader::texts(std::string_view key) const {
 
 std::optional<std::size_t> TableReader::choice(std::string_view key,
                                                std::span<const std::string_view> names) const {
-  const auto word = text(key);
+  const auto word = get<std::string>(key);
   if (!word) {
     return std::nullopt;
   }

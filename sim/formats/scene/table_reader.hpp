@@ -14,22 +14,26 @@ public:
   /// `node` may be null: a missing table is read as an empty table.
   TableReader(const toml::node* node, std::string path);
 
-  /// Throws if the table has a key that is in neither `names` nor `keys`.
-  void allow(std::vector<std::string_view> names, std::span<const Key> keys = {}) const;
+  /// Throws if the table has any other key.
+  void allow(std::span<const std::string_view> names) const;
+  void allow(std::span<const Key> keys, std::span<const Key> more = {}) const;
 
   /// Returns `owner` with the values that the table gives. Custom keys are left to the caller.
   /// The table may also hold the keys in `others`, which belong to another struct.
   template <class Owner>
-  [[nodiscard]] Owner read(Owner owner = {}, std::vector<std::string_view> others = {}) const {
-    allow(std::move(others), keys_of<Owner>());
+  [[nodiscard]] Owner read(Owner owner = {}, std::span<const Key> others = {}) const {
+    allow(keys_of<Owner>(), others);
     for (const Key& key : keys_of<Owner>()) {
       read_key(key, owner);
     }
     return owner;
   }
   template <class Owner> void read_key(const Key& key, Owner& owner) const {
-    if (const std::optional<KeyValue> given = value(key)) {
+    const std::string_view name = key.name();
+    if (const auto given = value(name, key.member.type, key.member.choices)) {
       key.set(owner, *given);
+    } else if (key.presence == Key::Presence::required && key.member.type != KeyType::custom) {
+      fail(name, "is missing");
     }
   }
 
@@ -37,10 +41,10 @@ public:
   [[nodiscard]] TableReader table(std::string_view key) const;
   [[nodiscard]] std::vector<TableReader> tables(std::string_view key) const;
 
-  [[nodiscard]] std::optional<double> number(std::string_view key) const;
-  [[nodiscard]] std::optional<int> whole(std::string_view key) const;
-  [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
-  [[nodiscard]] std::optional<Vec2> pair(std::string_view key) const;
+  template <class T> [[nodiscard]] std::optional<T> get(std::string_view key) const {
+    const std::optional<KeyValue> given = value(key, kKeyType<T>, {});
+    return given ? std::optional(std::get<T>(*given)) : std::nullopt;
+  }
   /// Reads one text or a list of texts. The result is empty if the key is missing.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::optional<Rings> rings(std::string_view key) const;
@@ -51,7 +55,8 @@ public:
   [[noreturn]] void fail(std::string_view key, const std::string& problem) const;
 
 private:
-  [[nodiscard]] std::optional<KeyValue> value(const Key& key) const;
+  [[nodiscard]] std::optional<KeyValue> value(std::string_view name, KeyType type,
+                                              std::span<const std::string_view> choices) const;
   [[nodiscard]] std::string path_to(std::string_view key) const;
 
   const toml::table* table_ = nullptr;

@@ -12,22 +12,6 @@ namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
 
-/// The position of the last character of the string that opens at `at`.
-std::size_t end_of_string(std::string_view text, std::size_t at) {
-  const char quote = text[at];
-  const bool multiline = text.substr(at, 3) == std::string(3, quote);
-  const std::string_view mark = text.substr(at, multiline ? 3 : 1);
-  for (at += mark.size(); at < text.size(); ++at) {
-    if (text[at] == '\\' && quote == '"') {
-      ++at;
-    } else if (text.substr(at).starts_with(mark)) {
-      // A multi-line string may have extra quotes just before its closing ones.
-      return multiline ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
-    }
-  }
-  return text.size();
-}
-
 /// The position where a key's parts or the open brackets first exceed the limit. toml++ recurses
 /// for each part of a key with no limit, so a long key would overflow the stack.
 std::size_t first_too_deep(std::string_view text) {
@@ -60,6 +44,21 @@ std::size_t first_too_deep(std::string_view text) {
 }
 
 } // namespace
+
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+  const char quote = text[at];
+  const bool multiline = text.substr(at, 3) == std::string(3, quote);
+  const std::string_view mark = text.substr(at, multiline ? 3 : 1);
+  for (at += mark.size(); at < text.size(); ++at) {
+    if (text[at] == '\\' && quote == '"') {
+      ++at;
+    } else if (text.substr(at).starts_with(mark)) {
+      // A multi-line string may have extra quotes just before its closing ones.
+      return multiline ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
+    }
+  }
+  return text.size();
+}
 
 std::string too_deep(const std::string& place) {
   return fmt::format("{0}: nested too deeply: the limit is {1} parts in a key, and {1} levels of "

@@ -33,6 +33,9 @@ inline constexpr int kDeepestToml = 32;
 /// The message for text at `place` that exceeds that limit.
 std::string too_deep(const std::string& place);
 
+/// The position of the last character of the string that opens at `at`.
+std::size_t end_of_string(std::string_view text, std::size_t at);
+
 /// `origin` names the text in messages. Throws InputError, with the line and the cause.
 toml::table parse_toml(std::string_view text, const std::string& origin);
 
