@@ -8,8 +8,7 @@ namespace {
 using namespace widgets;
 using Poisson = Scene::Poisson;
 
-void draw_switches(Ui& ui) {
-  const KeyEditor keys(ui, &Scene::poisson);
+void draw_switches(Ui& ui, const KeyEditor<Poisson>& keys) {
   if (ImGui::BeginTable("switches", 2)) {
     ImGui::TableNextColumn();
     if (const auto on =
@@ -44,9 +43,8 @@ void draw_switches(Ui& ui) {
   ImGui::NewLine();
 }
 
-void draw_settings(Ui& ui) {
+void draw_settings(Ui& ui, const KeyEditor<Poisson>& keys) {
   const Poisson& now = ui.scene.poisson;
-  const KeyEditor keys(ui, &Scene::poisson);
   keys.control("Method", "poisson.method");
   keys.slider("Tolerance", "poisson.tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
               "{:.1e}");
@@ -65,7 +63,7 @@ void draw_settings(Ui& ui) {
   }
 }
 
-void draw_smoothing(Ui& ui) {
+void draw_smoothing(Ui& ui, const KeyEditor<Poisson>& keys) {
   const int sweeps = ui.scene.poisson.smoothing;
   if (const auto on = check("SYMGS smoothing", sweeps > 0, key_at("poisson.smoothing").help)) {
     ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
@@ -77,8 +75,7 @@ void draw_smoothing(Ui& ui) {
     ui.commands.push_back(Command::add_noise);
   }
   if (sweeps > 0) {
-    KeyEditor(ui, &Scene::poisson)
-        .slider("Each round", "poisson.smoothing", sweeps, 1, 20, Scale::linear, "{:.0f}");
+    keys.slider("Each round", "poisson.smoothing", sweeps, 1, 20, Scale::linear, "{:.0f}");
   }
 }
 
@@ -99,9 +96,10 @@ void draw_report(const Ui& ui, const SolveReport& solve) {
 } // namespace
 
 void draw_poisson_panel(Ui& ui) {
-  draw_switches(ui);
-  draw_settings(ui);
-  draw_smoothing(ui);
+  const KeyEditor keys(ui, &Scene::poisson);
+  draw_switches(ui, keys);
+  draw_settings(ui, keys);
+  draw_smoothing(ui, keys);
   if (ui.readout.solve) {
     draw_report(ui, *ui.readout.solve);
   }

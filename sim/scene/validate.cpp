@@ -55,20 +55,16 @@ std::string range_problem(const std::string& text, const Key::Range& range) {
   return too_long ? fmt::format("may have at most {} bytes", range.most) : "";
 }
 
+std::string range_problem(std::monostate /*none*/, const Key::Range& /*range*/) { return ""; }
+
 /// `at` is the path of the key's table, with a dot at the end: "body[2].".
 void check_key(const Key& key, const KeyValue& value, const std::string& at, Vec2 domain) {
-  const auto problem_of = [&](const auto& typed) -> std::string {
-    if constexpr (requires { range_problem(typed, key.range); }) {
-      return range_problem(typed, key.range);
-    }
-    return "";
-  };
-  std::string problem = std::visit(problem_of, value);
-  if (key.range.in_domain) {
-    const Vec2 point = std::get<Vec2>(value);
-    if (!(point.x >= 0 && point.y >= 0 && point.x <= domain.x && point.y <= domain.y)) {
-      problem = fmt::format("must be inside the domain, which is {} m by {} m", domain.x, domain.y);
-    }
+  std::string problem =
+      std::visit([&](const auto& typed) { return range_problem(typed, key.range); }, value);
+  const Vec2 point = key.range.in_domain ? std::get<Vec2>(value) : Vec2{};
+  if (key.range.in_domain &&
+      !(point.x >= 0 && point.y >= 0 && point.x <= domain.x && point.y <= domain.y)) {
+    problem = fmt::format("must be inside the domain, which is {} m by {} m", domain.x, domain.y);
   }
   if (!problem.empty()) {
     throw SceneError(at + std::string(key.name()), problem);

@@ -38,12 +38,6 @@ toml::table parse_value(std::string_view text, const std::string& origin) {
   return parse_toml(line.str(), origin);
 }
 
-/// Whether `table` is written as `[[table]]`. The entries of such a list have names.
-bool is_list(std::string_view table) {
-  return std::ranges::any_of(
-      all_keys(), [&](const Key& key) { return key.table() == table && key.name() == "name"; });
-}
-
 toml::table& named_entry(toml::table& root, std::string_view list, std::string_view name,
                          const std::string& origin) {
   std::vector<std::string> names;
@@ -124,7 +118,8 @@ void apply_override(toml::table& root, const std::string& assignment) {
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view head = rest.substr(0, rest.find('.'));
     rest.remove_prefix(std::min(head.size() + 1, rest.size()));
-    if (table == &root && is_list(head)) {
+    const std::string name_key = fmt::format("{}.name", head); // Only a list has this key.
+    if (table == &root && std::ranges::count(all_keys(), name_key, &Key::path) > 0) {
       if (rest.empty()) {
         throw InputError(fmt::format("{}: write {}.NAME.KEY=VALUE", origin, head));
       }

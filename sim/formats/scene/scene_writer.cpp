@@ -48,18 +48,16 @@ template <class T> std::string key_line(std::string_view name, const T& value) {
   return fmt::format("{} = {}\n", name, spell(value));
 }
 
-/// Returns "name = value" with no newline, or "" if the key has no value.
 std::string assignment(const Key& key, const KeyValue& value) {
   const auto spell_any = [&]<class T>(const T& typed) -> std::string {
-    if constexpr (std::is_same_v<T, std::monostate>) {
-      return "";
-    } else if constexpr (std::is_same_v<T, std::size_t>) {
-      return fmt::format("{} = {}", key.name(), spell(key.member.choices[typed]));
-    } else {
-      return fmt::format("{} = {}", key.name(), spell(typed));
+    if constexpr (std::is_same_v<T, std::size_t>) {
+      return spell(key.member.choices[typed]);
+    } else if constexpr (!std::is_same_v<T, std::monostate>) {
+      return spell(typed);
     }
+    return "";
   };
-  return std::visit(spell_any, value);
+  return fmt::format("{} = {}", key.name(), std::visit(spell_any, value));
 }
 
 /// Text to write in place of a key's usual line, by the key's name. Empty text omits the key.
@@ -70,11 +68,12 @@ std::string key_lines(const Owner& owner, const CustomLines& custom = {},
                       const Owner& defaults = {}) {
   std::string text;
   for (const Key& key : keys_of<Owner>()) {
+    const KeyValue value = key.get(owner);
     if (custom.contains(key.name())) {
       text += custom.at(key.name());
-    } else if (key.presence != Key::Presence::optional || key.get(owner) != key.get(defaults)) {
-      const std::string line = assignment(key, key.get(owner));
-      text += line.empty() ? "" : line + "\n";
+    } else if (value != KeyValue() &&
+               (key.presence != Key::Presence::optional || value != key.get(defaults))) {
+      text += assignment(key, value) + "\n";
     }
   }
   return text;

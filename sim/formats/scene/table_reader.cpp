@@ -72,9 +72,7 @@ template <class AsItem> auto as_list(const toml::node& node, const AsItem& as_it
   return std::optional(std::move(list));
 }
 
-std::optional<std::vector<Vec2>> as_points(const toml::node& node) {
-  return as_list(node, as_pair);
-}
+auto as_points(const toml::node& node) { return as_list(node, as_pair); }
 
 } // namespace
 
