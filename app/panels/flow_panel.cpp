@@ -1,5 +1,5 @@
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/scene/resolution.hpp"
 #include "sim/scene/driving.hpp"
@@ -20,7 +20,7 @@ void set_speed(Scene& scene, double speed) {
   }
 }
 
-/// A periodic edge takes the opposite one with it, both coming and going.
+/// Periodic edges come in pairs, so a change to or from periodic also changes the opposite edge.
 void set_edge_type(Scene& scene, int side, EdgeType type) {
   Edge& facing = scene.edges[opposite_side(side)];
   if (type == EdgeType::periodic || facing.type == EdgeType::periodic) {
@@ -34,38 +34,28 @@ void draw_edge(Ui& ui, int side) {
   constexpr std::array kLabels{"Left", "Right", "Bottom", "Top"};
   const Edge& edge = ui.scene.edges[side];
   const double speed = ui.scene.reference.speed;
-  const auto set = [&](auto Edge::* field, auto value) {
-    ui.edit([=](Scene& next) { next.edges[side].*field = value; });
-  };
+  const KeyEditor<Edge> keys(edge, [&](const auto& change) {
+    ui.edit([side, change](Scene& next) { change(next.edges[side]); });
+  });
   ImGui::PushID(side);
-  if (const auto type = choice(kLabels[side], edge.type, "What this edge of the domain is")) {
+  if (const auto type = choice(kLabels[side], edge.type, key_at("edge.type").help)) {
     ui.edit([side, type = *type](Scene& next) { set_edge_type(next, side, type); });
   }
   if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
-    if (const auto value =
-            slider("  speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed, 2 * speed,
-                   Scale::linear, "{:.3g} m/s",
-                   "An inlet's mean speed inwards, or a wall's speed along itself")) {
-      set(&Edge::speed, *value);
-    }
+    keys.slider("  speed", "edge.speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed,
+                2 * speed, Scale::linear);
   }
   if (edge.type == EdgeType::inlet) {
-    if (const auto profile =
-            choice("  profile", edge.profile, "How the speed varies across the inlet")) {
-      set(&Edge::profile, *profile);
-    }
+    keys.control("  profile", "edge.profile");
   } else if (edge.type == EdgeType::pressure) {
     const double range = 2 * ui.scene.fluid.density * speed * speed;
-    // Round the other open edges' level, which may be far from zero.
+    // The slider is centred on the pressure of the other open edges, which may be far from zero.
     Scene others;
     others.edges = ui.scene.edges;
     others.edges[side] = {};
     const double datum = still_pressure(others).datum;
-    if (const auto value =
-            slider("  pressure", edge.pressure, datum - range, datum + range, Scale::linear,
-                   "{:.7g} Pa", "The pressure held at the middle of this edge")) {
-      set(&Edge::pressure, *value);
-    }
+    keys.slider("  pressure", "edge.pressure", edge.pressure, datum - range, datum + range,
+                Scale::linear, "{:.7g}");
   }
   ImGui::PopID();
 }
@@ -96,28 +86,22 @@ void draw_grid(Ui& ui) {
     }
     ImGui::EndCombo();
   }
-  tip("The number of cells. The drawing stays, and the flow starts again");
+  tip(key_at("domain.cells").help);
 }
 
 void draw_lattice(Ui& ui) {
   const Scene::Lattice& lattice = ui.scene.lattice;
   const Readout& readout = ui.readout;
+  const KeyEditor keys(ui, &Scene::lattice);
   if (lattice.collision && button("Automatic collision", "Let the program choose again")) {
     ui.set(&Scene::lattice, &Scene::Lattice::collision, std::optional<Collision>());
   }
-  if (const auto collision = choice(
-          "Collision", lattice.collision.value_or(readout.collision),
-          "Regularized is the most stable, TRT the most exact in slow flow, and BGK the fastest")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::collision, collision);
-  }
+  keys.control("Collision", "lattice.collision", static_cast<std::size_t>(readout.collision));
   if (const auto scheme = choice("Scheme", ui.controls.scheme,
                                  "All three give the same bits. Tiled is the fast one")) {
     ui.controls.scheme = *scheme;
   }
-  if (const auto precision =
-          choice("Precision", ui.scene.precision(), "Changing it starts the flow again")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::precision, precision);
-  }
+  keys.control("Precision", "lattice.precision", static_cast<std::size_t>(ui.scene.precision()));
   const auto automatic = [&](const char* name, std::optional<double> Scene::Lattice::* field,
                              double now) {
     if (lattice.*field && button(name, "Let the program choose again")) {
@@ -125,20 +109,12 @@ void draw_lattice(Ui& ui) {
     }
     return (lattice.*field).value_or(now);
   };
-  if (const auto speed =
-          slider("Cells a step",
-                 automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
-                 0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)",
-                 "The reference speed on the lattice. Lower is more exact, and slower")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::speed, speed);
-  }
-  if (const auto constant =
-          slider("Smagorinsky",
-                 automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky),
-                 0, 0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)",
-                 "An eddy viscosity that keeps a flow stable where the grid cannot resolve it")) {
-    ui.set(&Scene::lattice, &Scene::Lattice::smagorinsky, constant);
-  }
+  keys.slider("Cells a step", "lattice.speed",
+              automatic("Automatic speed", &Scene::Lattice::speed, readout.lattice_speed), 0.002,
+              0.15, Scale::logarithmic, lattice.speed ? "{:.3g}" : "{:.3g} (automatic)");
+  keys.slider("Smagorinsky", "lattice.smagorinsky",
+              automatic("Automatic constant", &Scene::Lattice::smagorinsky, readout.smagorinsky), 0,
+              0.3, Scale::linear, lattice.smagorinsky ? "{:.3g}" : "{:.3g} (automatic)");
   value("Tau", fmt::format("{:.5f}", readout.tau),
         "The relaxation time. Near 0.5 the grid is coarse for the flow");
   value("Time step", figure(readout.time_step) + " s", "The simulated time of one step");
@@ -149,23 +125,21 @@ void draw_lattice(Ui& ui) {
 
 void draw_flow_panel(Ui& ui) {
   const Scene& scene = ui.scene;
-  if (const auto reynolds =
-          slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic, "{:.6g}",
-                 "Speed times length over viscosity. Ctrl+click any slider to type a value")) {
+  const std::string help =
+      fmt::format("{}. Ctrl+click any slider to type a value", key_at("fluid.reynolds").help);
+  if (const auto reynolds = slider("Reynolds", scene.reynolds(), 0.1, 1e6, Scale::logarithmic,
+                                   "{:.6g}", help.c_str())) {
     ui.edit([reynolds = *reynolds](Scene& next) {
-      next.fluid = {{}, reynolds, next.fluid.density, next.fluid.acceleration};
+      next.fluid.viscosity.reset();
+      next.fluid.reynolds = reynolds;
     });
   }
   const double product = scene.reference.speed * scene.reference.length;
-  if (const auto viscosity =
-          slider("Viscosity", scene.viscosity(), product / 1e6, product / 0.1, Scale::logarithmic,
-                 "{:.3g} m²/s", "Kinematic: 1.5e-5 for air, 1e-6 for water")) {
-    ui.set(&Scene::fluid, &Scene::Fluid::viscosity, viscosity);
-  }
-  if (const auto speed =
-          slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic, "{:.3g} m/s",
-                 "The reference speed, and inlets and sliding walls with it. The Reynolds number "
-                 "follows")) {
+  KeyEditor(ui, &Scene::fluid)
+      .slider("Viscosity", "fluid.viscosity", scene.viscosity(), product / 1e6, product / 0.1,
+              Scale::logarithmic);
+  if (const auto speed = slider("Inflow", scene.reference.speed, 0.01, 100, Scale::logarithmic,
+                                "{:.3g}", key_at("reference.speed"))) {
     ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });
   }
   draw_grid(ui);

@@ -1,5 +1,5 @@
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "sim/run/capacity.hpp"
 
 namespace eddyline {
@@ -8,29 +8,20 @@ namespace {
 using namespace widgets;
 using Poisson = Scene::Poisson;
 
-std::optional<int> count(const char* name, int now, int most, const char* help) {
-  const auto value = slider(name, now, 1, most, Scale::linear, "{:.0f}", help);
-  return value ? std::optional(static_cast<int>(std::lround(std::clamp(*value, 0.0, 1e6))))
-               : std::nullopt;
-}
-
-void draw_switches(Ui& ui) {
-  const auto tick = [&](const char* name, bool Poisson::* key, const char* help) {
+void draw_switches(Ui& ui, const KeyEditor<Poisson>& keys) {
+  if (ImGui::BeginTable("switches", 2)) {
     ImGui::TableNextColumn();
-    if (const auto on = check(name, ui.scene.poisson.*key, help)) {
-      ui.set(&Scene::poisson, key, *on);
-      if (*on && key == &Poisson::pressure) {
+    if (const auto on =
+            check("Pressure", ui.scene.poisson.pressure, key_at("poisson.pressure").help)) {
+      ui.set(&Scene::poisson, &Poisson::pressure, *on);
+      if (*on) {
         ui.edit([](Scene& next) { show_field(next, Quantity::poisson_pressure); });
       }
     }
-  };
-  if (ImGui::BeginTable("switches", 2)) {
-    tick("Pressure", &Poisson::pressure,
-         "Solve for the pressure from the velocity alone. It has none of the lattice's sound");
-    tick("Stream function", &Poisson::stream_function,
-         "Draw its contours: the same flow passes between each two");
-    tick("Project edits", &Poisson::projection,
-         "Let the flow go round a new obstacle at once, rather than strike it and ring");
+    ImGui::TableNextColumn();
+    keys.control("Stream function", "poisson.stream_function");
+    ImGui::TableNextColumn();
+    keys.control("Project edits", "poisson.projection");
     ImGui::TableNextColumn();
     bool& plotted = ui.controls.watch.residuals;
     plotted = check("Plot residual", plotted, "The pressure solve's residual against iteration")
@@ -52,28 +43,17 @@ void draw_switches(Ui& ui) {
   ImGui::NewLine();
 }
 
-void draw_settings(Ui& ui) {
+void draw_settings(Ui& ui, const KeyEditor<Poisson>& keys) {
   const Poisson& now = ui.scene.poisson;
-  if (const auto method =
-          choice("Method", now.method,
-                 "Three relaxations, then conjugate gradients with Jacobi, with symmetric "
-                 "Gauss-Seidel, or with a multigrid V-cycle")) {
-    ui.set(&Scene::poisson, &Poisson::method, *method);
-  }
-  if (const auto tolerance = slider("Tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
-                                    "{:.1e}", "The relative residual at which a solve stops")) {
-    ui.set(&Scene::poisson, &Poisson::tolerance, *tolerance);
-  }
+  keys.control("Method", "poisson.method");
+  keys.slider("Tolerance", "poisson.tolerance", now.tolerance, 1e-10, 1e-1, Scale::logarithmic,
+              "{:.1e}");
   ImGui::BeginDisabled(now.method < Method::cg_symgs);
-  if (const auto sweeps = count("Sweeps", now.sweeps, 8,
-                                "Symmetric sweeps each time that they precondition or smooth")) {
-    ui.set(&Scene::poisson, &Poisson::sweeps, *sweeps);
-  }
+  keys.slider("Sweeps", "poisson.sweeps", now.sweeps, 1, 8, Scale::linear, "{:.0f}");
   ImGui::EndDisabled();
   if (const auto interval =
           slider("Solve every", now.interval.value_or(0), 0, 5 * ui.scene.convective_time(),
-                 Scale::linear, now.interval ? "{:.3g} s" : "frame",
-                 "Simulated time between solves. At the left end, every frame")) {
+                 Scale::linear, now.interval ? "{:.3g}" : "frame", key_at("poisson.interval"))) {
     ui.set(&Scene::poisson, &Poisson::interval, *interval > 0 ? interval : std::nullopt);
   }
   if (const auto budget =
@@ -83,11 +63,9 @@ void draw_settings(Ui& ui) {
   }
 }
 
-void draw_smoothing(Ui& ui) {
+void draw_smoothing(Ui& ui, const KeyEditor<Poisson>& keys) {
   const int sweeps = ui.scene.poisson.smoothing;
-  if (const auto on = check("SYMGS smoothing", sweeps > 0,
-                            "Symmetric Gauss-Seidel sweeps on the pressure, ahead of each solve. "
-                            "With Pressure off they run alone, slowly enough to watch")) {
+  if (const auto on = check("SYMGS smoothing", sweeps > 0, key_at("poisson.smoothing").help)) {
     ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
   }
   ImGui::SameLine();
@@ -97,9 +75,7 @@ void draw_smoothing(Ui& ui) {
     ui.commands.push_back(Command::add_noise);
   }
   if (sweeps > 0) {
-    if (const auto more = count("Each round", sweeps, 20, "Smoothing sweeps in each round")) {
-      ui.set(&Scene::poisson, &Poisson::smoothing, std::max(*more, 1));
-    }
+    keys.slider("Each round", "poisson.smoothing", sweeps, 1, 20, Scale::linear, "{:.0f}");
   }
 }
 
@@ -120,9 +96,10 @@ void draw_report(const Ui& ui, const SolveReport& solve) {
 } // namespace
 
 void draw_poisson_panel(Ui& ui) {
-  draw_switches(ui);
-  draw_settings(ui);
-  draw_smoothing(ui);
+  const KeyEditor keys(ui, &Scene::poisson);
+  draw_switches(ui, keys);
+  draw_settings(ui, keys);
+  draw_smoothing(ui, keys);
   if (ui.readout.solve) {
     draw_report(ui, *ui.readout.solve);
   }

@@ -1,6 +1,6 @@
 #include "app/cli/options.hpp"
+#include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 
 namespace eddyline {
 
@@ -28,19 +28,12 @@ void draw_record_panel(Ui& ui) {
   controls.with_panels =
       check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
           .value_or(controls.with_panels);
-  const Scene::View& view = ui.scene.view;
+  const KeyEditor keys(ui, &Scene::view);
   label("");
-  if (const auto on = check("Colour bar", view.color_bar, "Put it in pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::color_bar, *on);
-  }
+  keys.control("Colour bar", "view.color_bar");
   ImGui::SameLine();
-  if (const auto on = check("Time", view.clock, "Put it in pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::clock, *on);
-  }
-  if (const auto caption =
-          typed("Caption", view.caption, "A line of text for pictures and video")) {
-    ui.set(&Scene::view, &Scene::View::caption, *caption);
-  }
+  keys.control("Time", "view.clock");
+  keys.control("Caption", "view.caption");
 }
 
 } // namespace eddyline

@@ -1,59 +1,62 @@
 // Reads one TOML table with messages that name the file, the line and the key.
 #pragma once
 
-#include "sim/scene/names.hpp"
-#include "sim/core/text.hpp"
-
 #include "sim/formats/scene/toml.hpp"
-
-#include <span>
+#include "sim/scene/keys.hpp"
 
 namespace eddyline {
 
 /// "file:line", or the option that set the value.
 std::string origin_of(const toml::node& node);
-/// The candidate that takes the fewest edits to make from `word`.
-std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 
 class TableReader {
 public:
-  /// `node` may be null: a table that was left out is an empty one.
+  /// `node` may be null: a missing table is read as an empty table.
   TableReader(const toml::node* node, std::string path);
 
-  /// Throws unless every key of the table is one of these.
-  void allow(std::initializer_list<std::string_view> keys) const { allow(std::vector(keys)); }
-  void allow(const std::vector<std::string_view>& keys) const;
+  /// Throws if the table has any other key.
+  void allow(std::span<const std::string_view> names) const;
+  void allow(std::span<const Key> keys, std::span<const Key> more = {}) const;
+
+  /// Returns `owner` with the values that the table gives. Custom keys are left to the caller.
+  /// The table may also hold the keys in `others`, which belong to another struct.
+  template <class Owner>
+  [[nodiscard]] Owner read(Owner owner = {}, std::span<const Key> others = {}) const {
+    allow(keys_of<Owner>(), others);
+    for (const Key& key : keys_of<Owner>()) {
+      read_key(key, owner);
+    }
+    return owner;
+  }
+  template <class Owner> void read_key(const Key& key, Owner& owner) const {
+    const std::string_view name = key.name();
+    if (const auto given = value(name, key.member.type, key.member.choices)) {
+      key.set(owner, *given);
+    } else if (key.presence == Key::Presence::required && key.member.type != KeyType::custom) {
+      fail(name, "is missing");
+    }
+  }
 
   [[nodiscard]] const toml::node* find(std::string_view key) const;
   [[nodiscard]] TableReader table(std::string_view key) const;
   [[nodiscard]] std::vector<TableReader> tables(std::string_view key) const;
 
-  [[nodiscard]] std::optional<double> number(std::string_view key) const;
-  [[nodiscard]] std::optional<int> whole(std::string_view key) const;
-  [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
-  [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
-  [[nodiscard]] std::optional<Vec2> pair(std::string_view key) const;
-  [[nodiscard]] std::optional<std::vector<Vec2>> points(std::string_view key) const;
-  /// A text or a list of them; none if the key is left out.
+  template <class T> [[nodiscard]] std::optional<T> get(std::string_view key) const {
+    const std::optional<KeyValue> given = value(key, kKeyType<T>, {});
+    return given ? std::optional(std::get<T>(*given)) : std::nullopt;
+  }
+  /// Reads one text or a list of texts. The result is empty if the key is missing.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::optional<Rings> rings(std::string_view key) const;
   /// The index of the key's value among `names`, in any letter case.
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view key,
                                                   std::span<const std::string_view> names) const;
-  template <class Enum> [[nodiscard]] std::optional<Enum> choice(std::string_view key) const {
-    const auto index = choice(key, kNames<Enum>);
-    return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
-  }
 
-  template <class T> [[nodiscard]] T required(std::optional<T> value, std::string_view key) const {
-    if (!value) {
-      fail(key, "is missing");
-    }
-    return *std::move(value);
-  }
   [[noreturn]] void fail(std::string_view key, const std::string& problem) const;
 
 private:
+  [[nodiscard]] std::optional<KeyValue> value(std::string_view name, KeyType type,
+                                              std::span<const std::string_view> choices) const;
   [[nodiscard]] std::string path_to(std::string_view key) const;
 
   const toml::table* table_ = nullptr;
