@@ -17,7 +17,7 @@ std::string interop_notice(const std::runtime_error& error) {
 
 } // namespace
 
-void DeviceBuffer::fill(const Machine& machine, std::size_t bytes, const Fill& write) {
+void DeviceBuffer::fill(const Device& device, std::size_t bytes, const Fill& write) {
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.get());
   if (bytes > capacity_ || 4 * bytes < capacity_) {
     shared_.reset();
@@ -28,7 +28,7 @@ void DeviceBuffer::fill(const Machine& machine, std::size_t bytes, const Fill& w
   if (bytes == 0) {
     return;
   }
-  if (path_->shares_with(machine)) {
+  if (path_->shares_with(device)) {
     try {
       if (!shared_) {
         shared_ = std::make_unique<SharedBuffer>(buffer_.get());

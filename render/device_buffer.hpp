@@ -12,11 +12,11 @@ struct DisplayPath {
   bool interop = true;
   std::string notice; ///< Why interop was disabled. The code that shows it must clear it.
 
-  [[nodiscard]] bool shares_with(const Machine& machine) const {
-    return interop && machine.kind() == DeviceKind::cuda;
+  [[nodiscard]] bool shares_with(const Device& device) const {
+    return interop && device.kind() == DeviceKind::cuda;
   }
-  [[nodiscard]] std::string_view name(const Machine& machine) const {
-    return shares_with(machine) ? "interop" : "host copy";
+  [[nodiscard]] std::string_view name(const Device& device) const {
+    return shares_with(device) ? "interop" : "host copy";
   }
 };
 
@@ -27,7 +27,7 @@ public:
 
   explicit DeviceBuffer(DisplayPath& path) : path_(&path) {}
 
-  void fill(const Machine& machine, std::size_t bytes, const Fill& write);
+  void fill(const Device& device, std::size_t bytes, const Fill& write);
   [[nodiscard]] GLuint get() const { return buffer_.get(); }
 
 private:

@@ -14,14 +14,11 @@ ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
   };
   const int x0 = texel(framing.low.x, -2, scene.domain.nx);
   const int y0 = texel(framing.low.y, -2, scene.domain.ny);
-  return {x0 * stride,
-          y0 * stride,
-          stride,
-          texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
+  return {x0 * stride, y0 * stride, stride, texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
           texel(framing.high.y, 2, scene.domain.ny) - y0 + 1};
 }
 
-void FieldTexture::update(const Machine& machine, const ViewWindow& window,
+void FieldTexture::update(const Device& device, const ViewWindow& window,
                           const DeviceBuffer::Fill& write) {
   const bool floats = texel_ == Texel::two_floats;
   if (window.width > capacity_.x || window.height > capacity_.y) {
@@ -29,7 +26,7 @@ void FieldTexture::update(const Machine& machine, const ViewWindow& window,
                          gl::largest_texture());
     texture_ = gl::make_texture(floats ? GL_RG32F : GL_RGBA16, capacity_);
   }
-  buffer_.fill(machine, std::size_t{8} * window.width * window.height, write);
+  buffer_.fill(device, std::size_t{8} * window.width * window.height, write);
   glBindTexture(GL_TEXTURE_2D, texture_.get());
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window.width, window.height, floats ? GL_RG : GL_RGBA,
@@ -38,8 +35,9 @@ void FieldTexture::update(const Machine& machine, const ViewWindow& window,
 }
 
 void FieldTexture::update(const Simulation& simulation, Field field, const ViewWindow& window) {
-  update(simulation.machine(), window, [&](void* out, Memory where) {
-    simulation.fields().sample(entry_of(field).formula, window, static_cast<ViewSample*>(out), where);
+  update(simulation.device(), window, [&](void* out, Memory where) {
+    simulation.fields().sample(entry_of(field).formula, window, static_cast<ViewSample*>(out),
+                               where);
   });
 }
 

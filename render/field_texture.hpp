@@ -17,7 +17,7 @@ public:
   explicit FieldTexture(DisplayPath& path, Texel texel = Texel::two_floats)
       : texel_(texel), buffer_(path) {}
 
-  void update(const Machine& machine, const ViewWindow& window, const DeviceBuffer::Fill& write);
+  void update(const Device& device, const ViewWindow& window, const DeviceBuffer::Fill& write);
   /// Fills the texture with the window's quantity.
   void update(const Simulation& simulation, Field field, const ViewWindow& window);
 

@@ -37,39 +37,39 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   field_.update(simulation, shown_, window_);
   std::string layers;
-  if (const ValueRange range = simulation.poisson().stream_range();
+  if (const ValueRange range = simulation.fields().poisson().stream_range();
       scene.poisson.stream_function && range.most - range.least > 1e-6) {
     layers += "#define CONTOURS\n";
     constexpr double kContours = 36;
     stream_.update(simulation, field_named("stream-function"), window_);
     const double per_unit = kContours / (range.most - range.least);
-    to_contour_ = {per_unit / (scene.reference.speed / simulation.units().speed()), -range.least * per_unit};
+    to_contour_ = {per_unit / (scene.reference.speed / simulation.units().speed()),
+                   -range.least * per_unit};
   }
   if (scene.view.texture) {
     layers += "#define TEXTURE\n";
-    velocity_.update(simulation.machine(), window_, [&](void* out, Memory where) {
+    velocity_.update(simulation.device(), window_, [&](void* out, Memory where) {
       simulation.fields().sample_velocity(window_, static_cast<Point*>(out), where);
     });
   }
-  if (simulation.markers().state().tracer_count > Markers::kCrowd) {
+  if (simulation.fields().markers().state().tracer_count > Markers::kCrowd) {
     layers += "#define CROWD\n";
     const Vec2 corner = to_cells(framing_.low, scene.cell_size());
     const PixelGrid pixels{{float(corner.x), float(corner.y)},
                            float(scene.cell_size() / framing_.metres_per_pixel()),
                            framing_.pixels.x,
                            framing_.pixels.y};
-    crowd_.update(simulation.machine(), {0, 0, 1, pixels.width, pixels.height},
+    crowd_.update(simulation.device(), {0, 0, 1, pixels.width, pixels.height},
                   [&](void* out, Memory where) {
                     simulation.fields().splat_tracers(pixels, static_cast<SmokeColor*>(out), where);
                   });
     crowd_weight_ =
         65535.0F / Tracers::kSplatUnit * 0.25F / (0.3F + tracers_a_pixel(simulation, framing_));
   }
-  if (simulation.markers().smoke() != nullptr) {
+  if (simulation.fields().markers().smoke() != nullptr) {
     layers += "#define SMOKE\n";
-    smoke_.update(simulation.machine(), window_, [&](void* out, Memory where) {
-      simulation.fields().sample_smoke(window_, static_cast<SmokeColor*>(out),
-                                         where);
+    smoke_.update(simulation.device(), window_, [&](void* out, Memory where) {
+      simulation.fields().sample_smoke(window_, static_cast<SmokeColor*>(out), where);
     });
   }
   return layers;
@@ -98,8 +98,7 @@ void FlowRenderer::draw() const {
   }
   program_->use();
   program_->set_texture("field", 0, field_.texture());
-  program_->set_texture("palette", 1,
-                        (is_signed(shown_) ? diverging_ : sequential_).get());
+  program_->set_texture("palette", 1, (is_signed(shown_) ? diverging_ : sequential_).get());
   program_->set_texture("bodies", 2, bodies_.texture());
   program_->set_texture("stream", 3, stream_.texture());
   program_->set_texture("velocity", 4, velocity_.texture());
@@ -121,8 +120,9 @@ void FlowRenderer::draw() const {
 void FlowRenderer::render(const Simulation& simulation, const Camera& camera,
                           const Target& target) {
   if (const Scene& scene = simulation.scene();
-      !simulation.divergence() && (is_solved_for(source_of(scene.view.field)) || scene.poisson.stream_function)) {
-    simulation.update_poisson();
+      !simulation.divergence() &&
+      (is_solved_for(source_of(scene.view.field)) || scene.poisson.stream_function)) {
+    simulation.fields().update_poisson();
   }
   sample(simulation, camera.frame(simulation.scene(), target.size()));
   outline(simulation.scene());

@@ -26,7 +26,7 @@ SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double p
 /// An arrow from each body's pivot. A coefficient of 1 is drawn one reference length long.
 std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) {
   const Scene& scene = simulation.scene();
-  const std::vector<Load> loads = simulation.loads();
+  const std::vector<Load> loads = simulation.fields().loads();
   const double scale = 2 / std::pow(scene.reference.speed / simulation.units().speed(), 2);
   const double longest = 0.4 * std::min(scene.domain.nx, scene.domain.ny);
   std::vector<LineVertex> vertices;
@@ -54,7 +54,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
 
 float tracers_a_pixel(const Simulation& simulation, const Framing& framing) {
   const Vec2 pixels = simulation.scene().domain.size / framing.metres_per_pixel();
-  return float(simulation.markers().state().tracer_count / (pixels.x * pixels.y));
+  return float(simulation.fields().markers().state().tracer_count / (pixels.x * pixels.y));
 }
 
 void Marks::sample(const Simulation& simulation, const Framing& framing) {
@@ -63,15 +63,16 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
   unit_ = mark_unit(framing);
 
   const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
-  const bool streamlines = scene.view.streamlines && simulation.communicator().size() == 1;
+  const bool streamlines = scene.view.streamlines && simulation.device().communicator().size() == 1;
   streamlines_.set(simulation, streamlines ? sparse.count() * FieldKernels::kStreamlineVertices : 0,
                    [&](LineVertex* out, Memory where) {
                      simulation.fields().draw_streamlines(sparse, out, where);
                    });
-  arrows_.set(simulation, scene.view.arrows ? sparse.count() * FieldKernels::kArrowVertices : 0,
-              [&](LineVertex* out, Memory where) { simulation.fields().draw_arrows(sparse, out, where); });
+  arrows_.set(
+      simulation, scene.view.arrows ? sparse.count() * FieldKernels::kArrowVertices : 0,
+      [&](LineVertex* out, Memory where) { simulation.fields().draw_arrows(sparse, out, where); });
 
-  const Markers& markers = simulation.markers();
+  const Markers& markers = simulation.fields().markers();
   const std::size_t count =
       markers.state().tracer_count <= Markers::kCrowd ? markers.state().tracer_count : 0;
   tracer_stride_ = markers.trail_length() + 1;
@@ -85,7 +86,7 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
           ? force_arrows(simulation, 11 * unit_ * framing.metres_per_pixel() / scene.cell_size())
           : std::vector<LineVertex>{};
   forces_.set(simulation, arrows.size(), [&](LineVertex* out, Memory /*where*/) {
-    simulation.machine().copy(out, arrows.data(), std::span(arrows).size_bytes());
+    simulation.device().copy(out, arrows.data(), std::span(arrows).size_bytes());
   });
 }
 

@@ -24,7 +24,7 @@ private:
     template <class Write>
     void set(const Simulation& simulation, std::size_t vertices, const Write& write) {
       count = 0;
-      fill(simulation.machine(), vertices * sizeof(LineVertex),
+      fill(simulation.device(), vertices * sizeof(LineVertex),
            [&](void* out, Memory where) { write(static_cast<LineVertex*>(out), where); });
       count = vertices;
     }

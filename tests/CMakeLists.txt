@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(imgui REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(GoogleTest)
 set(CMAKE_UNITY_BUILD OFF) # Test files name their fixtures freely.
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -13,6 +14,7 @@ add_executable(eddyline_tests
   carried_test.cpp
   choices_test.cpp
   command_test.cpp
+  edits_test.cpp
   ending_test.cpp
   files_test.cpp
   geometry_test.cpp
@@ -54,7 +56,7 @@ set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
   "EDDYLINE_CMAKE=\"${CMAKE_COMMAND}\"" "EDDYLINE_GENERATOR=\"${CMAKE_GENERATOR}\""
   "EDDYLINE_MAKE=\"${CMAKE_MAKE_PROGRAM}\"" "EDDYLINE_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 target_link_libraries(eddyline_tests
-  PRIVATE eddyline_app eddyline_library GTest::gtest_main imgui::imgui PkgConfig::xxhash)
+  PRIVATE eddyline_app eddyline_library OpenMP::OpenMP_CXX GTest::gtest_main imgui::imgui PkgConfig::xxhash)
 # The tests' own code is not worth optimising; the libraries that they call are.
 target_compile_options(eddyline_tests PRIVATE -O0)
 add_dependencies(eddyline_tests eddyline)

@@ -8,8 +8,8 @@
 namespace eddyline::test {
 namespace {
 
-using Defaults = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Defaults, each_backend(), backend_name);
+using Defaults = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Defaults, each_device(), device_name);
 
 TEST_P(Defaults, GravityAlongAClosedAxisAddsOnlyAHydrostaticPressure) {
   const std::string_view cavity = R"(
@@ -17,19 +17,19 @@ TEST_P(Defaults, GravityAlongAClosedAxisAddsOnlyAHydrostaticPressure) {
     fluid = {viscosity = 1e-6, density = 1000}
     edges.top = {type = "wall", speed = 0.01}
     probe = [{at = [0.005, 0.005]}, {at = [0.005, 0.002]}])";
-  const Answer light(machine(), cavity);
-  const Answer heavy(machine(), cavity, {"fluid.acceleration=[0,-9.81]"});
-  EXPECT_NEAR(heavy.mean(heavy.probe().ux), -0.002094, 1e-5);
-  EXPECT_NEAR(heavy.mean(heavy.probe(1).pressure) - light.mean(light.probe(1).pressure),
-              9810 * 0.003, 1e-4);
+  const Answer light(device(), cavity);
+  const Answer heavy(device(), cavity, {"fluid.acceleration=[0,-9.81]"});
+  EXPECT_NEAR(heavy.mean(heavy.probe()["ux"]), -0.002094, 1e-5);
+  EXPECT_NEAR(heavy.mean(heavy.probe(1)["p"]) - light.mean(light.probe(1)["p"]), 9810 * 0.003,
+              1e-4);
 
-  const Answer tunnel(machine(), R"(
+  const Answer tunnel(device(), R"(
     domain = {size = [2, 1], cells = [64, 32]}
     fluid.acceleration = [0, -9.81]
     edges = {left = {type = "inlet", speed = 3}, bottom = "slip", top = "slip"}
     probe = [{at = [1.8, 0.9]}])");
-  EXPECT_NEAR(tunnel.mean(tunnel.probe().ux), 3, 1e-5);
-  EXPECT_NEAR(tunnel.mean(tunnel.probe().pressure), -9.81 * 0.4,
+  EXPECT_NEAR(tunnel.mean(tunnel.probe()["ux"]), 3, 1e-5);
+  EXPECT_NEAR(tunnel.mean(tunnel.probe()["p"]), -9.81 * 0.4,
               1e-4); // Zero at the outlet's middle.
 }
 
@@ -43,24 +43,24 @@ TEST_P(Defaults, BodiesInStillFluidFeelTheirBuoyancyAndTheWeightAboveThem) {
                   {"bed", Rectangle{{69.9, 20}, {10.4, 10.4}}, 0, false, 0.5}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(128);
+  Schedule(monitor).advance(128);
   const auto lift = [&](int body) { return monitor.bodies()[body].cl.last() * 5; };
   EXPECT_NEAR(lift(0) / (2 * std::numbers::pi * 8.1 * 8.1), 1, 0.005);
   EXPECT_NEAR(lift(1) / (2 * 17.3 * 12.6), 1, 0.005);
   EXPECT_NEAR(lift(2) / (-2 * 20.7 * (60 - 10.3)), 1, 0.005);
   EXPECT_NEAR(lift(3) / (2 * 0.5 * 10.4 * 10.4), 1, 0.02);
-  EXPECT_EQ(monitor.total(Total::max_speed).last(), 0);
+  EXPECT_EQ(monitor.total("max_speed").last(), 0);
 }
 
 TEST_P(Defaults, OnlyDifferencesOfPressureMatterAndTheLevelIsReported) {
-  const Answer answer(machine(), R"(
+  const Answer answer(device(), R"(
     domain = {size = [2, 1], cells = [64, 32]}
     fluid = {viscosity = 0.1, density = 1.2}
     edges.left = {type = "pressure", pressure = 101326}
     edges.right = {type = "pressure", pressure = 101325}
     probe = [{at = [1, 0.5]}])");
-  EXPECT_NEAR(answer.mean(answer.probe().ux), 1 / 1.92, 1e-3);
-  const double pressure = answer.mean(answer.probe().pressure);
+  EXPECT_NEAR(answer.mean(answer.probe()["ux"]), 1 / 1.92, 1e-3);
+  const double pressure = answer.mean(answer.probe()["p"]);
   EXPECT_NEAR(pressure, 101325.5, 1e-3);
   const Scene& scene = answer.simulation.scene();
   EXPECT_NEAR(pressure_coefficient(scene, pressure), 1 / scene.pressure_scale(), 0.01);
@@ -77,29 +77,29 @@ TEST_P(Defaults, OnlyDifferencesOfPressureMatterAndTheLevelIsReported) {
 
 TEST_P(Defaults, SandOfAnyFinenessObeysDarcysLaw) {
   for (const double grain : {5e-3, 2e-4, 5e-5}) {
-    const Answer answer(machine(), fmt::format(R"(
+    const Answer answer(device(), fmt::format(R"(
       domain = {{size = [0.04, 0.005], cells = [32, 4]}}
       fluid = {{viscosity = 1e-6, density = 1000}}
       edges = {{left = {{type = "pressure", pressure = 0.001}}, right = "pressure", top = "slip", bottom = "slip"}}
       body = [{{shape = "rectangle", center = [0.02, 0], size = [0.0103, 1], solid_fraction = 0.6, grain = {}}}]
       probe = [{{at = [0.005, 0.0025]}}, {{at = [0.02, 0.0025]}}])",
-                                               grain));
+                                              grain));
     const double darcy = grain * grain * 0.064 / (180 * 0.36) / 0.0103;
-    EXPECT_NEAR(answer.mean(answer.probe(0).ux) / darcy, 1, 0.005) << grain;
-    EXPECT_NEAR(answer.mean(answer.probe(1).ux) / darcy, 1, 0.005) << grain;
+    EXPECT_NEAR(answer.mean(answer.probe(0)["ux"]) / darcy, 1, 0.005) << grain;
+    EXPECT_NEAR(answer.mean(answer.probe(1)["ux"]) / darcy, 1, 0.005) << grain;
   }
 }
 
 TEST_P(Defaults, AFastFlowThroughABedObeysErgunsLaw) {
-  const Answer answer(machine(), R"(
+  const Answer answer(device(), R"(
     domain = {size = [4, 1], cells = [80, 20]}
     fluid.reynolds = 60
     reference.length = 1
     edges = {left = {type = "inlet", speed = 1}, top = "periodic"}
     body = [{shape = "rectangle", center = [2, 0.5], size = [1.2, 1.2], solid_fraction = 0.12, grain = 0.2}]
     probe = [{at = [0.5, 0.5]}])");
-  EXPECT_NEAR(answer.mean(answer.probe().pressure), 3.80, 0.01);
-  EXPECT_NEAR(answer.mean(answer.body().cd), 7.61, 0.02);
+  EXPECT_NEAR(answer.mean(answer.probe()["p"]), 3.80, 0.01);
+  EXPECT_NEAR(answer.mean(answer.body()["cd"]), 7.61, 0.02);
 }
 
 TEST_P(Defaults, EachSealedPocketKeepsItsOwnMass) {
@@ -110,9 +110,9 @@ TEST_P(Defaults, EachSealedPocketKeepsItsOwnMass) {
                   {"cave", Stroke{{{80, 40}}, 8, true}},
                   {"rotor", Circle{{43, 40.4}, 10}, 0.1}};
   Simulation simulation = start(scene);
-  simulation.advance(6400);
+  Schedule(simulation).advance(6400);
   const double early = flow_at(simulation, {26, 40}).pressure;
-  simulation.advance(12800);
+  Schedule(simulation).advance(12800);
   EXPECT_NEAR(flow_at(simulation, {26, 40}).pressure, early, 1e-3);
   EXPECT_LT(std::abs(early), 0.2);
   EXPECT_NEAR(flow_at(simulation, {80, 40}).pressure, 0, 1e-9);
@@ -125,9 +125,9 @@ TEST_P(Defaults, BodiesWrapRoundPeriodicEdges) {
     scene.fluid.acceleration = {0.02, 0};
     scene.bodies = std::move(bodies);
     scene.run.until = 200;
-    const Answer answer(machine(), scene);
-    return std::array{answer.mean_speed(), answer.mean(answer.body().cd),
-                      answer.mean(answer.body().cm)};
+    const Answer answer(device(), scene);
+    return std::array{answer.mean_speed(), answer.mean(answer.body()["cd"]),
+                      answer.mean(answer.body()["cm"])};
   };
   const auto expect_alike = [](std::array<double, 3> found, std::array<double, 3> wanted) {
     for (int i = 0; i < 3; ++i) {
@@ -152,7 +152,9 @@ TEST_P(Defaults, BodiesWrapRoundPeriodicEdges) {
 
 TEST(Periodic, AShapeLongerThanThePeriodDoesNotWrap) {
   Geometry geometry({32, 32, true, true}, 1);
-  geometry.set_bodies({{"ramp", Polygon{{{-10, 4}, {40, 4}, {40, 14}}}}});
+  Scene ramp;
+  ramp.bodies = {{"ramp", Polygon{{{-10, 4}, {40, 4}, {40, 14}}}}};
+  geometry.update(ramp);
   EXPECT_FALSE(geometry.solid(2, 10));
   EXPECT_TRUE(geometry.solid(30, 10));
 }
@@ -164,8 +166,8 @@ TEST_P(Defaults, EachOpenStretchOfAnInletHasItsOwnProfileAndTheStatedMean) {
     scene.edges[kRight] = {EdgeType::outlet};
     // Ports 12.3 and 20.4 wide. The wall between them leans where it meets the inlet.
     scene.bodies = {{"wall", Polygon{{{-1, 11.8}, {3, 13.8}, {40, 13.8}, {40, 39.6}, {-1, 39.6}}}}};
-    const Answer answer(machine(), scene);
-    EXPECT_NEAR(answer.total(Total::flux_left), -32.7, 1e-3);
+    const Answer answer(device(), scene);
+    EXPECT_NEAR(answer.total("flux_left"), -32.7, 1e-3);
     EXPECT_NEAR(flow_at(answer.simulation, {0.5, 49.8}).ux, profile == Profile::parabolic ? 1.5 : 1,
                 0.02);
   }
@@ -180,17 +182,17 @@ TEST_P(Defaults, SuctionDrawsFluidInThroughAnyOpenEdge) {
         scene.edges[side] = {EdgeType::inlet, -1};
         scene.edges[opposite_side(side)] = {open};
         scene.run.until = 60 * 24;
-        const Answer answer(machine(), scene);
+        const Answer answer(device(), scene);
         SCOPED_TRACE(fmt::format("{}, Re {}, side {}", name_of(open), reynolds, side));
-        EXPECT_NEAR(answer.total(side == kRight ? Total::flux_left : Total::flux_top), -24, 0.05);
-        EXPECT_LT(answer.monitor.statistics(answer.monitor.total(Total::max_speed)).max, 1.6);
+        EXPECT_NEAR(answer.total(side == kRight ? Total("flux_left") : "flux_top"), -24, 0.05);
+        EXPECT_LT(answer.monitor.statistics(answer.monitor.total("max_speed")).max, 1.6);
       }
     }
   }
 }
 
 TEST_P(Defaults, DevelopedFlowLeavesByAnOutletUndisturbed) {
-  const Answer answer(machine(), R"(
+  const Answer answer(device(), R"(
     domain = {size = [0.2, 0.01], cells = [400, 20]}
     fluid = {viscosity = 1e-6, density = 1000}
     edges.left = {type = "inlet", speed = 0.01, profile = "parabolic"}
@@ -211,10 +213,10 @@ TEST_P(Defaults, AFloorThatIsDrawnTakesItsShareOfTheDriveWhereverItCutsTheCells)
       scene.edges[kLeft].pressure = by_force ? 0 : 2;
       scene.fluid.acceleration.x = by_force ? 0.1 : 0;
       scene.bodies = {{"floor", Rectangle{{10, 0}, {30, 2 * floor}}}};
-      const Answer answer(machine(), scene);
-      EXPECT_NEAR(answer.mean(answer.body().cd) * 5 / (24 - floor), 1, 0.005)
+      const Answer answer(device(), scene);
+      EXPECT_NEAR(answer.mean(answer.body()["cd"]) * 5 / (24 - floor), 1, 0.005)
           << floor << " " << by_force;
-      EXPECT_NEAR(answer.mean(answer.body().cl) * 5, by_force ? 0 : -20, 0.1);
+      EXPECT_NEAR(answer.mean(answer.body()["cl"]) * 5, by_force ? 0 : -20, 0.1);
     }
   }
 }

@@ -9,12 +9,28 @@
 namespace eddyline::test {
 namespace {
 
-using Carried = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Carried, each_backend(), backend_name);
+using Carried = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Carried, each_device(), device_name);
+
+/// The living tracers, in their order in memory.
+std::vector<Point> places_of(const Simulation& simulation) {
+  const auto arrays = simulation.fields().markers().arrays();
+  std::vector<float> x(arrays[0].size() / sizeof(float));
+  std::vector<float> y(x.size());
+  simulation.device().copy(x.data(), arrays[0].data(), arrays[0].size());
+  simulation.device().copy(y.data(), arrays[1].data(), arrays[1].size());
+  std::vector<Point> places;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (x[i] > -1) {
+      places.push_back({x[i], y[i]});
+    }
+  }
+  return places;
+}
 
 std::vector<Vec2> tracers_of(const Simulation& simulation) {
   std::vector<Vec2> places;
-  for (const Point point : simulation.markers().tracers()->places()) {
+  for (const Point point : places_of(simulation)) {
     places.push_back(to_metres({point.x, point.y}, simulation.scene().cell_size()));
   }
   return places;
@@ -23,12 +39,11 @@ std::vector<Vec2> tracers_of(const Simulation& simulation) {
 /// Each cell's density, from 0 to 1.
 std::vector<double> smoke_of(const Simulation& simulation) {
   const Grid& grid = simulation.geometry().grid();
-  std::vector<SmokeColor> dyes(grid.cells());
-  simulation.markers().smoke()->sample(simulation.backend(), {0, 0, 1, grid.nx, grid.ny}, dyes.data(),
-                                     Memory::host);
-  std::vector<double> densities(dyes.size());
-  std::ranges::transform(dyes, densities.begin(),
-                         [](const SmokeColor& dye) { return dye.channels[3] / 65535.0; });
+  std::vector<SmokeColor> colors(grid.cells());
+  simulation.fields().sample_smoke({0, 0, 1, grid.nx, grid.ny}, colors.data(), Memory::host);
+  std::vector<double> densities(colors.size());
+  std::ranges::transform(colors, densities.begin(),
+                         [](const SmokeColor& color) { return color.channels[3] / 65535.0; });
   return densities;
 }
 
@@ -48,9 +63,9 @@ TEST_P(Carried, TracersNeverCrossAWallAndKeepTheirNumber) {
     scene.view.tracer_count = 700;
     scene.rakes = {{"rake", {3, 39}, {33, 39}}};
     Simulation simulation = start(scene);
-    simulation.advance(2000);
+    Schedule(simulation).advance(2000);
     for (int round = 0; round < 30; ++round) {
-      simulation.advance(96);
+      Schedule(simulation).advance(96);
       const std::vector<Vec2> places = tracers_of(simulation);
       ASSERT_EQ(places.size(), 700U);
       ASSERT_TRUE(std::ranges::all_of(places, left_of_wall));
@@ -65,10 +80,10 @@ TEST_P(Carried, TracersThatArePaintedOverAreBornAgain) {
   scene.view.tracers = TracerRelease::everywhere;
   scene.view.tracer_count = 3000;
   Simulation simulation = start(scene);
-  simulation.advance(160);
+  Schedule(simulation).advance(160);
   scene.bodies.push_back({"blot", Circle{{14, 20}, 11}});
   simulation.apply(scene);
-  simulation.advance(8);
+  Schedule(simulation).advance(8);
   const std::vector<Vec2> places = tracers_of(simulation);
   EXPECT_EQ(places.size(), 3000U);
   EXPECT_TRUE(
@@ -80,10 +95,10 @@ TEST_P(Carried, TracersRideTheStreamFromTheInletAndTheCursor) {
   scene.view.tracers = TracerRelease::inlet;
   Simulation simulation = start(scene);
   EXPECT_TRUE(tracers_of(simulation).empty());
-  simulation.advance(800);
+  Schedule(simulation).advance(800);
   EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 40, 0.5);
   simulation.set_drag({.release = Vec2{70, 10}});
-  simulation.advance(200);
+  Schedule(simulation).advance(200);
   EXPECT_NEAR(std::ranges::max(tracers_of(simulation), {}, &Vec2::x).x, 80, 0.7);
 }
 
@@ -92,9 +107,10 @@ TEST_P(Carried, ReorderingSortsByCellWithTheDeadLastAndLosesNone) {
   scene.view.tracers = TracerRelease::everywhere;
   scene.view.tracer_count = 20011;
   Simulation simulation = start(scene);
-  simulation.advance(200);
-  Tracers& tracers = *simulation.markers().tracers();
-  std::vector<Point> expected = tracers.places();
+  Schedule(simulation).advance(200);
+  // A run reorders them only straight after a move, where their earlier order cannot be seen.
+  auto& tracers = const_cast<Tracers&>(*simulation.fields().markers().tracers());
+  std::vector<Point> expected = places_of(simulation);
   ASSERT_LT(expected.size(), 20011U);
   const std::size_t bytes = tracers.bytes();
   tracers.reorder();
@@ -102,9 +118,9 @@ TEST_P(Carried, ReorderingSortsByCellWithTheDeadLastAndLosesNone) {
     return std::pair(std::floor((p.y + 0.5F) / 4), std::floor((p.x + 0.5F) / 4));
   });
   std::vector<float> x(20011);
-  machine()->copy(x.data(), tracers.state()[0].data, tracers.state()[0].bytes);
+  device()->copy(x.data(), tracers.state()[0].data(), tracers.state()[0].size());
   EXPECT_TRUE(std::ranges::equal(std::span(x).first(expected.size()), expected, {}, {}, &Point::x));
-  EXPECT_TRUE(std::ranges::equal(tracers.places(), expected, {}, &Point::y, &Point::y));
+  EXPECT_TRUE(std::ranges::equal(places_of(simulation), expected, {}, &Point::y, &Point::y));
   EXPECT_EQ(tracers.bytes(), bytes);
 }
 
@@ -113,7 +129,7 @@ TEST_P(Carried, SmokeDoesNotLeakThroughAThinWall) {
   scene.view.smoke = SmokeRelease::painted;
   scene.smoke = {{"source", {{10, 38}}, 3, 0.1, true}};
   Simulation simulation = start(scene);
-  simulation.advance(8000);
+  Schedule(simulation).advance(8000);
   const std::vector<double> smoke = smoke_of(simulation);
   std::array<double, 2> sums{};
   for (int y = 0; y < 40; ++y) {
@@ -132,7 +148,7 @@ TEST_P(Carried, SmokeStaysCrispOverTwoLaps) {
   scene.view.smoke = SmokeRelease::painted;
   scene.smoke = {{"puff", {{50, 15}}, 10}};
   Simulation simulation = start(scene);
-  simulation.advance(4000);
+  Schedule(simulation).advance(4000);
   const std::vector<double> smoke = smoke_of(simulation);
   const auto row = std::span(smoke).subspan(1500, 100);
   EXPECT_GT(row[50], 0.98);
@@ -141,7 +157,7 @@ TEST_P(Carried, SmokeStaysCrispOverTwoLaps) {
   EXPECT_LE(std::ranges::count_if(row, [](double d) { return d > 0.1 && d < 0.9; }), 2 * 5);
 }
 
-TEST_P(Carried, CargoResumesExactlyAndLeavesTheFlowAlone) {
+TEST_P(Carried, MarkersResumeExactlyAndLeavesTheFlowAlone) {
   const Folder folder;
   Scene scene = tunnel(70, 33);
   scene.bodies = {{"disc", Circle{{20, 15}, 4}}};
@@ -149,25 +165,25 @@ TEST_P(Carried, CargoResumesExactlyAndLeavesTheFlowAlone) {
   scene.view.tracers = TracerRelease::inlet;
   scene.view.smoke = SmokeRelease::inlet;
   Simulation simulation = start(scene);
-  simulation.advance(501);
+  Schedule(simulation).advance(501);
   save_checkpoint(Monitor(simulation), folder / "a.ckpt");
-  for (const auto& other : {machine(), open_cpu()}) {
+  for (const auto& other : {device(), open_cpu()}) {
     Checkpoint checkpoint(folder / "a.ckpt");
     Simulation resumed(checkpoint.scene(), other);
     Monitor monitor(resumed);
     checkpoint.restore(resumed, monitor, checkpoint.scene());
     Simulation unbroken = start(scene);
     resumed.set_scheme(Scheme::fused);
-    resumed.advance(other == machine() ? 499 : 0);
-    unbroken.advance(resumed.steps());
+    Schedule(resumed).advance(other == device() ? 499 : 0);
+    Schedule(unbroken).advance(resumed.steps());
     EXPECT_TRUE(tracers_of(resumed) == tracers_of(unbroken));
     EXPECT_TRUE(smoke_of(resumed) == smoke_of(unbroken));
   }
-  plain.advance(501);
-  EXPECT_EQ(plain.state_hash(), simulation.state_hash());
+  Schedule(plain).advance(501);
+  EXPECT_EQ(plain.fields().state_hash(), simulation.fields().state_hash());
   scene.view = {};
   simulation.apply(scene);
-  EXPECT_EQ(simulation.markers().bytes(), 0U);
+  EXPECT_EQ(simulation.fields().markers().bytes(), 0U);
 }
 
 TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
@@ -181,7 +197,7 @@ TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
     set_columns(scene, columns);
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(simulation.steps_until(80));
+    Schedule(monitor).advance(simulation.progress().steps_until(80));
     monitor.sample_now();
     const double packing = fraction / 40;
     const double drop =
@@ -191,7 +207,7 @@ TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
     EXPECT_NEAR((probes[0].poisson_pressure.last() - probes[2].poisson_pressure.last()) / drop, 1,
                 0.02);
     EXPECT_NEAR(probes[1].ux.last(), 1, 0.005);
-    EXPECT_NEAR(monitor.bodies()[0].cd.last() * 10 / (4 * drop), 1, 0.005);
+    EXPECT_NEAR(monitor.bodies()[0]["cd"].last() * 10 / (4 * drop), 1, 0.005);
   }
 }
 
@@ -199,7 +215,7 @@ TEST_P(Carried, VorticityInABedIsTheCurlOfItsVelocity) {
   Scene scene = tunnel(60, 30, 2);
   scene.bodies = {{"bed", Circle{{30, 15}, 10}, 0, false, 0.5, 5.0}};
   Simulation simulation = start(scene);
-  simulation.advance(400);
+  Schedule(simulation).advance(400);
   const auto at = [&](double dx, double dy) { return flow_at(simulation, {27.5 + dx, 22.5 + dy}); };
   const double curl = (at(1, 0).uy - at(-1, 0).uy - at(0, 1).ux + at(0, -1).ux) / 2;
   const Monitor monitor(simulation);
@@ -215,7 +231,7 @@ TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {
   scene.fluid.acceleration = {5e-5, -2.5e-5}; // Too slow for any inertial drag.
   scene.bodies = {{"bed", Circle{{20, 20}, 100}, 0, false, 0.4, 40.0}};
   Simulation simulation = start(scene);
-  simulation.advance(1000);
+  Schedule(simulation).advance(1000);
   const double mobility = 1e-4 * 40 * 40 * std::pow(0.6, 3) / (180 * 0.4 * 0.4) / scene.viscosity();
   EXPECT_NEAR(flow_at(simulation, {7, 9}).ux / mobility, 0.5, 1e-4);
   EXPECT_NEAR(flow_at(simulation, {7, 9}).uy / mobility, -0.25, 1e-4);
@@ -227,8 +243,8 @@ TEST_P(Carried, GravityDrivesDarcysFlowThroughABedOnEveryScheme) {
   for (const Scheme scheme : {Scheme::split, Scheme::fused, Scheme::tiled}) {
     Simulation each = start(scene);
     each.set_scheme(scheme);
-    each.advance(101);
-    hashes.push_back(each.state_hash());
+    Schedule(each).advance(101);
+    hashes.push_back(each.fields().state_hash());
     EXPECT_EQ(hashes.back(), hashes.front());
   }
 }
@@ -241,12 +257,12 @@ TEST_P(Carried, ADraggedBodyPushesTheFluidAsAMovingOneWould) {
   for (int frame = 0; frame < 30; ++frame) {
     scene.bodies[0].shape = moved(scene.bodies[0].shape, {{}, {1, 0}});
     simulation.apply(scene);
-    simulation.advance(20);
+    Schedule(simulation).advance(20);
   }
   EXPECT_NEAR(flow_at(simulation, {89, 50}).ux, 0.95, 0.1);
   EXPECT_GT(flow_at(simulation, {66, 50}).ux, 0.7);
   EXPECT_LT(flow_at(simulation, {80, 68}).ux, -0.1);
-  EXPECT_LT(Monitor(simulation).bodies()[0].cd.last(), -1);
+  EXPECT_LT(Monitor(simulation).bodies()[0]["cd"].last(), -1);
 }
 
 TEST_P(Carried, StirringMovesTheFluidAndMakesLittleSound) {
@@ -254,7 +270,7 @@ TEST_P(Carried, StirringMovesTheFluidAndMakesLittleSound) {
   simulation.stir({50, 50}, 6, {0, 1});
   EXPECT_NEAR(flow_at(simulation, {50, 50}).uy, 0.5, 0.02);
   EXPECT_LT(flow_at(simulation, {58, 50}).uy, -0.1);
-  simulation.advance(50);
+  Schedule(simulation).advance(50);
   EXPECT_LT(std::abs(flow_at(simulation, {50, 82}).pressure), 0.03); // A blow would give about 1.
 }
 
@@ -265,9 +281,9 @@ TEST_P(Carried, EveryBuiltInSceneRuns) {
     EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene) << each.name;
     set_cell_count(scene, gpu ? 131072 : 20000);
     Simulation simulation = start(scene);
-    simulation.advance(gpu ? 100000 : 1500);
+    Schedule(simulation).advance(gpu ? 100000 : 1500);
     EXPECT_FALSE(simulation.divergence()) << each.name;
-    EXPECT_EQ(simulation.sealed_inlet_cells(), 0) << each.name;
+    EXPECT_EQ(simulation.status().sealed_inlet_cells, 0) << each.name;
   }
 }
 

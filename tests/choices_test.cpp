@@ -11,9 +11,9 @@
 namespace eddyline::test {
 namespace {
 
-using Choices = OnEachBackend;
+using Choices = OnEachDevice;
 using Kind = Warning::Kind;
-INSTANTIATE_TEST_SUITE_P(On, Choices, each_backend(), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Choices, each_device(), device_name);
 
 constexpr std::string_view kFibres = R"(
   domain = {size = [0.001, 0.001], cells = [64, 64]}
@@ -72,26 +72,26 @@ TEST(GridChoice, PastItsBudgetItSaysWhichGridWouldDo) {
 }
 
 TEST_P(Choices, TheTimeStepAllowsForThePressureDrop) {
-  const Answer answer(machine(), R"(
+  const Answer answer(device(), R"(
     domain = {size = [0.1, 0.001], cells = [1200, 12]}
     fluid = {viscosity = 1e-6, density = 1000}
     edges.left = {type = "inlet", speed = 0.01, profile = "parabolic"}
     probe = [{at = [0.025, 0.0005]}])");
-  EXPECT_NEAR(answer.mean(answer.probe().pressure), 9, 0.09);
-  EXPECT_LT(answer.total(Total::max_density), 1060);
+  EXPECT_NEAR(answer.mean(answer.probe()["p"]), 9, 0.09);
+  EXPECT_LT(answer.total("max_density"), 1060);
 }
 
 TEST_P(Choices, CreepingFlowIsProportionalToItsDriveAndRightInGapsOfEightCells) {
-  const Answer strong(machine(), kFibres, {"fluid.acceleration=[1,0]"});
-  const Answer weak(machine(), kFibres, {"fluid.acceleration=[1e-9,0]"});
-  const Answer slow(machine(), kFibres, {"lattice.speed=1e-5"}); // Another tau.
+  const Answer strong(device(), kFibres, {"fluid.acceleration=[1,0]"});
+  const Answer weak(device(), kFibres, {"fluid.acceleration=[1e-9,0]"});
+  const Answer slow(device(), kFibres, {"lattice.speed=1e-5"}); // Another tau.
   EXPECT_NEAR(strong.mean_speed() / weak.mean_speed(), 1e9, 5e6);
   EXPECT_NEAR(slow.mean_speed() / weak.mean_speed(), 1e7, 5e4);
-  EXPECT_NEAR(weak.simulation.scene().reference.speed / weak.total(Total::max_speed), 1, 0.2);
+  EXPECT_NEAR(weak.simulation.scene().reference.speed / weak.total("max_speed"), 1, 0.2);
   ASSERT_EQ(warned_of(weak.simulation, Kind::narrow_gap).size(), 1U);
   EXPECT_TRUE(has(flow_warnings(weak.simulation)[0].text, "[146, 146]"));
 
-  const Answer fine(machine(), kFibres, {"domain.cells=[144,144]"});
+  const Answer fine(device(), kFibres, {"domain.cells=[144,144]"});
   EXPECT_NEAR(fine.mean_speed() * 13520 / 0.01, 1, 0.02); // Sangani and Acrivos (1982).
   EXPECT_TRUE(flow_warnings(fine.simulation).empty());
 }
@@ -103,7 +103,7 @@ TEST_P(Choices, AFlatGapOfEightCellsIsRightWhereverItsWallsCutTheCells) {
     scene.edges[kLeft] = scene.edges[kRight] = {EdgeType::periodic};
     scene.fluid.acceleration = {1, 0};
     scene.bodies = {{"pipe", Rectangle{{1, 2.5 - shift + (gap / 2)}, {9, gap}}, 0, true}};
-    EXPECT_NEAR(Answer(machine(), scene).mean_speed() * 14 * 12 * scene.viscosity() /
+    EXPECT_NEAR(Answer(device(), scene).mean_speed() * 14 * 12 * scene.viscosity() /
                     std::pow(gap, 3),
                 1, 0.02)
         << shift;
@@ -120,7 +120,7 @@ TEST_P(Choices, ATiltedSlotGetsItsOwnSpeedAndWidth) {
                         "size = [0.021, 0.001930495]\nangle = 26.565051",
                         y);
   }
-  const Answer answer(machine(), text);
+  const Answer answer(device(), text);
   EXPECT_NEAR(answer.simulation.scene().reynolds(), 45, 5); // On the peak speed.
   EXPECT_NEAR(answer.mean_speed() / 0.008571, 1, 0.01);
 }
@@ -131,9 +131,9 @@ TEST_P(Choices, EddyViscosityLeavesALaminarChannelAlone) {
     fluid.reynolds = 3000
     edges.left = {type = "inlet", speed = 1, profile = "parabolic"}
     probe = [{at = [1, 0.5]}, {at = [3, 0.5]}])";
-  Answer answer(machine(), text);
+  Answer answer(device(), text);
   const auto drop = [&] {
-    return answer.mean(answer.probe(0).pressure) - answer.mean(answer.probe(1).pressure);
+    return answer.mean(answer.probe(0)["p"]) - answer.mean(answer.probe(1)["p"]);
   };
   EXPECT_NEAR(drop(), 0.008, 8e-5);
   EXPECT_TRUE(flow_warnings(answer.simulation).empty());
@@ -142,27 +142,27 @@ TEST_P(Choices, EddyViscosityLeavesALaminarChannelAlone) {
   Scene edited = answer.simulation.scene();
   edited.fluid.reynolds = 3001;
   answer.simulation.apply(edited);
-  ASSERT_GT(answer.simulation.regime().eddy.constant, 0);
-  answer.monitor.advance(8000);
+  ASSERT_GT(regime_of(answer.simulation.scene(), answer.simulation.progress()).eddy.constant, 0);
+  Schedule(answer.monitor).advance(8000);
   EXPECT_NEAR(drop(), 0.008, 8e-5);
 }
 
 TEST_P(Choices, RoundingDoesNotStallAWeakForce) {
-  const Answer channel(machine(), R"(
+  const Answer channel(device(), R"(
     domain = {size = [0.04, 1], cells = [1, 25]}
     fluid = {viscosity = 3.3333333e-4, acceleration = [2.6666667e-3, 0]}
     reference.speed = 1
     edges.left = "periodic"
     run.until = 2400
     probe = [{at = [0.02, 0.5]}])");
-  EXPECT_NEAR(channel.probe().ux.last(), 0.998, 0.002);
+  EXPECT_NEAR(channel.probe()["ux"].last(), 0.998, 0.002);
 
   Scene scene = box(4, 4);
   scene.edges.fill({EdgeType::periodic});
   scene.fluid.acceleration = {2e-6, 0};
   scene.run = {.until = 500, .average_from = {}, .start = Start::uniform, .stop_when_settled = {}};
-  const Answer free(machine(), scene);
-  EXPECT_NEAR(free.monitor.total(Total::max_speed).last(), 1.001, 1e-6);
+  const Answer free(device(), scene);
+  EXPECT_NEAR(free.monitor.total("max_speed").last(), 1.001, 1e-6);
   scene.lattice.precision = Precision::fp32;
   EXPECT_EQ(warned_of(start(scene), Kind::rounding).size(), 1U);
 }
@@ -187,7 +187,7 @@ TEST_P(Choices, ReferenceValuesThatWereLeftOutStayLeftOut) {
 TEST_P(Choices, AnUprightTunnelShedsAsALevelOneDoes) {
   const auto strouhal = [&](const char* rest) {
     const Answer answer(
-        machine(),
+        device(),
         fmt::format("fluid.reynolds = 100\nrun = {{until = 60, disturbance = 0.5}}\n{}", rest));
     EXPECT_EQ(answer.simulation.scene().reference.length, 1);
     return answer.monitor.strouhal(answer.body()).value_or(0);

@@ -8,8 +8,8 @@
 namespace eddyline::test {
 namespace {
 
-using Ending = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Ending, each_backend(), backend_name);
+using Ending = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Ending, each_device(), device_name);
 
 /// Poiseuille's flow with a peak of 1 m/s, at Re 1000.
 constexpr std::string_view kChannel = R"(
@@ -41,30 +41,30 @@ TEST(Goal, OnlyARunThatNothingTimesWaitsUntilItHasSettled) {
 }
 
 TEST_P(Ending, ASlowViscousFlowIsGivenTheTimeThatItNeeds) {
-  const Answer answer(machine(), kChannel);
-  EXPECT_TRUE(answer.course.settled());
+  const Answer answer(device(), kChannel);
+  EXPECT_TRUE(answer.run.settled());
   EXPECT_GT(answer.simulation.time(), 1000); // The limit for a flow that oscillates.
   EXPECT_NEAR(flow_at(answer.simulation, {0.06, 0.5}).ux, 1, 0.005);
 }
 
 TEST_P(Ending, ACreepingFlowStopsLongBeforeOneConvectiveTime) {
-  const Answer answer(machine(), kCylinder, {"fluid.reynolds=0.001"});
-  EXPECT_TRUE(answer.course.settled());
+  const Answer answer(device(), kCylinder, {"fluid.reynolds=0.001"});
+  EXPECT_TRUE(answer.run.settled());
   EXPECT_LT(answer.simulation.time(), 0.1);
-  EXPECT_NEAR(answer.total(Total::flux_right), 4, 0.004);
+  EXPECT_NEAR(answer.total("flux_right"), 4, 0.004);
 }
 
 TEST_P(Ending, ItWaitsForTheMoments) {
-  const Answer answer(machine(), R"(
+  const Answer answer(device(), R"(
     domain = {size = [0.042, 0.042], cells = [48, 48]}
     fluid = {viscosity = 1e-6, density = 1000}
     reference = {length = 0.02, speed = 0.02}
     edges.left = "wall"
     body = [{shape = "circle", center = [0.021, 0.021], radius = 0.02, inverted = true},
             {shape = "circle", center = [0.021, 0.021], radius = 0.01, spin = 2}])");
-  EXPECT_TRUE(answer.course.settled());
-  EXPECT_NEAR(answer.mean(answer.body(0).cm), -0.0419, 0.001);
-  EXPECT_NEAR(answer.mean(answer.body(1).cm), 0.0419, 0.001);
+  EXPECT_TRUE(answer.run.settled());
+  EXPECT_NEAR(answer.mean(answer.body(0)["cm"]), -0.0419, 0.001);
+  EXPECT_NEAR(answer.mean(answer.body(1)["cm"]), 0.0419, 0.001);
 }
 
 TEST_P(Ending, ItWaitsForTheWakeToReachAFarProbe) {
@@ -72,20 +72,20 @@ TEST_P(Ending, ItWaitsForTheWakeToReachAFarProbe) {
                             Words{"domain.size=[48,8]", "domain.cells=[192,32]",
                                   "body.c.center=[4,4]", "fluid.reynolds=20"});
   scene.probes = {{"far", {44, 4}}};
-  Answer answer(machine(), scene);
-  const double reported = answer.mean(answer.probe().ux);
-  answer.monitor.advance(answer.simulation.steps());
+  Answer answer(device(), scene);
+  const double reported = answer.mean(answer.probe()["ux"]);
+  Schedule(answer.monitor).advance(answer.simulation.steps());
   EXPECT_LT(reported, 0.97);
-  EXPECT_NEAR(reported, answer.probe().ux.last(), 1e-3);
+  EXPECT_NEAR(reported, answer.probe()["ux"].last(), 1e-3);
 }
 
 TEST_P(Ending, ASymmetricWakeThatIsUnstableEndsShedding) {
   const Answer answer(
-      machine(), kCylinder,
+      device(), kCylinder,
       {"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]", "fluid.reynolds=70"});
-  EXPECT_TRUE(answer.course.settled());
+  EXPECT_TRUE(answer.run.settled());
   EXPECT_NEAR(answer.monitor.strouhal(answer.body()).value_or(0), 0.17, 0.015);
-  EXPECT_GT(answer.monitor.statistics(answer.body().cl).max, 0.1);
+  EXPECT_GT(answer.monitor.statistics(answer.body()["cl"]).max, 0.1);
 }
 
 TEST_P(Ending, AGrowingOscillationIsNotSettledHoweverSmall) {
@@ -94,8 +94,8 @@ TEST_P(Ending, AGrowingOscillationIsNotSettledHoweverSmall) {
                         Words{"domain.size=[14,8]", "domain.cells=[112,64]", "body.c.center=[4,4]",
                               "fluid.reynolds=70", "run.disturbance=1e-5"}));
   Monitor monitor(simulation);
-  for (int time = 20; monitor.statistics(monitor.bodies()[0].cl).max < 0.05; time += 5) {
-    monitor.advance(simulation.steps_until(time));
+  for (int time = 20; monitor.statistics(monitor.bodies()[0]["cl"]).max < 0.05; time += 5) {
+    Schedule(monitor).advance(simulation.progress().steps_until(time));
     ASSERT_EQ(monitor.settling(), Settling::unsettled) << time;
   }
 }
@@ -104,20 +104,20 @@ TEST_P(Ending, MeanFieldsLeaveOutTheStartWhetherOrNotTheEndIsKnown) {
   const Words settings{"fluid.viscosity=0.01", "fluid.acceleration=[0.08,0]",
                        "run.average_fields=true"};
   const auto check = [](const Simulation& simulation) {
-    const auto field = [&](Quantity quantity) {
+    const auto field = [&](Field shown) {
       ViewSample sample{};
-      simulation.sample({0, 8, 1, 1, 1, quantity}, &sample, Memory::host);
+      simulation.fields().sample(entry_of(shown).formula, {0, 8, 1, 1, 1}, &sample, Memory::host);
       return sample.value * simulation.units().speed();
     };
-    EXPECT_NEAR(field(Quantity::mean_speed), field(Quantity::speed), 1e-3);
-    EXPECT_LT(field(Quantity::rms_speed), 1e-3);
+    EXPECT_NEAR(field(field_named("mean-speed")), field(field_named("speed")), 1e-3);
+    EXPECT_LT(field(field_named("rms-speed")), 1e-3);
   };
   Scene scene = parse_scene(kChannel, "test", settings);
   Simulation endless = start(scene);
   Monitor(endless).advance(endless.steps_until(150));
   check(endless);
   scene.run.until = 150;
-  const Answer timed(machine(), scene);
+  const Answer timed(device(), scene);
   check(timed.simulation);
   EXPECT_NEAR(timed.monitor.record().fields_from, 75, 0.5);
 }

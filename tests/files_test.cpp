@@ -10,12 +10,12 @@
 namespace eddyline::test {
 namespace {
 
-using Files = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Files, each_backend(), backend_name);
+using Files = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Files, each_device(), device_name);
 
 struct Resumed {
-  Resumed(Checkpoint checkpoint, const std::shared_ptr<Machine>& machine)
-      : simulation(checkpoint.scene(), machine), monitor(simulation) {
+  Resumed(Checkpoint checkpoint, const std::shared_ptr<Device>& device)
+      : simulation(checkpoint.scene(), device), monitor(simulation) {
     checkpoint.restore(simulation, monitor, checkpoint.scene());
   }
   Simulation simulation;
@@ -33,20 +33,20 @@ TEST_P(Files, ResumingMidRampGivesTheBitsOfAnUnbrokenRun) {
   scene.probes = {{"p", {50, 20}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(200);
+  Schedule(monitor).advance(200);
   scene.bodies = {{"stroke", Stroke{{{20, 10}, {25, 20}}, 2}, 0.01}};
   scene.fluid.viscosity = 4;
   simulation.apply(scene);
-  monitor.advance(301);
-  ASSERT_LT(simulation.blend(), 1);
+  Schedule(monitor).advance(301);
+  ASSERT_FALSE(simulation.progress().forcing.ramp.is_over(simulation.steps()));
   save_checkpoint(monitor, folder / "mid.ckpt");
-  Resumed resumed(Checkpoint(folder / "mid.ckpt"), machine());
-  EXPECT_EQ(Resumed(Checkpoint(folder / "mid.ckpt"), open_cpu()).simulation.state_hash(),
-            simulation.state_hash());
+  Resumed resumed(Checkpoint(folder / "mid.ckpt"), device());
+  EXPECT_EQ(Resumed(Checkpoint(folder / "mid.ckpt"), open_cpu()).simulation.fields().state_hash(),
+            simulation.fields().state_hash());
   resumed.simulation.set_scheme(Scheme::split);
-  monitor.advance(499);
-  resumed.monitor.advance(499);
-  EXPECT_EQ(resumed.simulation.state_hash(), simulation.state_hash());
+  Schedule(monitor).advance(499);
+  Schedule(resumed.monitor).advance(499);
+  EXPECT_EQ(resumed.simulation.fields().state_hash(), simulation.fields().state_hash());
   for (const auto save : {save_vti, save_history_csv}) {
     save(monitor, folder / "unbroken");
     save(resumed.monitor, folder / "resumed");
@@ -105,7 +105,7 @@ TEST(Checkpoint, Version1OpensWhole) {
   EXPECT_NEAR(wake.uy, 0.0876324, 1e-6);
   EXPECT_NEAR(wake.pressure, 0.575834, 1e-5);
   EXPECT_GT(resumed.monitor.record().field_samples, 0);
-  EXPECT_EQ(resumed.monitor.bodies().at(0).cd.all().times.back(), resumed.simulation.time());
+  EXPECT_EQ(resumed.monitor.bodies().at(0)["cd"].all().times.back(), resumed.simulation.time());
 }
 
 TEST(Checkpoint, Version2OpensWhole) {
@@ -121,14 +121,14 @@ TEST(Checkpoint, Version2OpensWhole) {
   scene.lattice.precision = Precision::fp32;
   EXPECT_EQ(resumed.simulation.scene(), scene);
   EXPECT_EQ(parse_scene(format_scene(scene), "saved"), scene);
-  EXPECT_EQ(resumed.simulation.state_hash(), "42467bedf22c70ef");
-  EXPECT_EQ(resumed.monitor.probes().at(0).poisson_pressure.all().times.back(),
+  EXPECT_EQ(resumed.simulation.fields().state_hash(), "42467bedf22c70ef");
+  EXPECT_EQ(resumed.monitor.probes().at(0)["p_poisson"].all().times.back(),
             resumed.simulation.time());
-  const Markers& markers = resumed.simulation.markers();
+  const Markers& markers = resumed.simulation.fields().markers();
   EXPECT_EQ(markers.state().tracer_count, 20);
   EXPECT_GT(markers.state().trail_age + markers.state().trail_head, 0);
   SmokeColor carried{};
-  markers.smoke()->sample(resumed.simulation.backend(), {1, 8, 1, 1, 1}, &carried, Memory::host);
+  resumed.simulation.fields().sample_smoke({1, 8, 1, 1, 1}, &carried, Memory::host);
   EXPECT_GT(carried.channels[3], 10000);
 }
 
@@ -157,14 +157,14 @@ TEST_P(Files, EveryOutputAgreesInSiUnitsAtAnyResolutionAndLatticeSpeed) {
     scene.probes = {{"=p,\"q\"", {0.11, 0.11}}}; // A cell's centre on both grids.
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(simulation.steps_until(15));
+    Schedule(monitor).advance(simulation.progress().steps_until(15));
     monitor.sample_now();
     save_vti(monitor, folder / "a.vti");
     save_history_csv(monitor, folder / "a.csv");
 
     const PointFlow flow = flows.emplace_back(flow_at(simulation, scene.probes[0].at));
-    drags.push_back(monitor.bodies()[0].cd.last());
-    EXPECT_EQ(monitor.probes()[0].pressure.last(), flow.pressure);
+    drags.push_back(monitor.bodies()[0]["cd"].last());
+    EXPECT_EQ(monitor.probes()[0]["p"].last(), flow.pressure);
     const std::size_t cell = (static_cast<std::size_t>(16.5 * factor) * scene.domain.nx) +
                              static_cast<std::size_t>(16.5 * factor);
     const std::string vti = contents(folder / "a.vti");

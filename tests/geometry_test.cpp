@@ -1,5 +1,5 @@
-#include "sim/bodies/inlets.hpp"
 #include "sim/bodies/components.hpp"
+#include "sim/bodies/inlets.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>
@@ -71,7 +71,6 @@ TEST(Geometry, BothEndsOfEveryLinkAgreeAndEditsMatchAFreshDrawing) {
       } else {
         scene.bodies.insert(scene.bodies.begin() + dice.below(count + 1), dice.body(scene, "any"));
       }
-      edited.set_periodic(grid_of(scene).periodic_x, grid_of(scene).periodic_y);
       edited.update(scene);
     }
     const Geometry fresh = drawn(scene);

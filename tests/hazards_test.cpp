@@ -9,15 +9,15 @@
 namespace eddyline::test {
 namespace {
 
-using Hazards = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Hazards, each_backend(), backend_name);
+using Hazards = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Hazards, each_device(), device_name);
 
 std::string warnings_of(const Simulation& simulation) {
   return fmt::format("{}", fmt::join(texts_of(flow_warnings(simulation)), "\n"));
 }
 
 testing::AssertionResult stays_finite(Simulation& simulation, int steps) {
-  simulation.advance(steps);
+  Schedule(simulation).advance(steps);
   simulation.check();
   if (const auto& divergence = simulation.divergence()) {
     return testing::AssertionFailure() << explain_divergence(simulation, *divergence);
@@ -32,17 +32,17 @@ Body wall_across(double x, double from, double to, const std::string& name = "wa
 TEST_P(Hazards, PlantedNanIsCaughtLocatedAndUndone) {
   Simulation simulation = start(tunnel(400, 300));
   simulation.keep_last_good_state();
-  simulation.advance(1024);
-  const std::string good = simulation.state_hash();
-  simulation.advance(100);
+  Schedule(simulation).advance(1024);
+  const std::string good = simulation.fields().state_hash();
+  Schedule(simulation).advance(100);
   set_cell(simulation, 250, 120, {NAN});
-  simulation.advance(1000);
+  Schedule(simulation).advance(1000);
   const Divergence divergence = simulation.divergence().value_or(Divergence{});
   EXPECT_EQ(divergence.step, 1152);
   EXPECT_LT(length(divergence.where - Vec2{250.5, 120.5}), 2);
   simulation.rewind();
   EXPECT_EQ(simulation.steps(), 1024);
-  EXPECT_EQ(simulation.state_hash(), good);
+  EXPECT_EQ(simulation.fields().state_hash(), good);
   EXPECT_TRUE(stays_finite(simulation, 300));
 }
 
@@ -120,9 +120,9 @@ TEST_P(Hazards, DoubledInflowIsRamped) {
   Simulation simulation = start(scene);
   scene.edges[kLeft].speed = 2;
   simulation.apply(scene);
-  simulation.advance(20);
+  Schedule(simulation).advance(20);
   EXPECT_NEAR(flow_at(simulation, {0.5, 10}).ux, 1, 0.01);
-  simulation.advance(simulation.steps_until(3 * scene.convective_time()));
+  Schedule(simulation).advance(simulation.progress().steps_until(3 * scene.convective_time()));
   EXPECT_NEAR(flow_at(simulation, {0.5, 10}).ux, 2, 0.01);
 }
 
@@ -133,15 +133,15 @@ TEST_P(Hazards, SealedInletIsReportedAndStopsUntilItIsOpened) {
   scene.bodies = {{"wall", Stroke{{{50, -3}, {70, 70}}, 0.1}}};
   simulation.apply(scene);
   EXPECT_TRUE(has(warnings_of(simulation), "sealed"));
-  monitor.advance(8192);
-  EXPECT_LT(monitor.total(Total::max_density).all().statistics().max, 1.1);
-  EXPECT_EQ(monitor.total(Total::flux_left).last(), 0);
+  Schedule(monitor).advance(8192);
+  EXPECT_LT(monitor.total("max_density").all().statistics().max, 1.1);
+  EXPECT_EQ(monitor.total("flux_left").last(), 0);
 
   scene.bodies.push_back({"door", Stroke{{{60, 32}}, 25, true}});
   simulation.apply(scene);
-  monitor.advance(4096);
+  Schedule(monitor).advance(4096);
   EXPECT_FALSE(has(warnings_of(simulation), "sealed"));
-  EXPECT_NEAR(monitor.total(Total::flux_left).last(), -64, 0.01);
+  EXPECT_NEAR(monitor.total("flux_left").last(), -64, 0.01);
 }
 
 TEST_P(Hazards, AwkwardBodiesLeaveItFinite) {
@@ -169,7 +169,7 @@ TEST_P(Hazards, NearlyClosingAFineTunnelLeavesItFinite) {
           built_in("cylinder", {large ? "domain.cells=[3072,1536]" : "domain.cells=[256,128]",
                                 "fluid.reynolds=" + reynolds});
       Simulation simulation = start(scene);
-      simulation.advance(1);
+      Schedule(simulation).advance(1);
       scene.bodies.push_back({"gate", Stroke{{{1.2, -1}, {1.0, 1.08 - gap}}, 0.02}});
       simulation.apply(scene);
       EXPECT_TRUE(stays_finite(simulation, large ? 30000 : 4000))
@@ -205,7 +205,7 @@ TEST_P(Hazards, ClosedCavityKeepsItsMass) {
         start(built_in("cavity", {"domain.cells=[40,40]", "fluid.reynolds=100", "lattice.speed=0.1",
                                   "lattice.collision=" + collision}));
     ASSERT_TRUE(stays_finite(simulation, 200000));
-    EXPECT_LT(std::abs(simulation.mass_drift()), 1e-5) << collision;
+    EXPECT_LT(std::abs(simulation.status().mass_drift), 1e-5) << collision;
   }
 }
 
@@ -222,7 +222,7 @@ TEST_P(Hazards, OutletAbsorbsAPlanePulse) {
       set_cell(simulation, i % 600, i / 600,
                equilibrium<float>({density, stream + (density * wave_speed), 0}));
     }
-    simulation.advance(400);
+    Schedule(simulation).advance(400);
     double echo = 0;
     for (const Moments<double>& cell : all_cells(simulation)) {
       keep_largest(echo, std::abs(cell.density));
@@ -246,17 +246,17 @@ TEST_P(Hazards, DiscPaintedErasedAndDraggedLeavesNoTrace) {
       edited.bodies.push_back({"eraser", Stroke{{center}, 5, true}});
     }
     used.apply(edited);
-    used_monitor.advance(8);
+    Schedule(used_monitor).advance(8);
   }
   used.apply(scene);
   const double last_edit = used.time();
-  used_monitor.advance(20000);
-  fresh_monitor.advance(20000);
+  Schedule(used_monitor).advance(20000);
+  Schedule(fresh_monitor).advance(20000);
   EXPECT_GT(used_monitor.window_start(), last_edit);
   EXPECT_EQ(used.geometry().solid_cells(), fresh.geometry().solid_cells());
   EXPECT_EQ(used.geometry().wall_cells(), fresh.geometry().wall_cells());
-  EXPECT_NEAR(used_monitor.statistics(used_monitor.bodies()[0].cd).mean /
-                  fresh_monitor.statistics(fresh_monitor.bodies()[0].cd).mean,
+  EXPECT_NEAR(used_monitor.statistics(used_monitor.bodies()[0]["cd"]).mean /
+                  fresh_monitor.statistics(fresh_monitor.bodies()[0]["cd"]).mean,
               1, 0.01);
 }
 
@@ -266,7 +266,7 @@ TEST_P(Hazards, NothingPassesThroughAThinWall) {
     scene.edges[kTop].speed = 1;
     scene.bodies = {{"plate", Rectangle{{20, 28.02}, {100, 0.3}, angle}}};
     Simulation simulation = start(scene);
-    simulation.advance(2000);
+    Schedule(simulation).advance(2000);
     EXPECT_GT(std::abs(flow_at(simulation, {20, 57}).ux), 0.1);
     const PointFlow below = flow_at(simulation, {20, 26});
     EXPECT_EQ(std::abs(below.ux) + std::abs(below.uy) + std::abs(below.pressure), 0) << angle;
@@ -278,9 +278,10 @@ TEST_P(Hazards, BodyOnAWallInStillFluidFeelsNothing) {
   scene.bodies = {{"bump", Circle{{20, 2}, 7}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(256);
+  Schedule(monitor).advance(256);
   const BodyHistory& bump = monitor.bodies()[0];
-  EXPECT_EQ(std::abs(bump.cd.last()) + std::abs(bump.cl.last()) + std::abs(bump.cm.last()), 0);
+  EXPECT_EQ(std::abs(bump["cd"].last()) + std::abs(bump["cl"].last()) + std::abs(bump["cm"].last()),
+            0);
 }
 
 TEST_P(Hazards, CreepingFlowLowersTheDefaultSpeedButKeepsTheUsers) {
@@ -315,10 +316,10 @@ TEST_P(Hazards, HugeGridIsRefusedAndTheFlowGoesOn) {
   EXPECT_TRUE(has(message, "fits"));
 
   Simulation simulation = start(tunnel(40, 20));
-  simulation.advance(50);
-  const std::string before = simulation.state_hash();
+  Schedule(simulation).advance(50);
+  const std::string before = simulation.fields().state_hash();
   EXPECT_THROW(simulation.apply(huge), InputError);
-  EXPECT_EQ(simulation.state_hash(), before);
+  EXPECT_EQ(simulation.fields().state_hash(), before);
   EXPECT_EQ(simulation.steps(), 50);
 }
 
@@ -330,8 +331,8 @@ TEST_P(Hazards, LatticeTakesAtMostEightyBytesACell) {
         {std::to_string(i), Circle{{16 + (32.0 * place.x), 16 + (32.0 * place.y)}, 8}});
   }
   Simulation simulation = start(scene);
-  simulation.advance(8);
-  EXPECT_LE(simulation.backend().bytes(), std::size_t{80} << 20);
+  Schedule(simulation).advance(8);
+  EXPECT_LE(simulation.fields().bytes(), std::size_t{80} << 20);
 }
 
 } // namespace

@@ -39,8 +39,8 @@ TEST(History, KeepsWhatTheSeriesForgetAndComesBackFromItsBytes) {
   constexpr int kSamples = 50'000;
   for (int i = 0; i < kSamples; ++i) {
     BodyHistory& body = record.bodies[0];
-    body.cd = body.cl = body.cm = Series({double(i)}, {2.0 * i}, {}, {});
-    history.take(record);
+    body["cd"] = body["cl"] = body["cm"] = Series({double(i)}, {2.0 * i}, {}, {});
+    history.record_rows(record);
   }
   std::vector<std::byte> bytes;
   history.save([&](auto piece) { bytes.insert(bytes.end(), piece.begin(), piece.end()); });
@@ -64,11 +64,11 @@ TEST(History, FollowsEditsRewindsAndResets) {
   Simulation simulation(scene, open_cpu());
   Monitor monitor(simulation);
   const int interval = monitor.sample_interval();
-  monitor.advance((2 * interval) + 1);
+  Schedule(monitor).advance((2 * interval) + 1);
   scene.probes = {{"new", {9, 5}}};
   simulation.apply(scene);
   simulation.keep_last_good_state();
-  monitor.advance(interval);
+  Schedule(monitor).advance(interval);
   EXPECT_EQ(monitor.history().headings(), (Words{"probe.new.ux", "probe.new.uy", "probe.new.p",
                                                  "probe.old.ux", "probe.old.uy", "probe.old.p"}));
   const std::vector<std::vector<double>> rows = rows_of(monitor.history());
@@ -96,8 +96,8 @@ TEST(History, AThousandProbesKeepTheirStartThroughACheckpoint) {
   Simulation simulation(scene, open_cpu());
   Monitor monitor(simulation);
   constexpr int kSamples = 1400; // More than the monitor's series hold for so many.
-  monitor.advance(std::int64_t{kSamples} * monitor.sample_interval());
-  ASSERT_LT(monitor.probes()[0].ux.all().times.size(), std::size_t{kSamples});
+  Schedule(monitor).advance(std::int64_t{kSamples} * monitor.sample_interval());
+  ASSERT_LT(monitor.probes()[0]["ux"].all().times.size(), std::size_t{kSamples});
   EXPECT_EQ(monitor.history().rows(), kSamples + 1U);
   save_checkpoint(monitor, folder / "a.ckpt");
 
@@ -125,7 +125,7 @@ TEST(History, AGrowingOrResumedFileIsThatOfAnUnbrokenRun) {
   Monitor monitor(simulation);
   GrowingHistoryCsv growing(folder / "growing.csv");
   for (int i = 0; i < 64; ++i) {
-    monitor.advance(8);
+    Schedule(monitor).advance(8);
     growing.update(monitor);
   }
   EXPECT_EQ(contents(folder / "growing.csv"), contents(folder / "whole.csv"));

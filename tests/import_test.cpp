@@ -1,6 +1,6 @@
 #include "sim/core/error.hpp"
-#include "sim/formats/import/import.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 #include "tests/support/program.hpp"

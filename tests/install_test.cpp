@@ -104,13 +104,13 @@ TEST(Install, CanBeMovedAndLinkedAgainst) {
   EXPECT_NEAR(std::stod(succeed({"example/drag"}).out), 5.58, 0.25);
 }
 
-class Library : public OnEachBackend {
+class Library : public OnEachDevice {
 protected:
   static Processor processor() {
     return GetParam() == DeviceKind::cuda ? Processor::cuda : Processor::cpu;
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Library, each_backend(), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Library, each_device(), device_name);
 
 TEST_P(Library, ATunnelMeasuresSavesAndGoesOn) {
   const Folder folder;

@@ -1,3 +1,4 @@
+#include "app/cli/bench/workloads.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/run/spectrum.hpp"
 #include "sim/run/warnings.hpp"
@@ -8,12 +9,12 @@
 namespace eddyline::test {
 namespace {
 
-using Measure = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Measure, each_backend(), backend_name);
+using Measure = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Measure, each_device(), device_name);
 
 TEST_P(Measure, SumsOfAnyLengthAreExact) {
   for (const std::size_t count : {0UL, 1UL, 255UL, 16385UL, 1000003UL, (1UL << 25U) + 1}) {
-    EXPECT_EQ(machine()->sum_workload(std::vector<float>(count, 1))(), double(count));
+    EXPECT_EQ(bench::sum_workload(*device(), std::vector<float>(count, 1))(), double(count));
   }
 }
 
@@ -31,7 +32,7 @@ TEST_P(Measure, LongSumKeepsTwelveDigitsAndRepeats) {
     exact += whole;
     magnitudes += std::abs(double(value));
   }
-  const Workload sum = machine()->sum_workload(values);
+  const bench::Workload sum = bench::sum_workload(*device(), values);
   const double first = sum();
   EXPECT_LE(std::abs(first - (static_cast<double>(exact) * 0x1p-54)), 1e-12 * magnitudes);
   EXPECT_EQ(sum(), first);
@@ -43,33 +44,34 @@ TEST_P(Measure, TotalsOfTaylorGreenAreTheExactOnesInSiUnits) {
                                       "fluid.density=1000", "reference.speed=3"}));
   const Monitor monitor(simulation);
   const auto total = [&](Total which) { return monitor.total(which).last(); };
-  EXPECT_NEAR(total(Total::mass) / 4000, 1, 1e-8);
-  EXPECT_NEAR(total(Total::momentum_x), 0, 1e-3);
-  EXPECT_NEAR(total(Total::kinetic_energy) / 9000, 1, 1e-6);
-  EXPECT_NEAR(total(Total::enstrophy) / (18 * std::numbers::pi * std::numbers::pi), 1, 1e-3);
-  EXPECT_NEAR(total(Total::max_speed), 3, 1e-3);
-  EXPECT_NEAR(total(Total::max_density), 1000 * (1 + (1.5 * 0.05 * 0.05)), 1e-2);
-  EXPECT_EQ(total(Total::non_finite_cells), 0);
+  EXPECT_NEAR(total("mass") / 4000, 1, 1e-8);
+  EXPECT_NEAR(total("momentum_x"), 0, 1e-3);
+  EXPECT_NEAR(total("kinetic_energy") / 9000, 1, 1e-6);
+  EXPECT_NEAR(total("enstrophy") / (18 * std::numbers::pi * std::numbers::pi), 1, 1e-3);
+  EXPECT_NEAR(total("max_speed"), 3, 1e-3);
+  EXPECT_NEAR(total("max_density"), 1000 * (1 + (1.5 * 0.05 * 0.05)), 1e-2);
+  EXPECT_EQ(total("non_finite_cells"), 0);
 }
 
 TEST_P(Measure, TotalsAreTheSumsOfTheViews) {
   Scene scene = tunnel(300, 40);
   scene.bodies = {{"disc", Circle{{100, 18}, 6}, 0.01}};
   Simulation simulation = start(scene);
-  simulation.advance(400);
+  Schedule(simulation).advance(400);
   simulation.check();
-  const auto squares_of = [&](Quantity quantity) {
+  const auto squares_of = [&](Field shown) {
     std::vector<ViewSample> cells(std::size_t{300} * 40);
-    simulation.backend().sample({0, 0, 1, 300, 40, quantity}, simulation.blend(), cells.data(),
-                                Memory::host);
+    simulation.fields().sample(entry_of(shown).formula, {0, 0, 1, 300, 40}, cells.data(),
+                               Memory::host);
     double sum = 0;
     for (const ViewSample cell : cells) {
       sum += double(cell.value) * double(cell.value);
     }
     return sum;
   };
-  EXPECT_NEAR(simulation.totals().vorticity_squared / squares_of(Quantity::vorticity), 1, 1e-6);
-  EXPECT_NEAR(simulation.totals().speed_squared / squares_of(Quantity::speed), 1, 1e-6);
+  EXPECT_NEAR(simulation.status().totals.vorticity_squared / squares_of(field_named("vorticity")),
+              1, 1e-6);
+  EXPECT_NEAR(simulation.status().totals.speed_squared / squares_of(field_named("speed")), 1, 1e-6);
 }
 
 TEST_P(Measure, EdgeFluxesAccountForAllTheMass) {
@@ -79,13 +81,13 @@ TEST_P(Measure, EdgeFluxesAccountForAllTheMass) {
     scene.lattice.precision = Precision::fp64;
     dice.edges(scene);
     Simulation simulation = start(scene);
-    simulation.advance(100);
+    Schedule(simulation).advance(100);
     simulation.check();
-    const double before = simulation.totals().density;
-    const EdgeFluxes fluxes = simulation.backend().edge_fluxes(simulation.blend());
-    simulation.advance(1);
+    const double before = simulation.status().totals.density;
+    const EdgeFluxes fluxes = simulation.fields().edge_fluxes();
+    Schedule(simulation).advance(1);
     simulation.check();
-    EXPECT_NEAR(before - simulation.totals().density,
+    EXPECT_NEAR(before - simulation.status().totals.density,
                 fluxes.out[0] + fluxes.out[1] + fluxes.out[2] + fluxes.out[3], 1e-12)
         << seed;
   }
@@ -98,16 +100,16 @@ TEST_P(Measure, SamplesDependNeitherOnTheSchemeNorOnTheFrameRate) {
   pieces.set_scheme(Scheme::fused);
   Monitor a(whole);
   Monitor b(pieces);
-  a.advance(700);
+  Schedule(a).advance(700);
   for (int i = 0; i < 100; ++i) {
-    b.advance(7);
+    Schedule(b).advance(7);
   }
-  EXPECT_GT(a.bodies()[0].cl.all().values.size(), 20U);
-  EXPECT_TRUE(std::ranges::equal(a.bodies()[0].cl.all().values, b.bodies()[0].cl.all().values));
+  EXPECT_GT(a.bodies()[0]["cl"].all().values.size(), 20U);
   EXPECT_TRUE(
-      std::ranges::equal(a.probes()[1].pressure.all().values, b.probes()[1].pressure.all().values));
-  EXPECT_TRUE(std::ranges::equal(a.total(Total::enstrophy).all().values,
-                                 b.total(Total::enstrophy).all().values));
+      std::ranges::equal(a.bodies()[0]["cl"].all().values, b.bodies()[0]["cl"].all().values));
+  EXPECT_TRUE(std::ranges::equal(a.probes()[1]["p"].all().values, b.probes()[1]["p"].all().values));
+  EXPECT_TRUE(
+      std::ranges::equal(a.total("enstrophy").all().values, b.total("enstrophy").all().values));
 }
 
 TEST_P(Measure, AveragedFieldsMatchAProbesHistory) {
@@ -116,7 +118,7 @@ TEST_P(Measure, AveragedFieldsMatchAProbesHistory) {
   scene.probes = {{"wake", {0.705, 0.575}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(8000);
+  Schedule(monitor).advance(8000);
   const auto spread = [&](const Series& series) {
     const Samples samples = series.between(2);
     const double mean = samples.statistics().mean;
@@ -126,17 +128,18 @@ TEST_P(Measure, AveragedFieldsMatchAProbesHistory) {
     }
     return squares;
   };
-  const auto field = [&](Quantity quantity) {
+  const auto field = [&](Field shown) {
     ViewSample sample{};
-    simulation.backend().sample({70, 57, 1, 1, 1, quantity}, 1, &sample, Memory::host);
+    simulation.fields().sample(entry_of(shown).formula, {70, 57, 1, 1, 1}, &sample, Memory::host);
     return sample.value * simulation.units().speed();
   };
   const ProbeHistory& probe = monitor.probes()[0];
-  EXPECT_GT(field(Quantity::rms_speed), 0.1);
-  EXPECT_NEAR(field(Quantity::rms_speed), std::sqrt(spread(probe.ux) + spread(probe.uy)), 2e-3);
-  EXPECT_NEAR(field(Quantity::mean_speed),
-              std::hypot(monitor.statistics(probe.ux).mean, monitor.statistics(probe.uy).mean),
-              4e-3);
+  EXPECT_GT(field(field_named("rms-speed")), 0.1);
+  EXPECT_NEAR(field(field_named("rms-speed")), std::sqrt(spread(probe["ux"]) + spread(probe["uy"])),
+              2e-3);
+  EXPECT_NEAR(
+      field(field_named("mean-speed")),
+      std::hypot(monitor.statistics(probe["ux"]).mean, monitor.statistics(probe["uy"]).mean), 4e-3);
 }
 
 TEST_P(Measure, KnowsSteadyFromSettledFromUnsettled) {
@@ -145,15 +148,15 @@ TEST_P(Measure, KnowsSteadyFromSettledFromUnsettled) {
     scene.run.average_from.reset();
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(1024);
+    Schedule(monitor).advance(1024);
     EXPECT_TRUE(settling_warning(monitor));
     while (monitor.settling() == Settling::unsettled && simulation.steps() < 100000) {
-      monitor.advance(512);
+      Schedule(monitor).advance(512);
     }
-    const double drag = monitor.statistics(monitor.bodies()[0].cd).mean;
+    const double drag = monitor.statistics(monitor.bodies()[0]["cd"]).mean;
     const bool sheds = monitor.strouhal(monitor.bodies()[0]).has_value();
-    monitor.advance(2 * simulation.steps());
-    EXPECT_NEAR(drag / monitor.statistics(monitor.bodies()[0].cd).mean, 1, 0.005) << name;
+    Schedule(monitor).advance(2 * simulation.steps());
+    EXPECT_NEAR(drag / monitor.statistics(monitor.bodies()[0]["cd"]).mean, 1, 0.005) << name;
     return std::pair{monitor.settling(), sheds};
   };
   EXPECT_EQ(settle("schaefer-turek-1"), std::pair(Settling::steady, false));

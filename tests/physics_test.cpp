@@ -1,7 +1,7 @@
 // The shared physics, which agreement between schemes cannot check: against textbook formulas
 // written out afresh, and against exact flows.
-#include "sim/run/profiles.hpp"
 #include "sim/model/collision.hpp"
+#include "sim/run/profiles.hpp"
 #include "tests/support/flows.hpp"
 
 #include <numbers>
@@ -9,8 +9,8 @@
 namespace eddyline::test {
 namespace {
 
-using Physics = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Physics, each_backend(), backend_name);
+using Physics = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Physics, each_device(), device_name);
 
 /// Each collision as a sum over directions, with no algebra done on it.
 Populations<double> textbook(const Populations<double>& f, Collision kind, double tau,
@@ -87,7 +87,7 @@ TEST_P(Physics, AccelerationActsInFullFromTheStart) {
   scene.fluid.acceleration = {0.02, -0.01};
   Simulation simulation = start(scene);
   EXPECT_NEAR(flow_at(simulation, {2, 2}).ux, 0, 1e-9);
-  simulation.advance(501);
+  Schedule(simulation).advance(501);
   EXPECT_NEAR(flow_at(simulation, {2, 2}).ux, 0.02 * simulation.time(), 1e-5);
   EXPECT_NEAR(flow_at(simulation, {2, 2}).uy, -0.01 * simulation.time(), 1e-5);
 }
@@ -101,7 +101,7 @@ TEST_P(Physics, UniformStreamStaysUniformFromEverySide) {
       scene.edges[side] = edge_of(EdgeType::inlet);
       scene.edges[opposite_side(side)] = edge_of(EdgeType::outlet);
       Simulation simulation = start(scene);
-      simulation.advance(20000);
+      Schedule(simulation).advance(20000);
       const double speed = 0.05 * inward_sign(side);
       for (const Moments<double>& cell : all_cells(simulation)) {
         ASSERT_NEAR(is_upright(side) ? cell.ux : cell.uy, speed, 2e-5)
@@ -120,7 +120,7 @@ TEST_P(Physics, InletAndOutletGivePoiseuillesPressureFromEverySide) {
     scene.run.start = Start::rest;
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(128 * 150);
+    Schedule(monitor).advance(128 * 150);
     const double from_outlet = 40;
     const double along = inward_sign(side) > 0 ? 72 - from_outlet : from_outlet;
     const PointFlow flow =
@@ -128,7 +128,7 @@ TEST_P(Physics, InletAndOutletGivePoiseuillesPressureFromEverySide) {
     EXPECT_NEAR(std::hypot(flow.ux, flow.uy), 1.5, 0.005);
     EXPECT_NEAR(flow.pressure / (12 * scene.viscosity() * from_outlet / (24 * 24)), 1, 0.01);
     const auto flux = [&](int edge) {
-      return monitor.total(static_cast<Total>(static_cast<int>(Total::flux_left) + edge)).last();
+      return monitor.total(static_cast<Total>(static_cast<int>("flux_left") + edge)).last();
     };
     EXPECT_NEAR(flux(side), -24, 1e-3);
     EXPECT_NEAR(flux(opposite_side(side)), 24, 1e-2);
@@ -143,10 +143,10 @@ TEST_P(Physics, WallsSitBetweenCellsWhereTheyAreDrawn) {
     scene.bodies = {{"floor", Rectangle{{2, 0}, {10, 2 * floor}}}};
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(8192);
+    Schedule(monitor).advance(8192);
     // Couette flow is linear, so interpolated bounce-back is exact.
     EXPECT_NEAR(flow_at(simulation, {2, 10}).ux, (10 - floor) / (20 - floor), 1e-4);
-    EXPECT_NEAR(monitor.bodies()[0].cd.last(), scene.viscosity() / (20 - floor) * 4 / 5, 1e-4);
+    EXPECT_NEAR(monitor.bodies()[0]["cd"].last(), scene.viscosity() / (20 - floor) * 4 / 5, 1e-4);
   }
 }
 
@@ -155,7 +155,7 @@ TEST_P(Physics, SlidingLidPumpsNothingThroughItsJoints) {
   scene.edges[kTop].speed = 1;
   scene.bodies = {{"partition", Rectangle{{32, 16}, {0.2, 50}}}};
   Simulation simulation = start(scene);
-  simulation.advance(10000);
+  Schedule(simulation).advance(10000);
   const std::vector<Moments<double>> cells = all_cells(simulation);
   for (const int x : {10, 50}) {
     double flux = 0;
@@ -175,13 +175,13 @@ TEST_P(Physics, SpinningCylinderFeelsCouettesTorque) {
                   {"inner", Circle{{35, 35}, inner}, spin}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(8192);
+  Schedule(monitor).advance(8192);
   const double strength =
       spin * inner * inner * outer * outer / ((outer * outer) - (inner * inner));
   const double torque = 4 * std::numbers::pi * scene.viscosity() * strength / 50;
-  EXPECT_NEAR(monitor.bodies()[1].cm.last() / torque, 1, 0.01); // Against the spin: clockwise.
-  EXPECT_NEAR(monitor.bodies()[0].cm.last() / torque, -1, 0.01);
-  EXPECT_LT(std::abs(simulation.mass_drift()), 1e-4); // One check's worth of seepage.
+  EXPECT_NEAR(monitor.bodies()[1]["cm"].last() / torque, 1, 0.01); // Against the spin: clockwise.
+  EXPECT_NEAR(monitor.bodies()[0]["cm"].last() / torque, -1, 0.01);
+  EXPECT_LT(std::abs(simulation.status().mass_drift), 1e-4); // One check's worth of lost mass.
   EXPECT_NEAR(flow_at(simulation, {35 + 22, 35}).uy,
               strength * ((1 / 22.0) - (22 / (outer * outer))), 0.004);
 }
@@ -193,10 +193,10 @@ TEST_P(Physics, DragBalancesTheBodyForce) {
   scene.bodies = {{"disc", Circle{{20.3, 21.1}, 9}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(16384);
+  Schedule(monitor).advance(16384);
   const auto fluid = (48 * 40) - (std::numbers::pi * 9 * 9);
-  EXPECT_NEAR(monitor.bodies()[0].cd.last() * 5 / (0.02 * fluid), 1, 1e-3);
-  EXPECT_NEAR(monitor.bodies()[0].cl.last() * 5 / (0.01 * fluid), 1, 1e-3);
+  EXPECT_NEAR(monitor.bodies()[0]["cd"].last() * 5 / (0.02 * fluid), 1, 1e-3);
+  EXPECT_NEAR(monitor.bodies()[0]["cl"].last() * 5 / (0.01 * fluid), 1, 1e-3);
 }
 
 TEST_P(Physics, SymmetricBodiesHaveNoLift) {
@@ -207,9 +207,9 @@ TEST_P(Physics, SymmetricBodiesHaveNoLift) {
     scene.bodies = {{"body", shape}};
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(1024);
-    EXPECT_GT(monitor.bodies()[0].cd.last(), 1);
-    EXPECT_NEAR(monitor.bodies()[0].cl.last(), 0, 1e-4) << shape.index();
+    Schedule(monitor).advance(1024);
+    EXPECT_GT(monitor.bodies()[0]["cd"].last(), 1);
+    EXPECT_NEAR(monitor.bodies()[0]["cl"].last(), 0, 1e-4) << shape.index();
   }
 }
 
@@ -218,8 +218,8 @@ TEST_P(Physics, WingAtAPositiveAttackLiftsUpwards) {
   scene.bodies = {{"wing", Airfoil{"0012", 40, {40, 44}, 10}}};
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
-  monitor.advance(4096);
-  EXPECT_GT(monitor.statistics(monitor.bodies()[0].cl).mean, 1);
+  Schedule(monitor).advance(4096);
+  EXPECT_GT(monitor.statistics(monitor.bodies()[0]["cl"]).mean, 1);
   // The highest pressure is at the nose.
   const auto surface = sample_surface(simulation, scene.bodies[0]);
   const auto peak =

@@ -12,9 +12,9 @@ using std::numbers::pi;
 
 /// A scene's pressure equation, for a source of the test's choosing.
 struct Problem {
-  Problem(const Scene& scene, const Machine& machine)
+  Problem(const Scene& scene, const Device& device)
       : geometry(grid_of(scene), scene.cell_size()),
-        solver(machine.make_grid_solver(grid_of(scene))) {
+        solver(make_grid_solver(device, grid_of(scene))), on(&device) {
     geometry.update(scene);
     solver->set_operator(build_hierarchy(geometry, open_sides(scene)));
     for (int i = 0; i < geometry.grid().cells(); ++i) {
@@ -22,13 +22,13 @@ struct Problem {
     }
   }
 
-  template <class Source> SolveReport solve(Source source, const SolveSettings& settings = {}) {
+  template <class Values> SolveReport solve(Values source, const SolveSettings& settings = {}) {
     std::vector<double> values;
     values.reserve(cells.size());
     for (const auto [x, y] : cells) {
       values.push_back(geometry.solid(x, y) ? 0 : source(x + 0.5, y + 0.5));
     }
-    solver->set_source(values);
+    solver->pose([&](double* to) { on->copy(to, values.data(), values.size() * sizeof(double)); });
     solver->clear();
     return solver->solve(settings);
   }
@@ -36,6 +36,7 @@ struct Problem {
 
   Geometry geometry;
   std::unique_ptr<GridSolver> solver;
+  const Device* on;
   std::vector<Cell> cells;
 };
 
@@ -46,19 +47,20 @@ SolveSettings by(Method method, double tolerance, int most = 200000) {
   return {method, tolerance, most, 1, {}, {}};
 }
 
-std::vector<ViewSample> view_of(const Simulation& simulation, Quantity quantity) {
+std::vector<ViewSample> view_of(const Simulation& simulation, Field shown) {
   const Grid& grid = simulation.geometry().grid();
   std::vector<ViewSample> cells(grid.cells());
-  simulation.update_poisson();
-  simulation.sample({0, 0, 1, grid.nx, grid.ny, quantity}, cells.data(), Memory::host);
+  simulation.fields().update_poisson();
+  simulation.fields().sample(entry_of(shown).formula, {0, 0, 1, grid.nx, grid.ny}, cells.data(),
+                             Memory::host);
   for (ViewSample& cell : cells) {
-    cell.value *= static_cast<float>(simulation.units().of(quantity));
+    cell.value *= static_cast<float>(simulation.units().of(entry_of(shown).dimension));
   }
   return cells;
 }
 
-using Poisson = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Poisson, each_backend(), backend_name);
+using Poisson = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Poisson, each_device(), device_name);
 
 TEST_P(Poisson, ManufacturedSolutionsConvergeAtSecondOrder) {
   for (const std::string kind : {"periodic", "walls", "outlet", "body"}) {
@@ -78,7 +80,7 @@ TEST_P(Poisson, ManufacturedSolutionsConvergeAtSecondOrder) {
       const auto exact = [&](double x, double y) {
         return std::cos((kx * x) + phase) * std::cos((ky * y) - phase);
       };
-      Problem problem(scene, *machine());
+      Problem problem(scene, *device());
       ASSERT_TRUE(problem
                       .solve([&](double x, double y) { return (kx * kx + ky * ky) * exact(x, y); },
                              by(Method::multigrid, 1e-10))
@@ -99,7 +101,7 @@ TEST_P(Poisson, EveryMethodGivesTheSameAnswerAndTheBetterOnesSooner) {
   Scene scene = tunnel(23, 17);
   scene.edges[kBottom] = scene.edges[kTop] = {EdgeType::periodic};
   scene.bodies = {{"disc", Circle{{8, 8}, 3}}};
-  Problem problem(scene, *machine());
+  Problem problem(scene, *device());
   int fewest = problem.solve(lumpy, by(Method::multigrid, 1e-9)).iterations();
   const std::vector<double> expected = problem.solution();
   for (const Method method :
@@ -120,7 +122,7 @@ TEST_P(Poisson, SealedPocketsConvergeEachWithZeroMean) {
                   {"pocket", Stroke{{{14, 18}}, 6, true}},
                   {"another", Stroke{{{30, 12}, {38, 22}}, 3, true}},
                   {"lone cell", Stroke{{{24.5, 26.5}}, 0.6, true}}};
-  Problem problem(scene, *machine());
+  Problem problem(scene, *device());
   Components components(problem.geometry);
   for (const Method method : {Method::multigrid, Method::cg_jacobi, Method::sor}) {
     EXPECT_TRUE(problem.solve(lumpy, by(method, 1e-8)).converged()) << name_of(method);
@@ -131,7 +133,8 @@ TEST_P(Poisson, SealedPocketsConvergeEachWithZeroMean) {
     }
     ASSERT_EQ(sums.size(), 5U); // Four components, and the solid.
     for (const auto& [region, sum] : sums) {
-      EXPECT_EQ(std::abs(sum) < 1e-9, region != components.of(0, 0)) << name_of(method) << ": " << sum;
+      EXPECT_EQ(std::abs(sum) < 1e-9, region != components.of(0, 0))
+          << name_of(method) << ": " << sum;
     }
   }
 }
@@ -141,13 +144,13 @@ TEST_P(Poisson, AnAllSolidGridHasNothingToSolve) {
   scene.bodies = {{"all", Circle{{10, 5}, 50}}};
   scene.poisson.pressure = scene.poisson.stream_function = true;
   const Simulation simulation = start(scene);
-  simulation.update_poisson();
-  EXPECT_FALSE(simulation.poisson().shortfall());
-  EXPECT_EQ(simulation.poisson().report()->relative_residual(), 0);
+  simulation.fields().update_poisson();
+  EXPECT_FALSE(simulation.fields().poisson().shortfall());
+  EXPECT_EQ(simulation.fields().poisson().report()->relative_residual(), 0);
 }
 
 TEST_P(Poisson, TheResidualIsRelativeAndTheCapIsReported) {
-  Problem problem(tunnel(50, 30), *machine());
+  Problem problem(tunnel(50, 30), *device());
   const SolveReport plain = problem.solve(lumpy);
   for (const double scale : {1e-6, 1e-60, 1e40}) {
     const SolveReport scaled =
@@ -179,7 +182,7 @@ TEST_P(Poisson, OddSizesAndAnyDrawingTakeFewIterations) {
       for (int i = 0; i < 8 * round; ++i) {
         scene.bodies.push_back(dice.body(scene, std::to_string(i)));
       }
-      const SolveReport report = Problem(scene, *machine()).solve(lumpy);
+      const SolveReport report = Problem(scene, *device()).solve(lumpy);
       EXPECT_TRUE(report.converged()) << "seed " << seed;
       EXPECT_LE(report.iterations(), 30) << "seed " << seed;
     }
@@ -194,7 +197,7 @@ TEST_P(Poisson, AMazeOfThinWallsTakesFewIterations) {
       const double shift = i % 2 == 0 ? gap : -gap;
       scene.bodies.push_back({std::to_string(i), Stroke{{{x, shift}, {x + 6, 301 + shift}}, 0.05}});
     }
-    const SolveReport report = Problem(scene, *machine()).solve(lumpy);
+    const SolveReport report = Problem(scene, *device()).solve(lumpy);
     EXPECT_TRUE(report.converged());
     EXPECT_LE(report.iterations(), 40);
   }
@@ -207,9 +210,9 @@ TEST_P(Poisson, TaylorGreenPressureIsOfSecondOrder) {
     scene.domain.nx = scene.domain.ny = n;
     scene.lattice.speed = 1.6 / n;
     Simulation simulation = start(scene);
-    simulation.advance(simulation.steps_until(0.3));
+    Schedule(simulation).advance(simulation.progress().steps_until(0.3));
     const double peak = 0.75 * std::exp(-16 * pi * pi * scene.viscosity() * simulation.time());
-    const std::vector<ViewSample> pressure = view_of(simulation, Quantity::poisson_pressure);
+    const std::vector<ViewSample> pressure = view_of(simulation, field_named("poisson-pressure"));
     double& worst = errors.emplace_back();
     for (int y = 0; y < n; ++y) {
       for (int x = 0; x < n; ++x) {
@@ -245,13 +248,13 @@ TEST_P(Poisson, PressureFollowsEveryKindOfDrive) {
     }
     Simulation simulation = start(scene);
     Monitor monitor(simulation);
-    monitor.advance(simulation.steps_until(time));
+    Schedule(monitor).advance(simulation.progress().steps_until(time));
     monitor.sample_now();
     for (std::size_t i = 0; i < scene.probes.size(); ++i) {
       const ProbeHistory& probe = monitor.probes()[i];
       const double expected =
-          drive == "ramp" ? 0.06 * (40 - scene.probes[i].at.x) : probe.pressure.last();
-      EXPECT_NEAR(probe.poisson_pressure.last(), expected, 0.03) << drive << " " << probe.name;
+          drive == "ramp" ? 0.06 * (40 - scene.probes[i].at.x) : probe["p"].last();
+      EXPECT_NEAR(probe["p_poisson"].last(), expected, 0.03) << drive << " " << probe.name;
     }
   }
 }
@@ -259,10 +262,10 @@ TEST_P(Poisson, PressureFollowsEveryKindOfDrive) {
 TEST_P(Poisson, SchaeferTurekPressureDropIsWithinFivePerCent) {
   Simulation simulation = start(built_in("schaefer-turek-1", {"poisson.pressure=true"}));
   Monitor monitor(simulation);
-  monitor.advance(simulation.steps_until(8));
+  Schedule(monitor).advance(simulation.progress().steps_until(8));
   monitor.sample_now();
   const double drop =
-      monitor.probes()[0].poisson_pressure.last() - monitor.probes()[1].poisson_pressure.last();
+      monitor.probes()[0]["p_poisson"].last() - monitor.probes()[1]["p_poisson"].last();
   EXPECT_NEAR(drop / 0.11752, 1, 0.05);
 }
 
@@ -275,10 +278,11 @@ TEST_P(Poisson, PressureIsFreeOfSound) {
       set_cell(simulation, x, y, equilibrium<float>({float(1e-3 * std::cos(pi * x / 64)), 0, 0}));
     }
   }
-  simulation.advance(30);
-  const double sound = view_of(simulation, Quantity::pressure)[0].value;
-  EXPECT_LT(std::abs(view_of(simulation, Quantity::poisson_pressure)[0].value), 0.01 * sound);
-  EXPECT_NEAR(view_of(simulation, Quantity::pressure_difference)[0].value, sound, 0.01 * sound);
+  Schedule(simulation).advance(30);
+  const double sound = view_of(simulation, field_named("pressure"))[0].value;
+  EXPECT_LT(std::abs(view_of(simulation, field_named("poisson-pressure"))[0].value), 0.01 * sound);
+  EXPECT_NEAR(view_of(simulation, field_named("pressure-difference"))[0].value, sound,
+              0.01 * sound);
 }
 
 TEST_P(Poisson, StreamFunctionIsLevelOnEachBodyAndStepsByTheFlowBetween) {
@@ -286,8 +290,8 @@ TEST_P(Poisson, StreamFunctionIsLevelOnEachBodyAndStepsByTheFlowBetween) {
   scene.poisson.stream_function = true;
   scene.bodies = {{"low", Circle{{50, 20}, 8}}, {"high", Rectangle{{50, 55}, {20, 14}, 20}}};
   Simulation simulation = start(scene);
-  simulation.advance(3000);
-  const std::vector<ViewSample> stream = view_of(simulation, Quantity::stream_function);
+  Schedule(simulation).advance(3000);
+  const std::vector<ViewSample> stream = view_of(simulation, field_named("stream-function"));
   const auto at = [&](int x, int y) { return stream[(y * 160) + x].value; };
   const std::vector<Moments<double>> flow = all_cells(simulation);
   double between = 0;
@@ -329,8 +333,8 @@ TEST_P(Poisson, ProjectionQuietensTheStartAndANewObstacle) {
       scene.bodies = {disc};
       simulation.apply(scene);
       Monitor monitor(simulation);
-      monitor.advance(1500);
-      const Statistics pressure = monitor.probes()[0].pressure.all().statistics();
+      Schedule(monitor).advance(1500);
+      const Statistics pressure = monitor.probes()[0]["p"].all().statistics();
       return pressure.max - pressure.min;
     };
     EXPECT_LT(sound(true), sound(false) / 4) << painted;
@@ -342,25 +346,26 @@ TEST_P(Poisson, SolvesLeaveTheFlowAloneAndHoldMemoryOnlyWhileOn) {
   scene.bodies = {{"disc", Circle{{80, 90}, 20}}};
   Simulation plain = start(scene);
   Simulation watched = start(scene);
-  EXPECT_EQ(watched.poisson().bytes(), 0);
+  EXPECT_EQ(watched.fields().poisson().bytes(), 0);
   for (int round = 0; round < 2; ++round) {
     scene.bodies.push_back({std::to_string(round), Stroke{{{150, 20}, {160.0 + round, 99}}, 1}});
     plain.apply(scene);
     Scene solving = scene;
     solving.poisson.pressure = solving.poisson.stream_function = true;
     watched.apply(solving);
-    watched.update_poisson();
-    plain.advance(50);
-    watched.advance(49);
-    watched.update_poisson();
-    watched.advance(1);
-    watched.update_poisson();
-    EXPECT_LT(watched.poisson().report()->residuals.front(), 0.05); // From the last answer.
+    watched.fields().update_poisson();
+    Schedule(plain).advance(50);
+    Schedule(watched).advance(49);
+    watched.fields().update_poisson();
+    Schedule(watched).advance(1);
+    watched.fields().update_poisson();
+    EXPECT_LT(watched.fields().poisson().report()->residuals.front(),
+              0.05); // From the last answer.
   }
-  EXPECT_EQ(watched.state_hash(), plain.state_hash());
-  EXPECT_LT(watched.poisson().bytes(), 80 * 300 * 200);
+  EXPECT_EQ(watched.fields().state_hash(), plain.fields().state_hash());
+  EXPECT_LT(watched.fields().poisson().bytes(), 80 * 300 * 200);
   watched.apply(scene);
-  EXPECT_EQ(watched.poisson().bytes() + plain.poisson().bytes(), 0);
+  EXPECT_EQ(watched.fields().poisson().bytes() + plain.fields().poisson().bytes(), 0);
 }
 
 TEST_P(Poisson, WallsEverywhereStayUnderEightyBytesACellAndConverge) {
@@ -395,7 +400,7 @@ TEST_P(Poisson, WallsEverywhereStayUnderEightyBytesACellAndConverge) {
         {"slanted channels", comb(2.3, 200)}}) {
     Scene scene = tunnel(kSide, kSide);
     scene.bodies = bodies;
-    Problem problem(scene, *machine());
+    Problem problem(scene, *device());
     const SolveReport report = problem.solve(lumpy);
     const std::unique_ptr<GridSolver> stream = problem.solver->sibling();
     stream->set_operator(build_hierarchy(Geometry({kSide, kSide}, 1), {}));
@@ -411,15 +416,15 @@ TEST_P(Poisson, ASolveOutOfTimeGoesOnAtTheNextUpdate) {
   scene.bodies = {{"disc", Circle{{20, 20}, 6}}};
   scene.poisson.pressure = true;
   Simulation simulation = start(scene);
-  simulation.advance(100);
-  simulation.limit_poisson(0);
-  simulation.update_poisson();
-  EXPECT_EQ(simulation.poisson().report()->outcome, SolveOutcome::out_of_time);
-  EXPECT_EQ(simulation.poisson().report()->iterations(), 1);
+  Schedule(simulation).advance(100);
+  simulation.fields().poisson().set_time_limit(0);
+  simulation.fields().update_poisson();
+  EXPECT_EQ(simulation.fields().poisson().report()->outcome, SolveOutcome::out_of_time);
+  EXPECT_EQ(simulation.fields().poisson().report()->iterations(), 1);
   for (int frame = 0; frame < 60; ++frame) {
-    simulation.update_poisson();
+    simulation.fields().update_poisson();
   }
-  EXPECT_TRUE(simulation.poisson().report()->converged());
+  EXPECT_TRUE(simulation.fields().poisson().report()->converged());
 }
 
 TEST_P(Poisson, SweepsSmoothTheResidual) {
@@ -427,9 +432,9 @@ TEST_P(Poisson, SweepsSmoothTheResidual) {
   scene.bodies = {{"disc", Circle{{20, 20}, 6}}};
   scene.poisson.smoothing = 1;
   const Simulation simulation = start(scene);
-  simulation.poisson().add_noise(simulation.now());
+  simulation.fields().poisson().add_noise();
   const auto roughness = [&] {
-    const std::vector<ViewSample> residual = view_of(simulation, Quantity::residual);
+    const std::vector<ViewSample> residual = view_of(simulation, field_named("residual"));
     double steps = 0;
     double sizes = 0;
     for (std::size_t i = 64L * 40; i + 64 < residual.size(); ++i) {
@@ -440,10 +445,10 @@ TEST_P(Poisson, SweepsSmoothTheResidual) {
   };
   const double first = roughness();
   for (int round = 0; round < 30; ++round) {
-    simulation.update_poisson();
+    simulation.fields().update_poisson();
   }
   EXPECT_LT(roughness(), first / 2);
-  EXPECT_EQ(simulation.poisson().report()->iterations(), 32);
+  EXPECT_EQ(simulation.fields().poisson().report()->iterations(), 32);
 }
 
 } // namespace

@@ -42,10 +42,10 @@ void expect_near(const json& many, const json& one, double tolerance) {
   }
 }
 
-class Ranks : public OnEachBackend {
+class Ranks : public OnEachDevice {
 protected:
   void SetUp() override {
-    OnEachBackend::SetUp();
+    OnEachDevice::SetUp();
     if (const std::string why = lacks(*EDDYLINE_MPIRUN != '\0', "a build with MPI"); !why.empty()) {
       GTEST_SKIP() << why;
     }
@@ -100,7 +100,7 @@ protected:
 
   Folder folder;
 };
-INSTANTIATE_TEST_SUITE_P(On, Ranks, each_backend(), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Ranks, each_device(), device_name);
 
 /// Bodies and probes on the seams of 2, 3 and 7 slabs.
 Scene crossed(Scene scene) {
@@ -149,7 +149,7 @@ TEST_P(Ranks, ATunnelHasTheSameBitsOnAnyNumber) {
 TEST_P(Ranks, APeriodicBoxHasTheSameBitsOnAnyNumber) {
   Scene scene = crossed(periodic(box(101, 67)));
   scene.fluid.acceleration = {0.002, 0.003};
-  scene.lattice.precision = Precision::fp64; // Its seepage is given back, from a sum over all.
+  scene.lattice.precision = Precision::fp64; // Its lost mass is given back, from a sum over all.
   expect_same(scene, {2, 3, 7}, {"--steps", "333"});
 }
 
@@ -245,6 +245,7 @@ TEST_P(Ranks, EveryFileIsTheOneThatASingleProcessWrites) {
 TEST_P(Ranks, ACheckpointResumesOnAnotherNumber) {
   Scene scene = crossed(tunnel(101, 67));
   scene.run.average_fields = true;
+  scene.run.average_from = 0; // Otherwise each part would average over its own later half.
   scene.view.smoke = SmokeRelease::inlet;
   const json unbroken = report(1, {save(scene), "--steps", "512", "--save", "unbroken.npz"});
   std::ignore = report(1, {save(scene), "--steps", "128", "--save", "a.ckpt"});

@@ -30,7 +30,7 @@ body = [{ shape = "rectangle", center = [0.2, 0.12], size = [0.08, 0.08] }]
                                   "scene");
   Simulation simulation(scene, open_cpu());
   Monitor monitor(simulation);
-  monitor.advance(400);
+  Schedule(monitor).advance(400);
   monitor.sample_now();
   const Folder folder;
   save_vti(monitor, folder / "a.vti");

@@ -12,20 +12,20 @@ std::filesystem::path fixture(const std::string& name) {
   return source_folder() / "tests/fixtures" / name;
 }
 
-class Released : public OnEachBackend {
+class Released : public OnEachDevice {
 protected:
   void SetUp() override {
-    OnEachBackend::SetUp();
+    OnEachDevice::SetUp();
     if (const std::string why = lacks(exists(fixture("")), "the source tree"); !why.empty()) {
       GTEST_SKIP() << why;
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Released, each_backend(), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Released, each_device(), device_name);
 
 struct Opened {
-  Opened(const std::string& name, const std::shared_ptr<Machine>& machine)
-      : checkpoint(fixture(name)), simulation(checkpoint.scene(), machine), monitor(simulation) {
+  Opened(const std::string& name, const std::shared_ptr<Device>& device)
+      : checkpoint(fixture(name)), simulation(checkpoint.scene(), device), monitor(simulation) {
     checkpoint.restore(simulation, monitor, checkpoint.scene());
   }
   Checkpoint checkpoint;
@@ -39,14 +39,14 @@ TEST_P(Released, EveryFixtureOpensAndSteps) {
     SCOPED_TRACE(entry.path().filename());
     const auto step = [](Simulation& simulation, Monitor& monitor) {
       const double before = simulation.time();
-      monitor.advance(512);
+      Schedule(monitor).advance(512);
       monitor.sample_now();
       EXPECT_FALSE(simulation.divergence());
       EXPECT_GT(simulation.time(), before);
-      EXPECT_GT(monitor.total(Total::kinetic_energy).last(), 0);
+      EXPECT_GT(monitor.total("kinetic_energy").last(), 0);
     };
     if (is_checkpoint(entry.path())) {
-      Opened opened(entry.path().filename(), machine());
+      Opened opened(entry.path().filename(), device());
       step(opened.simulation, opened.monitor);
     } else {
       Simulation simulation = start(load_scene(entry.path()).scene);
@@ -60,31 +60,39 @@ TEST_P(Released, EveryFixtureOpensAndSteps) {
 
 // The figures in these two tests are those that the release which saved the files gave.
 TEST_P(Released, ACheckpointWithEveryFeatureOnGoesOnAsItDid) {
-  Opened opened("version-2-everything.ckpt", machine());
-  EXPECT_EQ(opened.simulation.state_hash(), "a5b21d40f3723ccd");
-  EXPECT_EQ(opened.simulation.markers().state().tracer_count, 64);
-  opened.monitor.advance(200);
+  Opened opened("version-2-everything.ckpt", device());
+  EXPECT_EQ(opened.simulation.fields().state_hash(), "a5b21d40f3723ccd");
+  EXPECT_EQ(opened.simulation.fields().markers().state().tracer_count, 64);
+  Schedule(opened.monitor).advance(200);
   opened.monitor.sample_now();
-  EXPECT_NEAR(opened.monitor.bodies().at(0).cd.last(), 5.244, 0.05);
+  EXPECT_NEAR(opened.monitor.bodies().at(0)["cd"].last(), 5.244, 0.05);
   EXPECT_NEAR(opened.monitor.bodies().at(1).cl.last(), 4.198, 0.05);
   EXPECT_NEAR(opened.monitor.probes().at(0).ux.last(), 0.8116, 0.01);
   EXPECT_NEAR(opened.monitor.record().fields_from, 0, 1e-9); // They have not started again.
 }
 
 TEST_P(Released, ACheckpointWithGravityAndARaisedPressureGoesOnWithoutAJolt) {
-  Opened opened("version-2-gravity.ckpt", machine());
-  PointFlow last = flow_at(opened.simulation, {0.5, 1.5});
-  EXPECT_NEAR(last.uy, 0.512079, 1e-5);
-  EXPECT_NEAR(last.pressure, 36.04914, 1e-3);
-  // Left in the cells, the still pressure would change the speed by over 1 m/s within these steps.
-  for (int i = 0; i < 100; ++i) {
-    opened.monitor.advance(8);
-    const PointFlow flow = flow_at(opened.simulation, {0.5, 1.5});
-    ASSERT_NEAR(flow.uy, last.uy, 1e-3) << i;
-    ASSERT_NEAR(flow.pressure, last.pressure, 0.01) << i;
-    last = flow;
+  Opened opened("version-2-gravity.ckpt", device());
+  const auto probe = [](const Simulation& simulation) { return flow_at(simulation, {0.5, 1.5}); };
+  const PointFlow saved = probe(opened.simulation);
+  EXPECT_NEAR(saved.uy, 0.512079, 1e-5);
+  EXPECT_NEAR(saved.pressure, 36.04914, 1e-3);
+  // Left in the cells, the still pressure would change the speed by 0.2 m/s in these steps.
+  Schedule(opened.monitor).advance(8);
+  EXPECT_NEAR(probe(opened.simulation).uy, saved.uy, 1e-5);
+
+  // The release let gravity disturb the flow at the post. That error now leaves, and nothing more.
+  Simulation fresh = start(opened.simulation.scene());
+  Schedule(fresh).advance_to(30);
+  const double right = probe(fresh).uy;
+  EXPECT_NEAR(right, saved.uy, 0.005);
+  for (int i = 0; i < 400; ++i) {
+    Schedule(opened.monitor).advance(8);
+    const PointFlow flow = probe(opened.simulation);
+    ASSERT_LT(std::abs(flow.uy - right), right - saved.uy) << i;
+    ASSERT_NEAR(flow.pressure, saved.pressure, 0.02) << i;
   }
-  EXPECT_NEAR(last.uy, 0.512079, 0.005);
+  EXPECT_NEAR(probe(opened.simulation).uy, right, 1e-4);
   std::vector<float> row;
   for (const FieldArray& array : field_arrays(opened.monitor)) {
     if (array.name == "pressure" || array.name == "mean_pressure") {

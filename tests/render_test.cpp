@@ -7,10 +7,10 @@
 namespace eddyline::test {
 namespace {
 
-class Render : public OnEachBackend {
+class Render : public OnEachDevice {
 protected:
   void SetUp() override {
-    OnEachBackend::SetUp();
+    OnEachDevice::SetUp();
     if (const std::string why = lacks_opengl(); !why.empty()) {
       GTEST_SKIP() << why;
     }
@@ -27,7 +27,7 @@ private:
   std::optional<HeadlessContext> context_;
 };
 
-INSTANTIATE_TEST_SUITE_P(On, Render, each_backend(), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Render, each_device(), device_name);
 
 TEST_P(Render, BodiesAppearWhereTheLatticeHasThem) {
   for (unsigned seed = 0; seed < 6; ++seed) {
@@ -55,7 +55,7 @@ TEST_P(Render, BodiesAppearWhereTheLatticeHasThem) {
 
 TEST_P(Render, ColoursFollowTheBarOnAGridLargerThanAnyTexture) {
   Scene scene = tunnel(70000, 25);
-  scene.view = {Quantity::speed, 2.0, {}};
+  scene.view = {field_named("speed"), 2.0, {}};
   const std::array<int, 3> shown = pixel(picture(start(scene), {3000, 1}), 1500, 0);
   const std::vector<Rgba> colors = palette(false);
   for (int channel = 0; channel < 3; ++channel) {
@@ -73,7 +73,7 @@ TEST_P(Render, EachOverlayAddsToThePictureAndTheHostCopyGivesTheSame) {
         "view.field=poisson-pressure", "body.cylinder.solid_fraction=0.5"}) {
     keys.emplace_back(key);
     Simulation simulation = start(built_in("cylinder", keys));
-    simulation.advance(400);
+    Schedule(simulation).advance(400);
     const Image image = picture(simulation, {321, 161});
     EXPECT_TRUE(image.rgb == picture(simulation, {321, 161}, {false, {}}).rgb) << key;
     EXPECT_FALSE(image.rgb == std::exchange(last, image).rgb) << key;

@@ -23,8 +23,8 @@ Scene first_scene() {
 /// A window without its panels, and a user who does anything.
 class Monkey {
 public:
-  Monkey(unsigned seed, const std::shared_ptr<Machine>& machine)
-      : dice_(seed), state_(Simulation(first_scene(), machine)),
+  Monkey(unsigned seed, const std::shared_ptr<Device>& device)
+      : dice_(seed), state_(Simulation(first_scene(), device)),
         session_({first_scene(), "rough", {}}, [this](const Scene& scene) {
           state_.simulation.apply(scene);
           ++accepted;
@@ -57,7 +57,7 @@ public:
       ++refused;
     }
     session_.end_gesture();
-    state_.monitor.advance(dice_.below(24));
+    Schedule(state_.monitor).advance(dice_.below(24));
     if (state_.simulation.divergence()) {
       dice_.below(2) == 0 ? state_.simulation.rewind() : state_.simulation.reset();
       state_.monitor.follow();
@@ -102,7 +102,7 @@ private:
       edit(pointer_.handle(event, canvas_, session_.scene(), controls_, true));
       stirrer_.update(state_.simulation, pointer_.grip(),
                       brush_radius(controls_, session_.scene()));
-      state_.monitor.advance(1);
+      Schedule(state_.monitor).advance(1);
     }
   }
 
@@ -124,7 +124,7 @@ private:
                                  "poisson.projection", "run.average_fields", "view.streamlines",
                                  "view.arrows", "view.texture", "view.forces")),
                     dice_.below(2) == 0),
-        fmt::format("view.field={}", one_of(kNames<Quantity>)),
+        fmt::format("view.field={}", one_of(kNames<Field>)),
         fmt::format("view.tracers={}", one_of(kNames<TracerRelease>)),
         fmt::format("view.smoke={}", one_of(kNames<SmokeRelease>)),
         fmt::format("run.start={}", one_of(kNames<Start>)),
@@ -177,8 +177,8 @@ private:
   FlowRenderer renderer_{path_};
 };
 
-using Rough = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Rough, each_backend(), backend_name);
+using Rough = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Rough, each_device(), device_name);
 
 TEST_P(Rough, AnyEditsLeaveTheSceneTheLatticeAndTheFileAgreed) {
   if (const std::string why = lacks_opengl(); !why.empty()) {
@@ -191,7 +191,7 @@ TEST_P(Rough, AnyEditsLeaveTheSceneTheLatticeAndTheFileAgreed) {
   constexpr int kEditsEach = 100;
   const char* asked = secure_getenv("EDDYLINE_ROUGH_EDITS");
   for (int seed = 0; seed * kEditsEach < (asked != nullptr ? std::stoi(asked) : 400); ++seed) {
-    Monkey monkey(seed, machine());
+    Monkey monkey(seed, device());
     for (int i = 0; i < kEditsEach; ++i) {
       SCOPED_TRACE(fmt::format("seed {}, edit {}", seed, i));
       ASSERT_NO_THROW(monkey.act());

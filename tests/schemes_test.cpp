@@ -5,8 +5,8 @@
 namespace eddyline::test {
 namespace {
 
-using Schemes = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Schemes, each_backend(), backend_name);
+using Schemes = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Schemes, each_device(), device_name);
 
 Scene random_scene(Dice& dice, int nx, int ny) {
   Scene scene = box(nx, ny);
@@ -30,10 +30,10 @@ Scene random_scene(Dice& dice, int nx, int ny) {
 
 std::string hash_after(Simulation simulation, Scheme scheme, int steps) {
   simulation.set_scheme(scheme);
-  simulation.advance(steps);
+  Schedule(simulation).advance(steps);
   simulation.check();
   EXPECT_FALSE(simulation.divergence());
-  return simulation.state_hash();
+  return simulation.fields().state_hash();
 }
 
 TEST_P(Schemes, GiveTheSameBitsOnRandomScenes) {
@@ -115,12 +115,12 @@ TEST_P(Schemes, CanBeSwitchedAmongEdits) {
     mixed.apply(scene);
     const int steps = dice.below(30);
     const int first = dice.below(steps + 1);
-    plain.advance(steps);
+    Schedule(plain).advance(steps);
     mixed.set_scheme(static_cast<Scheme>(dice.below(3)));
-    mixed.advance(first);
+    Schedule(mixed).advance(first);
     mixed.set_scheme(Scheme::tiled);
-    mixed.advance(steps - first);
-    ASSERT_EQ(mixed.state_hash(), plain.state_hash()) << "round " << round;
+    Schedule(mixed).advance(steps - first);
+    ASSERT_EQ(mixed.fields().state_hash(), plain.fields().state_hash()) << "round " << round;
   }
   EXPECT_FALSE(plain.divergence());
 }
@@ -135,8 +135,8 @@ TEST_P(Schemes, HashSeesOneStep) {
 double backends_differ_by(const Scene& scene, int steps) {
   Simulation on_cpu(scene, open_cpu());
   Simulation on_gpu(scene, gpu());
-  on_cpu.advance(steps);
-  on_gpu.advance(steps);
+  Schedule(on_cpu).advance(steps);
+  Schedule(on_gpu).advance(steps);
   const auto a = all_cells(on_cpu);
   const auto b = all_cells(on_gpu);
   double worst = 0;
@@ -181,14 +181,14 @@ TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
     scene.bodies = {{"disc", Circle{{side - 40.25, side - 30.5}, 9}}};
     Simulation simulation(scene, gpu());
     simulation.set_scheme(scheme);
-    simulation.advance(43);
+    Schedule(simulation).advance(43);
     std::vector<Cell> cells(std::size_t{100} * 100);
     for (int i = 0; i < std::ssize(cells); ++i) {
       cells[i] = {side - 1 - (i % 100), side - 1 - (i / 100)};
     }
     std::erase_if(cells, [&](Cell cell) { return simulation.geometry().solid(cell.x, cell.y); });
     std::vector<double> speeds;
-    std::ranges::transform(simulation.backend().flow_at(cells), std::back_inserter(speeds),
+    std::ranges::transform(simulation.fields().at_cells(cells), std::back_inserter(speeds),
                            &Moments<double>::ux);
     return speeds;
   };

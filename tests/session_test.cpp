@@ -16,11 +16,11 @@ TEST(Session, OneGestureIsOneUndoStepAndTheViewIsNone) {
   session.edit(reynolds(2));
   session.edit(reynolds(3));
   session.end_gesture();
-  session.edit([](Scene& scene) { scene.view.field = Quantity::pressure; });
+  session.edit([](Scene& scene) { scene.view.field = field_named("pressure"); });
   session.end_gesture();
   session.undo();
   EXPECT_EQ(session.scene().fluid.reynolds, 1);
-  EXPECT_EQ(session.scene().view.field, Quantity::pressure);
+  EXPECT_EQ(session.scene().view.field, field_named("pressure"));
   EXPECT_FALSE(session.can_undo());
   session.redo();
   EXPECT_EQ(session.scene().fluid.reynolds, 3);
@@ -32,12 +32,12 @@ TEST(Session, OneGestureIsOneUndoStepAndTheViewIsNone) {
 TEST(Session, UndoingASolveTakesItsFieldOffTheScreen) {
   Session session({box(8, 8, 1), "box", {}}, [](const Scene&) {});
   session.edit([](Scene& scene) {
-    scene.view.field = Quantity::residual;
+    scene.view.field = field_named("residual");
     feed_view(scene);
   });
   session.undo();
   EXPECT_FALSE(session.scene().poisson.pressure);
-  EXPECT_EQ(session.scene().view.field, Quantity::pressure);
+  EXPECT_EQ(session.scene().view.field, field_named("pressure"));
   EXPECT_FALSE(session.unsaved());
 }
 

@@ -63,8 +63,8 @@ std::vector<double> serial_sweeps(const CsrMatrix& a, const std::vector<double>&
   return x;
 }
 
-using Sparse = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Sparse, each_backend(), backend_name);
+using Sparse = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Sparse, each_device(), device_name);
 
 TEST_P(Sparse, ASweepHasTheBitsOfASerialOne) {
   Dice dice(1);
@@ -75,7 +75,7 @@ TEST_P(Sparse, ASweepHasTheBitsOfASerialOne) {
     const std::vector<double> guess = random_vector(dice, matrix.rows());
     for (const Precision precision : {Precision::fp64, Precision::fp32}) {
       for (const Order order : {Order::natural, Order::color}) {
-        const auto solver = machine()->make_sparse_solver(matrix, order, precision);
+        const auto solver = make_sparse_solver(*device(), matrix, order, precision);
         std::vector<int> rows = solver->sweep_order();
         if (order == Order::natural) {
           std::iota(rows.begin(), rows.end(), 0);
@@ -101,7 +101,7 @@ TEST_P(Sparse, ASweepIsSymmetric) {
   const std::array<std::vector<double>, 2> vectors{random_vector(dice, 300),
                                                    random_vector(dice, 300)};
   for (const Order order : {Order::natural, Order::color}) {
-    const auto solver = machine()->make_sparse_solver(matrix, order, Precision::fp64);
+    const auto solver = make_sparse_solver(*device(), matrix, order, Precision::fp64);
     const auto form = [&](int i) {
       solver->set_source(vectors[i]);
       solver->set_solution(std::vector<double>(300));
@@ -115,7 +115,7 @@ TEST_P(Sparse, ASweepIsSymmetric) {
 
 TEST_P(Sparse, NotANumberEndsASweepLikeAnyValue) {
   const auto solver =
-      machine()->make_sparse_solver(chain(100, -1), Order::natural, Precision::fp64);
+      make_sparse_solver(*device(), chain(100, -1), Order::natural, Precision::fp64);
   const std::vector<double> all_bits(100, std::bit_cast<double>(~std::uint64_t{0}));
   solver->set_source(all_bits);
   solver->set_solution(all_bits);
@@ -129,7 +129,7 @@ TEST_P(Sparse, EveryMethodSolvesInEitherOrder) {
   const std::vector<double> exact = random_vector(dice, matrix.rows());
   for (const Order order : {Order::natural, Order::color}) {
     for (int method = 0; method < static_cast<int>(Method::multigrid); ++method) {
-      const auto solver = machine()->make_sparse_solver(matrix, order, Precision::fp64);
+      const auto solver = make_sparse_solver(*device(), matrix, order, Precision::fp64);
       solver->set_source(matrix.times(exact));
       EXPECT_TRUE(solver->solve({Method(method), 1e-11, 2000, 1, {}, {}}).converged()) << method;
       const std::vector<double> solution = solver->solution();
@@ -143,7 +143,7 @@ TEST_P(Sparse, EveryMethodSolvesInEitherOrder) {
 TEST_P(Sparse, AMalformedMatrixIsRefusedWithItsRow) {
   const auto refusal = [&](const CsrMatrix& matrix) {
     return message_of<InputError>([&] {
-      auto unused = machine()->make_sparse_solver(matrix, Order::color, Precision::fp64);
+      auto unused = make_sparse_solver(*device(), matrix, Order::color, Precision::fp64);
     });
   };
   EXPECT_TRUE(has(refusal({{0, 1, 2}, {0, 0}, {1, 1}}), "row 2 has a zero on the diagonal"));
@@ -165,7 +165,7 @@ TEST_P(Sparse, LargeRowsDoNotHideTheOthers) {
   const CsrMatrix matrix = held_bar(20);
   for (const Order order : {Order::natural, Order::color}) {
     for (int method = 0; method < static_cast<int>(Method::multigrid); ++method) {
-      const auto solver = machine()->make_sparse_solver(matrix, order, Precision::fp64);
+      const auto solver = make_sparse_solver(*device(), matrix, order, Precision::fp64);
       solver->set_source(matrix.times(std::vector(20, 1.0)));
       EXPECT_TRUE(solver->solve({Method(method), 1e-6, 5000, 1, {}, {}}).converged()) << method;
       EXPECT_LE(solver->scaled_residual(), 1e-6) << method;

@@ -7,8 +7,8 @@
 namespace eddyline::test {
 namespace {
 
-using Symmetry = OnEachBackend;
-INSTANTIATE_TEST_SUITE_P(On, Symmetry, each_backend(), backend_name);
+using Symmetry = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, Symmetry, each_device(), device_name);
 
 constexpr int kNx = 26, kNy = 19;
 
@@ -59,7 +59,7 @@ struct Changed {
 };
 
 /// `change` may decline a scene. At least a quarter of them must be tried.
-void expect_same_flow(const std::shared_ptr<Machine>& machine, double tolerance,
+void expect_same_flow(const std::shared_ptr<Device>& device, double tolerance,
                       const std::function<std::optional<Changed>(const Scene&)>& change) {
   constexpr unsigned kSeeds = 100;
   unsigned tried = 0;
@@ -70,10 +70,10 @@ void expect_same_flow(const std::shared_ptr<Machine>& machine, double tolerance,
       continue;
     }
     ++tried;
-    Simulation first(scene, machine);
-    Simulation second(changed->scene, machine);
-    first.advance(200);
-    second.advance(200);
+    Simulation first(scene, device);
+    Simulation second(changed->scene, device);
+    Schedule(first).advance(200);
+    Schedule(second).advance(200);
     ASSERT_FALSE(first.divergence()) << "seed " << seed;
     const std::vector<Moments<double>> wanted = all_cells(first);
     const std::vector<Moments<double>> found = all_cells(second);
@@ -93,7 +93,7 @@ void expect_same_flow(const std::shared_ptr<Machine>& machine, double tolerance,
 constexpr double kOfTheStart = 2e-5;
 
 TEST_P(Symmetry, TurnedByARightAngle) {
-  expect_same_flow(machine(), kOfTheStart, [](Scene scene) {
+  expect_same_flow(device(), kOfTheStart, [](Scene scene) {
     const auto edges = scene.edges;
     scene.domain = {{kNy, kNx}, kNy, kNx};
     scene.edges = {edges[kTop], edges[kBottom], edges[kLeft], edges[kRight]};
@@ -108,7 +108,7 @@ TEST_P(Symmetry, TurnedByARightAngle) {
 }
 
 TEST_P(Symmetry, Mirrored) {
-  expect_same_flow(machine(), kOfTheStart, [](Scene scene) {
+  expect_same_flow(device(), kOfTheStart, [](Scene scene) {
     std::swap(scene.edges[kLeft], scene.edges[kRight]);
     for (const int side : {kBottom, kTop}) {
       scene.edges[side].speed *= scene.edges[side].type == EdgeType::wall ? -1 : 1;
@@ -124,7 +124,7 @@ TEST_P(Symmetry, Mirrored) {
 }
 
 TEST_P(Symmetry, ShiftedAcrossAPeriodicEdge) {
-  expect_same_flow(machine(), kOfTheStart, [](Scene scene) -> std::optional<Changed> {
+  expect_same_flow(device(), kOfTheStart, [](Scene scene) -> std::optional<Changed> {
     const bool along_x = scene.edges[kLeft].type == EdgeType::periodic;
     // A parabola that spans its edge stays where it is.
     if ((!along_x && scene.edges[kBottom].type != EdgeType::periodic) ||
@@ -139,7 +139,7 @@ TEST_P(Symmetry, ShiftedAcrossAPeriodicEdge) {
 
 TEST_P(Symmetry, GivenInOtherUnits) {
   constexpr double kLength = 3.7e-5, kSpeed = 0.013, kDensity = 998;
-  expect_same_flow(machine(), 1e-6, [&](Scene scene) {
+  expect_same_flow(device(), 1e-6, [&](Scene scene) {
     scene.domain.size = scene.domain.size * kLength;
     scene.reference = {scene.reference.length * kLength, scene.reference.speed * kSpeed};
     scene.fluid.density *= kDensity;
@@ -174,13 +174,13 @@ std::optional<Changed> with_more_pressure(Scene scene, const std::function<doubl
 }
 
 TEST_P(Symmetry, GivenAnotherLevelOfPressure) {
-  expect_same_flow(machine(), 1e-6, [](const Scene& scene) {
+  expect_same_flow(device(), 1e-6, [](const Scene& scene) {
     return with_more_pressure(scene, [](Vec2 /*place*/) { return 101325; });
   });
 }
 
 TEST_P(Symmetry, PutUnderGravityAlongAClosedAxis) {
-  expect_same_flow(machine(), 1e-6, [](Scene scene) -> std::optional<Changed> {
+  expect_same_flow(device(), 1e-6, [](Scene scene) -> std::optional<Changed> {
     if (scene.edges[kBottom].type == EdgeType::periodic) {
       return std::nullopt;
     }
@@ -190,7 +190,7 @@ TEST_P(Symmetry, PutUnderGravityAlongAClosedAxis) {
 }
 
 TEST_P(Symmetry, SavedAndOpenedAgain) {
-  expect_same_flow(machine(), 1e-300, [](const Scene& scene) {
+  expect_same_flow(device(), 1e-300, [](const Scene& scene) {
     return Changed{parse_scene(format_scene(scene), "saved")};
   });
 }

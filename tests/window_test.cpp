@@ -144,7 +144,7 @@ TEST_F(Window, KeysGoByTheCharacterOnAnyLayout) {
     EXPECT_NEAR(std::get<Stroke>(scene.bodies[1].shape).radius /
                     std::get<Stroke>(scene.bodies[0].shape).radius,
                 1.25, 0.05);
-    EXPECT_EQ(scene.view.field, Quantity::pressure);
+    EXPECT_EQ(scene.view.field, field_named("pressure"));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "app/cli/file_series.hpp"
 
+#include "sim/core/text.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/format.h>
 #include <glib.h>

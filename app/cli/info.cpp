@@ -2,19 +2,19 @@
 #include "app/cli/options.hpp"
 #include "render/field_texture.hpp"
 #include "render/headless_context.hpp"
-#include "sim/run/capacity.hpp"
 #include "sim/core/error.hpp"
+#include "sim/run/capacity.hpp"
 
 #include <cstdlib>
 
 namespace eddyline {
 namespace {
 
-Json describe(const Machine& machine) {
+Json describe(const Device& device) {
   Scene square;
   square.domain.size = {1, 1};
-  const std::size_t free = machine.free_bytes();
-  Json json{{"name", machine.name()}, {"free_bytes", free}};
+  const std::size_t free = device.free_bytes();
+  Json json{{"name", device.name()}, {"free_bytes", free}};
   for (const Precision precision : {Precision::fp32, Precision::fp64}) {
     square.lattice.precision = precision;
     const Scene::Domain fits = largest_that_fits(square, free).domain;
@@ -24,7 +24,7 @@ Json describe(const Machine& machine) {
 }
 
 /// Sends a real picture through the display path: only a trial shows whether interop works.
-Json try_display(const std::shared_ptr<Machine>& machine) {
+Json try_display(const std::shared_ptr<Device>& device) {
   Json json{{"window",
              secure_getenv("DISPLAY") != nullptr || secure_getenv("WAYLAND_DISPLAY") != nullptr}};
   try {
@@ -32,9 +32,9 @@ Json try_display(const std::shared_ptr<Machine>& machine) {
     Scene scene;
     scene.domain = {{1, 1}, 16, 16};
     DisplayPath path;
-    FieldTexture(path).update(Simulation(scene, machine), {0, 0, 1, 16, 16});
+    FieldTexture(path).update(Simulation(scene, device), {0, 0, 1, 16, 16});
     json.update(
-        {{"opengl", gl::renderer_name()}, {"path", path.name(*machine)}, {"problem", path.notice}});
+        {{"opengl", gl::renderer_name()}, {"path", path.name(*device)}, {"problem", path.notice}});
   } catch (const std::runtime_error& error) {
     json.update({{"opengl", nullptr}, {"path", nullptr}, {"problem", error.what()}});
   }
@@ -58,22 +58,22 @@ void print_device(std::string_view label, const Json& device) {
 } // namespace
 
 int info_command(const Options& options) {
-  std::shared_ptr<Machine> machine = open_cpu();
-  Json json{{"version", EDDYLINE_VERSION}, {"cpu", describe(*machine)}};
+  std::shared_ptr<Device> device = open_cpu();
+  Json json{{"version", EDDYLINE_VERSION}, {"cpu", describe(*device)}};
   try {
-    const std::shared_ptr<Machine> gpu = open_cuda();
+    const std::shared_ptr<Device> gpu = open_cuda();
     json["cuda"] = describe(*gpu);
-    machine = options.backend == DeviceKind::cpu ? machine : gpu;
+    device = options.backend == DeviceKind::cpu ? device : gpu;
   } catch (const InputError& error) {
     json["cuda"] = {{"problem", error.what()}};
   }
-  json["backend"] = name_of(machine->kind());
-  const Json& display = json["display"] = try_display(machine);
+  json["backend"] = name_of(device->kind());
+  const Json& display = json["display"] = try_display(device);
   if (options.json) {
     print_json(json);
     return kDone;
   }
-  fmt::print("Eddyline {}, back end {}\n", EDDYLINE_VERSION, name_of(machine->kind()));
+  fmt::print("Eddyline {}, back end {}\n", EDDYLINE_VERSION, name_of(device->kind()));
   print_device("CUDA", json["cuda"]);
   print_device("CPU", json["cpu"]);
   fmt::print("{:<10}{}\n", "Window",

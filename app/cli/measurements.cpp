@@ -54,9 +54,8 @@ void add_measurements(Json& json, const Monitor& monitor) {
             ? to_json(simulation.scene(), sample_line(simulation, line), false)
             : Json();
   }
-  for (std::size_t i = 0; i < kNames<Total>.size(); ++i) {
-    json["totals"][kTotalFigures[i].name] =
-        statistics(monitor.total(static_cast<Total>(i)));
+  for (std::size_t i = 0; i < kTotalFigures.size(); ++i) {
+    json["totals"][kTotalFigures[i].name] = statistics(monitor.total(Total(i)));
   }
   json["average_from"] = monitor.window_start();
   json["settled"] = monitor.settling() != Settling::unsettled;

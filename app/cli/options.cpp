@@ -20,25 +20,25 @@ void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& f
   }
 }
 
-std::shared_ptr<Machine> open_machine(DeviceKind kind, const Communicator& communicator) {
+std::shared_ptr<Device> open_device(DeviceKind kind, const Communicator& communicator) {
   if (kind == DeviceKind::cpu) {
     return open_cpu(communicator);
   }
-  std::shared_ptr<Machine> machine;
+  std::shared_ptr<Device> device;
   try {
-    machine = open_cuda(communicator);
+    device = open_cuda(communicator);
   } catch (const InputError& error) {
     if (kind == DeviceKind::cuda) {
       throw InputError(fmt::format("cannot use CUDA: {}. Use --backend cpu or auto", error.what()));
     }
-    machine = open_cpu(communicator);
-    say(fmt::format("using the CPU ({}), because {}", machine->name(), error.what()));
-    return machine;
+    device = open_cpu(communicator);
+    say(fmt::format("using the CPU ({}), because {}", device->name(), error.what()));
+    return device;
   }
   if (kind == DeviceKind::automatic) {
-    say(fmt::format("using CUDA ({})", machine->name()));
+    say(fmt::format("using CUDA ({})", device->name()));
   }
-  return machine;
+  return device;
 }
 
 glm::ivec2 parse_size(const std::string& text) {

@@ -54,7 +54,8 @@ void say(std::string_view message);
 void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found);
 
 /// Opens the requested device. With `auto`, it prints which device it chose, and why.
-std::shared_ptr<Machine> open_machine(DeviceKind kind, const Communicator& communicator = Communicator::alone());
+std::shared_ptr<Device> open_device(DeviceKind kind,
+                                    const Communicator& communicator = Communicator::alone());
 
 /// Reads `WIDTHxHEIGHT`. Throws InputError.
 glm::ivec2 parse_size(const std::string& text);

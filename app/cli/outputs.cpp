@@ -1,10 +1,10 @@
 #include "app/cli/outputs.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/run/soundness.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/ranges.h>
 

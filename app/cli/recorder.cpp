@@ -26,7 +26,7 @@ Recorder::Recorder(VideoSettings settings, DisplayPath& path, double start_time,
       pace_(pace) {}
 
 std::int64_t Recorder::steps_to_frame(const Simulation& simulation) const {
-  std::int64_t steps = simulation.steps_until(next_time_);
+  std::int64_t steps = simulation.progress().steps_until(next_time_);
   // Ends on a whole pass. If frames are far apart, nobody notices one that is a few steps early.
   if (pace_ / settings_.frame_rate > 32 * kWholePasses * simulation.units().time()) {
     steps -= (simulation.steps() + steps) % kWholePasses;

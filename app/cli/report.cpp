@@ -18,42 +18,44 @@ std::string spread(const Monitor& monitor, const Series& series) {
 void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
-  const Totals& totals = simulation.totals();
+  const Totals& totals = simulation.status().totals;
   // A flow with non-finite cells has no totals; the finite rest would only mislead.
   const double sound = totals.broken > 0 ? kNoValue : 1;
-  const double speed = sound * simulation.totals_units().speed();
+  const double speed = sound * simulation.status().units.speed();
   const auto cells = static_cast<double>(simulation.geometry().grid().cells());
-  Json json{{"status", result.status},
-            {"steps", simulation.steps()},
-            {"time", simulation.time()},
-            {"backend", name_of(simulation.machine().kind())},
-            {"device", simulation.machine().name()},
-            {"scheme", name_of(simulation.scheme())},
-            {"ranks", simulation.communicator().size()},
-            {"mlups", result.mlups},
-            {"state_hash", simulation.state_hash()},
-            {"cells", {scene.domain.nx, scene.domain.ny}},
-            {"reynolds", scene.reynolds()},
-            {"reference", {{"length", scene.reference.length}, {"speed", scene.reference.speed}}},
-            {"lattice",
-             {{"speed", scene.reference.speed / simulation.units().speed()},
-              {"time_step", simulation.units().time()},
-              {"tau", simulation.units().tau(scene.viscosity())},
-              {"collision", name_of(simulation.regime().collision)},
-              {"smagorinsky", simulation.regime().eddy.constant},
-              {"precision", name_of(scene.precision())},
-              {"bytes", result.lattice_bytes}}},
-            {"solid_cells", simulation.geometry().solid_cells()},
-            {"mass_drift", sound * simulation.mass_drift()},
-            {"max_speed", totals.peak_speed() * speed},
-            {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
+  Json json{
+      {"status", result.status},
+      {"steps", simulation.steps()},
+      {"time", simulation.time()},
+      {"backend", name_of(simulation.device().kind())},
+      {"device", simulation.device().name()},
+      {"scheme", name_of(simulation.status().scheme)},
+      {"ranks", simulation.device().communicator().size()},
+      {"mlups", result.mlups},
+      {"state_hash", simulation.fields().state_hash()},
+      {"cells", {scene.domain.nx, scene.domain.ny}},
+      {"reynolds", scene.reynolds()},
+      {"reference", {{"length", scene.reference.length}, {"speed", scene.reference.speed}}},
+      {"lattice",
+       {{"speed", scene.reference.speed / simulation.units().speed()},
+        {"time_step", simulation.units().time()},
+        {"tau", simulation.units().tau(scene.viscosity())},
+        {"collision", name_of(regime_of(simulation.scene(), simulation.progress()).collision)},
+        {"smagorinsky", regime_of(simulation.scene(), simulation.progress()).eddy.constant},
+        {"precision", name_of(scene.precision())},
+        {"bytes", result.lattice_bytes}}},
+      {"solid_cells", simulation.geometry().solid_cells()},
+      {"mass_drift", sound * simulation.status().mass_drift},
+      {"max_speed", totals.peak_speed() * speed},
+      {"mean_velocity", {totals.ux * speed / cells, totals.uy * speed / cells}}};
   add_measurements(json, monitor);
   for (const Body& body : scene.bodies) {
     if (surfaces && !is_eraser(body) && monitor.is_current(simulation.time())) {
       json["bodies"][body.name]["surface"] = to_json(scene, sample_surface(simulation, body), true);
     }
   }
-  if (const auto& solve = simulation.poisson().report(); solve && !simulation.divergence()) {
+  if (const auto& solve = simulation.fields().poisson().report();
+      solve && !simulation.divergence()) {
     json["poisson"] = {
         {"iterations", solve->iterations()},
         {"relative_residual", solve->relative_residual()},
@@ -72,12 +74,13 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
 void print_text_report(const Monitor& monitor, const RunResult& result) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
-  const int ranks = simulation.communicator().size();
+  const int ranks = simulation.device().communicator().size();
   fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
              result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
-             scene.reynolds(), name_of(simulation.machine().kind()), name_of(simulation.scheme()),
+             scene.reynolds(), name_of(simulation.device().kind()),
+             name_of(simulation.status().scheme),
              ranks > 1 ? fmt::format(" on {} ranks", ranks) : "", result.mlups);
-  if (const auto& solve = simulation.poisson().report();
+  if (const auto& solve = simulation.fields().poisson().report();
       solve && scene.poisson.pressure && !simulation.divergence()) {
     fmt::print("pressure by {}: {}\n", name_of(scene.poisson.method), describe(*solve));
   }
@@ -87,7 +90,7 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   double in = 0;
   double out = 0;
   for (const Total edge :
-       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+       {Total("flux_left"), Total("flux_right"), Total("flux_bottom"), Total("flux_top")}) {
     const double flux = monitor.statistics(monitor.total(edge)).mean;
     (flux < 0 ? in : out) += std::abs(flux);
   }
@@ -102,15 +105,16 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   for (const BodyHistory& body : monitor.bodies()) {
     const std::optional<double> strouhal = monitor.strouhal(body);
     fmt::print("  {}\n    cd {}\n    cl {}\n    cm {}\n    {}\n", body.name,
-               spread(monitor, body.cd), spread(monitor, body.cl), spread(monitor, body.cm),
+               spread(monitor, body["cd"]), spread(monitor, body["cl"]),
+               spread(monitor, body["cm"]),
                strouhal ? fmt::format("Strouhal number {:.4g}", *strouhal) : "no shedding found");
   }
   for (const ProbeHistory& probe : monitor.probes()) {
     fmt::print("  {}\n    ux {} m/s\n    uy {} m/s\n    p  {} Pa\n", probe.name,
-               spread(monitor, probe.ux), spread(monitor, probe.uy),
-               spread(monitor, probe.pressure));
+               spread(monitor, probe["ux"]), spread(monitor, probe["uy"]),
+               spread(monitor, probe["p"]));
     if (scene.poisson.pressure) {
-      fmt::print("    p  {} Pa by the Poisson solve\n", spread(monitor, probe.poisson_pressure));
+      fmt::print("    p  {} Pa by the Poisson solve\n", spread(monitor, probe["p_poisson"]));
     }
   }
 }

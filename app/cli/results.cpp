@@ -1,10 +1,10 @@
 #include "app/cli/results.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/export/exports.hpp"
 #include "sim/run/soundness.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -33,7 +33,7 @@ void save_result(const Monitor& monitor, const std::filesystem::path& file) {
   case Ending::vti:
   case Ending::npz:
     if (!simulation.divergence()) {
-      simulation.update_poisson();
+      simulation.fields().update_poisson();
     }
     return ending_of(file) == Ending::vti ? save_vti(monitor, file) : save_npz(monitor, file);
   case Ending::lines:
@@ -56,7 +56,7 @@ Cadence::Cadence(double seconds, std::int64_t steps, const Simulation& simulatio
 
 std::int64_t Cadence::steps_to(std::int64_t number, const Simulation& simulation) const {
   return steps_ > 0 ? (number * steps_) - simulation.steps()
-                    : simulation.steps_until(double(number) * seconds_);
+                    : simulation.progress().steps_until(double(number) * seconds_);
 }
 
 std::int64_t Cadence::first_from(const Simulation& simulation, int least_steps) const {

@@ -83,7 +83,7 @@ int run_command(const Options& options, const Communicator& communicator) {
   Scene first = checkpoint ? checkpoint->scene() : scene;
   warn(fit_to_ranks(first, communicator));
 
-  Simulation simulation(std::move(first), open_machine(options.backend, communicator));
+  Simulation simulation(std::move(first), open_device(options.backend, communicator));
   simulation.set_scheme(options.scheme);
   Monitor monitor(simulation);
   if (!communicator.is_root() || !Outputs::saves_history(options)) {
@@ -105,7 +105,7 @@ int run_command(const Options& options, const Communicator& communicator) {
   RunToGoal run(monitor, goal_of_run(simulation.scene(), options.steps, Outputs::records(options)));
   RunResult result = step_to_end(run, monitor, outputs);
   result.lattice_bytes = communicator.sum(simulation.fields().bytes());
-  result.poisson_bytes = communicator.sum(simulation.poisson().bytes());
+  result.poisson_bytes = communicator.sum(simulation.fields().poisson().bytes());
   const std::int64_t status = simulation.fields().on_root([&] {
     outputs->finish(monitor);
     warn(flow_warnings(simulation));
@@ -113,7 +113,7 @@ int run_command(const Options& options, const Communicator& communicator) {
       warn({*shortfall});
     }
     result.warnings = std::move(warnings);
-    const std::optional<SolveReport> solve = simulation.poisson().shortfall();
+    const std::optional<SolveReport> solve = simulation.fields().poisson().shortfall();
     if (const auto& divergence = simulation.divergence()) {
       say("error: " + result.errors.emplace_back(explain_divergence(simulation, *divergence)));
     } else if (solve) {

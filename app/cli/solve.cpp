@@ -1,5 +1,5 @@
-#include "app/cli/report.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/matrix/matrix_market.hpp"
 #include "sim/solvers/sparse/sparse_solver.hpp"
@@ -45,9 +45,9 @@ int solve_command(const Options& options) {
   const std::vector<double> source = asked.rhs.empty()
                                          ? matrix.times(std::vector<double>(matrix.rows(), 1))
                                          : read_vector(asked.rhs, matrix.rows());
-  const std::shared_ptr<Machine> machine = open_machine(options.backend);
+  const std::shared_ptr<Device> device = open_device(options.backend);
   const std::unique_ptr<SparseSolver> solver =
-      machine->make_sparse_solver(matrix, asked.order, asked.precision);
+      make_sparse_solver(*device, matrix, asked.order, asked.precision);
   solver->set_source(source);
   if (!asked.initial.empty()) {
     solver->set_solution(read_vector(asked.initial, matrix.rows()));
@@ -91,7 +91,7 @@ int solve_command(const Options& options) {
                 {"method", name_of(settings.method)},
                 {"order", name_of(asked.order)},
                 {"precision", name_of(asked.precision)},
-                {"backend", name_of(machine->kind())},
+                {"backend", name_of(device->kind())},
                 {"seconds", report.seconds},
                 {"warnings", warnings}});
   } else {

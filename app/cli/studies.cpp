@@ -1,8 +1,8 @@
 // `sweep` and `run --grid-study`.
 #include "app/cli/interrupts.hpp"
-#include "app/cli/progress_bar.hpp"
 #include "app/cli/measurements.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/progress_bar.hpp"
 #include "app/cli/study/grid_study.hpp"
 #include "app/cli/study/sweep_files.hpp"
 #include "sim/core/error.hpp"
@@ -26,7 +26,7 @@ NamedScene scene_to_study(const Options& options, std::vector<std::string> overr
 CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases,
                       std::vector<Warning>& given) {
   catch_interrupts();
-  return {open_machine(options.backend), options.scheme, options.steps,
+  return {open_device(options.backend), options.scheme, options.steps,
           [&bar, cases](std::size_t index, double share) {
             bar.show((double(index) + share) / double(cases));
             return !interrupted();
@@ -110,7 +110,7 @@ int sweep_command(const Options& options) {
   ProgressBar bar("sweeping");
   std::vector<Warning> given;
   const CaseRunner runner = runner_for(options, bar, cases.cases().size(), given);
-  cases.share_grid(cell_budget(*runner.machine));
+  cases.share_grid(cell_budget(*runner.device));
   SavedSweep saved(std::move(cases), origin, options.saves, options.steps);
   if (!saved.set_aside().empty()) {
     say(saved.set_aside());
@@ -144,7 +144,7 @@ int grid_study_command(const Options& options) {
   ProgressBar bar("checking the grid");
   std::vector<Warning> given;
   const CaseRunner runner = runner_for(options, bar, kStudiedGrids, given);
-  refine_within(scene, cell_budget(*runner.machine));
+  refine_within(scene, cell_budget(*runner.device));
   const std::vector<Case> cases = grid_cases(scene);
   const std::vector<Json> results =
       runner.run_each(cases, [&](const Json& result) { announce(bar, "domain.cells", result); });

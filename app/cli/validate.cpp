@@ -1,6 +1,6 @@
-#include "app/cli/progress_bar.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/progress_bar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/validation/validation.hpp"
 
@@ -55,10 +55,10 @@ Comparisons run_case(const ValidationCase& which, Trial trial) {
 
 int validate_command(const Options& options) {
   std::vector<ValidationCase> cases = named_cases(options.cases);
-  const Trial trial{open_machine(options.backend), options.coarse, options.overrides};
+  const Trial trial{open_device(options.backend), options.coarse, options.overrides};
   for (const ValidationCase& each :
        options.cases.empty() ? validation_cases() : std::span<ValidationCase>()) {
-    if (!each.heavy || (trial.machine->kind() == DeviceKind::cuda && !options.coarse)) {
+    if (!each.heavy || (trial.device->kind() == DeviceKind::cuda && !options.coarse)) {
       cases.push_back(each);
     } else if (!options.coarse) {
       say(fmt::format("leaving out {}, which needs a GPU; name it to run it anyway", each.name));
@@ -70,8 +70,8 @@ int validate_command(const Options& options) {
                "error", "limit");
   }
   Json json{{"passed", true},
-            {"backend", name_of(trial.machine->kind())},
-            {"device", trial.machine->name()}};
+            {"backend", name_of(trial.device->kind())},
+            {"device", trial.device->name()}};
   for (const ValidationCase& each : cases) {
     for (const Comparison& c : run_case(each, trial)) {
       json["passed"] = json["passed"].get<bool>() && c.passed();

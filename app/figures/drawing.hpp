@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/formats/export/image.hpp"
 #include "sim/core/vec2.hpp"
+#include "sim/formats/export/image.hpp"
 
 #include <memory>
 #include <span>

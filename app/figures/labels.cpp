@@ -43,9 +43,10 @@ ColorBar::ColorBar(const Scene& scene, Vec2 picture, double em)
     : colors(palette(is_signed(scene.view.field))),
       corner{std::round(1.4 * em), picture.y - (2.9 * em)}, size{std::round(14 * em), 0.6 * em},
       margin{0.7 * em, 1.6 * em} {
-  const Quantity field = scene.view.field;
-  labels.push_back(
-      {fmt::format("{}, {}", name_of(field), unit_of(field)), corner - Vec2{0, 0.3 * em}, {0, 1}});
+  const Field field = scene.view.field;
+  labels.push_back({fmt::format("{}, {}", name_of(field), name_of(entry_of(field).dimension)),
+                    corner - Vec2{0, 0.3 * em},
+                    {0, 1}});
   for (const double along : {0.0, 0.5, 1.0}) {
     const double value = color_range(scene) * (is_signed(field) ? (2 * along) - 1 : along);
     labels.push_back(

@@ -2,9 +2,9 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/import/import.hpp"
+#include "sim/scene/driving.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/scene/driving.hpp"
 
 namespace eddyline {
 namespace {

@@ -70,8 +70,8 @@ void draw_totals(Ui& ui) {
     text(number);
   };
   for (std::size_t i = 0; i < ui.readout.totals.size(); ++i) {
-    const auto total = static_cast<Total>(i);
-    if (entry(label_of(total), watch.totals && watch.total == total)) {
+    const auto total = Total(i);
+    if (entry(kTotalFigures[total.row].label, watch.totals && watch.total == total)) {
       watch.totals = !watch.totals || watch.total != total;
       watch.total = total;
     }

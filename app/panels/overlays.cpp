@@ -1,8 +1,8 @@
 // Everything that is drawn over the flow: the colour bar, probes, the brush, warnings and notices.
 #include "app/figures/labels.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
 #include "app/panels/state/body_edits.hpp"
+#include "app/panels/widgets.hpp"
 
 namespace eddyline {
 namespace {

@@ -15,7 +15,7 @@ void draw_switches(Ui& ui, const KeyEditor<Poisson>& keys) {
             check("Pressure", ui.scene.poisson.pressure, key_at("poisson.pressure").help)) {
       ui.set(&Scene::poisson, &Poisson::pressure, *on);
       if (*on) {
-        ui.edit([](Scene& next) { show_field(next, Quantity::poisson_pressure); });
+        ui.edit([](Scene& next) { show_field(next, field_named("poisson-pressure")); });
       }
     }
     ImGui::TableNextColumn();
@@ -34,7 +34,7 @@ void draw_switches(Ui& ui, const KeyEditor<Poisson>& keys) {
        {"Difference", "The lattice's pressure less the Poisson pressure: mostly sound"},
        {"Residual", "What the solve has left of its equation, over its own RMS"}}};
   for (std::size_t i = 0; i < kViews.size(); ++i) {
-    const auto field = static_cast<Quantity>(static_cast<int>(Quantity::poisson_pressure) + i);
+    const auto field = static_cast<Field>(static_cast<int>(field_named("poisson-pressure")) + i);
     if (toggle(kViews[i][0], ui.scene.view.field == field, kViews[i][1])) {
       ui.edit([field](Scene& next) { show_field(next, field); });
     }

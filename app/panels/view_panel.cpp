@@ -11,16 +11,16 @@ using ViewEditor = KeyEditor<Scene::View>;
 
 /// A colour range that fits the present flow. It is not positive if the totals do not give one.
 double fitting_range(const Scene& scene, const Readout& readout) {
-  const auto total = [&](Total which) { return readout.totals[static_cast<std::size_t>(which)]; };
+  const auto total = [&](Total which) { return readout.totals[which.row]; };
   const double density = scene.fluid.density;
   switch (scene.view.field) {
-  case Quantity::speed:
-  case Quantity::mean_speed:
-    return total(Total::max_speed);
-  case Quantity::vorticity: // Four times the RMS. The peaks at walls would make the rest dark.
-    return 4 * std::sqrt(2 * total(Total::enstrophy) * density / total(Total::mass));
-  case Quantity::pressure:
-  case Quantity::poisson_pressure:
+  case field_named("speed"):
+  case field_named("mean-speed"):
+    return total("max_speed");
+  case field_named("vorticity"): // Four times the RMS. The peaks at walls would make the rest dark.
+    return 4 * std::sqrt(2 * total("enstrophy") * density / total("mass"));
+  case field_named("pressure"):
+  case field_named("poisson-pressure"):
     return readout.peak_pressure;
   default:
     return 0;
@@ -76,7 +76,7 @@ void draw_view_panel(Ui& ui) {
   }
   const double usual = usual_color_range(scene);
   keys.slider("Range", "view.range", color_range(scene), usual / 30, usual * 30, Scale::logarithmic,
-              fmt::format("{{:.3g}} {}", unit_of(scene.view.field)));
+              fmt::format("{{:.3g}} {}", name_of(entry_of(scene.view.field).dimension)));
   ImGui::BeginDisabled(ui.controls.flat_out);
   keys.slider("Pace", "view.pace", scene.pace(), scene.convective_time() / 20,
               scene.convective_time() * 100, Scale::logarithmic, "{:.3g} × real time");

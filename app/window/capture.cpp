@@ -44,7 +44,7 @@ void Capture::start(const std::string& scene_name, const Controls& controls) {
     fields_ = {scene_name, recording.file, new_series(scene_name, recording.file), last_time_,
                controls.frame_rate};
     state->steps_allowed = [this, &simulation = state->simulation] {
-      return simulation.steps_until(fields_->next_time);
+      return simulation.progress().steps_until(fields_->next_time);
     };
     return;
   }
@@ -96,8 +96,8 @@ void Capture::add_fields() {
     series = new_series(fields_->scene_name, fields_->pattern);
     fields_->next_time = time;
   }
-  if (simulation.steps_until(fields_->next_time) <= 0 && !simulation.divergence()) {
-    simulation.limit_poisson({});
+  if (simulation.progress().steps_until(fields_->next_time) <= 0 && !simulation.divergence()) {
+    simulation.fields().poisson().set_time_limit({});
     save_result(state->monitor, series.files().file(series.next_number()));
     series.list(series.next_number(), time);
     fields_->next_time =

@@ -1,15 +1,15 @@
 #include "app/window/documents.hpp"
 
 #include "app/cli/options.hpp"
-#include "app/panels/widgets.hpp"
 #include "app/cli/results.hpp"
 #include "app/panels/state/body_edits.hpp"
-#include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/run/capacity.hpp"
-#include "sim/formats/scene/imports.hpp"
-#include "sim/scene/outline.hpp"
-#include "sim/scene/driving.hpp"
+#include "app/panels/widgets.hpp"
 #include "sim/core/text.hpp"
+#include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/scene/imports.hpp"
+#include "sim/run/capacity.hpp"
+#include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <utility>
 
@@ -132,7 +132,8 @@ void Documents::resume(const std::filesystem::path& checkpoint,
   const Scene scene = saved.scene(overrides);
   {
     const Runner::Access state = host_.runner.access();
-    require_room(saved.scene(), state->simulation.device(), double(state->simulation.fields().bytes()));
+    require_room(saved.scene(), state->simulation.device(),
+                 double(state->simulation.fields().bytes()));
   }
   saved.verify();
   host_.open({saved.scene(), checkpoint.stem(), {}});
@@ -159,7 +160,7 @@ void Documents::save(const std::filesystem::path& file) {
   if (exporting_) {
     Destinations(inputs_of(host_.session.scene(), {host_.session.document().file})).claim(file);
     const Runner::Access state = host_.runner.access();
-    state->simulation.limit_poisson({});
+    state->simulation.fields().poisson().set_time_limit({});
     save_result(state->monitor, file);
   } else {
     host_.session.save_as(file);

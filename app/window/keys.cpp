@@ -33,9 +33,9 @@ void handle_key(const InputEvent& event, Ui& ui) {
   for (std::size_t i = 0; i < kTools.size(); ++i) {
     controls.tool = pressed(kTools[i].key) ? static_cast<Tool>(i) : controls.tool;
   }
-  for (int i = 0; i <= static_cast<int>(Quantity::pressure); ++i) {
+  for (int i = 0; i <= static_cast<int>(field_named("pressure")); ++i) {
     if (pressed(GLFW_KEY_1 + i)) {
-      ui.edit([i](Scene& next) { show_field(next, static_cast<Quantity>(i)); });
+      ui.edit([i](Scene& next) { show_field(next, static_cast<Field>(i)); });
     }
   }
   if (pressed(GLFW_KEY_SPACE)) {

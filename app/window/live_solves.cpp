@@ -26,7 +26,7 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
     const Runner::Access state = runner.access();
     const Clock::time_point start = Clock::now();
     if (state->simulation.geometry().wall_cells() <= kMostWallCells &&
-        state->simulation.project_edits()) {
+        state->simulation.finish_edits()) {
       projection_seconds_ = seconds_since(start);
       projected_ = Clock::now();
     }
@@ -35,10 +35,10 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
 
 void LiveSolves::solve(Runner::State& state, double budget, bool editing) {
   Simulation& simulation = state.simulation;
-  simulation.limit_poisson(budget);
+  simulation.fields().poisson().set_time_limit(budget);
   const Scene::Poisson& asked = simulation.scene().poisson;
   // Even over budget, the screen must not show a field from before the last finished edit.
-  if (Clock::now() >= next_solve_ || (!editing && !simulation.poisson().solved_at())) {
+  if (Clock::now() >= next_solve_ || (!editing && !simulation.fields().poisson().solved_at())) {
     const Clock::time_point start = Clock::now();
     state.monitor.sample_poisson();
     const double pause = std::max(kFrame * ((seconds_since(start) / budget) - 1.5),

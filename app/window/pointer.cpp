@@ -1,9 +1,9 @@
 #include "app/window/pointer.hpp"
 
 #include "app/panels/state/body_edits.hpp"
+#include "sim/core/text.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/core/text.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

@@ -82,8 +82,8 @@ void Runner::step(std::int64_t steps) {
   const Clock::time_point start = Clock::now();
   const double before = state_.simulation.time();
   try {
-    state_.monitor.advance(steps);
-    state_.simulation.backend().finish();
+    Schedule(state_.monitor).advance(steps);
+    state_.simulation.device().finish();
   } catch (const std::exception& error) {
     state_.failure = error.what();
   }

@@ -7,8 +7,8 @@
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
 #include "app/window/stirrer.hpp"
-#include "sim/run/capacity.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/run/capacity.hpp"
 #include "sim/run/warnings.hpp"
 #include "sim/scene/resolution.hpp"
 
@@ -24,10 +24,10 @@ namespace {
 
 /// Fixes, once, the settings that a scene leaves automatic. The window has its own cell budget:
 /// painting needs fine cells where there is no body yet, and the flow must keep its pace.
-NamedScene suited_to(const Machine& machine, NamedScene document) {
+NamedScene suited_to(const Device& device, NamedScene document) {
   Scene& scene = document.scene;
-  choose_grid(scene, machine.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
-                                                         : CellBudget{512 * 256, 576 * 288});
+  choose_grid(scene, device.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
+                                                       : CellBudget{512 * 256, 576 * 288});
   scene.domain.automatic = false;
   choose_precision(scene, survey_passage(scene, effort_for_grid(scene)));
   scene.lattice.precision = scene.precision();
@@ -56,14 +56,13 @@ private:
 
 class Window {
 public:
-  Window(const Options& options, const NamedScene& document,
-         const std::shared_ptr<Machine>& machine)
-      : machine_(machine), desktop_(options.size, options.scale), path_{!options.no_interop, {}},
-        runner_(Simulation(document.scene, machine)),
+  Window(const Options& options, const NamedScene& document, const std::shared_ptr<Device>& device)
+      : device_(device), desktop_(options.size, options.scale), path_{!options.no_interop, {}},
+        runner_(Simulation(document.scene, device)),
         session_(document, [this](const Scene& scene) { accept(scene); }) {
     controls_.scheme = options.scheme;
     controls_.flat_out = options.flat_out;
-    readout_.device = machine->name();
+    readout_.device = device->name();
     runner_.access()->simulation.keep_last_good_state();
     if (!options.resume.empty()) {
       documents_.resume(options.resume, options.overrides);
@@ -82,12 +81,12 @@ public:
       times.add(seconds_since(began));
       // Some displays do not wait for their refresh, and a minimised window has none.
       std::this_thread::sleep_until(
-          began + std::chrono::microseconds(machine_->kind() == DeviceKind::cuda ? 12000 : 16000));
+          began + std::chrono::microseconds(device_->kind() == DeviceKind::cuda ? 12000 : 16000));
     }
     say(fmt::format("closed after {} steps and {} frames in {:.1f} s, 99 % of them under {} ms and "
                     "all under {} ms; display path: {}",
                     readout_.steps, frames, seconds_since(start), times.under(0.99), times.under(1),
-                    path_.name(*machine_)));
+                    path_.name(*device_)));
     while (const auto news = capture_.finished(true)) {
       say(*news);
     }
@@ -240,7 +239,7 @@ private:
   }
 
   void open(NamedScene document) {
-    session_.open(suited_to(*machine_, std::move(document)));
+    session_.open(suited_to(*device_, std::move(document)));
     pointer_.cancel();
     controls_.camera = {};
     notice_ = {introduction(session_.document()), false, Clock::now()};
@@ -253,7 +252,7 @@ private:
     case Command::step:
       controls_.paused = true;
       if (const Runner::Access state = runner_.access(); std::exchange(state->paused, true)) {
-        state->monitor.advance(1);
+        Schedule(state->monitor).advance(1);
       }
       return;
     case Command::reset:
@@ -288,7 +287,7 @@ private:
       return;
     case Command::add_noise: {
       const Runner::Access state = runner_.access();
-      state->simulation.poisson().add_noise();
+      state->simulation.fields().poisson().add_noise();
       return;
     }
     default:
@@ -326,7 +325,7 @@ private:
     if (!path_.notice.empty()) {
       tell(std::exchange(path_.notice, {}));
     }
-    readout_.display_path = path_.name(*machine_);
+    readout_.display_path = path_.name(*device_);
     if (seconds_since(measured_) > 0.1) {
       guarded([&] { measure(state->monitor); });
     }
@@ -353,7 +352,7 @@ private:
     Desktop::draw_panels();
   }
 
-  std::shared_ptr<Machine> machine_;
+  std::shared_ptr<Device> device_;
   Desktop desktop_;
   DisplayPath path_;
   Runner runner_;
@@ -372,7 +371,7 @@ private:
   Documents documents_{
       {session_, runner_, controls_, [this](const std::string& text) { tell(text); },
        [this](NamedScene document) { open(std::move(document)); }, [this] { quit(); }}};
-  Study study_{machine_};
+  Study study_{device_};
   Notice notice_;
   bool wants_screenshot_ = false, edited_ = false, quitting_ = false;
 };
@@ -390,10 +389,10 @@ int window_command(const Options& options) {
     document = options.scene.empty() ? load_built_in("cylinder", options.overrides)
                                      : load_scene(options.scene, options.overrides);
   }
-  const std::shared_ptr<Machine> machine = open_machine(options.backend);
-  document = suited_to(*machine, std::move(document));
-  require_room(document.scene, *machine);
-  return Window(options, document, machine).run();
+  const std::shared_ptr<Device> device = open_device(options.backend);
+  document = suited_to(*device, std::move(document));
+  require_room(document.scene, *device);
+  return Window(options, document, device).run();
 }
 
 } // namespace eddyline

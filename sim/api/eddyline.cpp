@@ -17,7 +17,7 @@
 namespace eddyline {
 namespace {
 
-std::shared_ptr<Machine> open(Processor processor) {
+std::shared_ptr<Device> open(Processor processor) {
   try {
     return processor == Processor::cpu ? open_cpu() : open_cuda();
   } catch (const InputError&) {
@@ -93,7 +93,8 @@ Tunnel::Forces Tunnel::forces(const std::string& body) const {
     const Statistics s = monitor.statistics(series);
     return Figure{s.last, s.mean, s.min, s.max};
   };
-  return {figure(history.cd), figure(history.cl), figure(history.cm), monitor.strouhal(history)};
+  return {figure(history["cd"]), figure(history["cl"]), figure(history["cm"]),
+          monitor.strouhal(history)};
 }
 
 Tunnel::Flow Tunnel::flow_at(double x, double y) const {
@@ -129,15 +130,15 @@ void Tunnel::save_checkpoint(const std::string& file) const {
 }
 
 struct GaussSeidel::State {
-  std::shared_ptr<Machine> machine;
+  std::shared_ptr<Device> device;
   std::unique_ptr<SparseSolver> solver;
 };
 
 GaussSeidel::GaussSeidel(std::vector<int> row_starts, std::vector<int> columns,
                          std::vector<double> values, Order order, Processor processor)
     : state_(std::make_unique<State>(open(processor), nullptr)) {
-  state_->solver = make_sparse_solver(*state_->machine, 
-      {std::move(row_starts), std::move(columns), std::move(values)},
+  state_->solver = make_sparse_solver(
+      *state_->device, {std::move(row_starts), std::move(columns), std::move(values)},
       order == Order::natural ? eddyline::Order::natural : eddyline::Order::color, Precision::fp64);
 }
 

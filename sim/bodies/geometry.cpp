@@ -62,14 +62,15 @@ Slab slab_of(const Grid& grid, const Communicator& communicator) {
   if (communicator.size() > most_ranks(grid.ny)) {
     throw InputError(fmt::format("a grid of {}x{} can use at most {} of these {} ranks: each needs "
                                  "{} rows of cells",
-                                 grid.nx, grid.ny, most_ranks(grid.ny), communicator.size(), kHaloRows));
+                                 grid.nx, grid.ny, most_ranks(grid.ny), communicator.size(),
+                                 kHaloRows));
   }
   return Slab::of(grid.ny, communicator.rank(), communicator.size());
 }
 
 Geometry::Geometry(const Grid& grid, double cell_size, const Communicator& communicator)
-    : grid_(grid), cell_size_(cell_size), communicator_(&communicator), slab_(slab_of(grid, communicator)),
-      held_(slab_.tiles(grid)), tiles_(held_.count) {}
+    : grid_(grid), cell_size_(cell_size), communicator_(&communicator),
+      slab_(slab_of(grid, communicator)), held_(slab_.tiles(grid)), tiles_(held_.count) {}
 
 bool Geometry::solid(int x, int y) const {
   const Tile* holder = tile(grid_.tile_at(x, y));
@@ -110,16 +111,16 @@ Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const
   const Box bounds = body.inverted ? everywhere : bounds_of(outline);
   const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
   PlacedBody placed{.outline = std::move(outline),
-          .own_capsules = own_capsules,
-          .own_rings = own_rings,
-          .bounds = bounds,
-          .pivot = pivot,
-          .middle = to_cells(middle, cell_size_),
-          .erase = is_eraser(body),
-          .inverted = body.inverted,
-          .slot = slot,
-          .porous = is_porous(body),
-          .ring_bounds = std::move(ring_bounds)};
+                    .own_capsules = own_capsules,
+                    .own_rings = own_rings,
+                    .bounds = bounds,
+                    .pivot = pivot,
+                    .middle = to_cells(middle, cell_size_),
+                    .erase = is_eraser(body),
+                    .inverted = body.inverted,
+                    .slot = slot,
+                    .porous = is_porous(body),
+                    .ring_bounds = std::move(ring_bounds)};
   return std::make_shared<KnownBody>(KnownBody{body, std::move(placed)});
 }
 
@@ -189,7 +190,10 @@ void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dir
       continue;
     }
     const PlacedBody& now =
-        after.emplace_back(place(changed[i], i < before.size() ? before[i]->placed.slot : new_slot()))->placed;
+        after
+            .emplace_back(
+                place(changed[i], i < before.size() ? before[i]->placed.slot : new_slot()))
+            ->placed;
     std::size_t kept = 0; // A stroke that is being painted changes only at its end.
     if (i < before.size()) {
       if (before[i]->placed.erase == now.erase && before[i]->placed.inverted == now.inverted &&
@@ -202,7 +206,8 @@ void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dir
     }
     mark(now, kept, dirty);
   }
-  bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), after.begin(), after.end());
+  bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), after.begin(),
+                 after.end());
 }
 
 void Geometry::set_periodic(bool in_x, bool in_y, std::vector<int>& dirty) {

@@ -2,8 +2,8 @@
 
 #include "sim/bodies/raster.hpp"
 #include "sim/bodies/slab.hpp"
-#include "sim/system/communicator.hpp"
 #include "sim/scene/scene.hpp"
+#include "sim/system/communicator.hpp"
 
 namespace eddyline {
 
@@ -16,7 +16,8 @@ Slab slab_of(const Grid& grid, const Communicator& communicator);
 /// A copy shares the tiles and the outlines, so an edit can be prepared on a copy.
 class Geometry {
 public:
-  Geometry(const Grid& grid, double cell_size, const Communicator& communicator = Communicator::alone());
+  Geometry(const Grid& grid, double cell_size,
+           const Communicator& communicator = Communicator::alone());
 
   /// Takes the bodies and the periodic edges of a scene, and returns the tiles that have changed.
   std::vector<int> update(const Scene& scene);

@@ -1,7 +1,7 @@
 #include "sim/bodies/inlets.hpp"
 
-#include "sim/bodies/line_scan.hpp"
 #include "sim/bodies/components.hpp"
+#include "sim/bodies/line_scan.hpp"
 
 #include <ranges>
 

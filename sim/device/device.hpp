@@ -62,7 +62,8 @@ private:
   int sharers_;
 };
 
-/// While it lives, a profiler shows the device's work under this name. On a GPU it is an NVTX range.
+/// While it lives, a profiler shows the device's work under this name. On a GPU it is an NVTX
+/// range.
 class Phase : Interface {
 public:
   Phase(const Device& device, const char* name) : device_(&device) { device.begin_phase(name); }

@@ -15,40 +15,52 @@ public:
 
   void sample(const AnyFlowView& any, const DerivedArrays& derived, const Formula& formula,
               const ViewWindow& window, ViewSample* out) const override {
-    std::visit([&]<class Real>(const FlowView<Real>& flow) {
-      fill_window(*device_, "sample a field", flow, window, SampleField<Real>{flow, derived, formula}, out);
-    }, any);
+    std::visit(
+        [&]<class Real>(const FlowView<Real>& flow) {
+          fill_window(*device_, "sample a field", flow, window,
+                      SampleField<Real>{flow, derived, formula}, out);
+        },
+        any);
   }
 
   void velocity(const AnyFlowView& any, const ViewWindow& window, Point* out) const override {
     with_paths(any, [&]<class Real>(const Paths<Real>& paths) {
-      fill_window(*device_, "sample the velocity", paths.flow, window, glyphs::Velocity<Real>{paths}, out);
+      fill_window(*device_, "sample the velocity", paths.flow, window,
+                  glyphs::Velocity<Real>{paths}, out);
     });
   }
 
   void gather(const AnyFlowView& any, std::span<const Cell> cells,
               Moments<double>* out) const override {
-    std::visit([&]<class Real>(const FlowView<Real>& flow) {
-      device_->for_each("probes", int(cells.size()), 1, GatherFlow<Real>{flow, cells.data(), out});
-    }, any);
+    std::visit(
+        [&]<class Real>(const FlowView<Real>& flow) {
+          device_->for_each("probes", int(cells.size()), 1,
+                            GatherFlow<Real>{flow, cells.data(), out});
+        },
+        any);
   }
 
   void streamlines(const AnyFlowView& any, const SeedGrid& seeds, LineVertex* out) const override {
     with_paths(any, [&]<class Real>(const Paths<Real>& paths) {
-      device_->for_each("streamlines", seeds.columns, seeds.rows, glyphs::Streamline<Real>{paths, seeds, out});
+      device_->for_each("streamlines", seeds.columns, seeds.rows,
+                        glyphs::Streamline<Real>{paths, seeds, out});
     });
   }
 
   void arrows(const AnyFlowView& any, const SeedGrid& seeds, LineVertex* out) const override {
     with_paths(any, [&]<class Real>(const Paths<Real>& paths) {
-      device_->for_each("arrows", seeds.columns, seeds.rows, glyphs::Arrow<Real>{paths, seeds, out});
+      device_->for_each("arrows", seeds.columns, seeds.rows,
+                        glyphs::Arrow<Real>{paths, seeds, out});
     });
   }
 
   void average(const AnyFlowView& any, CellAverage* averages, std::int64_t count) override {
-    std::visit([&]<class Real>(const FlowView<Real>& flow) {
-      for_own_cells(*device_, "averages", flow, AddToAverages<Real>{flow, averages, 1 / float(count)});
-    }, any);
+    std::visit(
+        [&]<class Real>(const FlowView<Real>& flow) {
+          for_own_cells(*device_, "averages", flow,
+                        AddToAverages<Real>{flow, averages, 1 / float(count)});
+        },
+        any);
   }
 
   Totals totals(const AnyFlowView& any, const WatchedCells& watched) override {

@@ -63,7 +63,7 @@ template <class Real> struct Move {
     EDDY_UNROLL
     for (int k = 0; k < 4; ++k) {
       clear = clear && paths.flow.walls.code(wrap_once(x + (k % 2), b.nx),
-                                                wrap_once(y + (k / 2), b.ny)) == kPlainCell;
+                                             wrap_once(y + (k / 2), b.ny)) == kPlainCell;
     }
     return clear;
   }
@@ -169,25 +169,32 @@ public:
         next_(device, grid.cells()), velocities_(device, grid.cells()) {}
 
   void add(std::span<const SmokeCell> cells) override {
-    for_each_index(*device_, "add smoke", static_cast<int>(cells.size()), smoke::Add{cells.data(), nx_, now_.data()});
+    for_each_index(*device_, "add smoke", static_cast<int>(cells.size()),
+                   smoke::Add{cells.data(), nx_, now_.data()});
   }
 
   void move(const AnyFlowView& flow, int steps, bool inlets) override {
     with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
-      device_->for_each("smoke's velocity", nx_, ny_, smoke::CopyVelocity<Real>{paths, velocities_.data()});
-      device_->for_each("move smoke", nx_, ny_, smoke::Move<Real>{paths, float(steps), inlets, velocities_.data(), now_.data(), next_.data()});
+      device_->for_each("smoke's velocity", nx_, ny_,
+                        smoke::CopyVelocity<Real>{paths, velocities_.data()});
+      device_->for_each("move smoke", nx_, ny_,
+                        smoke::Move<Real>{paths, float(steps), inlets, velocities_.data(),
+                                          now_.data(), next_.data()});
     });
     std::swap(now_, next_);
   }
 
   void sample(const AnyFlowView& flow, const ViewWindow& window, SmokeColor* out) const override {
     with_paths(flow, [&]<class Real>(const Paths<Real>& paths) {
-      fill_window(*device_, "sample smoke", paths.flow, window, smoke::Show<Real>{paths.flow, now_.data()}, out);
+      fill_window(*device_, "sample smoke", paths.flow, window,
+                  smoke::Show<Real>{paths.flow, now_.data()}, out);
     });
   }
 
   std::span<std::byte> state() override { return std::as_writable_bytes(now_.span()); }
-  [[nodiscard]] std::size_t bytes() const override { return (2 * now_.bytes()) + velocities_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const override {
+    return (2 * now_.bytes()) + velocities_.bytes();
+  }
 
 private:
   const DeviceType* device_;

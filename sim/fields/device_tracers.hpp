@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sim/fields/path.hpp"
+#include "sim/core/random.hpp"
 #include "sim/device/atomic.hpp"
 #include "sim/device/buffer.hpp"
-#include "sim/core/random.hpp"
+#include "sim/fields/path.hpp"
 
 #include <bit>
 
@@ -121,7 +121,8 @@ struct MakeKeys {
   int* indices;   ///< Null if only the keys are wanted.
   Packed* packed; ///< May be null.
 
-  static MakeKeys of(const Grid& grid, TracerArrays all, std::uint32_t* keys, int* indices, Packed* packed) {
+  static MakeKeys of(const Grid& grid, TracerArrays all, std::uint32_t* keys, int* indices,
+                     Packed* packed) {
     const std::uint32_t blocks_x = (grid.nx / 4) + 1;
     return {all, blocks_x, blocks_x * ((grid.ny / 4) + 1), keys, indices, packed};
   }
@@ -175,7 +176,8 @@ struct Splat {
           (channels << 16) + int(Tracers::kSplatUnit * (hue < 0 ? 1 : channel_of_hue(hue, c)));
     }
     long long& pixel = out[(std::ptrdiff_t{int(y)} * pixels.width) + int(x)];
-    if (AtomicRef<long long>(pixel).load(kRelaxed) >> 48 < 4096) { // Stops overflow. Such a pixel is already opaque.
+    if (AtomicRef<long long>(pixel).load(kRelaxed) >> 48 <
+        4096) { // Stops overflow. Such a pixel is already opaque.
       AtomicRef<long long>(pixel).fetch_add(channels, kRelaxed);
     }
   }
@@ -218,8 +220,9 @@ template <class DeviceType, class Sorter> class DeviceTracers final : public Tra
 public:
   DeviceTracers(const DeviceType& device, const Grid& grid, int count, int trail_length)
       : device_(&device), grid_(grid), count_(count), trail_length_(trail_length),
-        trails_(device, std::size_t(count) * trail_length), now_(device, count), spare_(device, count),
-        packed_(device, count > kMostInCache ? count : 0), sorter_(device, count) {}
+        trails_(device, std::size_t(count) * trail_length), now_(device, count),
+        spare_(device, count), packed_(device, count > kMostInCache ? count : 0),
+        sorter_(device, count) {}
 
   void set_sources(std::span<const TracerSource> sources) override {
     sources_ = sources.data();
@@ -239,7 +242,8 @@ public:
   }
 
   void reorder() override {
-    const auto keys = tracers::MakeKeys::of(grid_, now_.view(), sorter_.keys(), sorter_.indices(), packed_.data());
+    const auto keys = tracers::MakeKeys::of(grid_, now_.view(), sorter_.keys(), sorter_.indices(),
+                                            packed_.data());
     each("tracers' keys", keys);
     const int* indices = sorter_.sort(static_cast<int>(std::bit_width(keys.dead_key)));
     const auto gather = [&]<class From>(From from) {
@@ -251,12 +255,14 @@ public:
 
   void draw(int trail_head, LineVertex* out) const override {
     const Point domain{float(grid_.nx), float(grid_.ny)};
-    each("draw tracers", tracers::Draw{now_.view(), trails(), sources_, source_count_, trail_head, domain, out});
+    each("draw tracers",
+         tracers::Draw{now_.view(), trails(), sources_, source_count_, trail_head, domain, out});
   }
 
   void splat(const PixelGrid& pixels, SmokeColor* out) const override {
     device_->clear(out, sizeof(SmokeColor) * pixels.width * pixels.height);
-    each("splat tracers", tracers::Splat{now_.view(), sources_, source_count_, pixels, reinterpret_cast<long long*>(out)});
+    each("splat tracers", tracers::Splat{now_.view(), sources_, source_count_, pixels,
+                                         reinterpret_cast<long long*>(out)});
   }
 
   std::vector<std::span<std::byte>> state() override {

@@ -27,7 +27,8 @@ class Fields {
 public:
   explicit Fields(const Flow& flow);
 
-  void sample(const Formula& formula, const ViewWindow& window, ViewSample* out, Memory where) const;
+  void sample(const Formula& formula, const ViewWindow& window, ViewSample* out,
+              Memory where) const;
   void sample_velocity(const ViewWindow& window, Point* out, Memory where) const;
   void draw_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const;
   /// Zero in a solid.
@@ -83,7 +84,8 @@ private:
     ViewWindow window;
   };
 
-  template <class T, class Work> void fill(std::size_t count, T* out, Memory where, const Work& work) const;
+  template <class T, class Work>
+  void fill(std::size_t count, T* out, Memory where, const Work& work) const;
   template <class T, class Work>
   void collect(Rows lines, std::size_t width, T* out, Memory where, const Work& work) const;
   template <class T, class Work>

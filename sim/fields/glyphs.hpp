@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sim/core/random.hpp"
 #include "sim/fields/field_kernels.hpp"
 #include "sim/fields/path.hpp"
-#include "sim/core/random.hpp"
 
 namespace eddyline::glyphs {
 
@@ -81,7 +81,8 @@ template <class Real> struct Arrow {
          {tip + back + (side * -1), opacity, -1},
          no_vertex()}};
     for (int k = 0; k < FieldKernels::kArrowVertices; ++k) {
-      out[(((std::ptrdiff_t{j} * seeds.columns) + i) * FieldKernels::kArrowVertices) + k] = vertices[k];
+      out[(((std::ptrdiff_t{j} * seeds.columns) + i) * FieldKernels::kArrowVertices) + k] =
+          vertices[k];
     }
   }
 };

@@ -93,13 +93,17 @@ struct SeedGrid {
   [[nodiscard]] std::size_t count() const { return std::size_t(columns) * rows; }
 };
 
-std::unique_ptr<Tracers> make_tracers_on(const CpuDevice&, const Grid&, int count, int trail_length);
-std::unique_ptr<Tracers> make_tracers_on(const CudaDevice&, const Grid&, int count, int trail_length);
+std::unique_ptr<Tracers> make_tracers_on(const CpuDevice&, const Grid&, int count,
+                                         int trail_length);
+std::unique_ptr<Tracers> make_tracers_on(const CudaDevice&, const Grid&, int count,
+                                         int trail_length);
 std::unique_ptr<Smoke> make_smoke_on(const CpuDevice&, const Grid&);
 std::unique_ptr<Smoke> make_smoke_on(const CudaDevice&, const Grid&);
 
-inline std::unique_ptr<Tracers> make_tracers(const Device& device, const Grid& grid, int count, int trail_length) {
-  return with_concrete(device, [&](auto& on) { return make_tracers_on(on, grid, count, trail_length); });
+inline std::unique_ptr<Tracers> make_tracers(const Device& device, const Grid& grid, int count,
+                                             int trail_length) {
+  return with_concrete(device,
+                       [&](auto& on) { return make_tracers_on(on, grid, count, trail_length); });
 }
 
 /// A bright colour, on a circle that goes once round as `hue` goes from 0 to 1. shaders/common.glsl

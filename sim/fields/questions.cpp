@@ -5,7 +5,8 @@ namespace eddyline {
 Questions::Asking::~Asking() {
   if (questions_ != nullptr) {
     // After an exception, the other ranks may be in the middle of their answer.
-    questions_->set_mode(std::uncaught_exceptions() > exceptions_ ? Mode::failed : Mode::root_alone);
+    questions_->set_mode(std::uncaught_exceptions() > exceptions_ ? Mode::failed
+                                                                  : Mode::root_alone);
   }
 }
 

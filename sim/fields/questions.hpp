@@ -10,7 +10,16 @@
 namespace eddyline {
 
 enum class Question : std::uint8_t {
-  none, field, velocity, arrows, cells, points, loads, state, hash, poisson
+  none,
+  field,
+  velocity,
+  arrows,
+  cells,
+  points,
+  loads,
+  state,
+  hash,
+  poisson
 };
 
 class Questions {

@@ -1,7 +1,7 @@
 #include "sim/fields/stencil.hpp"
 
-#include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <numeric>
 
@@ -88,7 +88,8 @@ Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
 
 } // namespace
 
-Stencils::Stencils(const Scene& scene, const Geometry& geometry, std::span<const SamplePoint> points) {
+Stencils::Stencils(const Scene& scene, const Geometry& geometry,
+                   std::span<const SamplePoint> points) {
   // The rank that owns a point's row computes its stencil. Every rank then stores all stencils.
   const Slab& slab = geometry.slab();
   std::vector<std::size_t> own_starts;
@@ -99,8 +100,8 @@ Stencils::Stencils(const Scene& scene, const Geometry& geometry, std::span<const
     return period > 0 && (at < 0 || at > period) ? at - (period * std::floor(at / period)) : at;
   };
   for (const SamplePoint& point : points) {
-    const Vec2 at = to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)},
-                             scene.cell_size());
+    const Vec2 at =
+        to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)}, scene.cell_size());
     still_pressures_.push_back(still.at(point.at));
     own_starts.push_back(cells_.size());
     if (slab.own.contains(at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, slab.ny - 1.0)) : 0)) {

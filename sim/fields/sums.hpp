@@ -41,8 +41,9 @@ template <class Real> struct AddTotals {
       totals.peak_y = y;
     }
     if (((x | y) & ((1 << watched.shift) - 1)) == 0) {
-      Point& last = watched.velocities[(((y >> watched.shift) - watched.first_row) * watched.width) +
-                                      (x >> watched.shift)];
+      Point& last =
+          watched.velocities[(((y >> watched.shift) - watched.first_row) * watched.width) +
+                             (x >> watched.shift)];
       const float dx = float(m.ux) - last.x;
       const float dy = float(m.uy) - last.y;
       totals.change_squared += double((dx * dx) + (dy * dy));

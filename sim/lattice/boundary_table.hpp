@@ -81,8 +81,14 @@ public:
     const auto moves = [](const BodyMotion<Real>& body) {
       return body.spin_column != BoundaryTable::kNoSpin || body.ux != 0 || body.uy != 0;
     };
-    rules_ = {0, 0, {}, bodies_.data(), inlets_.data(), std::ranges::any_of(bodies, is_porous),
-              std::ranges::any_of(bodies, moves), viscous_rules};
+    rules_ = {0,
+              0,
+              {},
+              bodies_.data(),
+              inlets_.data(),
+              std::ranges::any_of(bodies, is_porous),
+              std::ranges::any_of(bodies, moves),
+              viscous_rules};
     std::ranges::transform(table.edges, rules_.edges.begin(), [](const EdgeRule<double>& edge) {
       return EdgeRule<Real>{edge.type, edge.draws_out, Real(edge.impedance), Real(edge.following)};
     });

@@ -31,8 +31,8 @@ public:
         Real(settings.viscous_rules ? 1 / std::max(settings.tau - 0.5, 1e-6) : 0));
     const Boundaries<Real> before = boundaries_.rules(nx_, ny_);
     const Boundaries<Real> after = spare_boundaries_.rules(nx_, ny_);
-    auto update = walls ? walls_.prepare(*walls->geometry, walls->tiles)
-                        : walls_.prepare(*geometry_, {});
+    auto update =
+        walls ? walls_.prepare(*walls->geometry, walls->tiles) : walls_.prepare(*geometry_, {});
     if (const std::size_t records = std::max(walls_.capacity(), update.larger_pool.size());
         after.any_porous && records > beds_.size()) {
       beds_ = Buffer<BedFlow<Real>>(*device_, records);
@@ -46,7 +46,8 @@ public:
       pockets_stale_ = true;
     }
     if (time_step_ratio != 1) {
-      for_own_cells(*device_, "rescale", lattice(), Rescale<Real>{lattice(), Real(time_step_ratio)});
+      for_own_cells(*device_, "rescale", lattice(),
+                    Rescale<Real>{lattice(), Real(time_step_ratio)});
       device_->for_each("rescale outlets", edge_cell_count(nx_, ny_), 1,
                         RescaleOutflow{now_.outflow.data(), time_step_ratio});
     }
@@ -74,7 +75,9 @@ public:
   void advance(int steps, Scheme scheme) override {
     const Phase phase(*device_, "step");
     const std::int64_t end = step_ + steps;
-    const auto tiled_next = [&] { return scheme == Scheme::tiled && end - step_ >= Stepper::kDepth; };
+    const auto tiled_next = [&] {
+      return scheme == Scheme::tiled && end - step_ >= Stepper::kDepth;
+    };
     // The next pass needs one row of halo for each of its steps. Measurements need the whole halo.
     const auto send_halos = [&](int steps_taken) {
       step_ += steps_taken;
@@ -108,8 +111,13 @@ public:
       device_->for_each("flow in beds", walls_.records(), 1,
                         FindBedFlows<Real>{cells, values_, beds_.data()});
     }
-    return FlowView<Real>{{cells.field, relaxation_}, cells.walls, cells.boundaries, values_,
-                          boundaries_.edge_rates(step_), cells.own, porous ? beds_.data() : nullptr};
+    return FlowView<Real>{{cells.field, relaxation_},
+                          cells.walls,
+                          cells.boundaries,
+                          values_,
+                          boundaries_.edge_rates(step_),
+                          cells.own,
+                          porous ? beds_.data() : nullptr};
   }
 
   [[nodiscard]] BlockState state() const override {
@@ -154,8 +162,9 @@ private:
     return {arrays.populations.data(), pitch_, slab_.rows()};
   }
   [[nodiscard]] Lattice<Real> lattice() const {
-    return {array_of(now_), now_.outflow.data(), walls_.map(), boundaries_.rules(nx_, ny_),
-            relaxation_, slab_.own};
+    return {array_of(now_), now_.outflow.data(),
+            walls_.map(),   boundaries_.rules(nx_, ny_),
+            relaxation_,    slab_.own};
   }
 
   void apply(const InitialFlow& flow) {

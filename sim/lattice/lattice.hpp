@@ -67,11 +67,11 @@ private:
 
 /// What streams into the fluid cell (x, y) from the stored field.
 template <class Real>
-EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y, Real blend,
-                                          double* next_outflow) {
+EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y,
+                                          const Real* values, double* next_outflow) {
   StoredNeighbours<Real> around(lattice, x, y, next_outflow);
   return arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
-                lattice.boundaries, blend);
+                lattice.boundaries, values);
 }
 
 } // namespace eddyline

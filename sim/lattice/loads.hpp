@@ -12,7 +12,7 @@ namespace eddyline {
 /// them, and the slivers of fluid between that staircase and the true wall are then added.
 template <class Real> struct AddLoads {
   Lattice<Real> lattice;
-  Real blend;
+  const Real* values;
   StillDensity still;
   double per_magnitude;
   FixedLoad* loads;
@@ -52,7 +52,7 @@ template <class Real> struct AddLoads {
     const double reach = cell.wall->template fraction<double>(q);
     Vec2 force = bounced(cell, q) + (pull * (6 * weight<double>(q) * (reach - 0.5)));
     if (lattice.boundaries.any_moving) {
-      const Moments<Real> surface = surface_flow(lattice.boundaries, *cell.wall, q, blend);
+      const Moments<Real> surface = surface_flow(lattice.boundaries, *cell.wall, q, values);
       const double net = double(cell.leaving[q]) - double(cell.arriving[opposite(q)]);
       force = force - (Vec2{double(surface.ux), double(surface.uy)} * net);
     }
@@ -61,7 +61,7 @@ template <class Real> struct AddLoads {
 
   EDDY_INLINE void add_bed(const Exchange& cell) const {
     const WallCell& wall = *cell.wall;
-    const BedFlow<Real> bed = flow_in_bed(cell.arriving, wall, lattice.boundaries, blend);
+    const BedFlow<Real> bed = flow_in_bed(cell.arriving, wall, lattice.boundaries, values);
     // A bed that misses the cell's centre may cross only one of its two middle lines.
     const auto share = [](int filled) {
       return filled > 0 ? filled * (1.0 / WallCell::kWholeCell) : 1;
@@ -104,7 +104,7 @@ template <class Real> struct AddLoads {
     const Exchange cell{&wall,
                         {double(wall.x), double(wall.y)},
                         lattice.field.load(wall.x, wall.y),
-                        stream(around, wall.x, wall.y, &wall, lattice.boundaries, blend)};
+                        stream(around, wall.x, wall.y, &wall, lattice.boundaries, values)};
     if (wall.porous != 0) {
       add_bed(cell);
     }

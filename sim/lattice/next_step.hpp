@@ -10,7 +10,7 @@ namespace eddyline {
 /// Fills `FlowView::beds`, in every row whose two neighbouring rows this rank holds.
 template <class Real> struct FindBedFlows {
   Lattice<Real> lattice;
-  Real blend;
+  const Real* values;
   BedFlow<Real>* out;
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
@@ -20,7 +20,7 @@ template <class Real> struct FindBedFlows {
     if (cell.porous != 0 && held(cell.y - 1) && held(cell.y) && held(cell.y + 1) &&
         lattice.walls.in_use(cell)) {
       StoredNeighbours<Real> around(lattice, cell.x, cell.y, nullptr);
-      out[i] = flow_in_bed(stream(around, cell.x, cell.y, &cell, b, blend), cell, b, blend);
+      out[i] = flow_in_bed(stream(around, cell.x, cell.y, &cell, b, values), cell, b, values);
     }
   }
 };
@@ -29,14 +29,14 @@ template <class Real> struct FindBedFlows {
 /// This includes every wall and edge rule, and is zero in a steady flow.
 template <class Real> struct FindMassGain {
   Lattice<Real> lattice;
-  Real blend;
+  const Real* values;
   Real per_speed;
   double* out;
 
   EDDY_INLINE void operator()(int x, int y) const {
     double gain = 0;
     if (!lattice.walls.solid(x, y)) {
-      gain = double(moments(stream_into(lattice, x, y, blend, nullptr)).density) -
+      gain = double(moments(stream_into(lattice, x, y, values, nullptr)).density) -
              double(moments(lattice.field.load(x, y)).density);
     }
     out[node_at(lattice, x, y)] = gain * double(per_speed);
@@ -47,7 +47,7 @@ template <class Real> struct FindMassGain {
 /// comes back. The sum over the edges is therefore exactly the domain's loss.
 template <class Real> struct AddEdgeFluxes {
   Lattice<Real> lattice;
-  Real blend;
+  const Real* values;
 
   /// A corner link belongs to two edges. It counts for the one with the higher claim.
   static constexpr int claim(EdgeType type) {
@@ -66,7 +66,7 @@ template <class Real> struct AddEdgeFluxes {
       return;
     }
     const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);
-    const Populations<Real> arriving = stream_into(lattice, cell.x, cell.y, blend, nullptr);
+    const Populations<Real> arriving = stream_into(lattice, cell.x, cell.y, values, nullptr);
     double net = 0;
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {

@@ -65,8 +65,7 @@ public:
 
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,
   /// so that their order cannot matter. No mean density may be above `magnitude`.
-  template <class Real>
-  void restore_mass(const PopulationArray<Real>& field, double magnitude) {
+  template <class Real> void restore_mass(const PopulationArray<Real>& field, double magnitude) {
     if (cells_.empty()) {
       return;
     }
@@ -75,7 +74,8 @@ public:
         magnitude * double(std::bit_ceil(std::max<std::uint64_t>(most, 1024))) / 0x1p62;
     std::vector<std::int64_t> sums(cells_.size());
     sums_.clear();
-    device_->for_each("sum pockets", kTileSide, part_count_, SumPocketDensity<Real>{field, parts_.data(), 1 / unit, sums_.data()});
+    device_->for_each("sum pockets", kTileSide, part_count_,
+                      SumPocketDensity<Real>{field, parts_.data(), 1 / unit, sums_.data()});
     device_->copy(sums.data(), sums_.data(), std::span(sums).size_bytes());
     device_->communicator().add(sums);
     std::vector<double> densities(sums.size());
@@ -84,7 +84,7 @@ public:
     }
     densities_.assign(densities);
     device_->for_each("restore pockets", kTileSide, part_count_,
-                     AddPocketDensity<Real>{field, parts_.data(), densities_.data()});
+                      AddPocketDensity<Real>{field, parts_.data(), densities_.data()});
   }
 
 private:

@@ -11,7 +11,8 @@ template <class Real> struct SplitStream {
   Pass<Real> pass;
   EDDY_INLINE void operator()(int x, int y) const {
     if (pass.lattice.walls.code(x, y) != kSolidCell) {
-      pass.target.store(x, y, stream_into(pass.lattice, x, y, pass.values.first, pass.lattice.outflow));
+      pass.target.store(x, y,
+                        stream_into(pass.lattice, x, y, pass.values.first, pass.lattice.outflow));
     }
   }
 };
@@ -35,7 +36,8 @@ template <class Real> struct SplitCollide {
 };
 
 /// Leaves the result in `pass.lattice`.
-template <class DeviceType, class Real> void split_step(const DeviceType& device, const Pass<Real>& pass) {
+template <class DeviceType, class Real>
+void split_step(const DeviceType& device, const Pass<Real>& pass) {
   for_own_cells(device, "stream", pass.lattice, SplitStream<Real>{pass});
   for_own_cells(device, "update", pass.lattice, SplitUpdate<Real>{pass});
   for_own_cells(device, "collide", pass.lattice, SplitCollide<Real>{pass.lattice});

@@ -12,18 +12,18 @@ namespace eddyline {
 /// `around` also holds the cell's `mean_outflow(side)`, which an outlet advances by one step.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCell* wall,
-                                     const Boundaries<Real>& b, Real blend) {
+                                     const Boundaries<Real>& b, const Real* values) {
   Populations<Real> f = pull<Real>(around);
   if (b.touches_any(x, y)) {
     cross_edges(f,
                 {b.touches(kLeft, x, y), b.touches(kRight, x, y), b.touches(kBottom, x, y),
                  b.touches(kTop, x, y)},
-                around, x, y, wall, b, blend);
+                around, x, y, wall, b, values);
   }
   if (wall != nullptr) {
-    CutLinks<Real> links = cut_links(*wall, b, blend);
+    CutLinks<Real> links = cut_links(*wall, b, values);
     if (b.touches_any(x, y)) {
-      continue_past_open_edges(links, *wall, b, blend);
+      continue_past_open_edges(links, *wall, b, values);
     }
     bounce_off_bodies(f, links, around, b);
   }
@@ -33,10 +33,10 @@ EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCel
 /// The input to the collision: the streamed populations, after the drag of any porous body.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
-                                     const Boundaries<Real>& b, Real blend) {
-  Populations<Real> f = stream(around, x, y, wall, b, blend);
+                                     const Boundaries<Real>& b, const Real* values) {
+  Populations<Real> f = stream(around, x, y, wall, b, values);
   if (wall != nullptr && wall->porous != 0) {
-    apply_bed_drag(f, flow_in_bed(f, *wall, b, blend));
+    apply_bed_drag(f, flow_in_bed(f, *wall, b, values));
   }
   return f;
 }

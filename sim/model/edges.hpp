@@ -15,7 +15,8 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
 /// impedance times (the cell's outflow - its running mean). So a plane wave leaves without
 /// reflection, and a steady flow sees the edge's set pressure.
 template <class Real, class Around>
-EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b, Real blend) {
+EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b,
+                              const Real* values) {
   const EdgeRule<Real>& edge = b.edges[side];
   if (!edge.absorbs()) {
     return values[side];
@@ -42,7 +43,7 @@ EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& i
 /// c_q . u for an inlet's velocity u, at the point where link q crosses the inlet.
 template <class Real>
 EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
-                                   Real blend) {
+                                   const Real* values) {
   const int tangent = is_upright(side) ? cy(q) : cx(q);
   return values[side] * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
 }
@@ -54,7 +55,7 @@ template <class Real, class Around>
 EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
                                 const std::array<bool, kSides>& touches, const Around& around,
                                 int x, int y, const WallCell* wall, const Boundaries<Real>& b,
-                                Real blend) {
+                                const Real* values) {
   const bool upright = is_upright(side);
   const auto link = [&](int inwards, int along) {
     return upright ? direction(inwards * inward_sign(side), along)
@@ -78,7 +79,7 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
         along == 0 ? 0 : Real(mirrored ? -along : along) * (column(1) - column(-1));
     const Real back =
         weight<Real>(q) *
-        ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, blend)))));
+        ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, values)))));
     f[q] += (back - around(opposite(q), 0, 0)) * Real(corner && b.edges[end].draws_out ? 0.5 : 1);
   }
 }
@@ -88,7 +89,7 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
 template <class Real, class Around>
 EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               const WallCell* wall, const std::array<Real, kSides>& faces,
-                              const Around& around, const Boundaries<Real>& b, Real blend) {
+                              const Around& around, const Boundaries<Real>& b, const Real* values) {
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
   const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
@@ -104,8 +105,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
   };
   if (type_x == EdgeType::inlet || type_y == EdgeType::inlet) {
-    return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, blend) : 0) +
-                  (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, blend) : 0));
+    return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, values) : 0) +
+                  (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, values) : 0));
   }
   if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
     // A sliding wall's links pass mass from cell to cell along the wall. Where the wall meets
@@ -113,9 +114,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     const bool upright = type_x == EdgeType::wall;
     const EdgeType other = upright ? type_y : type_x;
     const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
-    return bounce(joint ? 0
-                        : Real(upright ? cy(q) : cx(q)) *
-                              values[upright ? side_x : side_y]);
+    return bounce(joint ? 0 : Real(upright ? cy(q) : cx(q)) * values[upright ? side_x : side_y]);
   }
 
   const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
@@ -127,8 +126,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
   const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
   if (backed_x || backed_y) {
-    return weight<Real>(q) *
-           mean_of(backed_x, backed_y, [&](int side) { return values[side]; });
+    return weight<Real>(q) * mean_of(backed_x, backed_y, [&](int side) { return values[side]; });
   }
 
   // Slip and open edges both use ghost cells: a copy of the edge's row, just outside the domain.
@@ -152,12 +150,12 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
 template <class Real, class Around>
 EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides>& touches,
                              Around& around, int x, int y, const WallCell* wall,
-                             const Boundaries<Real>& b, Real blend) {
+                             const Boundaries<Real>& b, const Real* values) {
   std::array<Real, kSides> faces{};
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {
     if (touches[side] && is_open(b.edges[side].type)) {
-      faces[side] = detail::face_density(side, around, b, blend);
+      faces[side] = detail::face_density(side, around, b, values);
     }
   }
   EDDY_UNROLL
@@ -165,13 +163,13 @@ EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides
     const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
     const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
     if (across_x || across_y) {
-      f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, blend);
+      f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, values);
     }
   }
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {
     if (touches[side] && b.edges[side].draws_out && b.viscous_rules == 0) {
-      detail::soften_suction(f, side, touches, around, x, y, wall, b, blend);
+      detail::soften_suction(f, side, touches, around, x, y, wall, b, values);
     }
   }
 }

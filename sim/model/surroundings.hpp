@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/model/arithmetic.hpp"
-#include "sim/scene/kinds.hpp"
 #include "sim/model/wall_cell.hpp"
+#include "sim/scene/kinds.hpp"
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ template <class Real> struct BodyMotion {
   /// Across periodic edges, every point of the body is within half a period of this one.
   Real middle_x, middle_y;
   int spin_column = kSides; ///< The place of its spin in `values`. The default holds zero.
-  Real ux = 0, uy = 0; ///< Velocity of a dragged centre. A bed's includes a body-force term.
+  Real ux = 0, uy = 0;      ///< Velocity of a dragged centre. A bed's includes a body-force term.
   /// In one step, a porous body removes momentum (darcy + forchheimer |u|) u from fluid at speed u.
   Real darcy = 0, forchheimer = 0;
   Real solid_fraction = 1;
@@ -75,9 +75,10 @@ template <class Real> struct Boundaries {
     return {x - T(body.center_x), y - T(body.center_y)};
   }
   [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
-                                                    Real blend) const {
+                                                    const Real* values) const {
     const std::array<Real, 2> r = arm(body, x, y);
-    return {0, body.ux - (values[body.spin_column] * r[1]), body.uy + (values[body.spin_column] * r[0])};
+    return {0, body.ux - (values[body.spin_column] * r[1]),
+            body.uy + (values[body.spin_column] * r[0])};
   }
 };
 

@@ -8,10 +8,10 @@ namespace eddyline {
 /// The velocity of a body's surface where link q of a wall cell meets it.
 template <class Real>
 EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
-                                       Real blend) {
+                                       const Real* values) {
   const Real reach = wall.fraction<Real>(q);
   return b.body_flow(b.bodies[wall.body[q - 1]], Real(wall.x) + (reach * Real(cx(q))),
-                     Real(wall.y) + (reach * Real(cy(q))), blend);
+                     Real(wall.y) + (reach * Real(cy(q))), values);
 }
 
 /// The part of a wall cell's rule that does not depend on the flow, by link.
@@ -23,13 +23,14 @@ template <class Real> struct CutLinks {
 /// What the motion of the wall that cuts link `cut` adds to a population that bounces along q.
 template <class Real>
 EDDY_INLINE Real push_of(const WallCell& wall, int cut, int q, const Boundaries<Real>& b,
-                         Real blend) {
-  const Moments<Real> m = surface_flow(b, wall, cut, blend);
+                         const Real* values) {
+  const Moments<Real> m = surface_flow(b, wall, cut, values);
   return -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
 }
 
 template <class Real>
-EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real>& b, Real blend) {
+EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real>& b,
+                                     const Real* values) {
   CutLinks<Real> links;
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
@@ -38,7 +39,7 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
   if (b.any_moving) {
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
-      links.push[q] = wall.cut(q) ? push_of(wall, q, q, b, blend) : 0;
+      links.push[q] = wall.cut(q) ? push_of(wall, q, q, b, values) : 0;
     }
   }
   return links;
@@ -48,7 +49,7 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
 /// that leaves the domain.
 template <class Real>
 EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell& wall,
-                                          const Boundaries<Real>& b, Real blend) {
+                                          const Boundaries<Real>& b, const Real* values) {
   const auto leaves_by = [&](int side) {
     return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
   };
@@ -59,13 +60,13 @@ EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell&
     if (cx(q) * cy(q) == 0) {
       continue;
     }
-    const bool by_x =
-        leaves_by(cx(q) > 0 ? kRight : kLeft) && wall.cut(upright) && !wall.cut(opposite(horizontal));
-    const bool by_y =
-        leaves_by(cy(q) > 0 ? kTop : kBottom) && wall.cut(horizontal) && !wall.cut(opposite(upright));
+    const bool by_x = leaves_by(cx(q) > 0 ? kRight : kLeft) && wall.cut(upright) &&
+                      !wall.cut(opposite(horizontal));
+    const bool by_y = leaves_by(cy(q) > 0 ? kTop : kBottom) && wall.cut(horizontal) &&
+                      !wall.cut(opposite(upright));
     if (by_x || by_y) {
       links.twice[q] = by_x ? links.twice[upright] : links.twice[horizontal];
-      links.push[q] = push_of(wall, by_x ? upright : horizontal, q, b, blend);
+      links.push[q] = push_of(wall, by_x ? upright : horizontal, q, b, values);
     }
   }
 }

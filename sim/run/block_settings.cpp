@@ -57,7 +57,7 @@ void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
 BlockSettings block_settings(const Scene& scene, const Geometry& geometry, const Inlets& inlets,
                              const Progress& progress, const Drag& drag) {
   const Units units(scene, progress.time_step);
-  const Regime regime = regime_of(scene, progress.passage, progress.seen);
+  const Regime regime = regime_of(scene, progress);
   BlockSettings settings{.step = progress.steps,
                          .collision = regime.collision,
                          .tau = units.tau(scene.viscosity()),

@@ -3,8 +3,8 @@
 // square of that speed.
 #include "sim/run/blockage.hpp"
 
-#include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 namespace eddyline {
 
@@ -13,7 +13,8 @@ Blockage estimate_blockage(const Simulation& simulation) {
   constexpr double kFitted = 1.5; // Fitted to cylinders at Reynolds numbers from 20 to 150.
   const Scene& scene = simulation.scene();
   const int inlet = stream_inlet(scene);
-  if (inlet < 0 || !(scene.edges[inlet].speed > 0) || simulation.passage().reach == Vec2{}) {
+  if (inlet < 0 || !(scene.edges[inlet].speed > 0) ||
+      simulation.progress().passage.reach == Vec2{}) {
     return {};
   }
   const auto along = [&](Vec2 v) { return is_upright(inlet) ? v.x : v.y; };
@@ -53,7 +54,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
   const int flank = is_upright(inlet) ? kBottom : kLeft;
   if (sources > 0 && (scene.edges[flank].type == EdgeType::slip ||
                       scene.edges[flank + 1].type == EdgeType::slip)) {
-    blockage.closed_share = 1 - (1 / simulation.passage().contraction);
+    blockage.closed_share = 1 - (1 / simulation.progress().passage.contraction);
     blockage.by_sides = (kFitted * sources) + (kPi * kPi / 3 * std::pow(blockage.closed_share, 2));
   }
   return blockage;

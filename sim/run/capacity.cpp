@@ -43,7 +43,8 @@ Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
 }
 
 CellBudget cell_budget(const Device& device) {
-  constexpr double kRoomyBytesPerCell = 400; // In FP64, with the Poisson solves and a last good state.
+  constexpr double kRoomyBytesPerCell =
+      400; // In FP64, with the Poisson solves and a last good state.
   const bool on_gpu = !device.communicator().any(device.kind() != DeviceKind::cuda);
   const double fitting = static_cast<double>(device.room()) / kRoomyBytesPerCell;
   return {0, on_gpu ? std::clamp(fitting, kCpuBudget.most, kGpuBudget.most) : kCpuBudget.most};
@@ -62,11 +63,12 @@ void require_room(const Scene& scene, const Device& device, double freed) {
   }
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
     const Scene::Domain fits = largest_that_fits(scene, free_bytes, ranks).domain;
-    throw InputError(fmt::format(
-        "a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
-        scene.domain.ny, format_bytes(bytes_needed(scene)),
-        format_bytes(static_cast<double>(free_bytes)),
-        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device.name()) : device.name(), fits.nx, fits.ny));
+    throw InputError(
+        fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
+                    scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
+                    format_bytes(static_cast<double>(free_bytes)),
+                    ranks > 1 ? fmt::format("{} ranks of {}", ranks, device.name()) : device.name(),
+                    fits.nx, fits.ny));
   }
 }
 

@@ -16,7 +16,8 @@ struct BodyFigure {
 inline constexpr auto kBodyFigures = std::to_array<BodyFigure>({
     {"cd", [](const Load& load, double per_force, const Scene&) { return load.fx * per_force; }},
     {"cl", [](const Load& load, double per_force, const Scene&) { return load.fy * per_force; }},
-    {"cm", [](const Load& load, double per_force, const Scene& scene) {
+    {"cm",
+     [](const Load& load, double per_force, const Scene& scene) {
        return (0 - load.moment) * per_force * scene.cell_size() / scene.reference.length;
      }},
 });
@@ -55,21 +56,32 @@ inline constexpr auto kTotalFigures = [] {
   using Check = const CheckResult&;
   return std::to_array<TotalFigure>({
       {"mass", "Mass, kg/m", [](Check c) { return (c.cells + c.sums.density) * c.units.mass(); }},
-      {"momentum_x", "Momentum x, kg/s", [](Check c) { return c.sums.ux * c.units.mass() * c.units.speed(); }},
-      {"momentum_y", "Momentum y, kg/s", [](Check c) { return c.sums.uy * c.units.mass() * c.units.speed(); }},
-      {"kinetic_energy", "Kinetic energy, J/m", [](Check c) { return c.sums.speed_squared / 2 * c.units.mass() * c.units.speed() * c.units.speed(); }},
-      {"enstrophy", "Enstrophy, m²/s²", [](Check c) { return c.sums.vorticity_squared / 2 * c.units.speed() * c.units.speed(); }},
-      {"max_speed", "Top speed, m/s", [](Check c) { return c.sums.peak_speed() * c.units.speed(); }},
-      {"min_density", "Least density, kg/m³", [](Check c) { return (1 + (c.cells > 0 ? c.sums.least_density : 0)) * c.density; }},
-      {"max_density", "Most density, kg/m³", [](Check c) { return (1 + (c.cells > 0 ? c.sums.most_density : 0)) * c.density; }},
+      {"momentum_x", "Momentum x, kg/s",
+       [](Check c) { return c.sums.ux * c.units.mass() * c.units.speed(); }},
+      {"momentum_y", "Momentum y, kg/s",
+       [](Check c) { return c.sums.uy * c.units.mass() * c.units.speed(); }},
+      {"kinetic_energy", "Kinetic energy, J/m",
+       [](Check c) {
+         return c.sums.speed_squared / 2 * c.units.mass() * c.units.speed() * c.units.speed();
+       }},
+      {"enstrophy", "Enstrophy, m²/s²",
+       [](Check c) { return c.sums.vorticity_squared / 2 * c.units.speed() * c.units.speed(); }},
+      {"max_speed", "Top speed, m/s",
+       [](Check c) { return c.sums.peak_speed() * c.units.speed(); }},
+      {"min_density", "Least density, kg/m³",
+       [](Check c) { return (1 + (c.cells > 0 ? c.sums.least_density : 0)) * c.density; }},
+      {"max_density", "Most density, kg/m³",
+       [](Check c) { return (1 + (c.cells > 0 ? c.sums.most_density : 0)) * c.density; }},
       {"flux_left", "Out at left, kg/(m s)", [](Check c) { return c.outflow.out[kLeft]; }},
       {"flux_right", "Out at right, kg/(m s)", [](Check c) { return c.outflow.out[kRight]; }},
       {"flux_bottom", "Out at bottom, kg/(m s)", [](Check c) { return c.outflow.out[kBottom]; }},
       {"flux_top", "Out at top, kg/(m s)", [](Check c) { return c.outflow.out[kTop]; }},
       // The change of the velocity field since the check before, over the field's size.
-      {"change", "Change since last sample", [](Check c) {
+      {"change", "Change since last sample",
+       [](Check c) {
          const Totals& sums = c.sums;
-         return sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared) : 0;
+         return sums.watched_squared > 0 ? std::sqrt(sums.change_squared / sums.watched_squared)
+                                         : 0;
        }},
       {"non_finite_cells", "Non-finite cells", [](Check c) { return c.sums.broken; }},
   });
@@ -93,7 +105,9 @@ template <const auto& Table> struct Histories {
   std::string name;
   std::array<Series, Table.size()> series;
 
-  [[nodiscard]] const Series& operator[](FigureIn<Table> figure) const { return series[figure.row]; }
+  [[nodiscard]] const Series& operator[](FigureIn<Table> figure) const {
+    return series[figure.row];
+  }
   [[nodiscard]] Series& operator[](FigureIn<Table> figure) { return series[figure.row]; }
 };
 

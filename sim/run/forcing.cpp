@@ -34,7 +34,7 @@ Forcing Forcing::starting(const Scene& scene, bool inlets_at_speed, double time_
 }
 
 void Forcing::retarget(const Scene& before, const Scene& after, std::int64_t step, double time_step,
-                     bool rescaled) {
+                       bool rescaled) {
   const double blend = ramp.blend(step);
   bool changed = rescaled && blend < 1;
   Forcing next;

@@ -7,11 +7,13 @@
 
 namespace eddyline {
 
-/// What drives the flow: the edges' speeds and excess pressures, and the bodies' spins, in SI units.
-/// A sudden change would send a shock down the tunnel, so all move to new values on one shared ramp.
+/// What drives the flow: the edges' speeds and excess pressures, and the bodies' spins, in SI
+/// units. A sudden change would send a shock down the tunnel, so all move to new values on one
+/// shared ramp.
 struct Forcing {
   std::array<Ramped, kSides> edges{};
-  std::map<std::string, Ramped> spins; ///< By the body's name. Bodies that do not spin are left out.
+  std::map<std::string, Ramped>
+      spins; ///< By the body's name. Bodies that do not spin are left out.
   Ramp ramp;
 
   /// The forcing at step 0. With `inlets_at_speed`, the inlets start with no ramp.

@@ -99,7 +99,8 @@ bool Governor::follow_check(const Totals& totals, bool regular, bool dammed) {
   const double peak = totals.peak_speed();
   Extremes& seen = progress.seen;
   seen.speed = std::max(seen.speed, peak * units.speed());
-  seen.vorticity = std::max(seen.vorticity, std::sqrt(totals.peak_vorticity_squared) / units.time());
+  seen.vorticity =
+      std::max(seen.vorticity, std::sqrt(totals.peak_vorticity_squared) / units.time());
 
   // Pressure grows with the square of the time step, and can turn into speed at any moment.
   const double spread = std::max(totals.most_density - totals.least_density, 0.0);

@@ -17,6 +17,10 @@ struct Progress : StepClock {
   double starting_mass = 1;     ///< Per fluid cell, in lattice units.
 };
 
+inline Regime regime_of(const Scene& scene, const Progress& progress) {
+  return regime_of(scene, progress.passage, progress.seen);
+}
+
 /// The steps between two regular checks of the flow.
 int check_interval(const Scene& scene);
 
@@ -28,7 +32,8 @@ public:
 
   /// Sets the clock to zero. With `inlets_at_speed`, the inlets start with no ramp.
   void start(bool inlets_at_speed);
-  /// Surveys the passage of a scene again, coarsely enough for an edit, and suits the time step to it.
+  /// Surveys the passage of a scene again, coarsely enough for an edit, and suits the time step to
+  /// it.
   void resurvey(const Scene& scene);
   /// `newly_dammed` says that the edit has sealed in a large part of the inflow.
   void follow_edit(const Scene& next, const SceneChange& change, bool newly_dammed);
@@ -43,7 +48,9 @@ public:
 private:
   void shorten_to(double longest);
   void set_time_step(double time_step);
-  [[nodiscard]] double preferred() const { return preferred_time_step(*scene_, progress_->passage); }
+  [[nodiscard]] double preferred() const {
+    return preferred_time_step(*scene_, progress_->passage);
+  }
 
   const Scene* scene_;
   Progress* progress_;

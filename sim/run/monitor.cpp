@@ -42,7 +42,7 @@ template <class Visit> void Monitor::for_each_series(Visit visit) {
 void Monitor::follow() {
   queued_.clear(); // Samples are left here only after a failure.
   const Scene& scene = simulation_->scene();
-  const bool changed = revision_ != simulation_->revision();
+  const bool changed = revision_ != simulation_->status().revision;
   if (!scene.run.average_fields && record_.field_samples > 0) {
     simulation_->fields().average(record_.field_samples = 0);
   }
@@ -105,7 +105,7 @@ void Monitor::resume(Record record) {
 }
 
 void Monitor::restart() {
-  revision_ = simulation_->revision();
+  revision_ = simulation_->status().revision;
   record_.changed_at = simulation_->time();
   record_.field_samples = 0;
   for_each_series([&](Series& series) {
@@ -128,7 +128,7 @@ int Monitor::sample_interval() const {
   // About a hundred samples in a cycle of shedding. A power of two, so that checks fall on samples.
   const double wanted = simulation_->scene().convective_time() / simulation_->units().time() / 16;
   int interval = 2 * kWholePasses;
-  while (2 * interval <= wanted && 2 * interval <= simulation_->check_interval()) {
+  while (2 * interval <= wanted && 2 * interval <= check_interval(simulation_->scene())) {
     interval *= 2;
   }
   return interval;
@@ -145,7 +145,7 @@ void Monitor::sample() {
 
 void Monitor::sample_now() {
   follow();
-  if (simulation_->steps() % simulation_->check_interval() != 0) {
+  if (simulation_->steps() % check_interval(simulation_->scene()) != 0) {
     simulation_->check();
     record_totals();
   }

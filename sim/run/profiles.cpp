@@ -1,7 +1,7 @@
 #include "sim/run/profiles.hpp"
 
-#include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <numbers>
 
@@ -128,7 +128,8 @@ MassSums sum_mass_both_ways(const Simulation& simulation) {
   for (int y = 0; y < grid.ny; y += band) {
     const ViewWindow rows{0, y, 1, grid.nx, std::min(band, grid.ny - y)};
     cells.resize(static_cast<std::size_t>(rows.width) * rows.height);
-    simulation.fields().sample({Formula::Kind::value, Source::density}, rows, cells.data(), Memory::host);
+    simulation.fields().sample({Formula::Kind::value, Source::density}, rows, cells.data(),
+                               Memory::host);
     for (const ViewSample cell : cells) {
       plain += cell.fluid + cell.value;
       wide += double(cell.fluid) + double(cell.value);

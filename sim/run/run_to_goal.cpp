@@ -66,7 +66,7 @@ void RunToGoal::review() {
   }
   if (!goal_.time && !goal_.step && steps_left() <= 0 && !monitor_->oscillates()) {
     const Scene& scene = simulation.scene();
-    const double across = std::max(scene.reference.length, simulation.passage().width);
+    const double across = std::max(scene.reference.length, simulation.progress().passage.width);
     end_ = std::max(end_, first_time_ + (2 * across * across / scene.viscosity()));
   }
 }
@@ -91,7 +91,7 @@ void RunToGoal::disturb_if_due() {
   const Scene& scene = simulation.scene();
   const double late =
       simulation.time() - monitor_->record().changed_at - (10 * scene.convective_time());
-  if (late >= 0 && late < simulation.check_interval() * simulation.units().time() &&
+  if (late >= 0 && late < check_interval(simulation.scene()) * simulation.units().time() &&
       scene.reynolds() >= kLeastUnstableReynolds && simulation.geometry().wall_cells() > 0 &&
       main_stream(scene).exists()) {
     monitor_->simulation().disturb_wake();
@@ -120,7 +120,7 @@ std::int64_t RunToGoal::steps_taken() const { return monitor_->simulation().step
 
 std::int64_t RunToGoal::steps_left() const {
   const Simulation& simulation = monitor_->simulation();
-  return goal_.step ? *goal_.step - simulation.steps() : simulation.steps_until(end_);
+  return goal_.step ? *goal_.step - simulation.steps() : simulation.progress().steps_until(end_);
 }
 
 double RunToGoal::share() const {

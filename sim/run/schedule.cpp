@@ -65,7 +65,9 @@ void Schedule::run(Task last) {
 }
 
 void Schedule::advance(std::int64_t steps) {
-  run({[this, steps, first = simulation_->steps()] { return steps - (simulation_->steps() - first); }});
+  run({[this, steps, first = simulation_->steps()] {
+    return steps - (simulation_->steps() - first);
+  }});
 }
 
 void Schedule::advance_to(double time) {

@@ -2,8 +2,8 @@
 // docs/measurements.md gives the rules.
 #include "sim/run/monitor.hpp"
 #include "sim/run/spectrum.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 namespace eddyline {
 namespace {
@@ -32,53 +32,52 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
       list.push_back({&series, size, swing_size});
     }
   };
-  const double speed = now(Total::max_speed);
+  const double speed = now("max_speed");
   const double density = scene.fluid.density;
   const double viscous_speed = 10 * scene.viscosity() / scene.reference.length;
   const double least_pressure = kSmallestShare * density * speed * (speed + viscous_speed);
-  const double pascals = monitor.simulation().totals_units().pressure() / density;
+  const double pascals = monitor.simulation().status().units.pressure() / density;
   const double pressure =
-      std::max((now(Total::max_density) - now(Total::min_density)) * pascals, least_pressure);
+      std::max((now("max_density") - now("min_density")) * pascals, least_pressure);
 
   for (const BodyHistory& body : monitor.bodies()) {
-    const Statistics cd = monitor.statistics(body.cd);
-    const Statistics cl = monitor.statistics(body.cl);
+    const Statistics cd = monitor.statistics(body["cd"]);
+    const Statistics cl = monitor.statistics(body["cl"]);
     const double least = 0.4 * least_pressure / scene.pressure_scale();
     const double size =
-        std::max({least, cd.max, -cd.min, cl.max, -cl.min, std::abs(body.cm.last())});
-    for (const Series* series : {&body.cd, &body.cl, &body.cm}) {
+        std::max({least, cd.max, -cd.min, cl.max, -cl.min, std::abs(body["cm"].last())});
+    for (const Series* series : {&body["cd"], &body["cl"], &body["cm"]}) {
       watch(*series, size, size);
     }
   }
   for (const auto* probes : {&monitor.probes(), &monitor.record().line_points}) {
     for (const ProbeHistory& probe : *probes) {
       const double own =
-          std::max(kSmallestShare * speed, std::hypot(probe.ux.last(), probe.uy.last()));
-      watch(probe.ux, own, speed);
-      watch(probe.uy, own, speed);
-      watch(probe.pressure, pressure);
+          std::max(kSmallestShare * speed, std::hypot(probe["ux"].last(), probe["uy"].last()));
+      watch(probe["ux"], own, speed);
+      watch(probe["uy"], own, speed);
+      watch(probe["p"], pressure);
     }
   }
 
-  const double energy = now(Total::kinetic_energy);
-  const double momentum = std::sqrt(2 * energy * now(Total::mass));
+  const double energy = now("kinetic_energy");
+  const double momentum = std::sqrt(2 * energy * now("mass"));
   const double flux = momentum / std::max(scene.domain.size.x, scene.domain.size.y);
-  watch(monitor.total(Total::kinetic_energy), energy, energy);
+  watch(monitor.total("kinetic_energy"), energy, energy);
   // These totals get a looser tolerance: they still respond to the outlet's slow adjustment long
   // after the flow round the bodies has settled.
   constexpr double kLenient = 10;
-  watch(monitor.total(Total::enstrophy),
-        kLenient * std::max(now(Total::enstrophy), 1e-3 * speed * speed));
-  watch(monitor.total(Total::max_speed), kLenient * speed);
-  for (const Total which : {Total::momentum_x, Total::momentum_y}) {
+  watch(monitor.total("enstrophy"), kLenient * std::max(now("enstrophy"), 1e-3 * speed * speed));
+  watch(monitor.total("max_speed"), kLenient * speed);
+  for (const Total which : {Total("momentum_x"), Total("momentum_y")}) {
     watch(monitor.total(which),
           std::max(std::abs(now(which)), kLenient * kSmallestShare * momentum));
   }
-  for (const Total which : {Total::min_density, Total::max_density}) {
+  for (const Total which : {Total("min_density"), Total("max_density")}) {
     watch(monitor.total(which), kLenient * pressure / pascals);
   }
   for (const Total which :
-       {Total::flux_left, Total::flux_right, Total::flux_bottom, Total::flux_top}) {
+       {Total("flux_left"), Total("flux_right"), Total("flux_bottom"), Total("flux_top")}) {
     watch(monitor.total(which), std::max(std::abs(now(which)), kSmallestShare * flux));
   }
   return list;
@@ -122,7 +121,9 @@ double crossing_time(const Simulation& simulation) {
     speed = std::max(speed, edge.type == EdgeType::inlet ? std::abs(edge.speed) : 0);
   }
   const double length = runs_along_y(scene) ? scene.domain.size.y : scene.domain.size.x;
-  return speed > 0 ? std::min(1.5 * length / speed, viscous_time(scene, simulation.passage())) : 0;
+  return speed > 0
+             ? std::min(1.5 * length / speed, viscous_time(scene, simulation.progress().passage))
+             : 0;
 }
 
 /// Whether all values stayed flat over the last quarter of the time since the scene last changed.
@@ -130,7 +131,7 @@ double crossing_time(const Simulation& simulation) {
 bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
   const double now = monitor.simulation().time();
   const double from = std::lerp(monitor.record().changed_at, now, 0.75);
-  return monitor.total(Total::change).last() < 1e-4 &&
+  return monitor.total("change").last() < 1e-4 &&
          std::ranges::all_of(
              list,
              [&](const Watched& figure) {
@@ -149,8 +150,8 @@ bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list
   const double from = monitor.window_start();
   const double now = simulation.time();
   const double convective = simulation.scene().convective_time();
-  if (now - from <
-          std::min(10 * convective, viscous_time(simulation.scene(), simulation.passage())) ||
+  if (now - from < std::min(10 * convective,
+                            viscous_time(simulation.scene(), simulation.progress().passage)) ||
       (swings.dying() && !swings.negligible())) {
     return false;
   }
@@ -180,9 +181,9 @@ std::optional<double> Monitor::strouhal(const BodyHistory& body) const {
   const Scene& scene = simulation_->scene();
   const Vec2 size =
       bounds_of(outline_of(std::ranges::find(scene.bodies, body.name, &Body::name)->shape)).size();
-  const double highest = 0.3 * total(Total::max_speed).last() / std::min(size.x, size.y);
-  const auto [drag, lift] =
-      runs_along_y(scene) ? std::pair{&body.cl, &body.cd} : std::pair{&body.cd, &body.cl};
+  const double highest = 0.3 * total("max_speed").last() / std::min(size.x, size.y);
+  const auto [drag, lift] = runs_along_y(scene) ? std::pair{&body["cl"], &body["cd"]}
+                                                : std::pair{&body["cd"], &body["cl"]};
   const double least = 0.004 * std::max(std::abs(statistics(*drag).mean), 0.1);
   const auto frequency = lasting_frequency(lift->between(window_start()), least, highest);
   return frequency ? std::optional(*frequency * scene.convective_time()) : std::nullopt;
@@ -203,9 +204,9 @@ bool Monitor::oscillates() const {
 Settling Monitor::settling() const {
   const double now = simulation_->time();
   const double elapsed = now - record_.changed_at;
-  if (simulation_->blend() < 1 || simulation_->divergence() ||
-      elapsed < crossing_time(*simulation_) ||
-      total(Total::kinetic_energy).between(now - (elapsed / 4)).times.size() < 4) {
+  if (!simulation_->progress().forcing.ramp.is_over(simulation_->steps()) ||
+      simulation_->divergence() || elapsed < crossing_time(*simulation_) ||
+      total("kinetic_energy").between(now - (elapsed / 4)).times.size() < 4) {
     return Settling::unsettled;
   }
   std::vector<Watched> list = watch_list(*this);

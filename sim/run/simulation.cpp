@@ -32,8 +32,8 @@ struct Simulation::Edit {
   Scene scene;
   Progress progress;
   Geometry geometry;
-  std::vector<int> tiles{}; ///< Those that differ from the present geometry.
-  bool redrawn = false;     ///< Some rank has such tiles.
+  std::vector<int> tiles{};       ///< Those that differ from the present geometry.
+  bool redrawn = false;           ///< Some rank has such tiles.
   std::optional<Inlets> inlets{}; ///< Only if the walls or the edges change.
   Markers markers{};
 };
@@ -47,8 +47,8 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
   choose_precision(*scene_, progress_->passage);
   require_room(*scene_, *device_);
   try {
-    geometry_ = std::make_unique<Geometry>(grid_of(*scene_), scene_->cell_size(),
-                                           device_->communicator());
+    geometry_ =
+        std::make_unique<Geometry>(grid_of(*scene_), scene_->cell_size(), device_->communicator());
     block_ = make_block(*device_, *geometry_, scene_->precision());
     fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *geometry_, *progress_, *block_});
     Governor(*scene_, *progress_).start(false);
@@ -73,11 +73,10 @@ Simulation::Edit Simulation::prepare(Scene scene, Progress progress) const {
 }
 
 void Simulation::commit(Edit& edit, double time_step_ratio) {
-  block_->change(
-      block_settings(edit.scene, edit.geometry, edit.inlets ? *edit.inlets : inlets_,
-                     edit.progress, drag_),
-      edit.inlets ? std::optional(WallChange{&edit.geometry, edit.tiles}) : std::nullopt,
-      time_step_ratio);
+  block_->change(block_settings(edit.scene, edit.geometry, edit.inlets ? *edit.inlets : inlets_,
+                                edit.progress, drag_),
+                 edit.inlets ? std::optional(WallChange{&edit.geometry, edit.tiles}) : std::nullopt,
+                 time_step_ratio);
 
   // Nothing below can fail.
   *scene_ = std::move(edit.scene);
@@ -222,7 +221,8 @@ void Simulation::disturb_wake() {
 
 /// Returns false if a potential flow is asked for, and there is no room to solve for it.
 bool Simulation::start_as(Start start, bool streams) {
-  Governor(*scene_, *progress_).start(start == Start::potential || (start == Start::uniform && streams));
+  Governor(*scene_, *progress_)
+      .start(start == Start::potential || (start == Start::uniform && streams));
   set_progress(*progress_);
   InitialFlow flow = initial_flow(*scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
@@ -314,7 +314,8 @@ void Simulation::rewind() {
   back.markers = {}; // `apply` starts them, from the restored flow.
   commit(back, 1);
   block_->edit(WriteState([&](const BlockState& state) {
-    device_->copy(state.populations.data, snapshot_->populations.data(), snapshot_->populations.bytes());
+    device_->copy(state.populations.data, snapshot_->populations.data(),
+                  snapshot_->populations.bytes());
     device_->copy(state.outflow.data, snapshot_->outflow.data(), snapshot_->outflow.bytes());
   }));
   unprojected_ = false;
@@ -356,9 +357,10 @@ void Simulation::govern() {
     block_->edit(RestorePockets{scene_->edges});
   }
   Progress next = *progress_;
-  const bool calm = Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets_));
+  const bool calm =
+      Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets_));
   const auto choices = [&](const Progress& progress) {
-    return std::tuple{progress.time_step, regime_of(*scene_, progress.passage, progress.seen),
+    return std::tuple{progress.time_step, regime_of(*scene_, progress),
                       magnitude_of(*scene_, progress)};
   };
   if (choices(next) != choices(*progress_)) {

@@ -13,8 +13,8 @@ struct Divergence {
 
 /// What is known about a simulation without reading its flow again.
 struct Status {
-  Totals totals;        ///< From the latest check, in lattice units.
-  Units units;          ///< The units at that check.
+  Totals totals;         ///< From the latest check, in lattice units.
+  Units units;           ///< The units at that check.
   double mass_drift = 0; ///< The mass at that check over the mass at the start, less one.
   std::optional<Divergence> divergence{};
   std::optional<double> last_good_time{}; ///< Where `rewind` would go.

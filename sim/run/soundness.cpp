@@ -14,7 +14,8 @@ bool looks_sound(const Simulation& simulation) {
   const int width = divide_up(grid.nx, kStride) + 1;
   std::vector<ViewSample> cells(std::size_t(width) * kLines);
   for (int y = 0; y < grid.ny + kStride; y += kStride * kLines) {
-    simulation.fields().sample(entry_of(field_named("speed")).formula, {0, y, kStride, width, kLines}, cells.data(), Memory::host);
+    simulation.fields().sample(entry_of(field_named("speed")).formula,
+                               {0, y, kStride, width, kLines}, cells.data(), Memory::host);
     if (!std::ranges::all_of(cells, [](ViewSample cell) { return cell.value < 0.6F; })) {
       return false;
     }

@@ -1,8 +1,8 @@
 #include "sim/run/warnings.hpp"
 
 #include "sim/run/blockage.hpp"
-#include "sim/scene/resolution.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/resolution.hpp"
 
 #include <fmt/ranges.h>
 
@@ -52,22 +52,24 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
              "unreliable. {}",
              scene.reynolds(), std::ceil(needed), cells,
              advise_grid(simulation, scene.reference.length / needed))});
-  } else if (const double wanted =
-                 scene.domain.automatic ? wanted_cell_size(scene, simulation.passage()) : cell;
+  } else if (const double wanted = scene.domain.automatic
+                                       ? wanted_cell_size(scene, simulation.progress().passage)
+                                       : cell;
              cell > 1.25 * wanted) {
     out.push_back({Kind::too_few_cells, "",
                    "Too few cells for an error of about 1 %: the grid is the largest that Eddyline "
                    "chooses by itself on this device. " +
                        advise_grid(simulation, wanted)});
   }
-  if (const double gap = simulation.passage().gap; gap > 0 && gap < 0.98 * kFewestCells * cell) {
+  if (const double gap = simulation.progress().passage.gap;
+      gap > 0 && gap < 0.98 * kFewestCells * cell) {
     out.push_back(
         {Kind::narrow_gap, "",
          fmt::format("A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}",
                      gap / cell, kFewestCells,
                      advise_grid(simulation, gap / (1.02 * kFewestCells)))});
   }
-  if (const double constant = simulation.regime().eddy.constant;
+  if (const double constant = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
       constant > 0 && !scene.lattice.smagorinsky) {
     out.push_back(
         {Kind::eddy_viscosity, "",
@@ -88,7 +90,7 @@ void warn_of_settings(const Simulation& simulation, Warnings& out) {
              "wrong. Lower lattice.speed, or leave it out.",
              tau)});
   }
-  const Totals& totals = simulation.totals();
+  const Totals& totals = simulation.status().totals;
   const double peak = simulation.divergence() ? 0 : totals.peak_speed() / kSoundSpeed;
   if (const double mach = imposed_mach(simulation);
       scene.lattice.speed && (mach > 0.3 || peak > 0.45)) {
@@ -106,7 +108,7 @@ void warn_of_settings(const Simulation& simulation, Warnings& out) {
              "in the flow are unreliable. Lower lattice.speed, or leave it out.",
              100 * spread)});
   }
-  if (scene.precision() == Precision::fp32 && needs_fp64(scene, simulation.passage())) {
+  if (scene.precision() == Precision::fp32 && needs_fp64(scene, simulation.progress().passage)) {
     out.push_back(
         {Kind::rounding, "",
          "This flow changes so little in one step that rounding in FP32 may alter it. Set "
@@ -157,7 +159,7 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
 void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   constexpr int kMostNamed = 10;
   const Scene& scene = simulation.scene();
-  if (const int sealed = simulation.sealed_inlet_cells(); sealed > 0) {
+  if (const int sealed = simulation.status().sealed_inlet_cells; sealed > 0) {
     out.push_back(
         {Kind::sealed_inlet, "",
          fmt::format(
@@ -165,7 +167,7 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
              "there is stopped.",
              sealed)});
   }
-  if (simulation.fluid_cells() == 0) {
+  if (simulation.geometry().fluid_cells() == 0) {
     out.push_back({Kind::no_fluid, "", "Every cell is solid: there is no fluid."});
   }
   // A body that was erased or painted over gets no warning: the user meant to remove it.
@@ -234,13 +236,14 @@ std::string explain_divergence(const Simulation& simulation, const Divergence& d
   if (imposed_mach(simulation) > 0.4) {
     cause = fmt::format("the lattice's Mach number of {:.2f}. Lower lattice.speed, or leave it out",
                         imposed_mach(simulation));
-  } else if (tau < 0.53 && (simulation.regime().collision != Collision::regularized ||
+  } else if (tau < 0.53 && (regime_of(simulation.scene(), simulation.progress()).collision !=
+                                Collision::regularized ||
                             scene.lattice.smagorinsky == 0.0)) {
     cause = fmt::format(
         "too little viscosity for the {} collision on this grid (tau is {:.5f}). Use the "
         "regularized "
         "collision and leave lattice.smagorinsky out, or use more cells or a lower Reynolds number",
-        name_of(simulation.regime().collision), tau);
+        name_of(regime_of(simulation.scene(), simulation.progress()).collision), tau);
   }
   return fmt::format(
       "The flow diverged near x = {:.3g} m, y = {:.3g} m, by step {}. The likely cause is {}.",

@@ -10,9 +10,19 @@ namespace eddyline {
 
 /// A value that a cell holds, or that the time averages or a Poisson solve give it.
 enum class Source : std::uint8_t {
-  none, density, ux, uy, vorticity, solid,
-  mean_density, mean_ux, mean_uy, rms_speed,
-  solved_pressure, residual, stream_function
+  none,
+  density,
+  ux,
+  uy,
+  vorticity,
+  solid,
+  mean_density,
+  mean_ux,
+  mean_uy,
+  rms_speed,
+  solved_pressure,
+  residual,
+  stream_function
 };
 constexpr bool is_averaged(Source source) {
   return source >= Source::mean_density && source <= Source::rms_speed;
@@ -65,8 +75,19 @@ inline constexpr auto kFieldRegistry = [] {
       {"pressure", "pressure", {value, density}, pressure, diverging, 1, kAdded},
       {"mean-speed", "mean_velocity", {vector, mean_ux, mean_uy}, speed, sequential, 1.6},
       {"rms-speed", "rms_velocity", {value, rms_speed}, speed, sequential, 0.8},
-      {"poisson-pressure", "poisson_pressure", {value, solved_pressure}, pressure, diverging, 1, kAdded},
-      {"pressure-difference", "", {difference, solved_pressure, density}, pressure, diverging, 0.25},
+      {"poisson-pressure",
+       "poisson_pressure",
+       {value, solved_pressure},
+       pressure,
+       diverging,
+       1,
+       kAdded},
+      {"pressure-difference",
+       "",
+       {difference, solved_pressure, density},
+       pressure,
+       diverging,
+       0.25},
       {"residual", "", {value, residual}, ratio, diverging, 3},
       {"stream-function", "stream_function", {value, stream_function}, flow_rate, diverging, 0.5},
       {"", "solid", {value, solid}, ratio},
@@ -79,7 +100,8 @@ inline constexpr auto kFieldRegistry = [] {
 /// The number of a row that can be shown.
 enum class Field : std::uint8_t {};
 
-template <> inline constexpr auto kNames<Field> = [] {
+template <>
+inline constexpr auto kNames<Field> = [] {
   constexpr auto kShown = std::ranges::find(kFieldRegistry, "", &FieldEntry::name);
   std::array<std::string_view, kShown - kFieldRegistry.begin()> names;
   std::ranges::transform(kFieldRegistry.begin(), kShown, names.begin(), &FieldEntry::name);

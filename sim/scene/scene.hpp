@@ -2,9 +2,9 @@
 // each field under its key in the scene file.
 #pragma once
 
+#include "sim/core/vec2.hpp"
 #include "sim/scene/field_registry.hpp"
 #include "sim/scene/kinds.hpp"
-#include "sim/core/vec2.hpp"
 
 #include <array>
 #include <cstdint>

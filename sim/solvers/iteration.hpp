@@ -153,7 +153,8 @@ template <class Rows, class Wide, class Narrow> struct Step {
 template <class DeviceType, class Wide, class Narrow> class Iteration {
 public:
   Iteration(const DeviceType& device, std::size_t count)
- : device_(&device), residual_(device, count), scaled_(device, count), preconditioned_(device, count), direction_(device, count), reducer_(device) {}
+      : device_(&device), residual_(device, count), scaled_(device, count),
+        preconditioned_(device, count), direction_(device, count), reducer_(device) {}
 
   /// Uses the contents of `solution` as the initial guess.
   template <class System>
@@ -169,8 +170,8 @@ public:
     const auto rows = system.rows();
     const auto norm = [&](const Wide* values) {
       const iteration::SquareOverDiagonal<decltype(system.rows()), Wide> op{rows, values};
-      return std::sqrt(
-          system.total(reducer_.template reduce<Sum>("scaled norm", rows.layout.nx, rows.layout.ny, op).value));
+      return std::sqrt(system.total(
+          reducer_.template reduce<Sum>("scaled norm", rows.layout.nx, rows.layout.ny, op).value));
     };
     const double size = norm(source);
     return size == 0 ? 0 : norm(residual_.data()) / size;
@@ -264,7 +265,8 @@ private:
     double stationary_step() {
       const auto factor = Wide(settings.relaxation.value_or(system.relaxation(settings.method)));
       if (settings.method == Method::jacobi) {
-        each("Jacobi", iteration::Jacobi<Rows, Wide>{rows, vectors.residual_.data(), solution, factor});
+        each("Jacobi",
+             iteration::Jacobi<Rows, Wide>{rows, vectors.residual_.data(), solution, factor});
       } else if (settings.method == Method::sor) {
         system.sweep(solution, source, Sweep::forward, 1, factor);
       } else {
@@ -288,21 +290,26 @@ private:
         return residual;
       }
       each("CG direction", iteration::Turn<Narrow>{rows.layout, z, p,
-                                   Narrow(alignment != 0 ? next / alignment : 0)});
+                                                   Narrow(alignment != 0 ? next / alignment : 0)});
       alignment = next;
       system.share(p);
-      const double alpha = size * next / sum("CG curvature", iteration::Curvature<Rows, Wide, Narrow>{rows, p});
-      return relative("CG step", iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(), Wide(alpha)});
+      const double alpha =
+          size * next / sum("CG curvature", iteration::Curvature<Rows, Wide, Narrow>{rows, p});
+      return relative("CG step", iteration::Step<Rows, Wide, Narrow>{rows, p, solution, residuals(),
+                                                                     Wide(alpha)});
     }
 
     double true_residual() {
       system.share(solution);
-      return relative("residual", iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
+      return relative("residual",
+                      iteration::Residual<Rows, Wide, Narrow>{rows, solution, source, residuals()});
     }
     [[nodiscard]] iteration::Residuals<Wide, Narrow> residuals() const {
       return {vectors.residual_.data(), vectors.scaled_.data(), Wide(1 / size)};
     }
-    template <class Op> double relative(const char* name, const Op& op) { return std::sqrt(sum(name, op)) / size; }
+    template <class Op> double relative(const char* name, const Op& op) {
+      return std::sqrt(sum(name, op)) / size;
+    }
     template <class Op> double sum(const char* name, const Op& op) {
       return system.total(
           vectors.reducer_.template reduce<Sum>(name, rows.layout.nx, rows.layout.ny, op).value);

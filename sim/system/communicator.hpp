@@ -75,7 +75,7 @@ public:
   /// `in` must already have the sizes of what the neighbours send.
   template <class T> void exchange(BySeam<std::vector<T>> out, BySeam<std::vector<T>>& in) const {
     start_exchange(std::array{transfer<T>(kAbove, out[kAbove], in[kAbove]),
-                           transfer<T>(kBelow, out[kBelow], in[kBelow])});
+                              transfer<T>(kBelow, out[kBelow], in[kBelow])});
     finish_exchange();
   }
 

@@ -37,19 +37,19 @@ struct ExactFlow {
   std::vector<Figure> figures;
 };
 
-auto at_probe(Series ProbeHistory::* series) {
+auto at_probe(FigureIn<kPointFigures> figure) {
   return
-      [=](const Monitor& monitor) { return monitor.statistics(monitor.probes()[0].*series).mean; };
+      [=](const Monitor& monitor) { return monitor.statistics(monitor.probes()[0][figure]).mean; };
 }
 
 double outflow(const Monitor& monitor) {
-  return monitor.statistics(monitor.total(Total::flux_right)).mean;
+  return monitor.statistics(monitor.total("flux_right")).mean;
 }
 
 ExactFlow poiseuille(const Duct& duct, const std::string& drive) {
   return {duct.scene(drive + duct.probe(0.5, 0.5)),
           {{"flow", outflow, kDensity * duct.speed() * duct.height},
-           {"peak", at_probe(&ProbeHistory::ux), 1.5 * duct.speed()}}};
+           {"peak", at_probe("ux"), 1.5 * duct.speed()}}};
 }
 
 ExactFlow by_force(const Duct& duct) {
@@ -67,8 +67,7 @@ ExactFlow by_inlet(const Duct& duct) {
   ExactFlow flow = poiseuille(
       duct, fmt::format("edges.left = {{type = 'inlet', speed = {:e}, profile = 'parabolic'}}\n",
                         duct.speed()));
-  flow.figures.push_back(
-      {"pressure", at_probe(&ProbeHistory::pressure), duct.gradient() * duct.length() / 2});
+  flow.figures.push_back({"pressure", at_probe("p"), duct.gradient() * duct.length() / 2});
   return flow;
 }
 
@@ -76,7 +75,7 @@ ExactFlow plane_couette(const Duct& duct) {
   return {
       duct.scene(fmt::format("edges.left = 'periodic'\nedges.top.speed = {:e}\n", duct.speed()) +
                  duct.probe(0.5, 0.25)),
-      {{"speed", at_probe(&ProbeHistory::ux), duct.speed() / 4}}};
+      {{"speed", at_probe("ux"), duct.speed() / 4}}};
 }
 
 /// The gap is the duct's height. The inner cylinder's radius grows with the aspect ratio.
@@ -89,7 +88,7 @@ ExactFlow circular_couette(const Duct& duct) {
       duct.speed() * inner * outer * outer / ((outer * outer) - (inner * inner));
   const auto torque = [](const Monitor& monitor) {
     const Scene& scene = monitor.simulation().scene();
-    return monitor.statistics(monitor.bodies()[0].cm).mean * scene.pressure_scale() *
+    return monitor.statistics(monitor.bodies()[0]["cm"]).mean * scene.pressure_scale() *
            std::pow(scene.reference.length, 2) / 2;
   };
   const std::string circle =
@@ -100,8 +99,7 @@ ExactFlow circular_couette(const Duct& duct) {
                       2 * middle, circle, inner, duct.speed() / inner, outer, middle + radius,
                       middle),
           {{"torque", torque, 4 * std::numbers::pi * kMu * strength},
-           {"speed", at_probe(&ProbeHistory::uy),
-            strength * ((1 / radius) - (radius / (outer * outer)))}}};
+           {"speed", at_probe("uy"), strength * ((1 / radius) - (radius / (outer * outer)))}}};
 }
 
 /// A porous plug whose thickness is not a whole number of cells.
@@ -121,7 +119,7 @@ ExactFlow ergun(const Duct& duct, bool by_inlet) {
                       inflow, 0.4 * duct.length(), thickness, 3 * duct.height, kSolid, grain) +
           duct.probe(0.05, 0.5)),
       {{"flow", outflow, kDensity * duct.speed() * duct.height},
-       {"pressure", at_probe(&ProbeHistory::pressure), drop}}};
+       {"pressure", at_probe("p"), drop}}};
 }
 
 /// The quantity with the largest error, for each flow in each duct.

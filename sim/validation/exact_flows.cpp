@@ -55,7 +55,7 @@ std::array<double, 2> taylor_green_errors(const Simulation& simulation) {
                            2);
     }
   }
-  const auto cells = static_cast<double>(simulation.fluid_cells());
+  const auto cells = static_cast<double>(simulation.geometry().fluid_cells());
   return {std::sqrt(2 * velocity / cells), std::sqrt(16 * pressure / cells)};
 }
 

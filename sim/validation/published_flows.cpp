@@ -112,8 +112,8 @@ SteadyCylinder steady_cylinder(const Trial& trial, int cells_per_diameter) {
   SteadyCylinder found;
   trial.run("schaefer-turek-1", {channel(cells_per_diameter)}, [&](const Monitor& monitor) {
     const auto mean = [&](const Series& series) { return monitor.statistics(series).mean; };
-    found = {mean(monitor.bodies()[0].cd), mean(monitor.bodies()[0].cl),
-             mean(monitor.probes()[0].pressure) - mean(monitor.probes()[1].pressure)};
+    found = {mean(monitor.bodies()[0]["cd"]), mean(monitor.bodies()[0]["cl"]),
+             mean(monitor.probes()[0]["p"]) - mean(monitor.probes()[1]["p"])};
   });
   return found;
 }
@@ -124,8 +124,8 @@ Comparisons shedding_cylinder(const Trial& trial, std::vector<std::string> setti
   trial.run("schaefer-turek-2", std::move(settings), [&](const Monitor& monitor) {
     const BodyHistory& body = monitor.bodies()[0];
     found = {
-        relative("peak drag", monitor.statistics(body.cd).max, 3.2274, limits[0]),
-        relative("peak lift", monitor.statistics(body.cl).max, 0.9866, limits[1]),
+        relative("peak drag", monitor.statistics(body["cd"]).max, 3.2274, limits[0]),
+        relative("peak lift", monitor.statistics(body["cl"]).max, 0.9866, limits[1]),
         relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.30184, limits[2])};
   });
   return found;
@@ -184,7 +184,7 @@ Comparisons open_cylinder(const Trial& trial) {
     const BodyHistory& body = monitor.bodies()[0];
     found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649,
                       0.02 * scale),
-             relative("mean drag", monitor.statistics(body.cd).mean, 1.317, 0.03 * scale)};
+             relative("mean drag", monitor.statistics(body["cd"]).mean, 1.317, 0.03 * scale)};
   });
   return found;
 }
@@ -200,8 +200,8 @@ Comparisons naca0012(const Trial& trial) {
                        "run.until=16", "run.average_from=10"});
     }
     trial.run("naca0012", settings, [&](const Monitor& monitor) {
-      const double drag = monitor.statistics(monitor.bodies()[0].cd).mean;
-      const double lift = monitor.statistics(monitor.bodies()[0].cl).mean;
+      const double drag = monitor.statistics(monitor.bodies()[0]["cd"]).mean;
+      const double lift = monitor.statistics(monitor.bodies()[0]["cl"]).mean;
       found.push_back(relative(fmt::format("drag at {} degrees", attack), drag,
                                attack == 0 ? 0.119 : 0.165, 0.04 * scale));
       found.push_back(attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)

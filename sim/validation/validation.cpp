@@ -21,7 +21,7 @@ void Trial::run(std::string_view scene, std::vector<std::string> settings,
 }
 
 void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) const {
-  Simulation simulation(std::move(scene), machine);
+  Simulation simulation(std::move(scene), device);
   Monitor monitor(simulation);
   RunToGoal run(monitor, goal_of_run(simulation.scene()));
   run.go([&] {

@@ -28,7 +28,7 @@ inline void keep_worst(Comparison& worst, Comparison other) {
 
 /// What a case runs on.
 struct Trial {
-  std::shared_ptr<Machine> machine;
+  std::shared_ptr<Device> device;
   bool coarse = false;                ///< Smaller grids, with limits to match.
   std::vector<std::string> overrides; ///< The user's overrides, applied after the case's own.
   std::function<void(double)> progress = [](double /*share*/) {};

@@ -2,11 +2,12 @@
 
 #include "sim/core/error.hpp"
 
+#include <cstring>
 #include <fstream>
 
 namespace eddyline::test {
 
-std::shared_ptr<Machine> gpu() {
+std::shared_ptr<Device> gpu() {
   try {
     return open_cuda();
   } catch (const InputError&) {
@@ -14,9 +15,9 @@ std::shared_ptr<Machine> gpu() {
   }
 }
 
-void OnEachBackend::SetUp() {
-  machine_ = GetParam() == DeviceKind::cuda ? gpu() : open_cpu();
-  if (!machine_) {
+void OnEachDevice::SetUp() {
+  device_ = GetParam() == DeviceKind::cuda ? gpu() : open_cpu();
+  if (!device_) {
     GTEST_SKIP() << "no GPU";
   }
 }
@@ -89,7 +90,7 @@ std::vector<Moments<double>> all_cells(const Simulation& simulation) {
   for (int i = 0; i < grid.cells(); ++i) {
     cells.push_back({i % grid.nx, i / grid.nx});
   }
-  std::vector<Moments<double>> flow = simulation.backend().flow_at(cells);
+  std::vector<Moments<double>> flow = simulation.fields().at_cells(cells);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     flow[i] = simulation.geometry().solid(cells[i].x, cells[i].y) ? Moments<double>{} : flow[i];
   }
@@ -98,13 +99,17 @@ std::vector<Moments<double>> all_cells(const Simulation& simulation) {
 
 void set_cell(Simulation& simulation, int x, int y, const Populations<float>& f) {
   const int nx = simulation.scene().domain.nx;
-  std::vector<float> row(std::size_t{kDirections} * nx);
-  simulation.backend().read_rows(StateArray::populations, y,
-                                 std::as_writable_bytes(std::span(row)));
-  for (int q = 0; q < kDirections; ++q) {
-    row[(q * nx) + x] = f[q];
+  std::vector<std::byte> all;
+  simulation.fields().save(StateArray::populations,
+                           [&](auto band) { all.insert(all.end(), band.begin(), band.end()); });
+  for (std::size_t q = 0; q < kDirections; ++q) {
+    std::memcpy(&all[(((y * std::size_t{kDirections} + q) * nx) + x) * sizeof(float)], &f[q],
+                sizeof(float));
   }
-  simulation.backend().write_rows(StateArray::populations, y, std::as_bytes(std::span(row)));
+  simulation.fields().load(StateArray::populations,
+                           [&](Rows, std::size_t offset, std::span<std::byte> band) {
+                             std::memcpy(band.data(), &all[offset], band.size());
+                           });
 }
 
 Folder::Folder() {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/run/monitor.hpp"
+#include "sim/run/schedule.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,22 +11,22 @@
 namespace eddyline::test {
 
 /// Null where there is no GPU.
-std::shared_ptr<Machine> gpu();
+std::shared_ptr<Device> gpu();
 
-/// Runs each test on both back ends, and reports it skipped on a GPU that is not there.
-class OnEachBackend : public testing::TestWithParam<DeviceKind> {
+/// Runs each test on both devices, and reports it skipped on a GPU that is not there.
+class OnEachDevice : public testing::TestWithParam<DeviceKind> {
 protected:
   void SetUp() override;
-  [[nodiscard]] Simulation start(const Scene& scene) const { return {scene, machine_}; }
-  [[nodiscard]] const std::shared_ptr<Machine>& machine() const { return machine_; }
+  [[nodiscard]] Simulation start(const Scene& scene) const { return {scene, device_}; }
+  [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
 
 private:
-  std::shared_ptr<Machine> machine_;
+  std::shared_ptr<Device> device_;
 };
 
 /// The last two arguments of INSTANTIATE_TEST_SUITE_P for such a suite.
-inline auto each_backend() { return testing::Values(DeviceKind::cpu, DeviceKind::cuda); }
-inline std::string backend_name(const testing::TestParamInfo<DeviceKind>& test) {
+inline auto each_device() { return testing::Values(DeviceKind::cpu, DeviceKind::cuda); }
+inline std::string device_name(const testing::TestParamInfo<DeviceKind>& test) {
   return std::string(name_of(test.param));
 }
 

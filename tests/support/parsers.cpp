@@ -2,8 +2,8 @@
 
 #include "app/cli/study/sweep.hpp"
 #include "sim/core/error.hpp"
-#include "sim/formats/import/import.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/formats/matrix/matrix_market.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/solvers/sparse/sweep_order.hpp"
@@ -60,7 +60,7 @@ Scene overridden(const std::string& assignment) {
 std::string small_checkpoint(const Path& scratch) {
   Simulation simulation(parse_scene(kScene, "scene"), open_cpu());
   Monitor monitor(simulation);
-  monitor.advance(32);
+  Schedule(monitor).advance(32);
   save_checkpoint(monitor, scratch / "sample.ckpt");
   const std::string bytes = read_file(scratch / "sample.ckpt", 1 << 20);
   return bytes.substr(0, bytes.size() - sizeof(XXH64_hash_t));
@@ -99,7 +99,7 @@ constexpr auto kParsers = std::to_array<Parser>({
      },
      [](const std::string& bytes, const Path& scratch) {
        plan_sweep(read_matrix(written(bytes, scratch / "in.mtx"), 1 << 24).matrix, Order::color,
-                false);
+                  false);
      }},
     {"vector",
      [](const Path&) -> std::string {

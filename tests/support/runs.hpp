@@ -7,16 +7,14 @@
 namespace eddyline::test {
 
 struct Answer {
-  Answer(const std::shared_ptr<Machine>& machine, Scene scene)
-      : simulation(std::move(scene), machine) {
-    while (!course.over()) {
-      course.advance();
-    }
+  Answer(const std::shared_ptr<Device>& device, Scene scene)
+      : simulation(std::move(scene), device) {
+    run.go();
     monitor.sample_now();
   }
-  Answer(const std::shared_ptr<Machine>& machine, std::string_view text,
+  Answer(const std::shared_ptr<Device>& device, std::string_view text,
          const std::vector<std::string>& overrides = {})
-      : Answer(machine, parse_scene(text, "test", overrides)) {}
+      : Answer(device, parse_scene(text, "test", overrides)) {}
 
   [[nodiscard]] double mean(const Series& series) const { return monitor.statistics(series).mean; }
   [[nodiscard]] double total(Total which) const { return mean(monitor.total(which)); }
@@ -27,13 +25,12 @@ struct Answer {
   /// Along x, over the whole domain.
   [[nodiscard]] double mean_speed() const {
     const Scene& scene = simulation.scene();
-    return total(Total::momentum_x) /
-           (scene.fluid.density * scene.domain.size.x * scene.domain.size.y);
+    return total("momentum_x") / (scene.fluid.density * scene.domain.size.x * scene.domain.size.y);
   }
 
   Simulation simulation;
   Monitor monitor{simulation};
-  Course course{monitor, goal_of_run(simulation.scene())};
+  RunToGoal run{monitor, goal_of_run(simulation.scene())};
 };
 
 /// The subjects of the warnings of one kind.

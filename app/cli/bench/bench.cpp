@@ -17,7 +17,9 @@ int bench_command(const Options& options, const Communicator& communicator) {
                               Section{"symgs", bench::measure_symgs, bench::print_symgs},
                               Section{"tracers", bench::measure_tracers, bench::print_tracers},
                               Section{"ranks", bench::measure_ranks, bench::print_ranks}};
-  const auto fits = [&](std::string_view part) { return (part == "ranks") == (communicator.size() > 1); };
+  const auto fits = [&](std::string_view part) {
+    return (part == "ranks") == (communicator.size() > 1);
+  };
   if (!std::ranges::all_of(options.cases, fits)) {
     throw InputError("ranks is measured under mpirun, as in mpirun -n 2 eddyline bench, and every "
                      "other part without it");
@@ -29,15 +31,15 @@ int bench_command(const Options& options, const Communicator& communicator) {
     }
     Destinations(inputs_of(load_built_in("cylinder", options.overrides).scene)).claim(file);
   }
-  const std::shared_ptr<Machine> machine = open_machine(options.backend, communicator);
-  Json json{{"backend", name_of(machine->kind())}, {"device", machine->name()}};
+  const std::shared_ptr<Device> device = open_device(options.backend, communicator);
+  Json json{{"backend", name_of(device->kind())}, {"device", device->name()}};
   if (!options.json) {
-    fmt::print("{}\n", machine->name());
+    fmt::print("{}\n", device->name());
   }
   for (const Section& part : kParts) {
     if (options.cases.empty() ? fits(part.name)
                               : std::ranges::count(options.cases, part.name) > 0) {
-      part.measure(options, machine, json);
+      part.measure(options, device, json);
       if (!options.json && communicator.is_root()) {
         fmt::print("\n");
         part.print(json);

@@ -31,7 +31,8 @@ struct AddFloats {
   }
 };
 
-template <class DeviceType> Workload make_sum_workload(const DeviceType& device, std::span<const float> values) {
+template <class DeviceType>
+Workload make_sum_workload(const DeviceType& device, std::span<const float> values) {
   // The last row is filled up with zeros.
   const std::size_t rows = (values.size() + AddFloats::kRowFloats - 1) / AddFloats::kRowFloats;
   const auto quads =

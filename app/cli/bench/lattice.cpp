@@ -19,7 +19,7 @@ std::size_t population_bytes(const Scene& scene) {
                                   (bytes_per_update(scene.precision()) - 1) / 2);
 }
 
-Json time_sum(const Machine& machine, std::size_t count, double seconds) {
+Json time_sum(const Device& device, std::size_t count, double seconds) {
   // Multiples of 2^-24, so that integers give the exact sum.
   std::vector<float> values(count);
   std::minstd_rand random(count);
@@ -39,16 +39,16 @@ Json time_sum(const Machine& machine, std::size_t count, double seconds) {
     return {{"gb_per_second", gigabytes * rate_of(sum, seconds)},
             {"error", std::abs((sum() * 0x1p24) - double(exact)) / double(magnitudes)}};
   };
-  Json json{{"floats", count}, {"eddyline", measure(sum_workload(machine, values))}};
-  json["cub"] = measure(on_gpu(machine, [&](auto& gpu) { return vendor_sum_on(gpu, values); }));
+  Json json{{"floats", count}, {"eddyline", measure(sum_workload(device, values))}};
+  json["cub"] = measure(on_gpu(device, [&](auto& gpu) { return vendor_sum_on(gpu, values); }));
   return json;
 }
 
 } // namespace
 
-double roofline_of(const Machine& machine, const Scene& scene, double seconds) {
+double roofline_of(const Device& device, const Scene& scene, double seconds) {
   // The copy is as large as one set of populations, so it uses the caches as the lattice does.
-  return copy_bandwidth(machine, population_bytes(scene), seconds) /
+  return copy_bandwidth(device, population_bytes(scene), seconds) /
          bytes_per_update(scene.precision()) / 1e6;
 }
 
@@ -59,20 +59,20 @@ Json time_case(Simulation& simulation, const Case& which, double seconds, double
   simulation.apply(scene);
   simulation.set_scheme(which.scheme);
   // A warm-up, because the first launch loads the kernels.
-  simulation.advance(which.scheme == Scheme::tiled ? kWholePasses : 1);
+  Schedule(simulation).advance(which.scheme == Scheme::tiled ? kWholePasses : 1);
   simulation.reset();
   Monitor monitor(simulation);
   // Whole intervals between checks, so that each timing holds its share of the diagnostics.
-  const int steps = which.diagnostics ? simulation.check_interval()
+  const int steps = which.diagnostics ? check_interval(simulation.scene())
                                       : kWholePasses * (which.scheme == Scheme::split ? 1 : 4);
   const double rate = rate_of(
       [&] {
         if (which.diagnostics) {
-          monitor.advance(steps);
+          Schedule(monitor).advance(steps);
         } else {
           simulation.step(steps);
         }
-        simulation.backend().finish();
+        simulation.device().finish();
         return 0.0;
       },
       seconds);
@@ -112,9 +112,9 @@ void print_lattice(const Json& json) {
   }
 }
 
-void measure_lattice(const Options& options, const SharedMachine& machine, Json& json) {
-  const bool gpu = machine->kind() == DeviceKind::cuda;
-  Scene scene = tunnel(options, *machine, gpu ? 8192 : 4096, gpu ? 8192 : 2048);
+void measure_lattice(const Options& options, const SharedDevice& device, Json& json) {
+  const bool gpu = device->kind() == DeviceKind::cuda;
+  Scene scene = tunnel(options, *device, gpu ? 8192 : 4096, gpu ? 8192 : 2048);
   scene.run.start = Start::uniform; // Each case restarts, and this start needs no solve.
   const std::array<Case, 7> cases{
       {{Scheme::split, Collision::bgk, 0, false},
@@ -127,16 +127,16 @@ void measure_lattice(const Options& options, const SharedMachine& machine, Json&
   json.update(
       {{"cells", {scene.domain.nx, scene.domain.ny}}, {"precision", name_of(scene.precision())}});
   ProgressBar bar("measuring the lattice");
-  require_room(scene, *machine);
+  require_room(scene, *device);
   const double cells = double(scene.domain.nx) * scene.domain.ny;
-  const double roofline = roofline_of(*machine, scene, options.seconds);
+  const double roofline = roofline_of(*device, scene, options.seconds);
   json.update({{"copy_gb_per_second", roofline * bytes_per_update(scene.precision()) / 1e3},
                {"roofline_mlups", roofline}});
-  json["sum"] = time_sum(
-      *machine, std::min(std::size_t{1} << 28, std::bit_floor(population_bytes(scene) / 2)),
-      options.seconds);
+  json["sum"] =
+      time_sum(*device, std::min(std::size_t{1} << 28, std::bit_floor(population_bytes(scene) / 2)),
+               options.seconds);
 
-  Simulation simulation(scene, machine);
+  Simulation simulation(scene, device);
   for (const Case& which : cases) {
     json["cases"].push_back(time_case(simulation, which, options.seconds, roofline));
     bar.show(double(json["cases"].size()) / cases.size());

@@ -12,15 +12,15 @@ namespace eddyline::bench {
 /// than both `seconds` and one second, it alone gives the result.
 double rate_of(const Workload& work, double seconds);
 /// Bytes read and written each second, in copying an array of this size.
-double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds);
+double copy_bandwidth(const Device& device, std::size_t bytes, double seconds);
 /// Sets a relaxation time that is the same on any grid, and at which every collision is stable.
 void steady_relaxation(Scene& scene);
 /// The built-in vortex street on a grid of this size, unless the options ask for another. The grid
 /// is halved until it fits in memory.
-Scene tunnel(const Options& options, const Machine& machine, int nx, int ny);
+Scene tunnel(const Options& options, const Device& device, int nx, int ny);
 
 /// The bandwidth limit in MLUPS for the scene's precision, measured by a copy of the scene's size.
-double roofline_of(const Machine& machine, const Scene& scene, double seconds);
+double roofline_of(const Device& device, const Scene& scene, double seconds);
 
 struct Case {
   Scheme scheme;
@@ -32,13 +32,13 @@ struct Case {
 /// Restarts the flow with the case's settings, and returns the case's row of the report.
 Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline);
 
-using SharedMachine = std::shared_ptr<Machine>;
-void measure_lattice(const Options& options, const SharedMachine& machine, Json& json);
-void measure_sizes(const Options& options, const SharedMachine& machine, Json& json);
-void measure_poisson(const Options& options, const SharedMachine& machine, Json& json);
-void measure_symgs(const Options& options, const SharedMachine& machine, Json& json);
-void measure_tracers(const Options& options, const SharedMachine& machine, Json& json);
-void measure_ranks(const Options& options, const SharedMachine& machine, Json& json);
+using SharedDevice = std::shared_ptr<Device>;
+void measure_lattice(const Options& options, const SharedDevice& device, Json& json);
+void measure_sizes(const Options& options, const SharedDevice& device, Json& json);
+void measure_poisson(const Options& options, const SharedDevice& device, Json& json);
+void measure_symgs(const Options& options, const SharedDevice& device, Json& json);
+void measure_tracers(const Options& options, const SharedDevice& device, Json& json);
+void measure_ranks(const Options& options, const SharedDevice& device, Json& json);
 
 void print_ranks(const Json& json);
 void print_tracers(const Json& json);

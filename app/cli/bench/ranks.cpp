@@ -10,7 +10,8 @@ namespace eddyline::bench {
 namespace {
 
 /// Seconds per call: the median of five timings. Every rank makes the same number of calls.
-double seconds_for(const Communicator& communicator, double seconds, const std::function<void()>& work) {
+double seconds_for(const Communicator& communicator, double seconds,
+                   const std::function<void()>& work) {
   const auto timed = [&](int calls) {
     std::ignore = communicator.any(false);
     const Clock::time_point start = Clock::now();
@@ -33,9 +34,9 @@ constexpr int kSteps = 8 * kWholePasses;
 double pass_seconds(Simulation simulation, double seconds) {
   const auto passes = [&] {
     simulation.step(kSteps);
-    simulation.backend().finish();
+    simulation.device().finish();
   };
-  return seconds_for(simulation.communicator(), seconds, passes) * kWholePasses / kSteps;
+  return seconds_for(simulation.device().communicator(), seconds, passes) * kWholePasses / kSteps;
 }
 
 /// Gives this process the cores and threads of every rank on its node. Every rank calls it.
@@ -53,23 +54,23 @@ void widen(const Communicator& communicator, int threads) {
 
 } // namespace
 
-void measure_ranks(const Options& options, const SharedMachine& machine, Json& json) {
-  const Communicator& communicator = machine->communicator();
-  const bool gpu = machine->kind() == DeviceKind::cuda;
-  Scene scene = gpu ? tunnel(options, *machine, 8192, 8192 * communicator.size())
-                    : tunnel(options, *machine, 4096, 2048);
+void measure_ranks(const Options& options, const SharedDevice& device, Json& json) {
+  const Communicator& communicator = device->communicator();
+  const bool gpu = device->kind() == DeviceKind::cuda;
+  Scene scene = gpu ? tunnel(options, *device, 8192, 8192 * communicator.size())
+                    : tunnel(options, *device, 4096, 2048);
   scene.run.start = Start::uniform;
   Json& out = json["ranks"] = {{"count", communicator.size()},
-                               {"sharing_a_device", machine->sharers()},
+                               {"sharing_a_device", device->sharers()},
                                {"cells", {scene.domain.nx, scene.domain.ny}},
                                {"cuda_aware", gpu && communicator.place().reaches_gpus}};
-  const SharedMachine host = open_cpu(communicator);
+  const SharedDevice host = open_cpu(communicator);
   const auto put = [&](const char* key, double seconds) { out[key] = 1000 * seconds; };
-  put("pass_milliseconds", pass_seconds(Simulation(scene, machine), options.seconds));
+  put("pass_milliseconds", pass_seconds(Simulation(scene, device), options.seconds));
 
   // Ranks on one GPU take turns, which hides the exchange and adds overhead. So from here on, only
   // rank 0 uses the GPU, and the other ranks only answer exchanges, from host memory.
-  Simulation simulation(scene, communicator.is_root() || machine->sharers() == 1 ? machine : host);
+  Simulation simulation(scene, communicator.is_root() || device->sharers() == 1 ? device : host);
   // Every edit of the flow ends with an exchange of the halos. This edit writes nothing.
   const auto exchange_halos = [&] { simulation.fields().load(StateArray::outflow, {}); };
   const auto exchange = [&] {
@@ -90,7 +91,7 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
 
   const auto alone = [&](const char* key, int ny) {
     simulation.fields().on_root([&] {
-      const SharedMachine own = gpu ? open_cuda() : open_cpu();
+      const SharedDevice own = gpu ? open_cuda() : open_cpu();
       const Scene same = tunnel({}, *own, scene.domain.nx, ny);
       if (same.domain.ny == ny) { // A different size means that the grid did not fit.
         Scene part = scene;
@@ -102,7 +103,8 @@ void measure_ranks(const Options& options, const SharedMachine& machine, Json& j
     });
   };
   alone("slab_without_exchange_milliseconds", simulation.geometry().slab().own.count());
-  if (communicator.place().ranks_on_node == communicator.size() && machine->sharers() == communicator.size()) {
+  if (communicator.place().ranks_on_node == communicator.size() &&
+      device->sharers() == communicator.size()) {
     const int threads = communicator.sum(cpu::thread_count());
     out["one_process_threads"] = gpu ? Json() : Json(threads);
     widen(communicator, threads);

@@ -24,9 +24,9 @@ Scene packed(Scene scene) {
   return scene;
 }
 
-Json time_size(Scene scene, const SharedMachine& machine, double seconds, double roofline) {
+Json time_size(Scene scene, const SharedDevice& device, double seconds, double roofline) {
   scene.run.start = Start::uniform;
-  Simulation simulation(scene, machine);
+  Simulation simulation(scene, device);
   Json row{{"cells", {scene.domain.nx, scene.domain.ny}}, {"bodies", scene.bodies.size()}};
   for (const Scheme scheme : {Scheme::fused, Scheme::tiled}) {
     row[std::string(name_of(scheme))] =
@@ -53,24 +53,24 @@ void save_plot(const Json& sizes, const std::string& file) {
 
 } // namespace
 
-void measure_sizes(const Options& options, const SharedMachine& machine, Json& json) {
+void measure_sizes(const Options& options, const SharedDevice& device, Json& json) {
   ProgressBar bar("measuring grid sizes");
-  const bool gpu = machine->kind() == DeviceKind::cuda;
-  const Scene largest = tunnel(options, *machine, gpu ? 8192 : 2048, gpu ? 8192 : 1024);
-  const double roofline = roofline_of(*machine, largest, options.seconds);
+  const bool gpu = device->kind() == DeviceKind::cuda;
+  const Scene largest = tunnel(options, *device, gpu ? 8192 : 2048, gpu ? 8192 : 1024);
+  const double roofline = roofline_of(*device, largest, options.seconds);
   Json& out = json["sizes"] = {{"roofline_mlups", roofline}};
   const auto sized = [&](int nx, int ny) {
     Options same = options;
     same.overrides.push_back(fmt::format("domain.cells=[{},{}]", nx, ny));
-    return tunnel(same, *machine, nx, ny);
+    return tunnel(same, *device, nx, ny);
   };
   for (int nx = 128; nx < largest.domain.nx; nx *= 2) {
-    out["grids"].push_back(time_size(sized(nx, nx / 2), machine, options.seconds, roofline));
+    out["grids"].push_back(time_size(sized(nx, nx / 2), device, options.seconds, roofline));
     bar.show(std::log2(nx / 64) / 9);
   }
-  out["grids"].push_back(time_size(largest, machine, options.seconds, roofline));
+  out["grids"].push_back(time_size(largest, device, options.seconds, roofline));
   const int side = std::clamp(largest.domain.nx / 2, 96, 4096);
-  out["packed"] = time_size(packed(sized(side, side)), machine, options.seconds, roofline);
+  out["packed"] = time_size(packed(sized(side, side)), device, options.seconds, roofline);
   for (const std::string& file : options.saves) {
     save_plot(out, file);
   }

@@ -25,16 +25,16 @@ void paint_thin_walls(Scene& scene) {
 }
 
 /// The pressure of a flow that has just started, from a first guess of zero.
-Json time_pressure(Scene scene, const SharedMachine& machine, bool walls, bool baseline,
+Json time_pressure(Scene scene, const SharedDevice& device, bool walls, bool baseline,
                    double seconds) {
   if (walls) {
     paint_thin_walls(scene);
   }
-  Simulation simulation(scene, machine);
-  simulation.advance(8L * kWholePasses);
+  Simulation simulation(scene, device);
+  Schedule(simulation).advance(8L * kWholePasses);
   const Grid& grid = simulation.geometry().grid();
-  const std::unique_ptr<GridSolver> solver = make_grid_solver(*machine, grid);
-  simulation.backend().finish();
+  const std::unique_ptr<GridSolver> solver = make_grid_solver(*device, grid);
+  simulation.device().finish();
   const Clock::time_point start = Clock::now();
   solver->set_operator(build_hierarchy(simulation.geometry(), open_sides(scene)));
   const double setup = seconds_since(start);
@@ -44,9 +44,10 @@ Json time_pressure(Scene scene, const SharedMachine& machine, bool walls, bool b
     const double rate = rate_of(
         [&] {
           solver->clear();
-          solver->pose(Equation::pressure, simulation.fields().view(), scene.reference.speed / simulation.units().speed());
+          solver->pose(Equation::pressure, simulation.fields().view(),
+                       scene.reference.speed / simulation.units().speed());
           report = solver->solve({method, 1e-6, kMostIterations, 1, {}, limit});
-          simulation.backend().finish();
+          simulation.device().finish();
           return 0.0;
         },
         seconds);
@@ -66,13 +67,13 @@ Json time_pressure(Scene scene, const SharedMachine& machine, bool walls, bool b
   return json;
 }
 
-int usual_side(const Machine& machine) { return machine.kind() == DeviceKind::cuda ? 4096 : 1024; }
+int usual_side(const Device& device) { return device.kind() == DeviceKind::cuda ? 4096 : 1024; }
 
 } // namespace
 
-void measure_poisson(const Options& options, const SharedMachine& machine, Json& json) {
+void measure_poisson(const Options& options, const SharedDevice& device, Json& json) {
   ProgressBar bar("measuring the Poisson solve");
-  Scene scene = tunnel(options, *machine, usual_side(*machine), usual_side(*machine));
+  Scene scene = tunnel(options, *device, usual_side(*device), usual_side(*device));
   const int widest = scene.domain.nx;
   for (int halvings = 4; halvings >= 0; --halvings) {
     if (widest >> halvings >= 256 || halvings == 0) {
@@ -80,7 +81,7 @@ void measure_poisson(const Options& options, const SharedMachine& machine, Json&
       steady_relaxation(scene);
       for (const bool walls : {false, true}) {
         json["poisson"].push_back(
-            time_pressure(scene, machine, walls, halvings == 0 && !walls, options.seconds / 2));
+            time_pressure(scene, device, walls, halvings == 0 && !walls, options.seconds / 2));
       }
     }
     bar.show(1.0 / (1 + halvings));
@@ -107,16 +108,16 @@ void print_poisson(const Json& json) {
   }
 }
 
-void measure_symgs(const Options& options, const SharedMachine& machine, Json& json) {
+void measure_symgs(const Options& options, const SharedDevice& device, Json& json) {
   ProgressBar bar("measuring sweeps");
-  const Scene scene = tunnel(options, *machine, usual_side(*machine), usual_side(*machine));
+  const Scene scene = tunnel(options, *device, usual_side(*device), usual_side(*device));
   const int side = std::min({scene.domain.nx, scene.domain.ny, 8192});
   const CsrMatrix matrix = five_point_matrix(side);
   const double copy =
-      copy_bandwidth(*machine, matrix.values.size() * sizeof(double), options.seconds);
+      copy_bandwidth(*device, matrix.values.size() * sizeof(double), options.seconds);
   Json& out = json["symgs"] = {{"side", side}, {"copy_gb_per_second", copy / 1e9}};
   for (const Order order : {Order::natural, Order::color}) {
-    const auto solver = machine->make_sparse_solver(matrix, order, Precision::fp64);
+    const auto solver = make_sparse_solver(*device, matrix, order, Precision::fp64);
     solver->set_source(std::vector<double>(matrix.rows(), 1));
     const double rate = rate_of(
         [&] {
@@ -130,7 +131,7 @@ void measure_symgs(const Options& options, const SharedMachine& machine, Json& j
     }
     bar.show(order == Order::natural ? 0.4 : 0.8);
   }
-  const Workload vendor = on_gpu(*machine, [&](auto& gpu) { return vendor_sweep_on(gpu, matrix); });
+  const Workload vendor = on_gpu(*device, [&](auto& gpu) { return vendor_sweep_on(gpu, matrix); });
   out["cusparse_milliseconds"] = vendor ? Json(1000 / rate_of(vendor, options.seconds)) : Json();
 }
 

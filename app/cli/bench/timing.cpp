@@ -24,9 +24,9 @@ double rate_of(const Workload& work, double seconds) {
   return rates[rates.size() / 2];
 }
 
-double copy_bandwidth(const Machine& machine, std::size_t bytes, double seconds) {
-  const Buffer<std::byte> from(machine, bytes);
-  Buffer<std::byte> to(machine, bytes);
+double copy_bandwidth(const Device& device, std::size_t bytes, double seconds) {
+  const Buffer<std::byte> from(device, bytes);
+  Buffer<std::byte> to(device, bytes);
   const auto copy = [&] {
     to.upload(from.span());
     return 0.0;
@@ -38,13 +38,13 @@ void steady_relaxation(Scene& scene) {
   scene.fluid.reynolds = 4 * scene.reference.length / scene.cell_size();
 }
 
-Scene tunnel(const Options& options, const Machine& machine, int nx, int ny) {
+Scene tunnel(const Options& options, const Device& device, int nx, int ny) {
   for (;; nx /= 2, ny /= 2) {
     std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, ny)};
     std::ranges::copy(options.overrides, std::back_inserter(overrides));
     Scene scene = load_built_in("cylinder", overrides).scene;
     steady_relaxation(scene);
-    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(machine.room())) {
+    if (nx <= 256 || bytes_needed(scene) < 0.8 * static_cast<double>(device.room())) {
       return scene;
     }
   }

@@ -4,20 +4,21 @@
 
 namespace eddyline::bench {
 
-void measure_tracers(const Options& options, const SharedMachine& machine, Json& json) {
+void measure_tracers(const Options& options, const SharedDevice& device, Json& json) {
   ProgressBar bar("measuring tracers");
-  const bool gpu = machine->kind() == DeviceKind::cuda;
-  Scene scene = tunnel(options, *machine, gpu ? 4096 : 1024, gpu ? 2048 : 512);
+  const bool gpu = device->kind() == DeviceKind::cuda;
+  Scene scene = tunnel(options, *device, gpu ? 4096 : 1024, gpu ? 2048 : 512);
   // About two tracers per cell, unless the options give a count.
   const int count = scene.view.tracer_count.value_or(
       static_cast<int>(std::min<std::int64_t>(2 * grid_of(scene).cells(), 1 << 24)));
   scene.view.tracers = TracerRelease::off;
-  const Simulation simulation(scene, machine);
+  const Simulation simulation(scene, device);
   const AnyFlowView flow = simulation.fields().view();
   const Grid grid = grid_of(scene);
-  const std::array everywhere{TracerSource{{-0.49F, -0.49F}, {float(grid.nx - 0.51), float(grid.ny - 0.51)}, true, -1}};
-  const Buffer<TracerSource> sources(*machine, everywhere);
-  const std::unique_ptr<Tracers> owned = make_tracers(*machine, grid, count, 0);
+  const std::array everywhere{
+      TracerSource{{-0.49F, -0.49F}, {float(grid.nx - 0.51), float(grid.ny - 0.51)}, true, -1}};
+  const Buffer<TracerSource> sources(*device, everywhere);
+  const std::unique_ptr<Tracers> owned = make_tracers(*device, grid, count, 0);
   Tracers& tracers = *owned;
   tracers.set_sources(sources.span());
 
@@ -30,10 +31,10 @@ void measure_tracers(const Options& options, const SharedMachine& machine, Json&
       if (sorted) {
         tracers.reorder();
       }
-      machine->finish();
+      device->finish();
       const Clock::time_point start = Clock::now();
       work();
-      machine->finish();
+      device->finish();
       times.push_back(1000 * seconds_since(start));
     }
     std::ranges::sort(times);
@@ -44,7 +45,8 @@ void measure_tracers(const Options& options, const SharedMachine& machine, Json&
       json["tracers"] = {{"count", count},
                          {"cells", {scene.domain.nx, scene.domain.ny}},
                          {"reorder_milliseconds", milliseconds(false, [&] { tracers.reorder(); })}};
-  const Workload vendor = on_gpu(*machine, [&](auto& on) { return vendor_reorder_on(on, grid, tracers); });
+  const Workload vendor =
+      on_gpu(*device, [&](auto& on) { return vendor_reorder_on(on, grid, tracers); });
   out["tuple_sort_milliseconds"] = vendor ? Json(milliseconds(false, vendor)) : Json();
   bar.show(0.5);
   out["move_unsorted_milliseconds"] = milliseconds(false, move);

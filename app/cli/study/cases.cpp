@@ -18,7 +18,7 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     Scene scene = *which.scene;
     scene.view = {}; // No one sees the tracers or the smoke.
     result["cells"] = {scene.domain.nx, scene.domain.ny};
-    Simulation simulation(scene, machine);
+    Simulation simulation(scene, device);
     simulation.set_scheme(scheme);
     Monitor monitor(simulation);
     monitor.history().switch_off();
@@ -44,7 +44,7 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     warn(warnings);
     result["warnings"] = texts_of(warnings);
     result["warning_details"] = details_of(warnings);
-    if (const auto solve = simulation.poisson().shortfall()) {
+    if (const auto solve = simulation.fields().poisson().shortfall()) {
       result.update({{"status", "failed"}, {"error", "the Poisson solve has " + describe(*solve)}});
     }
   } catch (const std::exception& error) {

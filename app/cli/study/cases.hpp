@@ -15,7 +15,7 @@ struct Case {
 };
 
 struct CaseRunner {
-  std::shared_ptr<Machine> machine;
+  std::shared_ptr<Device> device;
   Scheme scheme = Scheme::tiled;
   std::optional<std::int64_t> most_steps{};
   /// Called with a case's progress towards its time limit. Returning false stops the work.

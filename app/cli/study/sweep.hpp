@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/figures/plot.hpp"
 #include "app/cli/study/cases.hpp"
+#include "app/figures/plot.hpp"
 
 namespace eddyline {
 

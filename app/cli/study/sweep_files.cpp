@@ -1,12 +1,12 @@
 #include "app/cli/study/sweep_files.hpp"
 
 #include "app/cli/clock.hpp"
-#include "app/figures/chart.hpp"
 #include "app/cli/study/sweep_table.hpp"
+#include "app/figures/chart.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/system/destinations.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,10 +1,10 @@
 #include "app/panels/state/body_edits.hpp"
 
 #include "app/panels/state/theme.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/import/import.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
-#include "sim/core/text.hpp"
 
 #include <glib.h>
 

@@ -21,7 +21,7 @@ Trace recent(std::string_view label, const Series& series, const Monitor& monito
 }
 
 Plot lift_spectrum(const Monitor& monitor, const BodyHistory& body) {
-  const Spectrum spectrum = spectrum_of(body.cl.between(monitor.window_start()));
+  const Spectrum spectrum = spectrum_of(body["cl"].between(monitor.window_start()));
   const double spacing = spectrum.spacing * monitor.simulation().scene().convective_time();
   Trace trace{"amplitude of cl", {}, {}};
   for (std::size_t i = 0; i < spectrum.amplitude.size() && double(i) * spacing < 1.5; ++i) {
@@ -85,10 +85,10 @@ void add_probe_plots(const Monitor& monitor, std::vector<Plot>& plots) {
 void Readout::read_clock(const Simulation& simulation) {
   time = simulation.time();
   steps = simulation.steps();
-  tracers = simulation.markers().state().tracer_count;
+  tracers = simulation.fields().markers().state().tracer_count;
   divergence = simulation.divergence();
   divergence_cause = divergence ? explain_divergence(simulation, *divergence) : "";
-  last_good_time = simulation.last_good_time();
+  last_good_time = simulation.status().last_good_time;
 }
 
 void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
@@ -97,20 +97,21 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   const Units units = simulation.units();
   lattice_speed = simulation.scene().reference.speed / units.speed();
   tau = units.tau(simulation.scene().viscosity());
-  smagorinsky = simulation.regime().eddy.constant;
-  collision = simulation.regime().collision;
+  smagorinsky = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
+  collision = regime_of(simulation.scene(), simulation.progress()).collision;
   time_step = units.time();
   bytes = static_cast<double>(simulation.fields().bytes());
-  solve = simulation.poisson().report();
-  poisson_bytes = static_cast<double>(simulation.poisson().bytes());
+  solve = simulation.fields().poisson().report();
+  poisson_bytes = static_cast<double>(simulation.fields().poisson().bytes());
   warnings = texts_of(flow_warnings(simulation));
   window_start = monitor.window_start();
   settling = monitor.settling();
-  mass_drift = simulation.mass_drift();
-  peak_pressure = std::max(simulation.totals().most_density, -simulation.totals().least_density) *
-                  simulation.totals_units().pressure();
+  mass_drift = simulation.status().mass_drift;
+  peak_pressure =
+      std::max(simulation.status().totals.most_density, -simulation.status().totals.least_density) *
+      simulation.status().units.pressure();
   for (std::size_t i = 0; i < totals.size(); ++i) {
-    totals[i] = monitor.total(static_cast<Total>(i)).last();
+    totals[i] = monitor.total(Total(i)).last();
   }
   if (watch.plain_sum) {
     const MassSums mass = sum_mass_both_ways(simulation);
@@ -120,8 +121,8 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   probes.clear();
   poisson_probes.clear();
   for (const ProbeHistory& probe : monitor.probes()) {
-    probes.push_back({probe.ux.last(), probe.uy.last(), probe.pressure.last()});
-    poisson_probes.push_back(probe.poisson_pressure.last());
+    probes.push_back({probe["ux"].last(), probe["uy"].last(), probe["p"].last()});
+    poisson_probes.push_back(probe["p_poisson"].last());
   }
 
   forces.reset();
@@ -130,12 +131,10 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
       !bodies.empty() && watch.sampling) {
     const auto found = std::ranges::find(bodies, selected, &BodyHistory::name);
     const BodyHistory& body = found != bodies.end() ? *found : bodies.front();
-    forces = {body.name, monitor.statistics(body.cd), monitor.statistics(body.cl),
-              monitor.statistics(body.cm), monitor.strouhal(body)};
+    forces = {body.name, monitor.statistics(body["cd"]), monitor.statistics(body["cl"]),
+              monitor.statistics(body["cm"]), monitor.strouhal(body)};
     if (watch.forces) {
-      plots.push_back({"Forces on " + body.name,
-                       "time, s",
-                       {}});
+      plots.push_back({"Forces on " + body.name, "time, s", {}});
       for (std::size_t row = 0; row < kBodyFigures.size(); ++row) {
         plots.back().traces.push_back(recent(kBodyFigures[row].name, body.series[row], monitor));
       }

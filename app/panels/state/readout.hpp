@@ -12,7 +12,7 @@ struct Watch {
   bool sampling = true; ///< Forces and probes.
   bool forces = false, spectrum = false, surface = false, probes = false, totals = false;
   bool plain_sum = false, residuals = false;
-  Total total = Total::kinetic_energy; ///< The total to plot.
+  Total total = Total("kinetic_energy"); ///< The total to plot.
   bool operator==(const Watch&) const = default;
 };
 
@@ -45,7 +45,7 @@ struct Readout {
   double poisson_bytes = 0;
   double window_start = 0, mass_drift = 0, peak_pressure = 0;
   Settling settling = Settling::unsettled;
-  std::array<double, kNames<Total>.size()> totals{};
+  std::array<double, kTotalFigures.size()> totals{};
   std::vector<Plot> plots;
   double plain_mass = 0, plain_mass_error = 0;
 

@@ -13,7 +13,8 @@ void give_up_unmade_field(Scene& scene) {
   fed.view.field = scene.view.field;
   feed_view(fed);
   if (fed.poisson != scene.poisson || fed.run != scene.run) {
-    scene.view.field = is_averaged(scene.view.field) ? Quantity::speed : Quantity::pressure;
+    scene.view.field =
+        is_averaged(source_of(scene.view.field)) ? field_named("speed") : field_named("pressure");
     scene.view.range.reset();
   }
 }

@@ -68,7 +68,7 @@ template <class Work> void Study::start(std::vector<std::string> labels, Work wo
     };
     std::string outcome;
     try {
-      outcome = work(CaseRunner{machine_, Scheme::tiled, {}, going});
+      outcome = work(CaseRunner{device_, Scheme::tiled, {}, going});
     } catch (const std::exception& error) {
       outcome = error.what();
     }

@@ -21,7 +21,7 @@ struct StudyState {
 /// A sweep or a grid study of the window's scene, on a thread and a lattice of its own.
 class Study {
 public:
-  explicit Study(std::shared_ptr<Machine> machine) : machine_(std::move(machine)) {}
+  explicit Study(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
   // The `start_` functions throw InputError if the study is invalid.
   /// It keeps NAME-sweep.csv and NAME-sweep.png up to date in the working folder.
@@ -38,7 +38,7 @@ private:
   template <class Work> void start(std::vector<std::string> labels, Work work);
   template <class Change> void publish(const Change& change);
 
-  std::shared_ptr<Machine> machine_;
+  std::shared_ptr<Device> device_;
   std::mutex mutex_;
   StudyState state_;
   std::optional<std::string> news_;

@@ -2,8 +2,8 @@
 // edits and commands. They change nothing directly except the controls.
 #pragma once
 
-#include "app/panels/state/session.hpp"
 #include "app/panels/state/readout.hpp"
+#include "app/panels/state/session.hpp"
 #include "app/panels/state/tools.hpp"
 #include "render/camera.hpp"
 #include "sim/formats/export/video.hpp"
@@ -114,7 +114,7 @@ struct Ui {
 };
 
 /// Shows a field. A new field resets the colour range, which suited only the old field.
-inline void show_field(Scene& scene, Quantity field) {
+inline void show_field(Scene& scene, Field field) {
   if (field != scene.view.field) {
     scene.view.field = field;
     scene.view.range.reset();

@@ -73,7 +73,7 @@ void CpuDevice::copy(void* to, const void* from, std::size_t bytes) const {
 }
 
 void CpuDevice::copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                       std::size_t run_bytes, std::size_t runs) const {
+                          std::size_t run_bytes, std::size_t runs) const {
   for (std::size_t i = 0; i < runs; ++i) {
     std::memcpy(static_cast<char*>(to) + (i * to_pitch),
                 static_cast<const char*>(from) + (i * from_pitch), run_bytes);

@@ -53,7 +53,9 @@ public:
   class HaloExchange {
   public:
     explicit HaloExchange(const Device& device) : communicator_(&device.communicator()) {}
-    void start(std::span<const Transfer> transfers) const { communicator_->start_exchange(transfers); }
+    void start(std::span<const Transfer> transfers) const {
+      communicator_->start_exchange(transfers);
+    }
     void finish() const { communicator_->finish_exchange(); }
 
   private:
@@ -64,7 +66,8 @@ public:
     explicit Reducer(const Device& /*device*/) {}
 
     /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
-    template <class Total, class Op> Total reduce(const char* /*name*/, int nx, int ny, const Op& op) {
+    template <class Total, class Op>
+    Total reduce(const char* /*name*/, int nx, int ny, const Op& op) {
       std::vector<Total> rows(std::max(ny, 1));
 #pragma omp parallel for schedule(static) num_threads(cpu::threads_for(nx, ny))
       for (int y = 0; y < ny; ++y) {

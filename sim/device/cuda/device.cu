@@ -42,7 +42,8 @@ std::string select_gpu(const Communicator& communicator, cudaDeviceProp& propert
            std::to_string(CUDART_VERSION / 1000);
   }
   const std::vector<int> devices = usable_devices(found == cudaSuccess ? count : 0);
-  const int device = devices.empty() ? 0 : devices[communicator.place().rank_on_node % devices.size()];
+  const int device =
+      devices.empty() ? 0 : devices[communicator.place().rank_on_node % devices.size()];
   found = found == cudaSuccess ? cudaSetDevice(device) : found;
   found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
   if (found != cudaSuccess) {

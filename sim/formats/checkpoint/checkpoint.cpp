@@ -1,12 +1,12 @@
 #include "sim/formats/checkpoint/checkpoint.hpp"
 
-#include "sim/run/capacity.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/checkpoint/cbor_depth.hpp"
 #include "sim/formats/checkpoint/checkpoint_migration.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
-#include "sim/core/text.hpp"
+#include "sim/run/capacity.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -75,7 +75,8 @@ template <const auto& Table> void to_json(nlohmann::json& json, const Histories<
     json[saved_name(Table[row])] = histories.series[row];
   }
 }
-template <const auto& Table> void from_json(const nlohmann::json& json, Histories<Table>& histories) {
+template <const auto& Table>
+void from_json(const nlohmann::json& json, Histories<Table>& histories) {
   json.at("name").get_to(histories.name);
   for (std::size_t row = 0; row < Table.size(); ++row) {
     histories.series[row] = json.value(saved_name(Table[row]), Series{});
@@ -122,7 +123,8 @@ private:
 };
 
 /// Calls `visit(place on the device, buffer)` for each piece of the markers' arrays.
-template <class Byte, class Visit> void in_pieces(const std::vector<std::span<Byte>>& arrays, const Visit& visit) {
+template <class Byte, class Visit>
+void in_pieces(const std::vector<std::span<Byte>>& arrays, const Visit& visit) {
   std::vector<std::byte> buffer;
   for (const std::span<Byte> array : arrays) {
     for (std::size_t at = 0; at < array.size(); at += buffer.size()) {
@@ -150,7 +152,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
                                {"progress", simulation.progress()},
-                               {"cargo", simulation.markers().state()},
+                               {"cargo", simulation.fields().markers().state()},
                                {"record", monitor.record()},
                                {"history_bytes", monitor.history().saved_bytes()}});
   Preamble preamble;
@@ -167,10 +169,11 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   for (const StateArray array : arrays_of(monitor.record())) {
     simulation.fields().save(array, write);
   }
-  in_pieces(simulation.fields().markers().arrays(), [&](const std::byte* held, std::span<std::byte> piece) {
-    simulation.machine().copy(piece.data(), held, piece.size());
-    write(piece);
-  });
+  in_pieces(simulation.fields().markers().arrays(),
+            [&](const std::byte* held, std::span<std::byte> piece) {
+              simulation.device().copy(piece.data(), held, piece.size());
+              write(piece);
+            });
   monitor.history().save(write);
   std::uint64_t sum = checksum.value();
   out.write(bytes_of(sum));
@@ -285,10 +288,10 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   if (SceneChange(simulation.scene(), next).grid) {
     refuse("the domain, its cells and the precision must stay as they were saved");
   }
-  verify(simulation.communicator());
+  verify(simulation.device().communicator());
   std::optional<StillPressureRemoval> migration;
   if (version_ < 3) {
-    progress_.passage = simulation.passage();
+    progress_.passage = simulation.progress().passage;
     progress_.seen.vorticity = progress_.seen.speed / simulation.scene().cell_size();
     migration.emplace(simulation.scene(), progress_.time_step);
     migration->convert(progress_);
@@ -311,10 +314,11 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     start += simulation.fields().load(array, read_band);
   }
   seek(start);
-  in_pieces(simulation.fields().markers().arrays(), [&](std::byte* held, std::span<std::byte> piece) {
-    read(piece);
-    simulation.machine().copy(held, piece.data(), piece.size());
-  });
+  in_pieces(simulation.fields().markers().arrays(),
+            [&](std::byte* held, std::span<std::byte> piece) {
+              read(piece);
+              simulation.device().copy(held, piece.data(), piece.size());
+            });
   // Seek to the history, because tracers and smoke that were left out have not been read.
   seek(size_ - sizeof(std::uint64_t) - history_bytes_);
   monitor.history().load(history_bytes_, [&](std::span<std::byte> bytes) { read(bytes); });

@@ -53,7 +53,8 @@ std::string csv_text(std::string text) {
 
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file) {
   AtomicFile out(file);
-  auto figures = std::views::filter(kPointFigures, [](auto& figure) { return figure.of != nullptr; });
+  auto figures =
+      std::views::filter(kPointFigures, [](auto& figure) { return figure.of != nullptr; });
   out.write(fmt::format("line,distance,x,y,{}\n",
                         fmt::join(std::views::transform(figures, &PointFigure::name), ",")));
   for (const LineProbe& line : simulation.scene().lines) {

@@ -1,8 +1,8 @@
 #include "sim/formats/import/airfoil_table.hpp"
 
+#include "sim/core/text.hpp"
 #include "sim/formats/import/airfoil_columns.hpp"
 #include "sim/formats/import/import.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/format.h>
 

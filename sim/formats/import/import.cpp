@@ -1,10 +1,10 @@
 #include "sim/formats/import/import.hpp"
 
+#include "sim/core/text.hpp"
 #include "sim/formats/import/airfoil.hpp"
 #include "sim/formats/import/picture.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/system/files.hpp"
-#include "sim/core/text.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>

@@ -3,10 +3,10 @@
 #include "sim/formats/import/svg.hpp"
 
 #include "sim/bodies/tile.hpp"
+#include "sim/formats/import/fonts.hpp"
 #include "sim/formats/import/import.hpp"
 #include "sim/formats/import/svg_document.hpp"
 #include "sim/system/files.hpp"
-#include "sim/formats/import/fonts.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "sim/formats/matrix/matrix_market.hpp"
 
-#include "sim/run/capacity.hpp"
-#include "sim/formats/matrix/value_column.hpp"
-#include "sim/system/number_lines.hpp"
 #include "sim/core/text.hpp"
+#include "sim/formats/matrix/value_column.hpp"
+#include "sim/run/capacity.hpp"
+#include "sim/system/number_lines.hpp"
 
 #include <fmt/format.h>
 

@@ -139,9 +139,9 @@ std::string format_scene(const Scene& scene, const std::filesystem::path& folder
   const Scene::Domain& domain = scene.domain;
   const std::string cells = fmt::format("cells = [{}, {}]\n", domain.nx, domain.ny);
   text += "\n[domain]\n" + key_lines(domain, {{"cells", domain.automatic ? "" : cells}});
-  text += "\n[fluid]\n" + key_lines(scene.fluid, scene.fluid.viscosity
-                                                     ? CustomLines{{"reynolds", ""}}
-                                                     : CustomLines{});
+  text +=
+      "\n[fluid]\n" +
+      key_lines(scene.fluid, scene.fluid.viscosity ? CustomLines{{"reynolds", ""}} : CustomLines{});
   if (const auto [length, speed] = reference_to_state(scene); length || speed) {
     text += "\n[reference]\n" +
             key_lines(scene.reference, {{"length", length ? key_line("length", *length) : ""},

@@ -174,16 +174,17 @@ std::vector<TableReader> TableReader::tables(std::string_view key) const {
 
 std::optional<Rings> TableReader::rings(std::string_view key) const {
   return read_as(*this, key, "a list of lists of points",
-              [](const toml::node& node) { return as_list(node, as_points); });
+                 [](const toml::node& node) { return as_list(node, as_points); });
 }
 
 std::vector<std::string> TableReader::texts(std::string_view key) const {
   using Texts = std::vector<std::string>;
   const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
   return read_as(*this, key, "text in quotes, or a list of texts",
-              [&](const toml::node& node) {
-                return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
-              })
+                 [&](const toml::node& node) {
+                   return node.is_string() ? Texts{node.as_string()->get()}
+                                           : as_list(node, as_text);
+                 })
       .value_or(Texts{});
 }
 

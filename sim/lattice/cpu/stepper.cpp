@@ -145,13 +145,14 @@ private:
     }
   }
 
-  void step(int substep, int y, const Geometry& geometry, Real blend) {
+  void step(int substep, int y, const Geometry& geometry, const Real* values) {
     const Lattice<Real>& lattice = pass_->lattice;
     const Boundaries<Real>& b = lattice.boundaries;
     const bool last = substep == kDepth;
     const int first = last ? patch_.x0 : halo_.x0;
     const RowStep<Real> row{
-        {ring(substep - 1, first, y - 1), ring(substep - 1, first, y), ring(substep - 1, first, y + 1)},
+        {ring(substep - 1, first, y - 1), ring(substep - 1, first, y),
+         ring(substep - 1, first, y + 1)},
         kPitch,
         last ? &pass_->target.at(0, first, y) : ring(substep, first, y),
         last ? pass_->target.pitch : kPitch,
@@ -167,7 +168,7 @@ private:
         const int i = x + shift - first;
         Neighbours around{
             {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
-        Populations<Real> f = arrive(around, x, stored_y, geometry.wall_at(x, stored_y), b, blend);
+        Populations<Real> f = arrive(around, x, stored_y, geometry.wall_at(x, stored_y), b, values);
         collide(f, lattice.relaxation);
         target.store(i, 0, f);
       };
@@ -185,7 +186,7 @@ private:
 
 /// Patches of whole tiles, of even size, and enough of them to give each thread an equal share.
 void add_patches(const Grid& grid, Rows band, int widest, int threads,
-                std::vector<CellRange>& patches) {
+                 std::vector<CellRange>& patches) {
   constexpr int kTallest = 512;
   constexpr int kShortest = 32;
   const int columns = divide_up(grid.tiles_x(), widest / kTileSide);
@@ -260,8 +261,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
   }
 }
 
-template <class Real>
-void Stepper<Real>::tiled(const Pass<Real>& pass, Part part) {
+template <class Real> void Stepper<Real>::tiled(const Pass<Real>& pass, Part part) {
   const int threads = geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1;
   std::optional<TilePlan>& kept = plans_[static_cast<int>(part)];
   const TilePlan& plan = kept ? *kept : kept.emplace(plan_for<Real>(*geometry_, part, threads));

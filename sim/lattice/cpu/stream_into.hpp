@@ -7,29 +7,29 @@
 namespace eddyline {
 namespace cpu {
 
-Populations<float> stream_into_any(const Lattice<float>& lattice, int x, int y, float blend,
+Populations<float> stream_into_any(const Lattice<float>& lattice, int x, int y, const float* values,
                                    double* next_outflow);
-Populations<double> stream_into_any(const Lattice<double>& lattice, int x, int y, double blend,
-                                    double* next_outflow);
+Populations<double> stream_into_any(const Lattice<double>& lattice, int x, int y,
+                                    const double* values, double* next_outflow);
 
 template <class Real>
 EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& lattice, int x, int y,
-                                                       Real blend, double* next_outflow) {
+                                                       const Real* values, double* next_outflow) {
   if (lattice.walls.code(x, y) != kPlainCell || lattice.boundaries.touches_any(x, y)) {
-    return stream_into_any(lattice, x, y, blend, next_outflow);
+    return stream_into_any(lattice, x, y, values, next_outflow);
   }
   return pull<Real>(StoredNeighbours<Real>(lattice, x, y, nullptr));
 }
 
 } // namespace cpu
 
-EDDY_INLINE Populations<float> stream_into(const Lattice<float>& lattice, int x, int y, float blend,
-                                           double* next_outflow) {
-  return cpu::stream_into_plain_or_any(lattice, x, y, blend, next_outflow);
+EDDY_INLINE Populations<float> stream_into(const Lattice<float>& lattice, int x, int y,
+                                           const float* values, double* next_outflow) {
+  return cpu::stream_into_plain_or_any(lattice, x, y, values, next_outflow);
 }
 EDDY_INLINE Populations<double> stream_into(const Lattice<double>& lattice, int x, int y,
-                                            double blend, double* next_outflow) {
-  return cpu::stream_into_plain_or_any(lattice, x, y, blend, next_outflow);
+                                            const double* values, double* next_outflow) {
+  return cpu::stream_into_plain_or_any(lattice, x, y, values, next_outflow);
 }
 
 } // namespace eddyline

@@ -105,7 +105,8 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
   // Substep n is n time steps ahead, and n rows behind the row that is read from memory.
   for (int front = halo.y0 + 2; front < halo.y1; ++front) {
     const Stored<Real> next{{source(front + 1), source(front), source(front - 1)}, field.pitch};
-    for (int substep = 1; substep <= kPassDepth && front - substep >= halo.y0 + substep; ++substep) {
+    for (int substep = 1; substep <= kPassDepth && front - substep >= halo.y0 + substep;
+         ++substep) {
       // Each substep prefetches its share of the data that the next round reads.
       const Real* const moving = &next.at(substep, kPassDepth);
       const Real* const resting = &next.at(kRest, (substep - 1) * halo.width() / kPassDepth);
@@ -133,7 +134,8 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
 } // namespace
 
 template <class Real> void walk_strip(const Pass<Real>& pass, const CellRange& strip) {
-  thread_local const auto runs = std::make_unique<CacheLines<Real, Held<Real>::kSlots * Held<Real>::kSlot>>();
+  thread_local const auto runs =
+      std::make_unique<CacheLines<Real, Held<Real>::kSlots * Held<Real>::kSlot>>();
   Real* const memory = runs->values.data();
   with_collision(pass.lattice.relaxation, [&](auto model) {
     with_widest_vectors([&]<class Vectors>(Vectors) { walk<Vectors>(model, pass, strip, memory); });

@@ -204,7 +204,7 @@ template <class Real> struct Special {
   CutLinks<Real> links;
 
   __device__ void select(int batch, const Lattice<Real>& lattice, const Patch<Real>& patch,
-                       Margins& margins, Real blend) {
+                         Margins& margins, const Real* values) {
     for (kind = 0; 32 * batch >= margins.counts[kind]; ++kind) {
       batch -= divide_up(margins.counts[kind], 32);
     }
@@ -217,13 +217,13 @@ template <class Real> struct Special {
       last_substep = patch.depth_inside(at);
       if (kind == kWallKind) {
         links = cut_links(*lattice.walls.wall(lattice.walls.code(x, y), x, y), lattice.boundaries,
-                          blend);
+                          values);
       }
     }
   }
 
   __device__ void step(const Lattice<Real>& lattice, const Patch<Real>& patch, Margins& margins,
-                       Real blend) const {
+                       const Real* values) const {
     SharedNeighbours<Real> around{patch.now + (i * kDirections), patch.width, &margins,
                                   patch.place(i)};
     Populations<Real> f = pull<Real>(around);
@@ -231,13 +231,13 @@ template <class Real> struct Special {
       bounce_off_bodies(f, links, around, lattice.boundaries);
     } else if (kind == kAnyKind) {
       f = arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
-                 lattice.boundaries, blend);
+                 lattice.boundaries, values);
     } else {
 #pragma unroll
       for (int each = 0; each < kEdgeKinds; ++each) {
         if (const int sides = sides_of(each); kind == each) {
           cross_edges(f, {(sides & 1) != 0, (sides & 2) != 0, (sides & 4) != 0, (sides & 8) != 0},
-                      around, x, y, nullptr, lattice.boundaries, blend);
+                      around, x, y, nullptr, lattice.boundaries, values);
         }
       }
     }
@@ -249,8 +249,7 @@ template <class Real> struct Special {
 /// This warp takes every `warps`-th batch. With one batch and no ramp, it sets up the rules once.
 template <class Real>
 __device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& patch,
-                                   Margins& margins, ValueRows<Real> rows, int batches,
-                                   int warps) {
+                                   Margins& margins, ValueRows<Real> rows, int batches, int warps) {
   const auto first = static_cast<int>(threadIdx.x / 32);
   const bool keeps = first + warps >= batches && rows.stride == 0;
   Special<Real> cell;
@@ -260,10 +259,10 @@ __device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& pa
 #pragma unroll 1
     for (int batch = first; batch < batches; batch += warps) {
       if (substep == 1 || !keeps) {
-        cell.select(batch, lattice, patch, margins, blend);
+        cell.select(batch, lattice, patch, margins, values);
       }
       if (substep <= cell.last_substep) {
-        cell.step(lattice, patch, margins, blend);
+        cell.step(lattice, patch, margins, values);
       }
     }
     patch.end_substep();
@@ -339,8 +338,7 @@ __global__ void __launch_bounds__(kMostThreads<Real>, 1)
   }
 
   const CellRange inner = whole.grown(-kDepth);
-  for (int i = (kDepth * patch.width) + threadIdx.x; i < inner.y1 * patch.width;
-       i += blockDim.x) {
+  for (int i = (kDepth * patch.width) + threadIdx.x; i < inner.y1 * patch.width; i += blockDim.x) {
     if (const Cell at = patch.place(i); inner.contains(at.x, at.y)) {
       pass.target.store(halo.x0 + at.x, halo.y0 + at.y, each_direction<Real>([&](int q) {
                           return patch.now[(i * kDirections) + q];
@@ -380,8 +378,8 @@ template <class Real> std::vector<PatchShape> patch_shapes() {
 }
 
 template <class Real>
-void launch_patches(const Pass<Real>& pass, const CellRange* ranges,
-                    int count, const PatchShape& shape, cudaStream_t stream) {
+void launch_patches(const Pass<Real>& pass, const CellRange* ranges, int count,
+                    const PatchShape& shape, cudaStream_t stream) {
   patches<<<count, shape.threads, Patch<Real>::bytes(shape.width, shape.height), stream>>>(
       pass, ranges, shape.resident);
   check(cudaGetLastError(), "starting the patch kernel");
@@ -389,9 +387,9 @@ void launch_patches(const Pass<Real>& pass, const CellRange* ranges,
 
 template std::vector<PatchShape> patch_shapes<float>();
 template std::vector<PatchShape> patch_shapes<double>();
-template void launch_patches(const Pass<float>&, const CellRange*, int,
-                             const PatchShape&, cudaStream_t);
-template void launch_patches(const Pass<double>&, const CellRange*, int,
-                             const PatchShape&, cudaStream_t);
+template void launch_patches(const Pass<float>&, const CellRange*, int, const PatchShape&,
+                             cudaStream_t);
+template void launch_patches(const Pass<double>&, const CellRange*, int, const PatchShape&,
+                             cudaStream_t);
 
 } // namespace eddyline::cuda

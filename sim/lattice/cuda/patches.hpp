@@ -19,7 +19,7 @@ struct PatchShape {
 template <class Real> std::vector<PatchShape> patch_shapes();
 
 template <class Real>
-void launch_patches(const Pass<Real>& pass, const CellRange* ranges,
-                    int count, const PatchShape& shape, cudaStream_t stream);
+void launch_patches(const Pass<Real>& pass, const CellRange* ranges, int count,
+                    const PatchShape& shape, cudaStream_t stream);
 
 } // namespace eddyline::cuda

@@ -36,7 +36,8 @@ public:
   static constexpr int kDepth = kPassDepth<Real>;
 
   Stepper(const CudaDevice& device, const Geometry& geometry)
-      : device_(&device), geometry_(&geometry), seams_(device, Part::seams), inside_(device, Part::inside) {}
+      : device_(&device), geometry_(&geometry), seams_(device, Part::seams),
+        inside_(device, Part::inside) {}
 
   void walls_changed() {
     seams_.walls_changed();

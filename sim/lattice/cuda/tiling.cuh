@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/device/cuda/device.cuh"
-#include "sim/lattice/cuda/patches.hpp"
 #include "sim/device/cuda/side_stream.hpp"
+#include "sim/lattice/cuda/patches.hpp"
 #include "sim/lattice/tile_plan.hpp"
 
 #include <functional>

@@ -149,11 +149,12 @@ template <class Real> auto kernel_for(const Relaxation<Real>& relaxation) {
 } // namespace
 
 template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count, cudaStream_t stream) {
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
+                      cudaStream_t stream) {
   const Lattice<Real>& lattice = pass.lattice;
-  kernel_for(lattice.relaxation)<<<count, kThreads, 0, stream>>>(lattice.field.data, pass.target.data,
-                                                      lattice.field.pitch, lattice.field.rows.first,
-                                                      lattice.relaxation, strips);
+  kernel_for(lattice.relaxation)<<<count, kThreads, 0, stream>>>(
+      lattice.field.data, pass.target.data, lattice.field.pitch, lattice.field.rows.first,
+      lattice.relaxation, strips);
   check(cudaGetLastError(), "starting the wavefront");
 }
 

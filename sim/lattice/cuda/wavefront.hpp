@@ -16,7 +16,8 @@ template <class Real> inline constexpr int kThreadCells = 16 / sizeof(Real);
 template <class Real> inline constexpr int kStripWidth = (32 * kThreadCells<Real>)-kTileSide;
 
 template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count, cudaStream_t stream);
+void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
+                      cudaStream_t stream);
 
 /// How many strips the device works on at once.
 template <class Real> int resident_strips(const Relaxation<Real>& relaxation);

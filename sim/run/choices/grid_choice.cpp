@@ -1,9 +1,9 @@
 #include "sim/run/choices/grid_choice.hpp"
 
+#include "sim/run/choices/numerics.hpp"
+#include "sim/scene/driving.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/resolution.hpp"
-#include "sim/scene/driving.hpp"
-#include "sim/run/choices/numerics.hpp"
 
 namespace eddyline {
 namespace {
@@ -43,6 +43,13 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
     size = std::min(size, resolving(scene.reference.length));
   }
   if (is_parallel(scene)) {
+    // An inlet disturbs the pressure by a share of the dynamic pressure that falls with the square
+    // of the cell size. In a short duct with a fast flow, that is much of the whole pressure drop.
+    if (passage.walled && stream_inlet(scene) >= 0) {
+      const double aspect = (runs_along_y(scene) ? domain.y : domain.x) / across;
+      size = std::min(size, across / kCellsAcross /
+                                std::min(layers(across) / std::sqrt(7.5 * aspect), 4.0));
+    }
     return size;
   }
   // Wakes and eddies away from any wall.

@@ -1,7 +1,7 @@
 #include "sim/run/choices/numerics.hpp"
 
-#include "sim/scene/units.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/units.hpp"
 
 namespace eddyline {
 namespace {

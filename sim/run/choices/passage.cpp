@@ -1,9 +1,9 @@
 #include "sim/run/choices/passage.hpp"
 
 #include "sim/bodies/components.hpp"
-#include "sim/scene/resolution.hpp"
 #include "sim/run/choices/clearance.hpp"
 #include "sim/scene/driving.hpp"
+#include "sim/scene/resolution.hpp"
 
 namespace eddyline {
 namespace {

@@ -1,8 +1,8 @@
 #include "sim/run/choices/reference.hpp"
 
-#include "sim/scene/outline.hpp"
-#include "sim/scene/driving.hpp"
 #include "sim/run/choices/numerics.hpp"
+#include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 
 #include <fmt/format.h>
 

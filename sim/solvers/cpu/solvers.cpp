@@ -25,7 +25,9 @@ std::unique_ptr<GridSolver> make_grid_solver_on(const CpuDevice& device, const G
   return std::make_unique<DeviceGridSolver<CpuDevice>>(device, grid);
 }
 
-std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice& device, const CsrMatrix& matrix, Order order, Precision precision) {
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice& device,
+                                                    const CsrMatrix& matrix, Order order,
+                                                    Precision precision) {
   return make_device_sparse_solver<SerialSweep>(device, matrix, order, precision);
 }
 

@@ -18,8 +18,7 @@ using Bits = std::conditional_t<sizeof(Real) == 8, unsigned long long, unsigned>
 template <class Real> constexpr Bits<Real> kPending = ~Bits<Real>{0};
 
 template <class Real> __device__ auto slot(Real* values, int row) {
-  return AtomicRef<Bits<Real>>(
-      reinterpret_cast<Bits<Real>*>(values)[row]);
+  return AtomicRef<Bits<Real>>(reinterpret_cast<Bits<Real>*>(values)[row]);
 }
 
 template <class Real> struct ChainPass {
@@ -88,8 +87,7 @@ template <class Real> __device__ void relax_when_ready(const ChainPass<Real>& pa
       const Real value = rows.relaxed(rest, diagonal, old, pass.factor);
       Bits<Real> bits = 0;
       memcpy(&bits, &value, sizeof bits);
-      slot(pass.after, row)
-          .store(bits == kPending<Real> ? bits - 1 : bits, kRelaxed);
+      slot(pass.after, row).store(bits == kPending<Real> ? bits - 1 : bits, kRelaxed);
     }
   }
 }
@@ -110,7 +108,8 @@ __global__ void __launch_bounds__(kBlock)
 
 template <class Real> class ChainedSweep {
 public:
-  ChainedSweep(const CudaDevice& device, const std::vector<int>& group_starts) : device_(&device), between_(device, group_starts.back()), drawn_(device) {
+  ChainedSweep(const CudaDevice& device, const std::vector<int>& group_starts)
+      : device_(&device), between_(device, group_starts.back()), drawn_(device) {
     // Each launch must end before a desktop's GPU watchdog fires. Enough threads run to load the
     // next few groups' entries. More would only compete for the memory that the others are polling.
     constexpr std::size_t kGroupsPerLaunch = 8192;
@@ -144,11 +143,13 @@ private:
 
   void run(const ChainPass<Real>& pass) {
     const Phase phase(*device_, "sweep in natural order");
-    check(cudaMemsetAsync(pass.after, 0xff, between_.bytes(), device_->stream()), "marking a sweep's values");
+    check(cudaMemsetAsync(pass.after, 0xff, between_.bytes(), device_->stream()),
+          "marking a sweep's values");
     drawn_.clear();
     for (std::size_t i = 0; i < launches_.size(); ++i) {
       const Launch& launch = launches_[pass.backward ? launches_.size() - 1 - i : i];
-      chain_kernel<<<launch.blocks, kBlock, 0, device_->stream()>>>(pass, launch.first, launch.count, drawn_.data() + i);
+      chain_kernel<<<launch.blocks, kBlock, 0, device_->stream()>>>(
+          pass, launch.first, launch.count, drawn_.data() + i);
     }
     check(cudaGetLastError(), "starting a sweep");
   }
@@ -163,6 +164,9 @@ private:
 
 } // namespace eddyline::cuda
 
-std::unique_ptr<eddyline::SparseSolver> eddyline::make_sparse_solver_on(const CudaDevice& device, const CsrMatrix& matrix, Order order, Precision precision) {
+std::unique_ptr<eddyline::SparseSolver> eddyline::make_sparse_solver_on(const CudaDevice& device,
+                                                                        const CsrMatrix& matrix,
+                                                                        Order order,
+                                                                        Precision precision) {
   return make_device_sparse_solver<cuda::ChainedSweep>(device, matrix, order, precision);
 }

@@ -64,7 +64,8 @@ private:
       if (page != MultigridLevel::kVoidPage) {
         lives[coarse_.grid.tile_at(range.x0 / 2, range.y0 / 2)] = true;
       }
-      for (int y = range.y0; (page > MultigridLevel::kVoidPage || lists_all_) && y < range.y1; ++y) {
+      for (int y = range.y0; (page > MultigridLevel::kVoidPage || lists_all_) && y < range.y1;
+           ++y) {
         for (int x = range.x0; x < range.x1; ++x) {
           if (lists_all_ || view_.row_at(x, y) != kRegular) {
             include(x, y);
@@ -285,7 +286,8 @@ MultigridLevel coarsen(const MultigridLevel& fine, const Communicator& communica
   return Coarsening(fine, false, communicator).finish(communicator);
 }
 
-MultigridLevel leave_out(const MultigridLevel& middle, int finest_nx, const Communicator& communicator) {
+MultigridLevel leave_out(const MultigridLevel& middle, int finest_nx,
+                         const Communicator& communicator) {
   MultigridLevel level = Coarsening(middle, true, communicator).finish(communicator);
   std::vector<int> grandchildren;
   for (std::size_t i = 0; i < level.rows.size(); ++i) {

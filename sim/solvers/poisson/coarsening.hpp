@@ -10,7 +10,8 @@ namespace eddyline {
 MultigridLevel coarsen(const MultigridLevel& fine, const Communicator& communicator);
 
 /// Builds the level after `middle`, to replace it. Its children are the children of `middle`.
-MultigridLevel leave_out(const MultigridLevel& middle, int finest_nx, const Communicator& communicator);
+MultigridLevel leave_out(const MultigridLevel& middle, int finest_nx,
+                         const Communicator& communicator);
 
 /// Stacks all ranks' slabs of a small level into one whole level, which every rank holds.
 MultigridLevel gather(MultigridLevel& slab, const Communicator& communicator);

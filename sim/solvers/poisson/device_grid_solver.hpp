@@ -42,14 +42,16 @@ struct Widen {
 template <class DeviceType> class DeviceGridSolver final : public GridSolver {
   /// The working memory that equations on one grid share.
   struct Workspace {
-    Workspace(const DeviceType& device, std::size_t count) : vectors(device, count), coarse(device) {}
+    Workspace(const DeviceType& device, std::size_t count)
+        : vectors(device, count), coarse(device) {}
     Iteration<DeviceType, double, float> vectors;
     Buffer<std::byte> coarse;
   };
 
 public:
   DeviceGridSolver(const DeviceType& device, const Grid& grid, std::shared_ptr<Workspace> work = {})
-      : device_(&device), nx_(grid.nx), ny_(grid.ny), own_(slab_of(grid, device.communicator()).own),
+      : device_(&device), nx_(grid.nx), ny_(grid.ny),
+        own_(slab_of(grid, device.communicator()).own),
         solution_(device, std::size_t(nx_) * (own_.count() + (own_.count() < ny_ ? 2 : 0))),
         source_(device, solution_.size()),
         work_(work ? std::move(work) : std::make_shared<Workspace>(device, solution_.size())),
@@ -113,7 +115,8 @@ public:
   }
 
 private:
-  template <class Real> void pose_from(Equation equation, const FlowView<Real>& flow, double speed) {
+  template <class Real>
+  void pose_from(Equation equation, const FlowView<Real>& flow, double speed) {
     using namespace flow_terms;
     const auto per_speed = Real(1 / speed);
     if (equation == Equation::stream_function) {

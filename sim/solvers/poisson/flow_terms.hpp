@@ -147,7 +147,7 @@ template <class Real> struct PressureSource {
     const Real scale = per_speed * per_speed;
     if (b.edges[side].type == EdgeType::inlet) {
       return double(scale * detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b,
- flow.edge_rates.data()));
+                                                      flow.edge_rates.data()));
     }
     const Real face = flow.values[side] / 3 * scale;
     return is_open(b.edges[side].type) ? (2 * double(face)) - double(gradient(cell, q)) : 0;

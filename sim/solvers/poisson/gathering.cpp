@@ -15,8 +15,8 @@ struct SentNode {
 MultigridLevel gather(MultigridLevel& slab, const Communicator& communicator) {
   const Grid& grid = slab.grid;
   const auto extras = static_cast<int>(slab.extra_rows.size());
-  MultigridLevel whole({grid.nx, slab.all_rows, grid.periodic_x, grid.periodic_y}, Communicator::alone(),
-              slab.regular_size);
+  MultigridLevel whole({grid.nx, slab.all_rows, grid.periodic_x, grid.periodic_y},
+                       Communicator::alone(), slab.regular_size);
   const int first_extra = whole.nodes() + communicator.sum_before(extras);
   whole.extra_rows.resize(communicator.sum(extras));
   slab.gathered_extras_at = first_extra;

@@ -16,8 +16,8 @@ constexpr double kBytesPerCell = 24, kBytesPerBorderCell = 800;
 constexpr int kMostLeftOut = 3;
 
 /// `cell.y` is relative to the slab's first row.
-void add_cell(MultigridLevel& level, const Geometry& geometry, const std::array<bool, kSides>& grounded,
-              Cell cell) {
+void add_cell(MultigridLevel& level, const Geometry& geometry,
+              const std::array<bool, kSides>& grounded, Cell cell) {
   const int nx = level.grid.nx;
   const int node = (cell.y * nx) + cell.x;
   const int y = level.first_row + cell.y;
@@ -49,7 +49,8 @@ void add_cell(MultigridLevel& level, const Geometry& geometry, const std::array<
 MultigridLevel finest_level(const Geometry& geometry, const std::array<bool, kSides>& grounded) {
   const Grid& whole = geometry.grid();
   const Rows own = geometry.slab().own;
-  MultigridLevel level({whole.nx, own.count(), whole.periodic_x, whole.periodic_y}, geometry.communicator(), 1);
+  MultigridLevel level({whole.nx, own.count(), whole.periodic_x, whole.periodic_y},
+                       geometry.communicator(), 1);
   for (const int seam : {kAbove, kBelow}) {
     level.copies[seam] = level.split() ? whole.nx : 0;
     level.seams[seam].resize(level.copies[seam]);
@@ -88,7 +89,7 @@ void add_coarse_levels(Hierarchy& levels, const Communicator& communicator) {
     MultigridLevel& last = levels.back();
     if (levels.size() > 1 && last.split() &&
         communicator.any(last.grid.ny == 1 ||
-                 std::int64_t{last.grid.nx} * last.all_rows <= kMostGatheredCells)) {
+                         std::int64_t{last.grid.nx} * last.all_rows <= kMostGatheredCells)) {
       levels.push_back(gather(last, communicator));
     } else {
       levels.push_back(coarsen(last, last.split() ? communicator : Communicator::alone()));
@@ -101,8 +102,9 @@ void add_coarse_levels(Hierarchy& levels, const Communicator& communicator) {
 Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded) {
   const Communicator& communicator = geometry.communicator();
   const Grid& grid = geometry.grid();
-  const double budget = std::max(kBytesPerCell * double(grid.cells()),
-                                 kBytesPerBorderCell * ((double(grid.nx) * communicator.size()) + grid.ny));
+  const double budget =
+      std::max(kBytesPerCell * double(grid.cells()),
+               kBytesPerBorderCell * ((double(grid.nx) * communicator.size()) + grid.ny));
   Hierarchy levels;
   levels.push_back(finest_level(geometry, grounded));
   // With walls everywhere, the first coarse level takes most of the memory, so it is left out.

@@ -4,10 +4,11 @@
 
 namespace eddyline {
 
-MultigridLevel::MultigridLevel(const Grid& shape, const Communicator& communicator, double cells_in_a_node)
-    : grid(shape), first_row(communicator.sum_before(shape.ny)), all_rows(communicator.sum(shape.ny)),
-      page_starts(shape.tiles()), pages(kVoidPage + kTileCells, kVoid), rows(1),
-      regular_size(cells_in_a_node) {}
+MultigridLevel::MultigridLevel(const Grid& shape, const Communicator& communicator,
+                               double cells_in_a_node)
+    : grid(shape), first_row(communicator.sum_before(shape.ny)),
+      all_rows(communicator.sum(shape.ny)), page_starts(shape.tiles()),
+      pages(kVoidPage + kTileCells, kVoid), rows(1), regular_size(cells_in_a_node) {}
 
 void MultigridLevel::mark(int x, int y, int row) {
   int& start = page_starts[grid.tile_at(x, y)];
@@ -21,7 +22,7 @@ void MultigridLevel::mark(int x, int y, int row) {
 }
 
 void MultigridLevel::add_row(Cell cell, int node, double size, std::span<const SideLink> its_links,
-                    std::span<const int> its_children) {
+                             std::span<const int> its_children) {
   const int row = static_cast<int>(row_cells.size());
   row_cells.push_back((cell.y * grid.nx) + cell.x);
   row_sizes.push_back(size);

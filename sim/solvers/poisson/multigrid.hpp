@@ -1,8 +1,8 @@
 // A Hierarchy on a device: the System that Iteration solves, with its V-cycle.
 #pragma once
 
-#include "sim/solvers/poisson/direct.hpp"
 #include "sim/solvers/iteration.hpp"
+#include "sim/solvers/poisson/direct.hpp"
 #include "sim/solvers/poisson/node_kernels.hpp"
 
 #include <numbers>
@@ -112,7 +112,8 @@ public:
     for (const int seam : {kAbove, kBelow}) {
       const Table<int> nodes = level.seams[seam];
       device_->for_each("pack halo", nodes.count, 1, multigrid::Pack<T>{nodes.data, values, out});
-      transfers[seam] = transfer(seam, std::span(out, nodes.count), std::span(in, level.copies[seam]));
+      transfers[seam] =
+          transfer(seam, std::span(out, nodes.count), std::span(in, level.copies[seam]));
       out += nodes.count;
       in += level.copies[seam];
     }
@@ -148,7 +149,8 @@ public:
     }
     for (std::size_t depth = levels_.size() - 1; depth > 0; --depth) {
       const Table<WholeComponent> components = levels_[depth].components;
-      device_->for_each("means", components.count, 1, multigrid::NegateMeans{components.data, sums(depth)});
+      device_->for_each("means", components.count, 1,
+                        multigrid::NegateMeans{components.data, sums(depth)});
       prolong_to(depth - 1, sums(depth), sums(depth - 1), depth == 1);
     }
     launch("clear solids", levels_.front(), true, -1, {}, multigrid::ClearVoids{values});
@@ -182,14 +184,16 @@ private:
   }
 
   template <class Op>
-  void launch(const char* name, const Placed& level, bool cells, int parity, Table<int> rows, const Op& op) const {
+  void launch(const char* name, const Placed& level, bool cells, int parity, Table<int> rows,
+              const Op& op) const {
     const MultigridView& view = level.view;
     const int lines = cells ? view.ny : 0;
     constexpr int kRun = DeviceType::kIsHost ? kTileSide / 2 : 1;
     const int width =
         lines > 0 ? divide_up(view.nx, parity < 0 ? kRun : 2 * kRun) : std::min(rows.count, 256);
     if (width > 0) {
-      device_->for_each(name, width, lines + divide_up(rows.count, width * kRun),
+      device_->for_each(
+          name, width, lines + divide_up(rows.count, width * kRun),
           multigrid::OverNodes<Op, kRun>{view, width, lines, parity, rows.data, rows.count, op});
     }
   }
@@ -219,7 +223,8 @@ private:
     const Placed& fine = levels_[depth];
     const Placed& next = levels_[depth + 1];
     if (!fine.gathered_extras_at) {
-      for_nodes("prolong", next, multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
+      for_nodes("prolong", next,
+                multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
       return;
     }
     for_gathered_runs(fine, [&](int own, int gathered, int count) {

@@ -43,7 +43,8 @@ void PoissonSolves::follow() {
 
 GridSolver& PoissonSolves::pressure() {
   if (!pressure_) {
-    pressure_ = stream_ ? stream_->sibling() : make_grid_solver(flow_.device, flow_.geometry.grid());
+    pressure_ =
+        stream_ ? stream_->sibling() : make_grid_solver(flow_.device, flow_.geometry.grid());
     walls_stale_ = true;
   }
   if (walls_stale_) {
@@ -118,8 +119,7 @@ void PoissonSolves::update() {
   }
 }
 
-void PoissonSolves::update_pressure(const SolveSettings& settings,
-                                    bool moved) {
+void PoissonSolves::update_pressure(const SolveSettings& settings, bool moved) {
   const Scene::Poisson& asked = flow_.scene.poisson;
   GridSolver& solver = pressure();
   if (moved) {
@@ -179,7 +179,8 @@ Projection PoissonSolves::solve_and_project(double tolerance) {
     solver.clear();
     return solver.solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged();
   };
-  // Beside a wall, one correction of the velocity leaves a part of the divergence. So it takes three.
+  // Beside a wall, one correction of the velocity leaves a part of the divergence. So it takes
+  // three.
   for (int round = 0; round < 3; ++round) {
     solver.pose([&](double* source) { flow_.block.find_mass_gain(speed, source); });
     if (converges()) {

@@ -25,7 +25,8 @@ template <class Real> struct RelaxGroup {
 template <class DeviceType, class Natural, class Real>
 class DeviceSparseSolver final : public SparseSolver {
 public:
-  DeviceSparseSolver(const DeviceType& device, const CsrMatrix& matrix, Order order) : device_(&device), vectors_(device, matrix.rows()) {
+  DeviceSparseSolver(const DeviceType& device, const CsrMatrix& matrix, Order order)
+      : device_(&device), vectors_(device, matrix.rows()) {
     SweepOrder plan = plan_sweep(matrix, order, DeviceType::kIsHost);
     starts_.assign(plan.off_diagonal.starts);
     columns_.assign(plan.off_diagonal.columns);
@@ -87,7 +88,8 @@ public:
     }
     for_colors_in_order(static_cast<int>(group_starts_.size()) - 1, order, count, [&](int color) {
       const VectorLayout group = layout_of(group_starts_[color + 1] - group_starts_[color]);
-      device_->for_each("relax a colour", group.nx, group.ny,
+      device_->for_each(
+          "relax a colour", group.nx, group.ny,
           RelaxGroup<Real>{rows(), group, group_starts_[color], solution, source, factor});
     });
   }
@@ -123,12 +125,15 @@ private:
 };
 
 template <template <class> class Natural, class DeviceType>
-std::unique_ptr<SparseSolver> make_device_sparse_solver(const DeviceType& device, const CsrMatrix& matrix, Order order,
+std::unique_ptr<SparseSolver> make_device_sparse_solver(const DeviceType& device,
+                                                        const CsrMatrix& matrix, Order order,
                                                         Precision precision) {
   if (precision == Precision::fp64) {
-    return std::make_unique<DeviceSparseSolver<DeviceType, Natural<double>, double>>(device, matrix, order);
+    return std::make_unique<DeviceSparseSolver<DeviceType, Natural<double>, double>>(device, matrix,
+                                                                                     order);
   }
-  return std::make_unique<DeviceSparseSolver<DeviceType, Natural<float>, float>>(device, matrix, order);
+  return std::make_unique<DeviceSparseSolver<DeviceType, Natural<float>, float>>(device, matrix,
+                                                                                 order);
 }
 
 } // namespace eddyline

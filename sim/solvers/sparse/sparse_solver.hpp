@@ -31,12 +31,17 @@ public:
   [[nodiscard]] virtual double bytes_per_sweep() const = 0;
 };
 
-std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice&, const CsrMatrix&, Order, Precision);
-std::unique_ptr<SparseSolver> make_sparse_solver_on(const CudaDevice&, const CsrMatrix&, Order, Precision);
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CpuDevice&, const CsrMatrix&, Order,
+                                                    Precision);
+std::unique_ptr<SparseSolver> make_sparse_solver_on(const CudaDevice&, const CsrMatrix&, Order,
+                                                    Precision);
 
 /// Throws InputError, naming the row, for a malformed matrix or a zero on the diagonal.
-inline std::unique_ptr<SparseSolver> make_sparse_solver(const Device& device, const CsrMatrix& matrix, Order order, Precision precision) {
-  return with_concrete(device, [&](auto& on) { return make_sparse_solver_on(on, matrix, order, precision); });
+inline std::unique_ptr<SparseSolver> make_sparse_solver(const Device& device,
+                                                        const CsrMatrix& matrix, Order order,
+                                                        Precision precision) {
+  return with_concrete(
+      device, [&](auto& on) { return make_sparse_solver_on(on, matrix, order, precision); });
 }
 
 } // namespace eddyline

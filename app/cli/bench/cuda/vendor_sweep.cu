@@ -16,7 +16,8 @@ namespace {
 
 class TriangularSolves : Interface {
 public:
-  TriangularSolves(const CudaDevice& device, void* library, const CsrMatrix& matrix) : device_(&device), library_(library) {
+  TriangularSolves(const CudaDevice& device, void* library, const CsrMatrix& matrix)
+      : device_(&device), library_(library) {
     const int rows = matrix.rows();
     starts_.assign(matrix.starts);
     columns_.assign(matrix.columns);
@@ -113,7 +114,8 @@ Workload vendor_sweep_on(const CudaDevice& device, const CsrMatrix& matrix) {
 
 #else
 
-eddyline::bench::Workload eddyline::bench::vendor_sweep_on(const CudaDevice& /*device*/, const CsrMatrix& /*matrix*/) {
+eddyline::bench::Workload eddyline::bench::vendor_sweep_on(const CudaDevice& /*device*/,
+                                                           const CsrMatrix& /*matrix*/) {
   return {};
 }
 

@@ -21,7 +21,8 @@ Workload vendor_sum_on(const CudaDevice& device, std::span<const float> values) 
   const auto run = [=, &device] {
     const Phase phase(device, "CUB's sum");
     std::size_t bytes = scratch->bytes();
-    cuda::check(cub::DeviceReduce::Sum(scratch->data(), bytes, data->data(), sum->data(), data->size(), device.stream()),
+    cuda::check(cub::DeviceReduce::Sum(scratch->data(), bytes, data->data(), sum->data(),
+                                       data->size(), device.stream()),
                 "summing with CUB");
     return bytes;
   };
@@ -40,7 +41,8 @@ Workload vendor_reorder_on(const CudaDevice& device, const Grid& grid, Tracers& 
     const auto floats = [&](int i) { return reinterpret_cast<float*>(state[i].data()); };
     const auto ints = [&](int i) { return reinterpret_cast<int*>(state[i].data()); };
     const TracerArrays all{floats(0), floats(1), floats(2), ints(3), ints(4)};
-    for_each_index(device, "tracers' keys", count, tracers::MakeKeys::of(grid, all, keys->data(), nullptr, nullptr));
+    for_each_index(device, "tracers' keys", count,
+                   tracers::MakeKeys::of(grid, all, keys->data(), nullptr, nullptr));
     thrust::sort_by_key(thrust::cuda::par.on(device.stream()), keys->data(), keys->data() + count,
                         thrust::make_zip_iterator(all.x, all.y, all.age, all.source, all.identity));
     return 0.0;
