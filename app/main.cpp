@@ -278,7 +278,7 @@ int main(int argc, char** argv) {
   Communicator communicator;
   int errors = STDERR_FILENO;
   const auto fail = [&](const char* message, int status) noexcept {
-    communicator.hand_over(status, message);
+    communicator.report_failure(status, message);
     dprintf(errors, "eddyline: error: %s\n", message);
     communicator.abort(status);
     return status;

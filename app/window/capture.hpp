@@ -4,6 +4,7 @@
 #include "app/cli/recorder.hpp"
 #include "app/cli/results.hpp"
 #include "app/panels/state/ui.hpp"
+#include "app/window/runner.hpp"
 
 #include <future>
 #include <list>

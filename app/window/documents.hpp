@@ -2,6 +2,7 @@
 
 #include "app/panels/file_dialog.hpp"
 #include "app/window/recovery.hpp"
+#include "app/window/runner.hpp"
 
 namespace eddyline {
 

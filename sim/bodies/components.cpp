@@ -48,7 +48,7 @@ void Components::join_across_seams() {
   const Rows own = geometry_->slab().own;
   const std::vector<int> ours = numbers(own.y1 % grid.ny);
   BySeam<std::vector<int>> theirs{std::vector<int>(grid.nx), {}};
-  communicator.trade<int>({std::vector<int>{}, numbers(own.y0)}, theirs);
+  communicator.exchange<int>({std::vector<int>{}, numbers(own.y0)}, theirs);
   std::set<std::array<int, 2>> pairs;
   for (int x = 0; x < grid.nx; ++x) {
     if (ours[x] >= 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/study/cases.hpp"
+#include "sim/run/choices/grid_choice.hpp"
 #include "app/figures/plot.hpp"
 
 namespace eddyline {
