@@ -44,7 +44,7 @@ TEST_P(Defaults, BodiesInStillFluidFeelTheirBuoyancyAndTheWeightAboveThem) {
   Simulation simulation = start(scene);
   Monitor monitor(simulation);
   Schedule(monitor).advance(128);
-  const auto lift = [&](int body) { return monitor.bodies()[body].cl.last() * 5; };
+  const auto lift = [&](int body) { return monitor.bodies()[body]["cl"].last() * 5; };
   EXPECT_NEAR(lift(0) / (2 * std::numbers::pi * 8.1 * 8.1), 1, 0.005);
   EXPECT_NEAR(lift(1) / (2 * 17.3 * 12.6), 1, 0.005);
   EXPECT_NEAR(lift(2) / (-2 * 20.7 * (60 - 10.3)), 1, 0.005);

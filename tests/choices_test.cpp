@@ -1,6 +1,7 @@
 // What the program chooses where a scene says nothing, and what it warns of where the scene does.
 #include "app/cli/options.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
+#include "sim/run/choices/grid_choice.hpp"
 #include "sim/scene/resolution.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"

@@ -114,7 +114,8 @@ TEST_P(Ending, MeanFieldsLeaveOutTheStartWhetherOrNotTheEndIsKnown) {
   };
   Scene scene = parse_scene(kChannel, "test", settings);
   Simulation endless = start(scene);
-  Monitor(endless).advance(endless.steps_until(150));
+  Monitor watching(endless);
+  Schedule(watching).advance_to(150);
   check(endless);
   scene.run.until = 150;
   const Answer timed(device(), scene);

@@ -34,7 +34,7 @@ TEST(Spool, HoldsAnyLengthInBoundedMemory) {
 
 TEST(History, KeepsWhatTheSeriesForgetAndComesBackFromItsBytes) {
   Record record;
-  record.bodies = {{"b", {}, {}, {}}};
+  record.bodies = {{"b", {}}};
   History history;
   constexpr int kSamples = 50'000;
   for (int i = 0; i < kSamples; ++i) {

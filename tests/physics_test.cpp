@@ -128,7 +128,7 @@ TEST_P(Physics, InletAndOutletGivePoiseuillesPressureFromEverySide) {
     EXPECT_NEAR(std::hypot(flow.ux, flow.uy), 1.5, 0.005);
     EXPECT_NEAR(flow.pressure / (12 * scene.viscosity() * from_outlet / (24 * 24)), 1, 0.01);
     const auto flux = [&](int edge) {
-      return monitor.total(static_cast<Total>(static_cast<int>("flux_left") + edge)).last();
+      return monitor.total(Total(Total("flux_left").row + edge)).last();
     };
     EXPECT_NEAR(flux(side), -24, 1e-3);
     EXPECT_NEAR(flux(opposite_side(side)), 24, 1e-2);

@@ -431,7 +431,7 @@ TEST_P(Poisson, SweepsSmoothTheResidual) {
   Scene scene = tunnel(64, 64);
   scene.bodies = {{"disc", Circle{{20, 20}, 6}}};
   scene.poisson.smoothing = 1;
-  const Simulation simulation = start(scene);
+  Simulation simulation = start(scene);
   simulation.fields().poisson().add_noise();
   const auto roughness = [&] {
     const std::vector<ViewSample> residual = view_of(simulation, field_named("residual"));

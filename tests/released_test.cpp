@@ -66,8 +66,8 @@ TEST_P(Released, ACheckpointWithEveryFeatureOnGoesOnAsItDid) {
   Schedule(opened.monitor).advance(200);
   opened.monitor.sample_now();
   EXPECT_NEAR(opened.monitor.bodies().at(0)["cd"].last(), 5.244, 0.05);
-  EXPECT_NEAR(opened.monitor.bodies().at(1).cl.last(), 4.198, 0.05);
-  EXPECT_NEAR(opened.monitor.probes().at(0).ux.last(), 0.8116, 0.01);
+  EXPECT_NEAR(opened.monitor.bodies().at(1)["cl"].last(), 4.198, 0.05);
+  EXPECT_NEAR(opened.monitor.probes().at(0)["ux"].last(), 0.8116, 0.01);
   EXPECT_NEAR(opened.monitor.record().fields_from, 0, 1e-9); // They have not started again.
 }
 

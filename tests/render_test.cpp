@@ -1,7 +1,7 @@
 #include "render/flow_renderer.hpp"
 #include "render/headless_context.hpp"
 #include "render/palette.hpp"
-#include "sim/device/cpu/machine.hpp"
+#include "sim/device/cpu/device.hpp"
 #include "tests/support/program.hpp"
 
 namespace eddyline::test {
@@ -82,8 +82,9 @@ TEST_P(Render, EachOverlayAddsToThePictureAndTheHostCopyGivesTheSame) {
 }
 
 /// Claims to be a GPU, so that interop is tried where it cannot work.
-class Impostor final : public CpuMachine {
+class Impostor final : public CpuDevice {
 public:
+  Impostor() : CpuDevice(Communicator::alone(), 1) {}
   [[nodiscard]] DeviceKind kind() const override { return DeviceKind::cuda; }
 };
 

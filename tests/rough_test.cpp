@@ -1,5 +1,6 @@
 // Seeded abuse. scripts/rough runs it for longer, under the sanitizers.
 #include "app/window/keys.hpp"
+#include "app/window/runner.hpp"
 #include "app/window/stirrer.hpp"
 #include "render/flow_renderer.hpp"
 #include "render/headless_context.hpp"

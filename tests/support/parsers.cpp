@@ -6,6 +6,7 @@
 #include "sim/formats/import/import.hpp"
 #include "sim/formats/matrix/matrix_market.hpp"
 #include "sim/formats/scene/scene_file.hpp"
+#include "sim/run/schedule.hpp"
 #include "sim/solvers/sparse/sweep_order.hpp"
 
 #include <xxhash.h>
