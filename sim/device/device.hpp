@@ -46,8 +46,15 @@ public:
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void release(void* data) const = 0;
   virtual void clear(void* data, std::size_t bytes) const = 0;
-  /// Each side may be in the host's memory or the device's. The copy is complete on return.
-  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
+  /// Each side may be in the host's memory or the device's.
+  virtual void queue_copy(void* to, const void* from, std::size_t bytes) const = 0;
+  /// The same, but the copy is complete on return, as it is for `copy_runs`.
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    if (bytes > 0) {
+      queue_copy(to, from, bytes);
+      finish();
+    }
+  }
   virtual void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                          std::size_t run_bytes, std::size_t runs) const = 0;
   /// Waits until all queued work is done.

@@ -10,6 +10,7 @@ namespace eddyline {
 
 struct Point {
   float x, y;
+  bool operator==(const Point&) const = default;
 };
 
 /// A corner of a line to draw. A line runs on through the next vertex unless either has an
@@ -26,6 +27,7 @@ struct TracerSource {
   Point from, to;
   bool fills;
   float hue;
+  bool operator==(const TracerSource&) const = default;
 };
 
 struct TracerMove {

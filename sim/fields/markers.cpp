@@ -121,7 +121,11 @@ void Markers::prepare_tracers(const Device& device, const Scene& scene, int coun
     state_.tracer_count = count;
     tracers_are_new_ = true;
   }
-  tracer_sources_ = std::make_shared<Buffer<TracerSource>>(device, tracer_sources(scene, cursor));
+  if (auto sources = tracer_sources(scene, cursor);
+      !tracer_sources_ || sources != listed_sources_) {
+    tracer_sources_ = std::make_shared<Buffer<TracerSource>>(device, sources);
+    listed_sources_ = std::move(sources);
+  }
 }
 
 void Markers::prepare_smoke(const Device& device, const Scene& scene) {

@@ -70,7 +70,8 @@ private:
   TracerRelease release_ = TracerRelease::off;
   int trail_length_ = 0;
   State state_;
-  Shared<TracerSource> tracer_sources_;
+  std::vector<TracerSource> listed_sources_;
+  Shared<TracerSource> tracer_sources_; ///< The same list, on the device.
   bool tracers_are_new_ = false;
 
   std::shared_ptr<Smoke> smoke_;

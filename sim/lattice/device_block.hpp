@@ -69,7 +69,9 @@ public:
 
   void edit(const FlowEdit& edit) override {
     std::visit([this](const auto& each) { this->apply(each); }, edit);
-    refresh();
+    if (!std::holds_alternative<RestorePockets>(edit) || !pockets_.empty()) {
+      refresh();
+    }
   }
 
   void advance(int steps, Scheme scheme) override {

@@ -61,6 +61,7 @@ public:
     cells_ = pockets.cells;
     sums_.reserve(cells_.size());
   }
+  [[nodiscard]] bool empty() const { return cells_.empty(); }
   [[nodiscard]] std::size_t bytes() const { return parts_.bytes(); }
 
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,

@@ -53,6 +53,9 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
     fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *geometry_, *progress_, *block_});
     Governor(*scene_, *progress_).start(false);
     Edit first = prepare(*scene_, *progress_);
+    if (!first.inlets) { // The block has no walls yet, even if the scene has none either.
+      first.inlets = lay_out_inlets(first.geometry, scene_->edges);
+    }
     commit(first, 1);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",
@@ -65,7 +68,7 @@ Simulation::Edit Simulation::prepare(Scene scene, Progress progress) const {
   Edit edit{std::move(scene), std::move(progress), *geometry_};
   edit.tiles = edit.geometry.update(edit.scene);
   edit.redrawn = device_->communicator().any(!edit.tiles.empty());
-  if (edit.redrawn || edit.scene.edges != scene_->edges || inlets_.links.empty()) {
+  if (edit.redrawn || edit.scene.edges != scene_->edges) {
     edit.inlets = lay_out_inlets(edit.geometry, edit.scene.edges);
   }
   edit.markers = fields_->markers().prepared(*device_, edit.scene, drag_.release);
@@ -117,16 +120,21 @@ void Simulation::apply(Scene scene, Finish finish) {
   if (bytes_needed(scene) > bytes_needed(*scene_)) {
     require_room(scene, *device_, bytes_needed(*scene_));
   }
-  Edit edit = prepare(std::move(scene), *progress_);
-  Governor governor(*scene_, edit.progress);
   const bool unsurveyed = unsurveyed_ || change.passage;
   const bool surveys = change.stream || (unsurveyed && finish == Finish::now);
-  if (surveys) {
-    governor.resurvey(edit.scene);
+  try {
+    Edit edit = prepare(std::move(scene), *progress_);
+    Governor governor(*scene_, edit.progress);
+    if (surveys) {
+      governor.resurvey(edit.scene);
+    }
+    governor.follow_edit(edit.scene, change,
+                         edit.inlets && is_dammed(*edit.inlets) && !is_dammed(inlets_));
+    commit(edit, edit.progress.time_step / progress_->time_step);
+  } catch (const std::bad_alloc&) {
+    throw InputError(
+        fmt::format("there is not enough memory on {} for this change", device_->name()));
   }
-  governor.follow_edit(edit.scene, change,
-                       edit.inlets && is_dammed(*edit.inlets) && !is_dammed(inlets_));
-  commit(edit, edit.progress.time_step / progress_->time_step);
   unsurveyed_ = unsurveyed && !surveys;
   if (change.physics) {
     mark_changed();
@@ -137,7 +145,7 @@ void Simulation::apply(Scene scene, Finish finish) {
 }
 
 void Simulation::restart_with(Scene scene) {
-  require_room(scene, *device_, double(device_->communicator().sum(fields_->bytes())));
+  require_room(scene, *device_, double(device_->communicator().sum(bytes())));
   const auto replace = [this](Scene next) {
     Simulation started(std::move(next), device_);
     started.status_.scheme = status_.scheme;
@@ -300,6 +308,9 @@ void Simulation::save_snapshot() {
     snapshot_->outflow.assign(outflow);
     status_.last_good_time = time();
   } catch (const std::bad_alloc&) {
+    if (device_->communicator().size() > 1) {
+      throw; // The other ranks have their copies.
+    }
     snapshot_.reset();
   }
 }
@@ -323,6 +334,11 @@ void Simulation::rewind() {
   mark_changed();
   apply(std::move(wanted));
   check();
+}
+
+std::size_t Simulation::bytes() const {
+  return fields_->bytes() +
+         (snapshot_ ? snapshot_->populations.bytes() + snapshot_->outflow.bytes() : 0);
 }
 
 void Simulation::step(int steps) {

@@ -71,6 +71,9 @@ public:
   [[nodiscard]] const Fields& fields() const { return *fields_; }
   [[nodiscard]] Fields& fields() { return *fields_; }
 
+  /// Everything that is held on this rank's device.
+  [[nodiscard]] std::size_t bytes() const;
+
   // Short forms for what is read most often.
   [[nodiscard]] std::int64_t steps() const { return progress_->steps; }
   [[nodiscard]] double time() const { return progress_->time(); }

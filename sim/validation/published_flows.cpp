@@ -145,15 +145,15 @@ Comparisons cavity_100(const Trial& trial) {
 
 Comparisons cavity_1000(const Trial& trial) {
   return cavity(trial, {square(trial.coarse ? 96 : 256), "run.until=100"}, kBotellaU, kBotellaV,
-                0.01);
+                trial.coarse ? 0.006 : 0.01);
 }
 
 Comparisons schaefer_turek_1(const Trial& trial) {
   const SteadyCylinder found = steady_cylinder(trial, trial.coarse ? 20 : 40);
-  const double scale = trial.coarse ? 4 : 1; // Second-order error: half the cells, 4 times.
-  return {relative("drag", found.drag, 5.57953523384, 0.005 * scale),
-          relative("lift", found.lift, 0.010618948146, 0.05 * scale),
-          relative("pressure drop", found.pressure_drop, 0.11752016697, 0.015 * scale)};
+  const auto limits = trial.coarse ? std::array{0.003, 0.06, 0.01} : std::array{0.005, 0.05, 0.015};
+  return {relative("drag", found.drag, 5.57953523384, limits[0]),
+          relative("lift", found.lift, 0.010618948146, limits[1]),
+          relative("pressure drop", found.pressure_drop, 0.11752016697, limits[2])};
 }
 
 Comparisons schaefer_turek_1_fine(const Trial& trial) {
@@ -163,9 +163,9 @@ Comparisons schaefer_turek_1_fine(const Trial& trial) {
 }
 
 Comparisons schaefer_turek_2(const Trial& trial) {
-  const double scale = trial.coarse ? 4 : 1;
   return shedding_cylinder(trial, {channel(trial.coarse ? 20 : 40)},
-                           {0.015 * scale, 0.03 * scale, 0.01 * scale});
+                           trial.coarse ? std::array{0.01, 0.05, 0.012}
+                                        : std::array{0.015, 0.03, 0.01});
 }
 
 Comparisons schaefer_turek_2_fine(const Trial& trial) {
@@ -179,19 +179,17 @@ Comparisons open_cylinder(const Trial& trial) {
     settings = {"domain.size=[32,32]", square(320), "body.cylinder.center=[12,16]", "run.until=110",
                 "run.average_from=70"};
   }
-  const double scale = trial.coarse ? 3 : 1;
   trial.run("open-cylinder", settings, [&](const Monitor& monitor) {
     const BodyHistory& body = monitor.bodies()[0];
-    found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649,
-                      0.02 * scale),
-             relative("mean drag", monitor.statistics(body["cd"]).mean, 1.317, 0.03 * scale)};
+    found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649, 0.02),
+             relative("mean drag", monitor.statistics(body["cd"]).mean, 1.317,
+                      trial.coarse ? 0.075 : 0.03)};
   });
   return found;
 }
 
 Comparisons naca0012(const Trial& trial) {
   Comparisons found;
-  const double scale = trial.coarse ? 4 : 1;
   for (const int attack : {0, 10}) {
     std::vector<std::string> settings{fmt::format("body.wing.attack={}", attack)};
     if (trial.coarse) {
@@ -203,9 +201,11 @@ Comparisons naca0012(const Trial& trial) {
       const double drag = monitor.statistics(monitor.bodies()[0]["cd"]).mean;
       const double lift = monitor.statistics(monitor.bodies()[0]["cl"]).mean;
       found.push_back(relative(fmt::format("drag at {} degrees", attack), drag,
-                               attack == 0 ? 0.119 : 0.165, 0.04 * scale));
-      found.push_back(attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)
-                                  : relative("lift at 10 degrees", lift, 0.418, 0.05 * scale));
+                               attack == 0 ? 0.119 : 0.165,
+                               trial.coarse ? (attack == 0 ? 0.07 : 0.14) : 0.04));
+      found.push_back(
+          attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)
+                      : relative("lift at 10 degrees", lift, 0.418, trial.coarse ? 0.025 : 0.05));
     });
   }
   return found;

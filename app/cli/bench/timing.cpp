@@ -25,13 +25,17 @@ double rate_of(const Workload& work, double seconds) {
 }
 
 double copy_bandwidth(const Device& device, std::size_t bytes, double seconds) {
+  constexpr int kRepeats = 8;
   const Buffer<std::byte> from(device, bytes);
-  Buffer<std::byte> to(device, bytes);
+  const Buffer<std::byte> to(device, bytes);
   const auto copy = [&] {
-    to.upload(from.span());
+    for (int i = 0; i < kRepeats; ++i) {
+      device.queue_copy(to.data(), from.data(), bytes);
+    }
+    device.finish();
     return 0.0;
   };
-  return 2.0 * double(bytes) * rate_of(copy, seconds);
+  return 2.0 * kRepeats * double(bytes) * rate_of(copy, seconds);
 }
 
 void steady_relaxation(Scene& scene) {

@@ -66,7 +66,7 @@ std::size_t CpuDevice::free_bytes() const {
   return std::min(shared, std::min(shared, free_address_space()) * sharers());
 }
 
-void CpuDevice::copy(void* to, const void* from, std::size_t bytes) const {
+void CpuDevice::queue_copy(void* to, const void* from, std::size_t bytes) const {
   in_parts(bytes, [&](std::size_t offset, std::size_t count) {
     std::memcpy(static_cast<char*>(to) + offset, static_cast<const char*>(from) + offset, count);
   });

@@ -29,7 +29,7 @@ public:
   [[nodiscard]] void* allocate(std::size_t bytes) const override;
   void release(void* data) const final;
   void clear(void* data, std::size_t bytes) const final;
-  void copy(void* to, const void* from, std::size_t bytes) const final;
+  void queue_copy(void* to, const void* from, std::size_t bytes) const final;
   void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                  std::size_t run_bytes, std::size_t runs) const final;
 

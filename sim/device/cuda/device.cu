@@ -92,12 +92,9 @@ void CudaDevice::clear(void* data, std::size_t bytes) const {
   }
 }
 
-void CudaDevice::copy(void* to, const void* from, std::size_t bytes) const {
-  if (bytes > 0) {
-    const Phase phase(*this, "copy");
-    cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
-    finish();
-  }
+void CudaDevice::queue_copy(void* to, const void* from, std::size_t bytes) const {
+  const Phase phase(*this, "copy");
+  cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
 }
 
 void CudaDevice::copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,

@@ -61,6 +61,8 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
   // Patches without strips can be faster only on a grid too small to repay the strips' start-up.
   constexpr int kMostRounds = 16;
   const Phase phase(*device_, "tiling trial");
+  Pass<Real> steady = pass; // Most of a run comes after its ramps.
+  steady.values.stride = 0;
   Way best = way_;
   double least = 1e300;
   for (const Way& way : ways) {
@@ -69,7 +71,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                           std::int64_t{kMostRounds} * shape.resident * shape.width * shape.height) {
       way_ = way;
       plan(geometry, pass.lattice.relaxation);
-      const double seconds = seconds_for(*device_, [&] { launch(pass); });
+      const double seconds = seconds_for(*device_, [&] { launch(steady); });
       if (seconds < least) {
         least = seconds;
         best = way;

@@ -132,7 +132,7 @@ public:
     if (order == Sweep::symmetric) {
       run({rows, between_.data(), source, solution, factor, true});
     } else {
-      device_->copy(solution, between_.data(), between_.bytes());
+      device_->queue_copy(solution, between_.data(), between_.bytes());
     }
   }
 
