@@ -160,7 +160,7 @@ private:
 
   void look() {
     state_.monitor.sample_poisson();
-    readout_.read_clock(state_);
+    readout_.read_clock(state_.simulation);
     readout_.read_measurements(state_.monitor, {true, true, true, true, true, true, true, true},
                                controls_.selected);
     renderer_.render(state_.simulation, controls_.camera, Target(canvas_.framing.pixels));

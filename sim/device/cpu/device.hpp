@@ -23,7 +23,7 @@ public:
   using Device::Device;
 
   [[nodiscard]] AnyDevice concrete() const final { return this; }
-  [[nodiscard]] DeviceKind kind() const final { return DeviceKind::cpu; }
+  [[nodiscard]] DeviceKind kind() const override { return DeviceKind::cpu; }
   [[nodiscard]] std::string name() const final;
   [[nodiscard]] std::size_t free_bytes() const override;
   [[nodiscard]] void* allocate(std::size_t bytes) const override;
