@@ -20,8 +20,6 @@ class Handle {
 public:
   using Delete = void (*)(GLuint);
   Handle(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
   Handle(Handle&& other) noexcept
       : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
   Handle& operator=(Handle&& other) noexcept {

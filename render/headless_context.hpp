@@ -1,16 +1,14 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 namespace eddyline {
 
 /// An EGL context for OpenGL with no window and no display. It is current for its whole lifetime.
-class HeadlessContext {
+class HeadlessContext : Immovable {
 public:
   /// Throws std::runtime_error, with what to install, if there is no driver.
   HeadlessContext();
-  HeadlessContext(const HeadlessContext&) = delete;
-  HeadlessContext(HeadlessContext&&) = delete;
-  HeadlessContext& operator=(const HeadlessContext&) = delete;
-  HeadlessContext& operator=(HeadlessContext&&) = delete;
   ~HeadlessContext();
 
 private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <glad/glad.h>
 
 #include <functional>
@@ -10,13 +12,9 @@ namespace eddyline {
 
 /// An OpenGL buffer that CUDA can write to. The constructor and `write` throw std::runtime_error if
 /// OpenGL and CUDA cannot share memory, and leave no CUDA error pending.
-class SharedBuffer {
+class SharedBuffer : Immovable {
 public:
   explicit SharedBuffer(GLuint buffer);
-  SharedBuffer(const SharedBuffer&) = delete;
-  SharedBuffer(SharedBuffer&&) = delete;
-  SharedBuffer& operator=(const SharedBuffer&) = delete;
-  SharedBuffer& operator=(SharedBuffer&&) = delete;
   ~SharedBuffer();
 
   /// Calls `fill` with the buffer's address on the device.

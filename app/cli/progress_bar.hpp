@@ -1,19 +1,16 @@
 #pragma once
 
 #include "app/cli/clock.hpp"
+#include "sim/core/interface.hpp"
 
 #include <string>
 
 namespace eddyline {
 
 /// On stderr: one line that is redrawn on a terminal, and a new line now and then in a log.
-class ProgressBar {
+class ProgressBar : Immovable {
 public:
   explicit ProgressBar(std::string label);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar(ProgressBar&&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ProgressBar& operator=(ProgressBar&&) = delete;
   ~ProgressBar();
 
   /// `share` runs from 0 to 1.

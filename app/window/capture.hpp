@@ -12,16 +12,12 @@
 namespace eddyline {
 
 /// The window's recordings and screenshots.
-class Capture {
+class Capture : Immovable {
 public:
   /// Draws the whole window, panels included, into the bound framebuffer of the window's size.
   using PaintWindow = std::function<void()>;
 
   Capture(DisplayPath& path, Runner& runner) : path_(&path), runner_(&runner) {}
-  Capture(const Capture&) = delete;
-  Capture(Capture&&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  Capture& operator=(Capture&&) = delete;
   ~Capture();
 
   /// `start` and `screenshot` write to the working folder, under a new name based on the scene's.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
 #include "sim/core/vec2.hpp"
 
 #include <glm/vec2.hpp>
@@ -27,14 +28,10 @@ struct InputEvent {
 };
 
 /// The operating system's window, its OpenGL context, and ImGui and ImPlot on them.
-class Desktop {
+class Desktop : Immovable {
 public:
   /// A scale of 0 takes the screen's. Throws std::runtime_error where there is no display.
   Desktop(std::optional<glm::ivec2> size, float scale);
-  Desktop(const Desktop&) = delete;
-  Desktop(Desktop&&) = delete;
-  Desktop& operator=(const Desktop&) = delete;
-  Desktop& operator=(Desktop&&) = delete;
   ~Desktop();
 
   /// Starts an ImGui frame, and returns the input since the last.
@@ -50,12 +47,8 @@ public:
   void set_title(const std::string& title);
 
 private:
-  struct Library {
+  struct Library : Immovable {
     Library();
-    Library(const Library&) = delete;
-    Library(Library&&) = delete;
-    Library& operator=(const Library&) = delete;
-    Library& operator=(Library&&) = delete;
     ~Library();
   };
 

@@ -11,13 +11,9 @@ namespace eddyline {
 /// Keeps a copy of unsaved work in the user's state folder, which only the user can read. Each
 /// window locks its own copy, so an unlocked copy was left by a crash. If the folder cannot be
 /// written, this class does nothing.
-class Recovery {
+class Recovery : Immovable {
 public:
   Recovery();
-  Recovery(const Recovery&) = delete;
-  Recovery(Recovery&&) = delete;
-  Recovery& operator=(const Recovery&) = delete;
-  Recovery& operator=(Recovery&&) = delete;
   ~Recovery();
 
   /// Call it every frame. It writes in the background, twice a second at most.

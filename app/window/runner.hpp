@@ -13,7 +13,7 @@ namespace eddyline {
 
 /// Steps a simulation on a thread of its own, so that stepping never waits for a buffer swap and
 /// the window never waits for more than a few milliseconds of stepping.
-class Runner {
+class Runner : Immovable {
 public:
   struct State {
     explicit State(Simulation started) : simulation(std::move(started)), monitor(simulation) {}
@@ -30,13 +30,9 @@ public:
   };
 
   /// Locks the state. The stepping waits while an Access exists.
-  class Access {
+  class Access : Immovable {
   public:
     explicit Access(Runner& runner);
-    Access(const Access&) = delete;
-    Access(Access&&) = delete;
-    Access& operator=(const Access&) = delete;
-    Access& operator=(Access&&) = delete;
     ~Access();
 
     State* operator->() const { return &runner_->state_; }
@@ -47,10 +43,6 @@ public:
   };
 
   explicit Runner(Simulation simulation);
-  Runner(const Runner&) = delete;
-  Runner(Runner&&) = delete;
-  Runner& operator=(const Runner&) = delete;
-  Runner& operator=(Runner&&) = delete;
   ~Runner();
 
   [[nodiscard]] Access access() { return Access(*this); }

@@ -2,14 +2,17 @@
 
 namespace eddyline {
 
-/// The base of each abstract class. Its objects are held by pointer, and are never copied or moved.
-class Interface {
+/// The base of a class whose objects can be neither copied nor moved.
+class Immovable {
 public:
-  Interface() = default;
-  Interface(const Interface&) = delete;
-  Interface(Interface&&) = delete;
-  Interface& operator=(const Interface&) = delete;
-  Interface& operator=(Interface&&) = delete;
+  Immovable() = default;
+  Immovable(const Immovable&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+};
+
+/// The base of each abstract class. Its objects are held by pointer.
+class Interface : public Immovable {
+public:
   virtual ~Interface() = default;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <sys/types.h>
 
 #include <cstdint>
@@ -13,17 +15,13 @@ namespace eddyline {
 
 /// A child program that reads our data on its standard input. No shell is used and no call blocks
 /// forever. The program's output is read as it arrives, so a full buffer cannot stall the program.
-class ChildProcess {
+class ChildProcess : Immovable {
 public:
   /// Called ten times a second during a wait. Returning true abandons the wait.
   using GiveUp = std::function<bool()>;
 
   /// `arguments[0]` is looked up on PATH. Throws std::system_error if it cannot be started.
   explicit ChildProcess(std::vector<std::string> arguments);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess(ChildProcess&&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
-  ChildProcess& operator=(ChildProcess&&) = delete;
   /// Kills the program if it is still running.
   ~ChildProcess();
 
@@ -37,13 +35,9 @@ public:
   [[nodiscard]] std::string last_words() const;
 
 private:
-  class Descriptor {
+  class Descriptor : Immovable {
   public:
     explicit Descriptor(int number = -1) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor(Descriptor&&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    Descriptor& operator=(Descriptor&&) = delete;
     ~Descriptor() { reset(); }
     void reset(int number = -1);
     [[nodiscard]] int get() const { return number_; }

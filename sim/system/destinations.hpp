@@ -2,6 +2,8 @@
 // window and the library check here before they write. docs/files.md gives the rules.
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -57,13 +59,9 @@ private:
 
 /// Protects the earlier version of a file that is written in place over a long time. That version
 /// is set aside until the new one is known to be good, and is restored if the caller never decides.
-class Replacement {
+class Replacement : Immovable {
 public:
   Replacement(const Destinations& destinations, const std::filesystem::path& file);
-  Replacement(const Replacement&) = delete;
-  Replacement(Replacement&&) = delete;
-  Replacement& operator=(const Replacement&) = delete;
-  Replacement& operator=(Replacement&&) = delete;
   ~Replacement();
 
   void remove_earlier();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -21,16 +23,12 @@ File open_to_read(const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
 /// Writes a temporary file and renames it over the target, so a failure never harms the old file.
-class AtomicFile {
+class AtomicFile : Immovable {
 public:
   enum class Readers : std::uint8_t { usual, owner };
 
   /// `readers` applies only to a new file. An existing file keeps its permissions.
   explicit AtomicFile(const std::filesystem::path& target, Readers readers = Readers::usual);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile(AtomicFile&&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  AtomicFile& operator=(AtomicFile&&) = delete;
   ~AtomicFile();
 
   void write(std::span<const std::byte> bytes);

@@ -2,6 +2,8 @@
 // module that is opened only when an MPI launcher started the process.
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -20,7 +22,7 @@ struct RankFailure : std::exception {
   std::string message;
 };
 
-class Network {
+class Network : public Interface {
 public:
   struct Place {
     int rank = 0, ranks = 1, rank_on_node = 0, ranks_on_node = 1;
@@ -28,13 +30,6 @@ public:
     /// This rank's share of the cores that it may run on. Other ranks may use the same cores.
     std::optional<int> cores;
   };
-
-  Network() = default;
-  Network(const Network&) = delete;
-  Network(Network&&) = delete;
-  Network& operator=(const Network&) = delete;
-  Network& operator=(Network&&) = delete;
-  virtual ~Network() = default;
 
   [[nodiscard]] virtual Place place() const = 0;
 

@@ -2,6 +2,8 @@
 // holds the kernels for every set, or only for the one that EDDYLINE_SIMD names.
 #pragma once
 
+#include "sim/core/interface.hpp"
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -91,13 +93,9 @@ template <class Work> void with_widest_vectors(const Work& work) {
 
 /// Treats denormal numbers as zero while this object exists. A wave that enters still fluid has a
 /// long front of denormals, and some processors are a hundred times slower on them.
-class FlushDenormals {
+class FlushDenormals : Immovable {
 public:
   FlushDenormals() { _mm_setcsr(saved_ | 0x8040U); }
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals(FlushDenormals&&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(FlushDenormals&&) = delete;
   ~FlushDenormals() { _mm_setcsr(saved_); }
 
 private:

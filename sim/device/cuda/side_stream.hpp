@@ -1,11 +1,12 @@
 #pragma once
 
+#include "sim/core/interface.hpp"
 #include "sim/device/cuda/check.hpp"
 
 namespace eddyline::cuda {
 
 /// A second stream that runs beside the main one between `fork` and `join`.
-class SideStream {
+class SideStream : Immovable {
 public:
   explicit SideStream(cudaStream_t main) : main_(main) {
     int least = 0;
@@ -15,8 +16,6 @@ public:
           "making a stream");
     check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "making an event");
   }
-  SideStream(const SideStream&) = delete;
-  SideStream& operator=(const SideStream&) = delete;
   ~SideStream() {
     cudaEventDestroy(event_);
     cudaStreamDestroy(stream_);

@@ -33,13 +33,9 @@ NumberedFiles frames_of(const std::filesystem::path& file);
 
 /// Encodes frames on a thread of its own, behind a bounded queue. No frame is ever dropped.
 /// Failures are thrown as std::runtime_error, with the reason, from the next call.
-class VideoWriter {
+class VideoWriter : Immovable {
 public:
   explicit VideoWriter(VideoSettings settings);
-  VideoWriter(const VideoWriter&) = delete;
-  VideoWriter(VideoWriter&&) = delete;
-  VideoWriter& operator=(const VideoWriter&) = delete;
-  VideoWriter& operator=(VideoWriter&&) = delete;
   ~VideoWriter();
 
   /// Whether `add` would return at once.
