@@ -154,7 +154,7 @@ void Outputs::start_video(const Options& options, const Simulation& simulation,
         slowest, kMostFramesPerStep));
   }
   Video& video = videos_.emplace_back();
-  VideoSettings settings{file, format, size_.x, size_.y, options.frame_rate, {}};
+  VideoSettings settings{file, format, size_.x, size_.y, options.frame_rate};
   double start = simulation.time();
   if (format == VideoFormat::png_sequence) {
     video.frames = open_series(options, simulation, frames_of(file));

@@ -148,10 +148,10 @@ void draw_bodies_panel(Ui& ui) {
     }
     ImGui::PopID();
   }
-  if (button("Import…", "An airfoil's coordinates, a PNG, a JPEG or an SVG. Or drop one on the "
-                        "window (Ctrl+I)")) {
-    ui.commands.push_back(Command::import_body);
-  }
+  ui.command_if(button("Import…",
+                       "An airfoil's coordinates, a PNG, a JPEG or an SVG. Or drop one on the "
+                       "window (Ctrl+I)"),
+                Command::import_body);
   ImGui::SameLine();
   if (button("Clear strokes", "Remove all that was painted or erased")) {
     ui.edit([](Scene& next) {

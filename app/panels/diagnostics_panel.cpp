@@ -6,10 +6,6 @@ namespace {
 
 using namespace widgets;
 
-void tick(const char* name, bool& setting, const char* help) {
-  setting = check(name, setting, help).value_or(setting);
-}
-
 void row(std::string_view name, std::initializer_list<std::string> cells, bool heading = false) {
   ImGui::TableNextColumn();
   faint(name);
@@ -38,7 +34,7 @@ void draw_forces(const Readout& readout, const Readout::Forces& forces) {
   const bool settled = readout.settling != Settling::unsettled;
   wrapped(fmt::format("From {:.3g} s to {:.3g} s: {}", std::min(readout.window_start, readout.time),
                       readout.time, settled ? name_of(readout.settling) : "averages not settled"),
-          settled ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : kCaution);
+          settled ? kFaintText : kCaution);
 }
 
 void draw_probes(Ui& ui) {

@@ -11,18 +11,17 @@ namespace fs = std::filesystem;
 
 void FileDialog::ask_to_open(std::string title, const fs::path& near,
                              std::vector<std::string> endings) {
-  title_ = std::move(title);
   endings_ = std::move(endings);
-  ask(near.parent_path() / "", false);
+  ask(std::move(title), near.parent_path() / "", false);
 }
 
 void FileDialog::ask_to_save(std::string title, const fs::path& stem, std::string ending) {
-  title_ = std::move(title);
   endings_ = {std::move(ending)};
-  ask(stem.string() + endings_.front(), true);
+  ask(std::move(title), stem.string() + endings_.front(), true);
 }
 
-void FileDialog::ask(const fs::path& path, bool saving) {
+void FileDialog::ask(std::string title, const fs::path& path, bool saving) {
+  title_ = std::move(title);
   open_ = true;
   saving_ = saving;
   enter(path.has_parent_path() ? path.parent_path() : ".");
@@ -72,17 +71,10 @@ void FileDialog::choose(Ui& ui) {
 
 void FileDialog::draw(Ui& ui) {
   using namespace widgets;
-  const std::string heading = title_ + "###file";
-  const char* title = heading.c_str();
-  if (open_ && !ImGui::IsPopupOpen(title)) {
-    ImGui::OpenPopup(title);
-  }
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr,
-                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
+  if (!begin_modal((title_ + "###file").c_str(), open_)) {
     return;
   }
-  wrapped(folder_.string(), ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  wrapped(folder_.string(), kFaintText);
   bool chosen = false;
   if (ImGui::BeginListBox("##entries", {em(30), em(15)})) {
     for (const std::string& name : entries_) {

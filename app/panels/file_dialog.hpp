@@ -18,7 +18,7 @@ public:
   void draw(Ui& ui);
 
 private:
-  void ask(const std::filesystem::path& path, bool saving);
+  void ask(std::string title, const std::filesystem::path& path, bool saving);
   void enter(const std::filesystem::path& folder);
   [[nodiscard]] bool wanted(const std::string& name) const;
   void choose(Ui& ui);

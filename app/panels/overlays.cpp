@@ -123,35 +123,28 @@ void draw_divergence(Ui& ui, const Canvas& canvas, Vec2 where) {
   ImGui::SetNextWindowSize({em(32), 0});
   ImGui::Begin("The flow blew up", nullptr,
                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoCollapse);
-  wrapped(ui.readout.divergence_cause, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  wrapped(ui.readout.divergence_cause, kPlainText);
   const std::optional<double> good = ui.readout.last_good_time;
   if (good) {
-    if (button(fmt::format("Go back to {:.3g} s", *good).c_str(),
-               "Return to the last good state, paused. The drawing stays")) {
-      ui.commands.push_back(Command::rewind);
-    }
+    ui.command_if(button(fmt::format("Go back to {:.3g} s", *good).c_str(),
+                         "Return to the last good state, paused. The drawing stays"),
+                  Command::rewind);
     ImGui::SameLine();
   } else {
     wrapped("There was no room on the device to keep a last good state.", kCaution);
   }
-  if (ui.scene.lattice != Scene::Lattice{.speed = {},
-                                         .collision = {},
-                                         .smagorinsky = {},
-                                         .precision = ui.scene.lattice.precision}) {
+  Scene::Lattice stable;
+  stable.precision = ui.scene.lattice.precision;
+  if (ui.scene.lattice != stable) {
     if (button("Go on with stable settings",
                "Automatic collision, speed and Smagorinsky constant")) {
-      ui.edit([](Scene& next) {
-        next.lattice = {
-            .speed = {}, .collision = {}, .smagorinsky = {}, .precision = next.lattice.precision};
-      });
+      ui.edit([stable](Scene& next) { next.lattice = stable; });
       ui.commands.push_back(good ? Command::rewind : Command::reset);
       ui.controls.paused = false;
     }
     ImGui::SameLine();
   }
-  if (button("Start again", "Reset the flow. The drawing stays")) {
-    ui.commands.push_back(Command::reset);
-  }
+  ui.command_if(button("Start again", "Reset the flow. The drawing stays"), Command::reset);
   ImGui::End();
 }
 
@@ -168,21 +161,19 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
   }
   if (!notice.text.empty() &&
       seconds_since(notice.since) < (notice.failure ? 15 : 4 + (double(notice.text.size()) / 12))) {
-    draw_message(draw, canvas, {1, 1}, 0, notice.text,
-                 notice.failure ? kAlarm : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    draw_message(draw, canvas, {1, 1}, 0, notice.text, notice.failure ? kAlarm : kPlainText);
   } else if (ui.controls.tool != Tool::paint ||
              (!ui.session.can_undo() && !ui.session.can_redo())) {
     draw_message(draw, canvas, {1, 1}, 0,
                  fmt::format("{}.{}", kTools[static_cast<int>(ui.controls.tool)].help,
                              ui.controls.tool == Tool::paint ? " F1 lists the keys." : ""),
-                 ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+                 kFaintText);
   }
   if (!ui.saving.empty()) {
-    draw_message(draw, canvas, {0, 0}, offset, ui.saving, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    draw_message(draw, canvas, {0, 0}, offset, ui.saving, kPlainText);
   }
   draw_tool(draw, ui, canvas, pointer_free);
-  const std::optional<Divergence>& divergence = ui.readout.divergence;
-  if (divergence) {
+  if (const std::optional<Divergence>& divergence = ui.readout.divergence) {
     draw_ring(draw, to_im(canvas.to_window(divergence->where)), em(1.2F), kInk);
     draw_ring(draw, to_im(canvas.to_window(divergence->where)), em(1.6F), kInk);
     draw_divergence(ui, canvas, divergence->where);

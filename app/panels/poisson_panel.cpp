@@ -23,9 +23,8 @@ void draw_switches(Ui& ui, const KeyEditor<Poisson>& keys) {
     ImGui::TableNextColumn();
     keys.control("Project edits", "poisson.projection");
     ImGui::TableNextColumn();
-    bool& plotted = ui.controls.watch.residuals;
-    plotted = check("Plot residual", plotted, "The pressure solve's residual against iteration")
-                  .value_or(plotted);
+    tick("Plot residual", ui.controls.watch.residuals,
+         "The pressure solve's residual against iteration");
     ImGui::EndTable();
   }
   label("Show");
@@ -69,11 +68,11 @@ void draw_smoothing(Ui& ui, const KeyEditor<Poisson>& keys) {
     ui.set(&Scene::poisson, &Poisson::smoothing, *on ? 1 : 0);
   }
   ImGui::SameLine();
-  if (button("Add noise",
+  ui.command_if(
+      button("Add noise",
              "Roughen the pressure. Pause, show the residual, and watch the sweeps smooth it",
-             sweeps > 0 || ui.scene.poisson.pressure)) {
-    ui.commands.push_back(Command::add_noise);
-  }
+             sweeps > 0 || ui.scene.poisson.pressure),
+      Command::add_noise);
   if (sweeps > 0) {
     keys.slider("Each round", "poisson.smoothing", sweeps, 1, 20, Scale::linear, "{:.0f}");
   }
@@ -89,7 +88,7 @@ void draw_report(const Ui& ui, const SolveReport& solve) {
   if (solving) {
     wrapped(solve.converged() ? "Converged"
                               : fmt::format("Not converged: {}", name_of(solve.outcome)),
-            solve.converged() ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : kCaution);
+            solve.converged() ? kFaintText : kCaution);
   }
 }
 

@@ -17,17 +17,14 @@ void draw_record_panel(Ui& ui) {
   const auto number = [](const char* name, int& setting, int least, int most, const char* help) {
     setting = std::clamp(whole(name, setting, help).value_or(setting), least, most);
   };
-  number("Width", controls.video_size.x, 16, kLargestPicture,
-         "In pixels, whatever the window's size. For screenshots too");
-  number("Height", controls.video_size.y, 16, kLargestPicture,
-         "In pixels, whatever the window's size. For screenshots too");
+  const char* const size_help = "In pixels, whatever the window's size. For screenshots too";
+  number("Width", controls.video_size.x, 16, kLargestPicture, size_help);
+  number("Height", controls.video_size.y, 16, kLargestPicture, size_help);
   number("Frame rate", controls.frame_rate, 1, 240,
          "Frames for each second of video. A GIF has at most 50");
   ImGui::EndDisabled();
   label("");
-  controls.with_panels =
-      check("With the panels", controls.with_panels, "Record the whole window, not only the flow")
-          .value_or(controls.with_panels);
+  tick("With the panels", controls.with_panels, "Record the whole window, not only the flow");
   const KeyEditor keys(ui, &Scene::view);
   label("");
   keys.control("Colour bar", "view.color_bar");

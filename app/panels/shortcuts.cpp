@@ -43,9 +43,7 @@ constexpr auto kSceneKeys = std::to_array<Shortcut>({
 
 void cells(std::string_view keys, std::string_view does) {
   ImGui::TableNextColumn();
-  ImGui::PushStyleColor(ImGuiCol_Text, kAccent);
-  text(keys);
-  ImGui::PopStyleColor();
+  colored(keys, kAccent);
   ImGui::TableNextColumn();
   text(does);
   ImGui::SameLine();

@@ -49,9 +49,7 @@ void draw_study_panel(Ui& ui) {
   }
   if (study.running) {
     ImGui::ProgressBar(static_cast<float>(study.share), {-1, 0}, study.doing.c_str());
-    if (button("Stop", "A sweep keeps the cases that are done")) {
-      ui.commands.push_back(Command::stop_study);
-    }
+    ui.command_if(button("Stop", "A sweep keeps the cases that are done"), Command::stop_study);
     return;
   }
   std::array<std::string, 2> sweep = usual_sweep(ui);
@@ -69,16 +67,13 @@ void draw_study_panel(Ui& ui) {
     ui.to_sweep = sweep[0] + "=" + sweep[1];
   }
   ImGui::SameLine();
-  if (button(
-          "Check the grid",
-          "Run the scene on three grids, to see how much its figures still depend on the cells")) {
-    ui.commands.push_back(Command::check_grid);
-  }
+  ui.command_if(
+      button("Check the grid",
+             "Run the scene on three grids, to see how much its figures still depend on the cells"),
+      Command::check_grid);
   if (!study.plots.empty() || !study.table.empty()) {
     ImGui::SameLine();
-    if (button("Clear", "Put these results away")) {
-      ui.commands.push_back(Command::stop_study);
-    }
+    ui.command_if(button("Clear", "Put these results away"), Command::stop_study);
   }
   draw_grid_table(study);
 }

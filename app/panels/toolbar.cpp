@@ -10,9 +10,7 @@ using namespace widgets;
 void gap() { ImGui::SameLine(0, em(0.9F)); }
 
 void command(Ui& ui, Command which, const char* name, const char* help, bool enabled = true) {
-  if (button(name, help, enabled)) {
-    ui.commands.push_back(which);
-  }
+  ui.command_if(button(name, help, enabled), which);
   ImGui::SameLine();
 }
 
@@ -46,9 +44,7 @@ void scene_menu(Ui& ui) {
   }
   ImGui::Separator();
   const auto item = [&](const char* name, const char* keys, Command which) {
-    if (ImGui::MenuItem(name, keys)) {
-      ui.commands.push_back(which);
-    }
+    ui.command_if(ImGui::MenuItem(name, keys), which);
   };
   item("Open…", "Ctrl+O", Command::open);
   item("Import a body…", "Ctrl+I", Command::import_body);
@@ -127,10 +123,9 @@ void draw_toolbar(Ui& ui) {
   const std::string name = ui.recorded_seconds
                                ? fmt::format("Stop  {:.1f} s###record", *ui.recorded_seconds)
                                : "Record###record";
-  if (toggle(name.c_str(), ui.recorded_seconds.has_value(),
-             "Start or stop a video in the working folder (R)", kAlarm)) {
-    ui.commands.push_back(Command::record);
-  }
+  ui.command_if(toggle(name.c_str(), ui.recorded_seconds.has_value(),
+                       "Start or stop a video in the working folder (R)", kAlarm),
+                Command::record);
 }
 
 } // namespace eddyline

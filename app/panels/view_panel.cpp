@@ -42,9 +42,7 @@ void draw_overlay_switches(Ui& ui, const ViewEditor& keys) {
   keys.control("Smoke", "view.smoke");
   if (ui.controls.tool == Tool::smoke) {
     label("");
-    ui.controls.steady_smoke =
-        check("Keeps smoking", ui.controls.steady_smoke, "The next stroke is a source, not a puff")
-            .value_or(ui.controls.steady_smoke);
+    tick("Keeps smoking", ui.controls.steady_smoke, "The next stroke is a source, not a puff");
   }
   if (ImGui::BeginTable("overlays", 2)) {
     for (const auto& [name, path] : {std::pair{"Streamlines", "view.streamlines"},
@@ -81,8 +79,7 @@ void draw_view_panel(Ui& ui) {
   keys.slider("Pace", "view.pace", scene.pace(), scene.convective_time() / 20,
               scene.convective_time() * 100, Scale::logarithmic, "{:.3g} × real time");
   ImGui::EndDisabled();
-  ui.controls.flat_out = check("Flat out", ui.controls.flat_out, "Step as fast as the device can")
-                             .value_or(ui.controls.flat_out);
+  tick("Flat out", ui.controls.flat_out, "Step as fast as the device can");
   ImGui::SameLine();
   if (button("Fit view", "Show the whole domain (F)")) {
     ui.controls.camera = {};

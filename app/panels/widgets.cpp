@@ -38,18 +38,16 @@ void text(std::string_view words) {
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
 }
 
-void faint(std::string_view words) {
-  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+void colored(std::string_view words, ImVec4 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
   text(words);
   ImGui::PopStyleColor();
 }
 
 void wrapped(std::string_view words, ImVec4 color) {
-  ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushTextWrapPos();
-  text(words);
+  colored(words, color);
   ImGui::PopTextWrapPos();
-  ImGui::PopStyleColor();
 }
 
 void value(std::string_view name, std::string_view words, const char* help) {
@@ -82,6 +80,10 @@ std::optional<bool> check(const char* name, bool on, const char* help) {
   const bool changed = ImGui::Checkbox(name, &on);
   tip(help);
   return changed ? std::optional(on) : std::nullopt;
+}
+
+void tick(const char* name, bool& setting, const char* help) {
+  setting = check(name, setting, help).value_or(setting);
 }
 
 bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
@@ -206,6 +208,15 @@ std::optional<KeyValue> control(const char* name, const KeyValue& now, const Key
   default:
     throw std::logic_error(fmt::format("the inspector has no control for {}", key.path));
   }
+}
+
+bool begin_modal(const char* title, bool open) {
+  if (open && !ImGui::IsPopupOpen(title)) {
+    ImGui::OpenPopup(title);
+  }
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  return ImGui::BeginPopupModal(title, nullptr,
+                                ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
 }
 
 std::string figure(double number) {

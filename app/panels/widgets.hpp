@@ -15,7 +15,8 @@ void tip(const char* help);
 void label(std::string_view name);
 /// Shows the text literally, even if it contains % or ##.
 void text(std::string_view words);
-void faint(std::string_view words);
+void colored(std::string_view words, ImVec4 color);
+inline void faint(std::string_view words) { colored(words, kFaintText); }
 void wrapped(std::string_view words, ImVec4 color);
 void value(std::string_view name, std::string_view words, const char* help);
 
@@ -23,6 +24,8 @@ bool button(const char* name, const char* help, bool enabled = true);
 /// A button that stays lit while it is `on`.
 bool toggle(const char* name, bool on, const char* help, ImVec4 color = kAccent, ImVec2 size = {});
 std::optional<bool> check(const char* name, bool on, const char* help);
+/// A check box that changes its setting directly.
+void tick(const char* name, bool& setting, const char* help);
 /// A row of a list. The name is shown literally.
 bool entry(std::string_view name, bool selected, ImGuiSelectableFlags flags = 0);
 
@@ -48,6 +51,9 @@ std::optional<double> slider(const char* name, double now, double low, double hi
                              std::string format, const Key& key);
 /// Draws the control that suits the type of `key`, with its unit and help in the tooltip.
 std::optional<KeyValue> control(const char* name, const KeyValue& now, const Key& key);
+
+/// Begins a modal window in the middle of the screen, and first opens it if `open` is set.
+bool begin_modal(const char* title, bool open);
 
 /// Formats a number with four significant digits, and NaN as a dash.
 std::string figure(double number);

@@ -48,12 +48,8 @@ void Capture::start(const std::string& scene_name, const Controls& controls) {
     };
     return;
   }
-  const VideoSettings settings{new_file(scene_name, recording.file),
-                               *recording.video,
-                               controls.video_size.x,
-                               controls.video_size.y,
-                               controls.frame_rate,
-                               {}};
+  const VideoSettings settings{new_file(scene_name, recording.file), *recording.video,
+                               controls.video_size.x, controls.video_size.y, controls.frame_rate};
   recorder_ =
       std::make_unique<Recorder>(settings, *path_, last_time_, state->simulation.scene().pace());
   state->steps_allowed = [this, &simulation = state->simulation] {

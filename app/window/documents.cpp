@@ -188,12 +188,7 @@ void Documents::draw(Ui& ui, const Canvas& canvas) {
 void Documents::draw_question(Ui& ui) {
   const bool changed = question_ == Question::changed_on_disk;
   const char* title = changed ? "The file has changed###question" : "Unsaved changes###question";
-  if (question_ != Question::none && !ImGui::IsPopupOpen(title)) {
-    ImGui::OpenPopup(title);
-  }
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr,
-                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
+  if (!begin_modal(title, question_ != Question::none)) {
     return;
   }
   const NamedScene& document = host_.session.document();
@@ -208,9 +203,8 @@ void Documents::draw_question(Ui& ui) {
     question_ = given ? Question::none : question_;
     return given;
   };
-  if (answer(changed ? "Save as…" : "Save", "Enter", ImGuiKey_Enter)) {
-    ui.commands.push_back(changed ? Command::save_as : Command::save);
-  }
+  ui.command_if(answer(changed ? "Save as…" : "Save", "Enter", ImGuiKey_Enter),
+                changed ? Command::save_as : Command::save);
   if (changed ? answer("Replace", "Let the other program's changes go (Y)", ImGuiKey_Y)
               : answer("Don't save", "Let the changes go (N)", ImGuiKey_N)) {
     ui.commands.push_back(changed ? Command::save_anyway : Command::discard);
@@ -233,9 +227,7 @@ void Documents::draw_offer(Ui& ui, const Canvas& canvas) {
   ImGui::AlignTextToFramePadding();
   text(fmt::format("Changes to {} were never saved.", recovery_.offer()->name));
   ImGui::SameLine();
-  if (button("Recover", "Open that drawing (Ctrl+R)")) {
-    ui.commands.push_back(Command::recover);
-  }
+  ui.command_if(button("Recover", "Open that drawing (Ctrl+R)"), Command::recover);
   ImGui::SameLine();
   if (button("Discard", "Remove it for good")) {
     recovery_.close_offer();

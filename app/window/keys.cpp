@@ -13,22 +13,17 @@ void handle_key(const InputEvent& event, Ui& ui) {
   const auto pressed = [&](int key, bool control = false, bool repeats = false) {
     return event.code == key && event.control == control && (repeats || !event.repeat);
   };
-  const auto bind = [&](bool hit, Command command) {
-    if (hit) {
-      ui.commands.push_back(command);
-    }
-  };
-  bind(pressed(GLFW_KEY_Z, true, true), event.shift ? Command::redo : Command::undo);
-  bind(pressed(GLFW_KEY_Y, true, true), Command::redo);
-  bind(pressed(GLFW_KEY_S, true), event.shift ? Command::save_as : Command::save);
-  bind(pressed(GLFW_KEY_O, true), Command::open);
-  bind(pressed(GLFW_KEY_I, true), Command::import_body);
-  bind(pressed(GLFW_KEY_R, true), Command::recover);
-  bind(pressed(GLFW_KEY_K, true), Command::save_checkpoint);
-  bind(pressed(GLFW_KEY_R), Command::record);
-  bind(pressed(GLFW_KEY_F12), Command::screenshot);
-  bind(pressed(GLFW_KEY_PERIOD, false, true), Command::step);
-  bind(pressed(GLFW_KEY_HOME), Command::reset);
+  ui.command_if(pressed(GLFW_KEY_Z, true, true), event.shift ? Command::redo : Command::undo);
+  ui.command_if(pressed(GLFW_KEY_Y, true, true), Command::redo);
+  ui.command_if(pressed(GLFW_KEY_S, true), event.shift ? Command::save_as : Command::save);
+  ui.command_if(pressed(GLFW_KEY_O, true), Command::open);
+  ui.command_if(pressed(GLFW_KEY_I, true), Command::import_body);
+  ui.command_if(pressed(GLFW_KEY_R, true), Command::recover);
+  ui.command_if(pressed(GLFW_KEY_K, true), Command::save_checkpoint);
+  ui.command_if(pressed(GLFW_KEY_R), Command::record);
+  ui.command_if(pressed(GLFW_KEY_F12), Command::screenshot);
+  ui.command_if(pressed(GLFW_KEY_PERIOD, false, true), Command::step);
+  ui.command_if(pressed(GLFW_KEY_HOME), Command::reset);
 
   for (std::size_t i = 0; i < kTools.size(); ++i) {
     controls.tool = pressed(kTools[i].key) ? static_cast<Tool>(i) : controls.tool;

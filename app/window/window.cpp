@@ -123,9 +123,7 @@ private:
     canvas_ = draw_panels(ui);
     draw_overlays(ui, canvas_, notice_, free);
     documents_.draw(ui, canvas_);
-    if (desktop_.asked_to_close()) {
-      ui.commands.push_back(Command::quit);
-    }
+    ui.command_if(desktop_.asked_to_close(), Command::quit);
     // After Quit the window only shows the progress of a recording that is still being saved.
     if (!quitting_) {
       carry_out(ui);
@@ -285,11 +283,9 @@ private:
     case Command::screenshot:
       wants_screenshot_ = true;
       return;
-    case Command::add_noise: {
-      const Runner::Access state = runner_.access();
-      state->simulation.fields().poisson().add_noise();
+    case Command::add_noise:
+      runner_.access()->simulation.fields().poisson().add_noise();
       return;
-    }
     default:
       documents_.execute(command);
     }

@@ -53,11 +53,8 @@ private:
 /// `stem` plus a number, such as "stroke3", that no item has as its name yet.
 template <class Item>
 std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
-  for (std::size_t number =
-           std::ranges::count_if(items,
-                                 [&](const Item& item) { return item.name.starts_with(stem); }) +
-           1;
-       ; ++number) {
+  const auto has_stem = [&](const Item& item) { return item.name.starts_with(stem); };
+  for (auto number = std::ranges::count_if(items, has_stem) + 1;; ++number) {
     std::string name = stem + std::to_string(number);
     if (std::ranges::find(items, name, &Item::name) == items.end()) {
       return name;

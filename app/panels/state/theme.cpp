@@ -34,8 +34,8 @@ void apply_theme(float scale) {
       style.Colors[part] = color;
     }
   };
-  paint({ImGuiCol_Text}, {0.89F, 0.91F, 0.93F, 1});
-  paint({ImGuiCol_TextDisabled}, {0.58F, 0.62F, 0.68F, 1});
+  paint({ImGuiCol_Text}, kPlainText);
+  paint({ImGuiCol_TextDisabled}, kFaintText);
   paint({ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}, grey(0.115F));
   paint({ImGuiCol_PopupBg}, grey(0.14F));
   paint({ImGuiCol_Header, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg}, grey(0.165F));
@@ -55,7 +55,7 @@ void apply_theme(float scale) {
   plots.PlotMinSize = {1, 1};
   plots.Colors[ImPlotCol_FrameBg] = {0, 0, 0, 0};
   plots.Colors[ImPlotCol_PlotBg] = grey(0.075F);
-  plots.Colors[ImPlotCol_AxisText] = style.Colors[ImGuiCol_TextDisabled];
+  plots.Colors[ImPlotCol_AxisText] = kFaintText;
   plots.Colors[ImPlotCol_AxisGrid] = {1, 1, 1, 0.18F};
 }
 

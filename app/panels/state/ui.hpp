@@ -106,6 +106,11 @@ struct Ui {
   std::optional<std::string> to_sweep{};  ///< KEY=VALUES
 
   void edit(Edit change) { edits.push_back(std::move(change)); }
+  void command_if(bool asked, Command command) {
+    if (asked) {
+      commands.push_back(command);
+    }
+  }
   /// Emits an edit that assigns one field of one part of the scene.
   template <class Part, class Field, class Value>
   void set(Part Scene::* part, Field Part::* field, const Value& value) {

@@ -22,7 +22,7 @@ struct VideoSettings {
   int width = 1280, height = 720; ///< Both even, for MP4 and WebM.
   int frame_rate = 30;
   /// The encoder. Empty: $EDDYLINE_FFMPEG, else the one found at build time, else ffmpeg on PATH.
-  std::string ffmpeg;
+  std::string ffmpeg{};
   /// The encoder counts as stuck if it neither accepts a frame nor writes for this long.
   std::chrono::milliseconds patience{15000};
   std::int64_t first_number = 0; ///< The number of a sequence's first file.
