@@ -20,6 +20,9 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
 /// Draws the list of keyboard shortcuts, if it is open.
 void draw_shortcuts(Controls& controls, const Canvas& canvas);
 
+/// Draws a tool's picture over the last item.
+void draw_tool_icon(Tool tool);
+
 // Each of these fills a window or a section that draw_panels has opened.
 void draw_toolbar(Ui& ui);
 void draw_flow_panel(Ui& ui);

@@ -1,5 +1,4 @@
-#include "app/panels/tool_icons.hpp"
-
+#include "app/panels/panels.hpp"
 #include "app/panels/state/theme.hpp"
 
 #include <cmath>

@@ -1,5 +1,4 @@
 #include "app/panels/panels.hpp"
-#include "app/panels/tool_icons.hpp"
 #include "app/panels/widgets.hpp"
 
 namespace eddyline {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/study/cases.hpp"
+#include "app/figures/chart.hpp"
 #include "sim/run/choices/grid_choice.hpp"
-#include "app/figures/plot.hpp"
 
 namespace eddyline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figures/plot.hpp"
+#include "app/figures/chart.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/simulation.hpp"
 

@@ -1,7 +1,6 @@
 // Joins the points of airfoil files into outlines, and checks that each outline is valid.
-#include "sim/formats/import/airfoil.hpp"
-
 #include "sim/formats/import/airfoil_table.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/formats/import/overlap.hpp"
 #include "sim/scene/outline.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/formats/import/bitmap.hpp"
+#include "sim/formats/import/picture.hpp"
 
 #include "sim/formats/import/import.hpp"
 #include "sim/formats/import/library_calls.hpp"

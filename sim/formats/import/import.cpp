@@ -1,7 +1,6 @@
 #include "sim/formats/import/import.hpp"
 
 #include "sim/core/text.hpp"
-#include "sim/formats/import/airfoil.hpp"
 #include "sim/formats/import/picture.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/system/files.hpp"

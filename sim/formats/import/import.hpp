@@ -23,6 +23,8 @@ bool is_picture_file(const std::filesystem::path& file);
 /// One ring for each element. Together they span x from 0 to 1, with the foremost point at the
 /// origin.
 Imported read_airfoil(std::span<const std::string> files);
+/// The uncached implementation of `read_airfoil`.
+Imported parse_airfoil(std::span<const std::string> files);
 
 /// The solid parts of a PNG, JPEG or SVG, centred on the origin and scaled so that the picture's
 /// width is 1. For an SVG, the picture is the bounds of the solid parts, not the page.

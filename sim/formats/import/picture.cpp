@@ -1,9 +1,7 @@
 #include "sim/formats/import/picture.hpp"
 
 #include "sim/core/text.hpp"
-#include "sim/formats/import/bitmap.hpp"
 #include "sim/formats/import/library_calls.hpp"
-#include "sim/formats/import/svg.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/validate.hpp"
 

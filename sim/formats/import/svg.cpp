@@ -1,6 +1,6 @@
 // A drawing is first flattened to plain paths. Style sheets can then blacken the colours and widen
 // the hairlines, however the original file set them.
-#include "sim/formats/import/svg.hpp"
+#include "sim/formats/import/picture.hpp"
 
 #include "sim/bodies/tile.hpp"
 #include "sim/formats/import/fonts.hpp"
