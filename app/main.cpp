@@ -27,14 +27,16 @@ void add_backend(CLI::App& app, Options& options) {
   add_choice(app, "--backend", options.backend, "Where to compute. auto takes CUDA where it works");
 }
 
+/// Takes one value at a time, exactly as typed. CLI11 would split [512,256] into a list.
+void add_repeatable(CLI::App& app, const char* name, std::vector<std::string>& values,
+                    const char* type, const char* help) {
+  const auto take = [&values](const std::string& value) { values.push_back(value); };
+  app.add_option_function<std::string>(name, take, help)->type_name(type)->trigger_on_parse();
+}
+
 void add_overrides(CLI::App& app, Options& options) {
-  // Takes one value at a time, exactly as typed. CLI11 would split [512,256] into a list.
-  app.add_option_function<std::string>(
-         "--set",
-         [&options](const std::string& assignment) { options.overrides.push_back(assignment); },
-         "Override a scene key, as in fluid.reynolds=200. Repeatable")
-      ->type_name("KEY=VALUE")
-      ->trigger_on_parse();
+  add_repeatable(app, "--set", options.overrides, "KEY=VALUE",
+                 "Override a scene key, as in fluid.reynolds=200. Repeatable");
 }
 
 void add_json(CLI::App& app, Options& options) {
@@ -46,10 +48,8 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
   add_overrides(app, options);
   add_backend(app, options);
   add_choice(app, "--scheme", options.scheme, "How to step. All three give the same bits");
-  app.add_option_function<std::string>(
-         "--size", [&options](const std::string& text) { options.size = parse_size(text); },
-         size_help)
-      ->type_name("WxH");
+  const auto take_size = [&options](const std::string& text) { options.size = parse_size(text); };
+  app.add_option_function<std::string>("--size", take_size, size_help)->type_name("WxH");
   app.add_flag("--no-interop", options.no_interop,
                "Send pictures from CUDA to OpenGL through the host");
 }
@@ -57,11 +57,7 @@ void add_scene_options(CLI::App& app, Options& options, const char* size_help) {
 void add_steps_and_saves(CLI::App& app, Options& options, const char* saves_help) {
   app.add_option("--steps", options.steps, "Stop at this step, whatever run.until says")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 60).description(""));
-  app.add_option_function<std::string>(
-         "--save", [&options](const std::string& file) { options.saves.push_back(file); },
-         saves_help)
-      ->type_name("FILE")
-      ->trigger_on_parse();
+  add_repeatable(app, "--save", options.saves, "FILE", saves_help);
   add_json(app, options);
 }
 

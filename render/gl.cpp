@@ -5,14 +5,15 @@
 namespace eddyline::gl {
 namespace {
 
-GLuint generate(PFNGLGENBUFFERSPROC generator) {
+Handle generate(PFNGLGENBUFFERSPROC generator, Handle::Delete destroy) {
   GLuint name = 0;
   generator(1, &name);
-  return name;
+  return {name, destroy};
 }
 
 void attach(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
-  const Handle shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
+  const Handle shader(glCreateShader(stage),
+                      [](int, const GLuint* name) { glDeleteShader(*name); });
   std::string source(embedded(render_files(), file));
   source.insert(source.find('\n') + 1,
                 std::string(defines).append(embedded(render_files(), "common.glsl")));
@@ -32,21 +33,13 @@ void attach(GLuint program, GLenum stage, std::string_view file, std::string_vie
 
 } // namespace
 
-Handle make_buffer() {
-  return {generate(glGenBuffers), [](GLuint name) { glDeleteBuffers(1, &name); }};
-}
-Handle make_vertex_array() {
-  return {generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }};
-}
-Handle make_framebuffer() {
-  return {generate(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
-}
-Handle make_renderbuffer() {
-  return {generate(glGenRenderbuffers), [](GLuint name) { glDeleteRenderbuffers(1, &name); }};
-}
+Handle make_buffer() { return generate(glGenBuffers, glDeleteBuffers); }
+Handle make_vertex_array() { return generate(glGenVertexArrays, glDeleteVertexArrays); }
+Handle make_framebuffer() { return generate(glGenFramebuffers, glDeleteFramebuffers); }
+Handle make_renderbuffer() { return generate(glGenRenderbuffers, glDeleteRenderbuffers); }
 
 Handle make_texture(GLint format, glm::ivec2 size, const void* pixels) {
-  Handle texture(generate(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); });
+  Handle texture = generate(glGenTextures, glDeleteTextures);
   glBindTexture(GL_TEXTURE_2D, texture.get());
   glTexImage2D(GL_TEXTURE_2D, 0, format, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -65,7 +58,7 @@ int largest_texture() {
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
 Program::Program(std::string_view vertex, std::string_view fragment, std::string_view defines)
-    : handle_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
+    : handle_(glCreateProgram(), [](int, const GLuint* name) { glDeleteProgram(*name); }) {
   attach(handle_.get(), GL_VERTEX_SHADER, vertex, defines);
   attach(handle_.get(), GL_FRAGMENT_SHADER, fragment, defines);
   glLinkProgram(handle_.get());
@@ -76,15 +69,6 @@ Program::Program(std::string_view vertex, std::string_view fragment, std::string
   }
 }
 
-void Program::set(const char* name, int value) const {
-  glUniform1i(glGetUniformLocation(handle_.get(), name), value);
-}
-void Program::set(const char* name, glm::vec2 value) const {
-  glUniform2f(glGetUniformLocation(handle_.get(), name), value.x, value.y);
-}
-void Program::set(const char* name, glm::vec4 value) const {
-  glUniform4f(glGetUniformLocation(handle_.get(), name), value.x, value.y, value.z, value.w);
-}
 void Program::set_texture(const char* name, int unit, GLuint texture) const {
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(GL_TEXTURE_2D, texture);

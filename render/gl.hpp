@@ -18,7 +18,7 @@ namespace gl {
 
 class Handle {
 public:
-  using Delete = void (*)(GLuint);
+  using Delete = void (*)(GLsizei count, const GLuint* names);
   Handle(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
   Handle(Handle&& other) noexcept
       : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
@@ -27,7 +27,7 @@ public:
     std::swap(destroy_, other.destroy_);
     return *this;
   }
-  ~Handle() { destroy_(name_); }
+  ~Handle() { destroy_(1, &name_); }
 
   [[nodiscard]] GLuint get() const { return name_; }
 
@@ -54,12 +54,14 @@ public:
 
   void use() const { glUseProgram(handle_.get()); }
   // These act on the program in use.
-  void set(const char* name, int value) const;
-  void set(const char* name, glm::vec2 value) const;
-  void set(const char* name, glm::vec4 value) const;
+  void set(const char* name, int value) const { glUniform1i(location(name), value); }
+  void set(const char* name, glm::vec2 value) const { glUniform2fv(location(name), 1, &value.x); }
+  void set(const char* name, glm::vec4 value) const { glUniform4fv(location(name), 1, &value.x); }
   void set_texture(const char* name, int unit, GLuint texture) const;
 
 private:
+  GLint location(const char* name) const { return glGetUniformLocation(handle_.get(), name); }
+
   Handle handle_;
 };
 

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 
 namespace eddyline {
 namespace {
@@ -54,10 +55,7 @@ FileSeries::FileSeries(NumberedFiles files, const Destinations& destinations,
   std::map<std::int64_t, fs::path> members = files_.existing();
   std::erase_if(earlier_, [&](const Entry& entry) { return members.erase(entry.number) == 0; });
   std::vector<fs::path> others;
-  others.reserve(members.size());
-  for (const auto& [number, file] : members) {
-    others.push_back(file);
-  }
+  std::ranges::copy(std::views::values(members), std::back_inserter(others));
   const fs::path pvd = pvd_of(files_);
   std::error_code ignored;
   if (earlier_.empty()) {
@@ -107,8 +105,8 @@ void FileSeries::keep_index(const Scene& scene) {
 }
 
 std::string FileSeries::pvd_line(const Entry& entry) const {
-  const std::unique_ptr<char, decltype(&g_free)> name(
-      g_markup_escape_text(files_.file(entry.number).filename().c_str(), -1), g_free);
+  const Owner<char, g_free> name(
+      g_markup_escape_text(files_.file(entry.number).filename().c_str(), -1));
   return fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", entry.time, name.get());
 }
 

@@ -14,17 +14,12 @@ namespace {
 constexpr int kMostFramesPerStep = 100;
 
 std::optional<VideoFormat> video_format_of(const std::string& file) {
-  switch (ending_of(file)) {
-  case Ending::mp4:
-    return VideoFormat::mp4;
-  case Ending::webm:
-    return VideoFormat::webm;
-  case Ending::gif:
-    return VideoFormat::gif;
-  default:
-    return std::nullopt;
-  }
+  static_assert(int(Ending::gif) == int(VideoFormat::gif), "both enums start with the videos");
+  const Ending ending = ending_of(file);
+  return ending <= Ending::gif ? std::optional(static_cast<VideoFormat>(ending)) : std::nullopt;
 }
+
+bool is_video(const std::string& file) { return video_format_of(file).has_value(); }
 
 bool repeats(const Options& options) { return options.every > 0 || options.every_steps > 0; }
 
@@ -38,8 +33,7 @@ glm::ivec2 usual_size(const Scene& scene) {
 }
 
 bool saves(const Options& options, Ending ending) {
-  return std::ranges::any_of(options.saves,
-                             [&](const std::string& file) { return ending_of(file) == ending; });
+  return std::ranges::find(options.saves, ending, ending_of) != options.saves.end();
 }
 
 /// A video, a history and a checkpoint already contain the past, so they need no series.
@@ -72,9 +66,7 @@ bool Outputs::saves_checkpoint(const Options& options) { return saves(options, E
 
 bool Outputs::records(const Options& options) {
   return repeats(options) || !options.frames.empty() ||
-         std::ranges::any_of(options.saves, [](const std::string& file) {
-           return video_format_of(file).has_value();
-         });
+         std::ranges::any_of(options.saves, is_video);
 }
 
 bool Outputs::saves_history(const Options& options) {
@@ -86,7 +78,6 @@ void Outputs::check(const Options& options, const Scene& scene) {
   if (options.checkpoint_every > 0 && !saves_checkpoint(options)) {
     throw InputError("--checkpoint-every needs a file: add --save NAME.ckpt");
   }
-  const auto is_video = [](const std::string& file) { return video_format_of(file).has_value(); };
   if (repeats(options) && std::ranges::all_of(options.saves, is_video)) {
     throw InputError("--every needs a file to save, such as --save flow.vti");
   }

@@ -44,8 +44,7 @@ void announce(ProgressBar& bar, std::string_view key, const Json& result) {
                                       result["settled"].get<bool>() ? "settled" : "not settled",
                                       result["time"].get<double>())
                         : result["error"].get<std::string>();
-  say(fmt::format("{} = {}: {}", key,
-                  result["value"].dump(-1, ' ', false, Json::error_handler_t::replace), outcome));
+  say(fmt::format("{} = {}: {}", key, json_text(result["value"]), outcome));
 }
 
 /// Each distinct warning of the cases, once. Those of an earlier run's cases are printed here.
@@ -80,9 +79,8 @@ void print_sweep(const ParameterSweep& sweep) {
     return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
   };
   for (const Json& result : sweep.results()) {
-    const std::string start = fmt::format(
-        "{:<21} {:<11}", result["value"].dump(-1, ' ', false, Json::error_handler_t::replace),
-        result["status"].get<std::string>());
+    const std::string start = fmt::format("{:<21} {:<11}", json_text(result["value"]),
+                                          result["status"].get<std::string>());
     const Json& length = result["reference_length"];
     const std::string end = length.is_number() ? fmt::format("{:.5g}", length.get<double>()) : "-";
     const Json bodies = result.value(probed ? "probes" : "bodies", Json::object());

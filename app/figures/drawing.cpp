@@ -1,6 +1,7 @@
 #include "app/figures/drawing.hpp"
 
 #include "sim/core/embedded.hpp"
+#include "sim/core/interface.hpp"
 
 #include <cairo-ft.h>
 #include <glib.h>
@@ -29,8 +30,7 @@ cairo_font_face_t* window_font() {
 
 /// Cairo stops drawing permanently after a byte that is not valid UTF-8.
 std::string valid(const std::string& words) {
-  const std::unique_ptr<char, decltype(&g_free)> text(g_utf8_make_valid(words.c_str(), -1), g_free);
-  return text.get();
+  return Owner<char, g_free>(g_utf8_make_valid(words.c_str(), -1)).get();
 }
 
 std::span<std::uint32_t> pixels_of(cairo_surface_t* surface) {

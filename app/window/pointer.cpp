@@ -118,18 +118,16 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
     controls.corners.push_back(point);
     return {};
   }
-  case Tool::smoke:
+  case Tool::smoke: {
     drag.name = unused_name(scene.smoke, "smoke");
-    return
-        [stroke = SmokeStroke{drag.name,
-                              {point},
-                              radius,
-                              tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1),
-                              controls.steady_smoke}](Scene& next) {
-          next.smoke.push_back(stroke);
-          next.view.smoke =
-              next.view.smoke == SmokeRelease::off ? SmokeRelease::painted : next.view.smoke;
-        };
+    const double hue = tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1);
+    const SmokeStroke stroke{drag.name, {point}, radius, hue, controls.steady_smoke};
+    return [stroke](Scene& next) {
+      next.smoke.push_back(stroke);
+      next.view.smoke =
+          next.view.smoke == SmokeRelease::off ? SmokeRelease::painted : next.view.smoke;
+    };
+  }
   case Tool::stir:
   case Tool::tracers:
   case Tool::rake:

@@ -16,8 +16,7 @@ fs::path lock_of(fs::path file) { return file.replace_extension(".lock"); }
 
 /// Null if another window holds the lock.
 File try_lock(const fs::path& file) {
-  const int descriptor = open(lock_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  File lock(descriptor >= 0 ? fdopen(descriptor, "w") : nullptr);
+  File lock = stream_of(open(lock_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), "w");
   return lock && flock(fileno(lock.get()), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : nullptr;
 }
 

@@ -88,39 +88,32 @@ bool Geometry::open(int x, int y, int q) const {
 }
 
 Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const {
-  Outline outline = outline_of(body.shape);
+  PlacedBody placed;
+  Outline& outline = placed.outline = outline_of(body.shape);
   const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
   const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
   const Box own = bounds_of(outline);
   const Vec2 middle{wraps(own.size().x, periods.x) ? own.center().x : size.x / 2,
                     wraps(own.size().y, periods.y) ? own.center().y : size.y / 2};
-  const std::size_t own_capsules = outline.capsules.size();
-  const std::size_t own_rings = outline.rings.size();
+  placed.own_capsules = outline.capsules.size();
+  placed.own_rings = outline.rings.size();
   append(outline, copies_of(outline, periods));
   for (Capsule& capsule : outline.capsules) {
     capsule = {to_cells(capsule.a, cell_size_), to_cells(capsule.b, cell_size_),
                capsule.radius / cell_size_};
   }
-  std::vector<Box> ring_bounds;
-  for (Ring& ring : outline.rings) {
-    std::ranges::transform(ring, ring.begin(),
-                           [&](Vec2 point) { return to_cells(point, cell_size_); });
-    ring_bounds.push_back(bounds_of(ring));
+  move_points(outline.rings, [&](Vec2 point) { return to_cells(point, cell_size_); });
+  for (const Ring& ring : outline.rings) {
+    placed.ring_bounds.push_back(bounds_of(ring));
   }
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
-  const Box bounds = body.inverted ? everywhere : bounds_of(outline);
-  const Vec2 pivot = to_cells(eddyline::pivot_of(body.shape), cell_size_);
-  PlacedBody placed{.outline = std::move(outline),
-                    .own_capsules = own_capsules,
-                    .own_rings = own_rings,
-                    .bounds = bounds,
-                    .pivot = pivot,
-                    .middle = to_cells(middle, cell_size_),
-                    .erase = is_eraser(body),
-                    .inverted = body.inverted,
-                    .slot = slot,
-                    .porous = is_porous(body),
-                    .ring_bounds = std::move(ring_bounds)};
+  placed.bounds = body.inverted ? everywhere : bounds_of(outline);
+  placed.pivot = to_cells(pivot_of(body.shape), cell_size_);
+  placed.middle = to_cells(middle, cell_size_);
+  placed.erase = is_eraser(body);
+  placed.inverted = body.inverted;
+  placed.slot = slot;
+  placed.porous = is_porous(body);
   return std::make_shared<KnownBody>(KnownBody{body, std::move(placed)});
 }
 
@@ -166,7 +159,10 @@ std::vector<int> Geometry::update(const Scene& scene) {
   std::vector<int> dirty;
   set_periodic(grid_of(scene).periodic_x, grid_of(scene).periodic_y, dirty);
   set_bodies(scene.bodies, dirty);
-  return redraw(std::move(dirty));
+  std::vector<int> changed = redraw(std::move(dirty));
+  counts_ = own_counts_;
+  communicator_->add(counts_);
+  return changed;
 }
 
 void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dirty) {
@@ -189,20 +185,17 @@ void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dir
       free_slots_.push_back(before[i]->placed.slot);
       continue;
     }
-    const PlacedBody& now =
-        after
-            .emplace_back(
-                place(changed[i], i < before.size() ? before[i]->placed.slot : new_slot()))
-            ->placed;
+    const std::uint16_t slot = i < before.size() ? before[i]->placed.slot : new_slot();
+    const PlacedBody& now = after.emplace_back(place(changed[i], slot))->placed;
     std::size_t kept = 0; // A stroke that is being painted changes only at its end.
     if (i < before.size()) {
-      if (before[i]->placed.erase == now.erase && before[i]->placed.inverted == now.inverted &&
-          before[i]->placed.porous == now.porous) {
-        kept = std::ranges::mismatch(now.outline.capsules, before[i]->placed.outline.capsules).in1 -
-               now.outline.capsules.begin();
-        kept = std::min({kept, now.own_capsules, before[i]->placed.own_capsules});
+      const PlacedBody& old = before[i]->placed;
+      if (old.erase == now.erase && old.inverted == now.inverted && old.porous == now.porous) {
+        const std::vector<Capsule>& capsules = now.outline.capsules;
+        kept = std::ranges::mismatch(capsules, old.outline.capsules).in1 - capsules.begin();
+        kept = std::min({kept, now.own_capsules, old.own_capsules});
       }
-      mark(before[i]->placed, kept, dirty);
+      mark(old, kept, dirty);
     }
     mark(now, kept, dirty);
   }
@@ -232,10 +225,6 @@ void Geometry::set_periodic(bool in_x, bool in_y, std::vector<int>& dirty) {
 std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   std::ranges::sort(dirty);
   dirty.erase(std::ranges::unique(dirty).begin(), dirty.end());
-  if (dirty.empty()) {
-    add_up_counts();
-    return dirty;
-  }
 
   std::unordered_map<int, std::vector<NearBody>> near;
   Box area;
@@ -311,7 +300,6 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
       changed.push_back(dirty[i]);
     }
   }
-  add_up_counts();
   return changed;
 }
 
@@ -337,11 +325,6 @@ void Geometry::count(int index, int sign) {
       own_counts_[kLinks + wall.body[q - 1]] += wall.cut(q) ? own : 0;
     }
   }
-}
-
-void Geometry::add_up_counts() {
-  counts_ = own_counts_;
-  communicator_->add(counts_);
 }
 
 } // namespace eddyline

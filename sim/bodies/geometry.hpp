@@ -68,7 +68,6 @@ private:
   void mark(const PlacedBody& body, std::size_t first_capsule, std::vector<int>& dirty) const;
   std::vector<int> redraw(std::vector<int> dirty);
   void count(int index, int sign);
-  void add_up_counts();
 
   Grid grid_;
   double cell_size_;

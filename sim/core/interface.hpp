@@ -1,6 +1,15 @@
+// Who owns an object, and whether it may be copied.
 #pragma once
 
+#include <memory>
+
 namespace eddyline {
+
+template <auto Free> struct FreeWith {
+  template <class T> void operator()(T* object) const { static_cast<void>(Free(object)); }
+};
+/// Owns an object of a C library, and frees it with that library's function.
+template <class T, auto Free> using Owner = std::unique_ptr<T, FreeWith<Free>>;
 
 /// The base of a class whose objects can be neither copied nor moved.
 class Immovable {

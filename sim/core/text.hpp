@@ -12,4 +12,16 @@ inline std::string lowercase(std::string text) {
   return text;
 }
 
+constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
 } // namespace eddyline

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace eddyline {
 namespace {
@@ -182,11 +183,8 @@ std::vector<std::string> History::headings() const {
 }
 
 std::size_t History::rows() const {
-  std::size_t count = 0;
-  for (const Chunk& chunk : chunks_) {
-    count += chunk.rows;
-  }
-  return count;
+  return std::transform_reduce(chunks_.begin(), chunks_.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Chunk::rows));
 }
 
 void History::read(std::size_t first,

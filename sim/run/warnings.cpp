@@ -14,6 +14,12 @@ namespace {
 using Warnings = std::vector<Warning>;
 using Kind = Warning::Kind;
 
+/// Adds a warning that is about no one body.
+template <class... Values>
+void warn(Warnings& out, Kind kind, fmt::format_string<Values...> text, Values&&... values) {
+  out.push_back({kind, "", fmt::format(text, std::forward<Values>(values)...)});
+}
+
 /// The lattice Mach number of the highest speed that the scene prescribes.
 double imposed_mach(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
@@ -44,38 +50,33 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   const double needed =
       std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
   if (cells < needed * (1 - 1e-9)) {
-    out.push_back(
-        {Kind::too_few_cells, "",
-         fmt::format(
-             "Too few cells for this Reynolds number: Re {:.4g} needs a resolution of about "
-             "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
-             "unreliable. {}",
-             scene.reynolds(), std::ceil(needed), cells,
-             advise_grid(simulation, scene.reference.length / needed))});
+    warn(out, Kind::too_few_cells,
+         "Too few cells for this Reynolds number: Re {:.4g} needs a resolution of about "
+         "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
+         "unreliable. {}",
+         scene.reynolds(), std::ceil(needed), cells,
+         advise_grid(simulation, scene.reference.length / needed));
   } else if (const double wanted = scene.domain.automatic
                                        ? wanted_cell_size(scene, simulation.progress().passage)
                                        : cell;
              cell > 1.25 * wanted) {
-    out.push_back({Kind::too_few_cells, "",
-                   "Too few cells for an error of about 1 %: the grid is the largest that Eddyline "
-                   "chooses by itself on this device. " +
-                       advise_grid(simulation, wanted)});
+    warn(out, Kind::too_few_cells,
+         "Too few cells for an error of about 1 %: the grid is the largest that Eddyline "
+         "chooses by itself on this device. {}",
+         advise_grid(simulation, wanted));
   }
   if (const double gap = simulation.progress().passage.gap;
       gap > 0 && gap < 0.98 * kFewestCells * cell) {
-    out.push_back(
-        {Kind::narrow_gap, "",
-         fmt::format("A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}",
-                     gap / cell, kFewestCells,
-                     advise_grid(simulation, gap / (1.02 * kFewestCells)))});
+    warn(out, Kind::narrow_gap,
+         "A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}", gap / cell,
+         kFewestCells, advise_grid(simulation, gap / (1.02 * kFewestCells)));
   }
   if (const double constant = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
       constant > 0 && !scene.lattice.smagorinsky) {
-    out.push_back(
-        {Kind::eddy_viscosity, "",
-         fmt::format("Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
-                     "resolve the flow, to keep it stable.",
-                     constant)});
+    warn(out, Kind::eddy_viscosity,
+         "Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
+         "resolve the flow, to keep it stable.",
+         constant);
   }
 }
 
@@ -83,36 +84,30 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
 void warn_of_settings(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   if (const double tau = simulation.units().tau(scene.viscosity()); tau > 1.5) {
-    out.push_back(
-        {Kind::high_tau, "",
-         fmt::format(
-             "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
-             "wrong. Lower lattice.speed, or leave it out.",
-             tau)});
+    warn(out, Kind::high_tau,
+         "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
+         "wrong. Lower lattice.speed, or leave it out.",
+         tau);
   }
   const Totals& totals = simulation.status().totals;
   const double peak = simulation.divergence() ? 0 : totals.peak_speed() / kSoundSpeed;
   if (const double mach = imposed_mach(simulation);
       scene.lattice.speed && (mach > 0.3 || peak > 0.45)) {
-    out.push_back(
-        {Kind::lattice_mach, "",
-         fmt::format("The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
-                     "makes the figures unreliable. Lower lattice.speed, or leave it out.",
-                     std::max(mach, peak))});
+    warn(out, Kind::lattice_mach,
+         "The lattice's Mach number reaches {:.2f}, which is too high: compressibility "
+         "makes the figures unreliable. Lower lattice.speed, or leave it out.",
+         std::max(mach, peak));
   } else if (const double spread = totals.most_density - totals.least_density;
              scene.lattice.speed && spread > 0.3 && peak > 0) {
-    out.push_back(
-        {Kind::lattice_mach, "",
-         fmt::format(
-             "The lattice's density varies by {:.0f} %, as at a high Mach number, so changes "
-             "in the flow are unreliable. Lower lattice.speed, or leave it out.",
-             100 * spread)});
+    warn(out, Kind::lattice_mach,
+         "The lattice's density varies by {:.0f} %, as at a high Mach number, so changes "
+         "in the flow are unreliable. Lower lattice.speed, or leave it out.",
+         100 * spread);
   }
   if (scene.precision() == Precision::fp32 && needs_fp64(scene, simulation.progress().passage)) {
-    out.push_back(
-        {Kind::rounding, "",
+    warn(out, Kind::rounding,
          "This flow changes so little in one step that rounding in FP32 may alter it. Set "
-         "lattice.precision to \"fp64\"."});
+         "lattice.precision to \"fp64\".");
   }
 }
 
@@ -121,12 +116,10 @@ void warn_of_gas(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   if (const double speed = std::max(scene.reference.speed, fastest_drive(scene));
       speed > 0.3 * kSoundInAir) {
-    out.push_back(
-        {Kind::compressible_gas, "",
-         fmt::format(
-             "{:.4g} m/s is Mach {:.2f} in air. Eddyline models incompressible flow, so for a "
-             "gas the figures are unreliable.",
-             speed, speed / kSoundInAir)});
+    warn(out, Kind::compressible_gas,
+         "{:.4g} m/s is Mach {:.2f} in air. Eddyline models incompressible flow, so for a "
+         "gas the figures are unreliable.",
+         speed, speed / kSoundInAir);
   }
 }
 
@@ -145,9 +138,8 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
         blockage.closed_share < 0.25
             ? ""
             : fmt::format(" The bodies close {:.0f} % of it.", 100 * blockage.closed_share);
-    out.push_back({Kind::blockage, "",
-                   fmt::format("Blockage: the tunnel's slip sides raise the drag {}.{}",
-                               amount(blockage.by_sides), closed)});
+    warn(out, Kind::blockage, "Blockage: the tunnel's slip sides raise the drag {}.{}",
+         amount(blockage.by_sides), closed);
   }
   if (blockage.by_inlet > kTolerable / 2) {
     out.push_back({Kind::near_inlet, blockage.nearest->name,
@@ -160,15 +152,13 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   constexpr int kMostNamed = 10;
   const Scene& scene = simulation.scene();
   if (const int sealed = simulation.status().sealed_inlet_cells; sealed > 0) {
-    out.push_back(
-        {Kind::sealed_inlet, "",
-         fmt::format(
-             "The inlet is sealed off from every outlet along {} of its cells, so the inflow "
-             "there is stopped.",
-             sealed)});
+    warn(out, Kind::sealed_inlet,
+         "The inlet is sealed off from every outlet along {} of its cells, so the inflow "
+         "there is stopped.",
+         sealed);
   }
   if (simulation.geometry().fluid_cells() == 0) {
-    out.push_back({Kind::no_fluid, "", "Every cell is solid: there is no fluid."});
+    warn(out, Kind::no_fluid, "Every cell is solid: there is no fluid.");
   }
   // A body that was erased or painted over gets no warning: the user meant to remove it.
   const auto last_eraser = std::ranges::find_if(std::views::reverse(scene.bodies), is_eraser);
@@ -212,13 +202,10 @@ std::optional<Warning> settling_warning(const Monitor& monitor) {
     return std::nullopt;
   }
   const bool early = monitor.window_start() > monitor.simulation().time();
-  return Warning{
-      Kind::unsettled, "",
-      early
-          ? "The averages have not settled: run.average_from has not been reached, so they are the "
-            "last values."
-          : "The averages have not settled: the flow is still changing, or has not run for long "
-            "enough."};
+  const std::string why =
+      early ? "run.average_from has not been reached, so they are the last values."
+            : "the flow is still changing, or has not run for long enough.";
+  return Warning{Kind::unsettled, "", "The averages have not settled: " + why};
 }
 
 std::vector<std::string> texts_of(std::span<const Warning> warnings) {
@@ -230,20 +217,20 @@ std::vector<std::string> texts_of(std::span<const Warning> warnings) {
 std::string explain_divergence(const Simulation& simulation, const Divergence& divergence) {
   const Scene& scene = simulation.scene();
   const double tau = simulation.units().tau(scene.viscosity());
+  const Collision collision = regime_of(scene, simulation.progress()).collision;
   std::string cause =
       "a flow far faster than the reference speed, such as a jet through a narrow gap. "
       "Lower lattice.speed or leave it out, or raise reference.speed";
   if (imposed_mach(simulation) > 0.4) {
     cause = fmt::format("the lattice's Mach number of {:.2f}. Lower lattice.speed, or leave it out",
                         imposed_mach(simulation));
-  } else if (tau < 0.53 && (regime_of(simulation.scene(), simulation.progress()).collision !=
-                                Collision::regularized ||
-                            scene.lattice.smagorinsky == 0.0)) {
+  } else if (tau < 0.53 &&
+             (collision != Collision::regularized || scene.lattice.smagorinsky == 0.0)) {
     cause = fmt::format(
         "too little viscosity for the {} collision on this grid (tau is {:.5f}). Use the "
         "regularized "
         "collision and leave lattice.smagorinsky out, or use more cells or a lower Reynolds number",
-        name_of(regime_of(simulation.scene(), simulation.progress()).collision), tau);
+        name_of(collision), tau);
   }
   return fmt::format(
       "The flow diverged near x = {:.3g} m, y = {:.3g} m, by step {}. The likely cause is {}.",

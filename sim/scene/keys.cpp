@@ -29,6 +29,7 @@ namespace key_table {
 using enum Key::Presence;
 constexpr Key::Range kAny, kPositive{1 / kLargestNumber}, kNotNegative{0}, kFraction{0, 1},
     kInDomain{.in_domain = true};
+constexpr Key::Range from_to(double least, double most) { return {least, most}; }
 constexpr const char* kNameHelp = "The name that reports and --set use";
 constexpr const char* kHashHelp = "Shows whether the file has changed since the scene was saved";
 constexpr const char* kOutlineHelp = "The points that were read from the file";
@@ -111,7 +112,7 @@ constexpr auto kRows = std::to_array<Key>({
     {"line.name", kMember<&LineProbe::name>, kNameHelp, "", kAny, derived},
     {"line.from", kMember<&LineProbe::from>, "The first sample's place", "m", kInDomain, required},
     {"line.to", kMember<&LineProbe::to>, "The last sample's place", "m", kInDomain, required},
-    {"line.samples", kMember<&LineProbe::samples>, "Evenly spaced", "", {2, 10000}, saved},
+    {"line.samples", kMember<&LineProbe::samples>, "Evenly spaced", "", from_to(2, 10000), saved},
     {"rake.name", kMember<&Rake::name>, kNameHelp, "", kAny, derived},
     {"rake.from", kMember<&Rake::from>, "One end of the rake", "m", kInDomain, required},
     {"rake.to", kMember<&Rake::to>, "The other end of the rake", "m", kInDomain, derived},
@@ -133,22 +134,14 @@ constexpr auto kRows = std::to_array<Key>({
      "", kAny, saved},
     {"poisson.tolerance", kMember<&Scene::Poisson::tolerance>,
      "The relative residual at which a solve stops", "", kPositive, saved},
-    {"poisson.max_iterations",
-     kMember<&Scene::Poisson::max_iterations>,
-     "A solve stops after this many iterations",
-     "",
-     {1, kMostIterations}},
-    {"poisson.sweeps",
-     kMember<&Scene::Poisson::sweeps>,
-     "Symmetric sweeps each time that they precondition or smooth",
-     "",
-     {1, 100}},
-    {"poisson.smoothing",
-     kMember<&Scene::Poisson::smoothing>,
+    {"poisson.max_iterations", kMember<&Scene::Poisson::max_iterations>,
+     "A solve stops after this many iterations", "", from_to(1, kMostIterations)},
+    {"poisson.sweeps", kMember<&Scene::Poisson::sweeps>,
+     "Symmetric sweeps each time that they precondition or smooth", "", from_to(1, 100)},
+    {"poisson.smoothing", kMember<&Scene::Poisson::smoothing>,
      "Symmetric Gauss-Seidel sweeps on the pressure before each solve. With Pressure off they run "
      "alone, slowly enough to watch",
-     "",
-     {0, 100}},
+     "", from_to(0, 100)},
     {"poisson.interval", kMember<&Scene::Poisson::interval>,
      "Simulated time between solves. Without it, the window solves every frame", "s", kNotNegative},
 
@@ -166,11 +159,8 @@ constexpr auto kRows = std::to_array<Key>({
     {"view.pace", kMember<&Scene::View::pace>,
      "Simulated seconds for each second shown, if the device can keep up", "", kPositive},
     {"view.tracers", kMember<&Scene::View::tracers>, "Where tracers are released, besides rakes"},
-    {"view.tracer_count",
-     kMember<&Scene::View::tracer_count>,
-     "The number of tracers. Beyond 250,000 they have no trails",
-     "",
-     {1, 1 << 26}},
+    {"view.tracer_count", kMember<&Scene::View::tracer_count>,
+     "The number of tracers. Beyond 250,000 they have no trails", "", from_to(1, 1 << 26)},
     {"view.trail", kMember<&Scene::View::trail>, "How much of its path each tracer shows", "s",
      kNotNegative},
     {"view.smoke", kMember<&Scene::View::smoke>, "Streaks from the inlet, or only painted smoke"},
@@ -182,7 +172,8 @@ constexpr auto kRows = std::to_array<Key>({
      "An arrow on each body. A coefficient of 1 is one reference length"},
     {"view.color_bar", kMember<&Scene::View::color_bar>, "Show it in pictures and video"},
     {"view.clock", kMember<&Scene::View::clock>, "Show the time in pictures and video"},
-    {"view.caption", kMember<&Scene::View::caption>, "Text for pictures and video", "", {0, 500}},
+    {"view.caption", kMember<&Scene::View::caption>, "Text for pictures and video", "",
+     from_to(0, 500)},
 });
 
 } // namespace key_table

@@ -53,9 +53,7 @@ Outline trace(const Stroke& stroke) {
 }
 
 template <class Place> Outline placed(Rings rings, const Place& place) {
-  for (Ring& ring : rings) {
-    std::ranges::transform(ring, ring.begin(), place);
-  }
+  move_points(rings, place);
   return {{}, std::move(rings)};
 }
 

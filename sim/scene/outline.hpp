@@ -39,6 +39,12 @@ constexpr bool wraps(double size, double period) {
 /// The copies of an outline that periodic edges bring into the domain, whose corner is the origin.
 Outline copies_of(const Outline& outline, Vec2 periods);
 void append(Outline& outline, const Outline& more);
+/// Replaces each point with `place(point)`.
+template <class Place> void move_points(Rings& rings, const Place& place) {
+  for (Ring& ring : rings) {
+    std::ranges::transform(ring, ring.begin(), place);
+  }
+}
 
 /// The point that a body spins about and that its moment is taken about.
 Vec2 pivot_of(const Shape& shape);

@@ -14,31 +14,26 @@
 
 namespace eddyline {
 
-void ChildProcess::Descriptor::reset(int number) {
-  if (number_ >= 0) {
-    close(number_);
-  }
-  number_ = number;
-}
+static int descriptor_of(const File& file) { return file ? fileno(file.get()) : -1; }
 
 ChildProcess::ChildProcess(std::vector<std::string> arguments) {
   // A socket, unlike a pipe, can be written without raising SIGPIPE.
-  const auto connect = [](Descriptor& ours) {
+  const auto connect = [](File& ours) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
       throw std::system_error(errno, std::generic_category());
     }
-    ours.reset(ends[0]);
-    return Descriptor(ends[1]);
+    ours = stream_of(ends[0], "r+");
+    return stream_of(ends[1], "r+");
   };
-  const Descriptor its_input = connect(input_);
-  const Descriptor its_output = connect(output_);
+  const File its_input = connect(input_);
+  const File its_output = connect(output_);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, its_input.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, its_output.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, its_output.get(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, descriptor_of(its_input), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, descriptor_of(its_output), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, descriptor_of(its_output), STDERR_FILENO);
   // In its own process group, the child survives a Ctrl+C and can finish its file.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -63,12 +58,13 @@ ChildProcess::~ChildProcess() {
 
 bool ChildProcess::pump(int milliseconds) {
   constexpr std::size_t kTail = 400;
-  std::array<pollfd, 2> watched{{{input_.get(), POLLOUT, 0}, {output_.get(), POLLIN, 0}}};
+  std::array<pollfd, 2> watched{
+      {{descriptor_of(input_), POLLOUT, 0}, {descriptor_of(output_), POLLIN, 0}}};
   if (poll(watched.data(), watched.size(), milliseconds) <= 0 || watched[1].revents == 0) {
     return false;
   }
   std::array<char, 65536> block{};
-  const ssize_t count = read(output_.get(), block.data(), block.size());
+  const ssize_t count = read(descriptor_of(output_), block.data(), block.size());
   if (count <= 0) {
     output_.reset();
     return false;
@@ -86,7 +82,7 @@ ChildProcess::Outcome ChildProcess::write(std::span<const std::uint8_t> bytes,
     }
     pump(100);
     const ssize_t sent =
-        send(input_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+        send(descriptor_of(input_), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0) {
       bytes = bytes.subspan(sent);
     } else if (errno != EAGAIN && errno != EINTR) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/interface.hpp"
+#include "sim/system/files.hpp"
 
 #include <sys/types.h>
 
@@ -35,23 +35,12 @@ public:
   [[nodiscard]] std::string last_words() const;
 
 private:
-  class Descriptor : Immovable {
-  public:
-    explicit Descriptor(int number = -1) : number_(number) {}
-    ~Descriptor() { reset(); }
-    void reset(int number = -1);
-    [[nodiscard]] int get() const { return number_; }
-
-  private:
-    int number_;
-  };
-
   /// Waits briefly for room in the input, and reads the program's output. True if there was output.
   bool pump(int milliseconds);
 
   pid_t pid_ = -1;
   int status_ = 0;
-  Descriptor input_, output_;
+  File input_, output_; ///< Only their descriptors are used.
   std::string tail_;
 };
 

@@ -19,10 +19,6 @@ std::string last_error() { return std::generic_category().message(errno); }
   throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
-File stream_of(int descriptor) {
-  return File(descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr);
-}
-
 /// Writes without buffering. Returns false on failure.
 bool write_through(int descriptor, std::string_view text) {
   while (!text.empty()) {
@@ -72,7 +68,7 @@ AtomicFile::AtomicFile(const std::filesystem::path& target, Readers readers) : t
     draft_ = target_.parent_path() /
              fmt::format(".eddyline-{}-{:x}.part", getpid(), hash_value(target_));
     const mode_t mode = exists(status) || readers == Readers::owner ? 0600 : 0666;
-    file_ = stream_of(open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+    file_ = stream_of(open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode), "wb");
   }
   if (!file_) {
     fail_to_write(target_);
@@ -111,7 +107,7 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
 
 GrowingFile::GrowingFile(std::filesystem::path path, std::string closing)
     : path_(std::move(path)), closing_(std::move(closing)),
-      file_(stream_of(open(path_.c_str(), O_WRONLY | O_CLOEXEC))) {
+      file_(stream_of(open(path_.c_str(), O_WRONLY | O_CLOEXEC), "wb")) {
   if (!file_) {
     fail_to_write(path_);
   }

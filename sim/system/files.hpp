@@ -12,10 +12,12 @@
 
 namespace eddyline {
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
+using File = Owner<std::FILE, std::fclose>;
+
+/// Takes over a descriptor. Null if that is negative.
+inline File stream_of(int descriptor, const char* mode) {
+  return File(descriptor >= 0 ? fdopen(descriptor, mode) : nullptr);
+}
 
 /// Throws InputError, with the system's reason.
 File open_to_read(const std::filesystem::path& path);

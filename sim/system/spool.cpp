@@ -15,11 +15,10 @@ File nameless_file() {
   std::error_code error;
   std::string name = std::filesystem::temp_directory_path(error) / "eddyline-XXXXXX";
   const int descriptor = error ? -1 : mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor < 0) {
-    return nullptr;
+  if (descriptor >= 0) {
+    unlink(name.c_str());
   }
-  unlink(name.c_str());
-  return File(fdopen(descriptor, "r+b"));
+  return stream_of(descriptor, "r+b");
 }
 
 off_t offset_of(std::size_t place) { return static_cast<off_t>(place * sizeof(double)); }

@@ -27,9 +27,7 @@ bool is_table(const fs::path& file) { return lowercase(file.extension()) == ".cs
 
 fs::path journal_of(const fs::path& table) { return table.string() + ".resume"; }
 
-std::string line_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string line_of(const Json& json) { return json_text(json) + "\n"; }
 
 Destinations claim_all(const ParameterSweep& sweep, const fs::path& scene_file,
                        const std::vector<std::string>& files) {
@@ -65,10 +63,10 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
   journal_ = journal_of(files_[0]);
   // A result's key is a hash of all its inputs, so that a changed scene is run again.
   for (const Case& which : sweep_.cases()) {
-    marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
-                                                "{} {} {} {}", which.value, most_steps.value_or(-1),
-                                                which.scene ? which.scene->domain.nx : 0,
-                                                which.scene ? format_scene(*which.scene) : ""))));
+    const std::string inputs = fmt::format("{} {} {} {}", which.value, most_steps.value_or(-1),
+                                           which.scene ? which.scene->domain.nx : 0,
+                                           which.scene ? format_scene(*which.scene) : "");
+    marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(inputs)));
   }
 
   const std::vector<std::string> own = read_journal();

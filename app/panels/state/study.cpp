@@ -15,16 +15,6 @@ Scene as_shown(Scene scene) {
   return scene;
 }
 
-std::vector<std::string> labels_of(std::string_view key, const std::vector<Case>& cases) {
-  std::vector<std::string> labels;
-  labels.reserve(cases.size());
-  for (const Case& which : cases) {
-    labels.push_back(
-        fmt::format("{} {}: {} of {}", key, which.value, labels.size() + 1, cases.size()));
-  }
-  return labels;
-}
-
 std::string lengths_of(const std::vector<Case>& cases) {
   std::vector<double> lengths;
   for (const Case& which : cases) {
@@ -54,15 +44,16 @@ template <class Change> void Study::publish(const Change& change) {
   change();
 }
 
-template <class Work> void Study::start(std::vector<std::string> labels, Work work) {
+template <class Work> void Study::start(std::string key, std::vector<Case> cases, Work work) {
   thread_ = {};
   state_ = {true, 0, {}, {}, {}, {}};
-  thread_ = std::jthread([this, labels = std::move(labels),
+  thread_ = std::jthread([this, key = std::move(key), cases = std::move(cases),
                           work = std::move(work)](const std::stop_token& stop) mutable {
     const auto going = [&](std::size_t index, double share) {
       publish([&] {
-        state_.share = (double(index) + share) / double(labels.size());
-        state_.doing = labels[index];
+        state_.share = (double(index) + share) / double(cases.size());
+        state_.doing =
+            fmt::format("{} {}: {} of {}", key, cases[index].value, index + 1, cases.size());
       });
       return !stop.stop_requested();
     };
@@ -84,15 +75,14 @@ void Study::start_sweep(const NamedScene& document, const std::string& vary) {
   ParameterSweep cases(vary, [&](const std::vector<std::string>& assignments) {
     return parse_scene(text, document.name, assignments);
   });
-  std::vector<std::string> labels =
-      labels_of(cases.key().substr(cases.key().rfind('.') + 1), cases.cases());
+  const std::string key = cases.key().substr(cases.key().rfind('.') + 1);
   const std::string lengths = lengths_of(cases.cases());
   thread_ = {}; // An earlier sweep may still be writing the same files.
   SavedSweep saved(std::move(cases), document, {}, {});
   if (!saved.set_aside().empty()) {
     news_ = fmt::format("To make room, {}.", saved.set_aside());
   }
-  start(std::move(labels), [this, saved, lengths](const CaseRunner& runner) mutable {
+  start(key, saved.sweep().cases(), [this, saved, lengths](const CaseRunner& runner) mutable {
     publish([&] { state_.lengths = lengths; });
     const bool whole = saved.run(runner, {.plots = [&](const std::vector<Plot>& plots) {
                                    publish([&] { state_.plots = plots; });
@@ -106,7 +96,7 @@ void Study::start_sweep(const NamedScene& document, const std::string& vary) {
 
 void Study::start_grid_study(Scene scene) {
   const std::vector<Case> cases = grid_cases(as_shown(std::move(scene)));
-  start(labels_of("cells", cases), [this, cases](const CaseRunner& runner) -> std::string {
+  start("cells", cases, [this, cases](const CaseRunner& runner) -> std::string {
     const std::vector<Json> results = runner.run_each(cases, [](const Json& /*result*/) {});
     if (results.size() < cases.size()) {
       return "The grid study is stopped.";

@@ -9,6 +9,8 @@
 
 namespace eddyline {
 
+struct Case;
+
 struct StudyState {
   bool running = false;
   double share = 0;
@@ -35,7 +37,7 @@ public:
   std::optional<std::string> news();
 
 private:
-  template <class Work> void start(std::vector<std::string> labels, Work work);
+  template <class Work> void start(std::string key, std::vector<Case> cases, Work work);
   template <class Change> void publish(const Change& change);
 
   std::shared_ptr<Device> device_;

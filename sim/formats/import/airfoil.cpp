@@ -155,14 +155,11 @@ private:
 
   /// Whether the first row is not a point: Lednicer's counts, a title such as `63 412`, or a pivot.
   [[nodiscard]] bool starts_with_extra_row(Points points) const {
-    if (starts_with_counts(points)) {
-      return true;
-    }
     const Points rest = points.subspan(1);
-    const Element element = first_element(rest);
-    if (are_counts(points[0].at) && starts_with_counts(rest)) {
+    if (starts_with_counts(points) || (are_counts(points[0].at) && starts_with_counts(rest))) {
       return true;
     }
+    const Element element = first_element(rest);
     if (are_counts(points[0].at) && remoteness(points[0].at, bounds_of_points(rest)) > 1) {
       if (element.turned()) {
         lines_.fail_at(points[0].line,
@@ -264,9 +261,7 @@ Imported parse_airfoil(std::span<const std::string> files) {
     nose = std::min(nose, std::ranges::min(ring, {}, &Vec2::x),
                     [](Vec2 a, Vec2 b) { return a.x < b.x; });
   }
-  for (Ring& ring : rings) {
-    std::ranges::transform(ring, ring.begin(), [&](Vec2 point) { return (point - nose) / chord; });
-  }
+  move_points(rings, [&](Vec2 point) { return (point - nose) / chord; });
   return Imported(std::move(rings), std::move(warnings));
 }
 

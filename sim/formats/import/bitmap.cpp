@@ -83,8 +83,7 @@ Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
   int width = 0;
   int height = 0;
   GdkPixbufFormat* format = gdk_pixbuf_get_file_info(file.c_str(), &width, &height);
-  const std::unique_ptr<char, decltype(&g_free)> name(
-      format != nullptr ? gdk_pixbuf_format_get_name(format) : nullptr, g_free);
+  const Owner<char, g_free> name(format != nullptr ? gdk_pixbuf_format_get_name(format) : nullptr);
   // The other formats need loader modules, which an installed Eddyline does not include.
   const bool jpeg = g_strcmp0(name.get(), "jpeg") == 0;
   if (!jpeg && g_strcmp0(name.get(), "png") != 0) {
@@ -97,18 +96,14 @@ Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
   if (jpeg) {
     require_whole_jpeg(file, stream.get());
   }
-  const Owned<GdkPixbuf> picture(
-      checked(file,
-              [&](GError** error) {
-                GdkPixbuf* pixels = gdk_pixbuf_new_from_file(file.c_str(), error);
-                if (g_error_matches(*error, GDK_PIXBUF_ERROR,
-                                    GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY) == 0) {
-                  g_prefix_error(error, "it is damaged or cut short: ");
-                }
-                return pixels;
-              }),
-      g_object_unref);
-  return {gdk_pixbuf_apply_embedded_orientation(picture.get()), g_object_unref};
+  const Owned<GdkPixbuf> picture(checked(file, [&](GError** error) {
+    GdkPixbuf* pixels = gdk_pixbuf_new_from_file(file.c_str(), error);
+    if (g_error_matches(*error, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY) == 0) {
+      g_prefix_error(error, "it is damaged or cut short: ");
+    }
+    return pixels;
+  }));
+  return Owned<GdkPixbuf>(gdk_pixbuf_apply_embedded_orientation(picture.get()));
 }
 
 } // namespace

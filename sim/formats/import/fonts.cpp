@@ -1,13 +1,13 @@
 #include "sim/formats/import/fonts.hpp"
 
 #include "sim/core/embedded.hpp"
+#include "sim/core/interface.hpp"
 
 #include <fmt/format.h>
 #include <fontconfig/fontconfig.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -50,8 +50,7 @@ std::string built_in_font_file() {
 }
 
 void install_configuration() {
-  const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config(FcConfigCreate(),
-                                                                     FcConfigDestroy);
+  const Owner<FcConfig, FcConfigDestroy> config(FcConfigCreate());
   if (FcConfigParseAndLoadFromMemory(config.get(), text_of(kConfiguration), FcTrue) == 0 ||
       FcConfigAppFontAddFile(config.get(), text_of(built_in_font_file().c_str())) == 0) {
     throw std::runtime_error("cannot set up the fonts");

@@ -33,58 +33,37 @@ std::optional<std::string> version_of(const std::string& file) {
                      XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-/// The results of earlier imports, since a sweep reads its scene again for each case.
-class ImportCache {
-public:
-  Imported get(std::span<const std::string> files, std::string key,
-               const std::function<Imported()>& read) {
-    for (const std::string& file : files) {
-      const std::optional<std::string> version = version_of(file);
-      if (!version) {
-        return read();
-      }
-      key += *version;
+/// Keeps the results of earlier imports, since a sweep reads its scene again for each case.
+Imported cached(std::span<const std::string> files, std::string key,
+                const std::function<Imported()>& read) {
+  constexpr std::size_t kMostBytes = std::size_t{64} << 20, kBytesPerEntry = 1024;
+  static std::mutex mutex;
+  static std::map<std::string, Imported> entries;
+  static std::size_t held_bytes = 0;
+
+  for (const std::string& file : files) {
+    const std::optional<std::string> version = version_of(file);
+    if (!version) {
+      return read();
     }
-    if (std::optional<Imported> known = find(key)) {
-      return *std::move(known);
-    }
-    Imported imported = read();
-    keep(std::move(key), imported);
-    return imported;
+    key += *version;
   }
-
-private:
-  static constexpr std::size_t kMostBytes = std::size_t{64} << 20;
-
-  std::optional<Imported> find(const std::string& key) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = entries_.find(key);
-    return found != entries_.end() ? std::optional(found->second) : std::nullopt;
+  if (const std::scoped_lock lock(mutex); entries.contains(key)) {
+    return entries.at(key);
   }
-
-  void keep(std::string key, const Imported& imported) {
-    constexpr std::size_t kBytesPerEntry = 1024;
-    std::size_t bytes = kBytesPerEntry + key.size();
-    for (const Ring& ring : imported.rings()) {
-      bytes += sizeof(Ring) + (ring.capacity() * sizeof(Vec2));
-    }
-    const std::scoped_lock lock(mutex_);
-    if (bytes_ + bytes > kMostBytes) {
-      entries_.clear();
-      bytes_ = 0;
-    }
-    bytes_ += bytes;
-    entries_.insert_or_assign(std::move(key), imported);
+  Imported imported = read();
+  std::size_t bytes = kBytesPerEntry + key.size();
+  for (const Ring& ring : imported.rings()) {
+    bytes += sizeof(Ring) + (ring.capacity() * sizeof(Vec2));
   }
-
-  std::mutex mutex_;
-  std::map<std::string, Imported> entries_;
-  std::size_t bytes_ = 0;
-};
-
-ImportCache& cache() {
-  static ImportCache shared;
-  return shared;
+  const std::scoped_lock lock(mutex);
+  if (held_bytes + bytes > kMostBytes) {
+    entries.clear();
+    held_bytes = 0;
+  }
+  held_bytes += bytes;
+  entries.insert_or_assign(std::move(key), imported);
+  return imported;
 }
 
 } // namespace
@@ -97,12 +76,12 @@ bool is_picture_file(const std::filesystem::path& file) {
 }
 
 Imported read_airfoil(std::span<const std::string> files) {
-  return cache().get(files, "airfoil ", [&] { return parse_airfoil(files); });
+  return cached(files, "airfoil ", [&] { return parse_airfoil(files); });
 }
 
 Imported read_silhouette(const std::filesystem::path& file, double threshold, bool invert) {
-  return cache().get(std::array{file.string()}, fmt::format("picture {} {} ", threshold, invert),
-                     [&] { return trace_picture(file, threshold, invert); });
+  return cached(std::array{file.string()}, fmt::format("picture {} {} ", threshold, invert),
+                [&] { return trace_picture(file, threshold, invert); });
 }
 
 } // namespace eddyline

@@ -2,24 +2,20 @@
 #pragma once
 
 #include "sim/core/error.hpp"
+#include "sim/core/interface.hpp"
 
 #include <cairo.h>
 #include <fmt/format.h>
 #include <glib-object.h>
 
 #include <filesystem>
-#include <memory>
 #include <string_view>
 
 namespace eddyline {
 
-template <class T> using Owned = std::unique_ptr<T, decltype(&g_object_unref)>;
-using CairoSurface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
-using CairoContext = std::unique_ptr<cairo_t, decltype(&cairo_destroy)>;
-
-inline CairoContext context_on(const CairoSurface& surface) {
-  return {cairo_create(surface.get()), cairo_destroy};
-}
+template <class T> using Owned = Owner<T, g_object_unref>;
+using CairoSurface = Owner<cairo_surface_t, cairo_surface_destroy>;
+using CairoContext = Owner<cairo_t, cairo_destroy>;
 
 [[noreturn]] inline void refuse(const std::filesystem::path& file, std::string_view reason) {
   throw InputError(fmt::format("cannot import {}: {}", file.string(), reason));
@@ -30,7 +26,7 @@ template <class Work> auto checked(const std::filesystem::path& file, Work work)
   GError* error = nullptr;
   auto result = work(&error);
   if (error != nullptr) {
-    const std::unique_ptr<GError, decltype(&g_error_free)> owned(error, g_error_free);
+    const Owner<GError, g_error_free> owned(error);
     refuse(file, error->message);
   }
   return result;

@@ -26,9 +26,8 @@ struct Raster {
   [[nodiscard]] Shades fill(const Rings& rings, cairo_fill_rule_t rule) const {
     Shades shades{side, side, std::vector<std::uint8_t>(static_cast<std::size_t>(side) * side)};
     const CairoSurface surface(cairo_image_surface_create_for_data(
-                                   shades.values.data(), CAIRO_FORMAT_A8, side, side, side),
-                               cairo_surface_destroy);
-    const CairoContext context = context_on(surface);
+        shades.values.data(), CAIRO_FORMAT_A8, side, side, side));
+    const CairoContext context(cairo_create(surface.get()));
     for (Ring ring : rings) {
       if (area_of(ring) < 0) {
         std::ranges::reverse(ring);
@@ -84,9 +83,7 @@ std::optional<Rings> union_if_overlapping(const Rings& rings) {
   }
   // Drops the specks that a sharp corner leaves where it is thinner than a pixel.
   std::erase_if(*united, [](const Ring& ring) { return std::abs(area_of(ring)) < 16; });
-  for (Ring& ring : *united) {
-    std::ranges::transform(ring, ring.begin(), [&](Vec2 pixel) { return fine.point_at(pixel); });
-  }
+  move_points(*united, [&](Vec2 pixel) { return fine.point_at(pixel); });
   return united->empty() ? std::nullopt : std::move(united);
 }
 

@@ -12,26 +12,6 @@
 #include <utility>
 
 namespace eddyline {
-namespace {
-
-Rings outlines_of(const std::filesystem::path& file, const Shades& shades, double cutoff) {
-  std::optional<Rings> rings = trace_contours(shades, cutoff, kMostOutlinePoints);
-  if (!rings) {
-    refuse(file,
-           fmt::format(
-               "its outline is too intricate: the limit is {} points. Blur it, or make it smaller",
-               kMostOutlinePoints));
-  }
-  return *std::move(rings);
-}
-
-Shades negative(Shades shades) {
-  std::ranges::transform(shades.values, shades.values.begin(),
-                         [](int value) { return 255 - value; });
-  return shades;
-}
-
-} // namespace
 
 Imported trace_picture(const std::filesystem::path& file, double threshold, bool invert) {
   double cutoff = std::clamp(255 * (1 - threshold), 0.5, 254.5);
@@ -40,22 +20,26 @@ Imported trace_picture(const std::filesystem::path& file, double threshold, bool
   const Vec2 size{double(ink.shades.width), double(ink.shades.height)};
   if (invert) {
     cutoff = 255 - cutoff;
-    ink.shades = negative(std::move(ink.shades));
+    std::ranges::transform(ink.shades.values, ink.shades.values.begin(),
+                           [](int value) { return 255 - value; });
   }
-  Rings rings = outlines_of(file, ink.shades, cutoff);
-  if (rings.empty()) {
+  std::optional<Rings> rings = trace_contours(ink.shades, cutoff, kMostOutlinePoints);
+  if (!rings) {
+    refuse(file, fmt::format("its outline is too intricate: the limit is {} points. Blur it, or "
+                             "make it smaller",
+                             kMostOutlinePoints));
+  }
+  if (rings->empty()) {
     refuse(file, invert ? "nothing in it is light enough to be solid; lower the threshold"
                         : "nothing in it is dark and opaque enough to be solid; raise the "
                           "threshold, or invert it");
   }
-  const Box frame = drawing && !invert ? bounds_of(Outline{{}, rings}) : Box{{}, size};
-  for (Ring& ring : rings) {
-    for (Vec2& point : ring) {
-      point = (point - frame.center()) / frame.size().x;
-      point.y *= ink.pixel_aspect;
-    }
-  }
-  return Imported(std::move(rings), std::move(ink.warnings));
+  const Box frame = drawing && !invert ? bounds_of(Outline{{}, *rings}) : Box{{}, size};
+  move_points(*rings, [&](Vec2 point) {
+    const Vec2 scaled = (point - frame.center()) / frame.size().x;
+    return Vec2{scaled.x, scaled.y * ink.pixel_aspect};
+  });
+  return Imported(*std::move(rings), std::move(ink.warnings));
 }
 
 } // namespace eddyline

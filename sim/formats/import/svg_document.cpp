@@ -12,9 +12,9 @@
 namespace eddyline {
 
 SvgDocument::SvgDocument(std::filesystem::path file, std::string_view text, RsvgHandleFlags flags)
-    : file_(std::move(file)), handle_(nullptr, g_object_unref) {
+    : file_(std::move(file)) {
   const Owned<GInputStream> stream(
-      g_memory_input_stream_new_from_data(text.data(), std::ssize(text), nullptr), g_object_unref);
+      g_memory_input_stream_new_from_data(text.data(), std::ssize(text), nullptr));
   handle_.reset(checked(file_, [&](GError** error) {
     return rsvg_handle_new_from_stream_sync(stream.get(), nullptr, flags, nullptr, error);
   }));
@@ -48,9 +48,8 @@ void SvgDocument::draw(const CairoContext& context, Vec2 page) const {
 }
 
 Box SvgDocument::extent(Vec2 page) const {
-  const CairoSurface record(cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, nullptr),
-                            cairo_surface_destroy);
-  draw(context_on(record), page);
+  const CairoSurface record(cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, nullptr));
+  draw(CairoContext(cairo_create(record.get())), page);
   Vec2 corner;
   Vec2 size;
   cairo_recording_surface_ink_extents(record.get(), &corner.x, &corner.y, &size.x, &size.y);
@@ -64,9 +63,8 @@ SvgDocument SvgDocument::flattened(Vec2 page, const SvgView& view) const {
     return CAIRO_STATUS_SUCCESS;
   };
   const CairoSurface surface(
-      cairo_svg_surface_create_for_stream(append, &text, view.width, view.height),
-      cairo_surface_destroy);
-  const CairoContext context = context_on(surface);
+      cairo_svg_surface_create_for_stream(append, &text, view.width, view.height));
+  const CairoContext context(cairo_create(surface.get()));
   cairo_scale(context.get(), 1 / view.pixel().x, 1 / view.pixel().y);
   cairo_translate(context.get(), -view.box.low.x, -view.box.low.y);
   draw(context, page);
@@ -77,10 +75,9 @@ SvgDocument SvgDocument::flattened(Vec2 page, const SvgView& view) const {
 Shades SvgDocument::darkness(const SvgView& view) const {
   std::vector<std::uint32_t> pixels(static_cast<std::size_t>(view.width) * view.height);
   const CairoSurface surface(cairo_image_surface_create_for_data(
-                                 reinterpret_cast<unsigned char*>(pixels.data()),
-                                 CAIRO_FORMAT_ARGB32, view.width, view.height, 4 * view.width),
-                             cairo_surface_destroy);
-  draw(context_on(surface), {double(view.width), double(view.height)});
+      reinterpret_cast<unsigned char*>(pixels.data()), CAIRO_FORMAT_ARGB32, view.width, view.height,
+      4 * view.width));
+  draw(CairoContext(cairo_create(surface.get())), {double(view.width), double(view.height)});
   cairo_surface_flush(surface.get());
   Shades shades{view.width, view.height, std::vector<std::uint8_t>(pixels.size())};
   std::ranges::transform(pixels, shades.values.begin(), [](std::uint32_t pixel) {

@@ -1,6 +1,7 @@
 #include "sim/formats/scene/overrides.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/formats/scene/table_reader.hpp"
 
 #include <fmt/ranges.h>
@@ -9,13 +10,6 @@
 
 namespace eddyline {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos
-             ? ""
-             : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
 
 /// Returns the value under the key `v`. Text that is not TOML becomes a number (.5) or a string.
 toml::table parse_value(std::string_view text, const std::string& origin) {

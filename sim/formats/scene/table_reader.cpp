@@ -46,12 +46,9 @@ template <class Convert>
 auto read_as(const TableReader& table, std::string_view key, const char* expected,
              Convert convert) {
   const toml::node* node = table.find(key);
-  decltype(convert(*node)) value;
-  if (node != nullptr) {
-    value = convert(*node);
-    if (!value) {
-      table.fail(key, fmt::format("must be {}", expected));
-    }
+  auto value = node != nullptr ? convert(*node) : std::nullopt;
+  if (node != nullptr && !value) {
+    table.fail(key, fmt::format("must be {}", expected));
   }
   return value;
 }
@@ -180,12 +177,10 @@ std::optional<Rings> TableReader::rings(std::string_view key) const {
 std::vector<std::string> TableReader::texts(std::string_view key) const {
   using Texts = std::vector<std::string>;
   const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
-  return read_as(*this, key, "text in quotes, or a list of texts",
-                 [&](const toml::node& node) {
-                   return node.is_string() ? Texts{node.as_string()->get()}
-                                           : as_list(node, as_text);
-                 })
-      .value_or(Texts{});
+  const auto as_texts = [&](const toml::node& node) {
+    return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
+  };
+  return read_as(*this, key, "text in quotes, or a list of texts", as_texts).value_or(Texts{});
 }
 
 std::optional<std::size_t> TableReader::choice(std::string_view key,
