@@ -1,7 +1,7 @@
 // Seeded abuse. scripts/rough runs it for longer, under the sanitizers.
 #include "app/window/keys.hpp"
+#include "app/window/pointer.hpp"
 #include "app/window/runner.hpp"
-#include "app/window/stirrer.hpp"
 #include "render/flow_renderer.hpp"
 #include "render/headless_context.hpp"
 #include "sim/scene/validate.hpp"

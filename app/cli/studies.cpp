@@ -1,8 +1,8 @@
 // `sweep` and `run --grid-study`.
 #include "app/cli/interrupts.hpp"
-#include "app/cli/measurements.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/report.hpp"
 #include "app/cli/study/grid_study.hpp"
 #include "app/cli/study/sweep_files.hpp"
 #include "sim/core/error.hpp"

@@ -6,7 +6,6 @@
 #include "app/window/keys.hpp"
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
-#include "app/window/stirrer.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/run/warnings.hpp"

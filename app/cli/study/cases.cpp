@@ -1,6 +1,6 @@
 #include "app/cli/study/cases.hpp"
 
-#include "app/cli/measurements.hpp"
+#include "app/cli/report.hpp"
 #include "sim/run/run_to_goal.hpp"
 #include "sim/run/warnings.hpp"
 
