@@ -105,7 +105,7 @@ void FileSeries::keep_index(const Scene& scene) {
 }
 
 std::string FileSeries::pvd_line(const Entry& entry) const {
-  const Owner<char, g_free> name(
+  const Owned<char, g_free> name(
       g_markup_escape_text(files_.file(entry.number).filename().c_str(), -1));
   return fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", entry.time, name.get());
 }

@@ -11,8 +11,6 @@ namespace eddyline {
 ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)), terminal_(isatty(STDERR_FILENO) != 0), next_(terminal_ ? 0.1 : 1) {}
 
-ProgressBar::~ProgressBar() { clear(); }
-
 void ProgressBar::clear() const {
   if (terminal_) {
     static_cast<void>(std::fputs("\r\033[K", stderr));

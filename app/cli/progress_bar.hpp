@@ -11,7 +11,7 @@ namespace eddyline {
 class ProgressBar : Immovable {
 public:
   explicit ProgressBar(std::string label);
-  ~ProgressBar();
+  ~ProgressBar() { clear(); }
 
   /// `share` runs from 0 to 1.
   void show(double share);

@@ -30,7 +30,7 @@ cairo_font_face_t* window_font() {
 
 /// Cairo stops drawing permanently after a byte that is not valid UTF-8.
 std::string valid(const std::string& words) {
-  return Owner<char, g_free>(g_utf8_make_valid(words.c_str(), -1)).get();
+  return Owned<char, g_free>(g_utf8_make_valid(words.c_str(), -1)).get();
 }
 
 std::span<std::uint32_t> pixels_of(cairo_surface_t* surface) {

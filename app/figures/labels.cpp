@@ -2,7 +2,6 @@
 
 #include "app/figures/drawing.hpp"
 #include "sim/scene/names.hpp"
-#include "sim/scene/units.hpp"
 
 #include <fmt/format.h>
 

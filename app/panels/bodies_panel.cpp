@@ -86,7 +86,7 @@ void draw_surface(Ui& ui, const Body& body) {
   const Vec2 size = bounds_of(outline_of(body.shape)).size();
   const double limit =
       6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-  keys.slider("Spin", "body.spin", body.spin, -limit, limit, Scale::linear);
+  keys.slider("Spin", "body.spin", body.spin, -limit, limit);
   keys.slider("Solid fraction", "body.solid_fraction", body.solid_fraction, 0.02, 1, Scale::linear,
               "{:.2f}");
   if (is_porous(body)) {

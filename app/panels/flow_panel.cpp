@@ -43,7 +43,7 @@ void draw_edge(Ui& ui, int side) {
   }
   if (edge.type == EdgeType::inlet || edge.type == EdgeType::wall) {
     keys.slider("  speed", "edge.speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed,
-                2 * speed, Scale::linear);
+                2 * speed);
   }
   if (edge.type == EdgeType::inlet) {
     keys.control("  profile", "edge.profile");

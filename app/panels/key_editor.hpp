@@ -23,7 +23,8 @@ public:
     set(key, widgets::control(name, now == KeyValue() ? fallback : now, key));
   }
   void slider(const char* name, std::string_view path, double now, double low, double high,
-              widgets::Scale scale, const std::string& format = "{:.3g}") const {
+              widgets::Scale scale = widgets::Scale::linear,
+              const std::string& format = "{:.3g}") const {
     const Key& key = key_at(path);
     if (const auto value = widgets::slider(name, now, low, high, scale, format, key)) {
       const auto whole = static_cast<int>(std::lround(std::clamp(*value, 0.0, 2e9)));

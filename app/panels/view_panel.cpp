@@ -32,8 +32,8 @@ void draw_tracers(const Ui& ui, const ViewEditor& keys) {
   if (ui.scene.view.tracers != TracerRelease::off) {
     keys.slider("  number", "view.tracer_count", std::max(ui.readout.tracers, 1), 100, 4e6,
                 Scale::logarithmic, "{:.0f}");
-    keys.slider("  trails", "view.trail", trail_seconds(ui.scene), 0, 0.2 * crossing_time(ui.scene),
-                Scale::linear);
+    keys.slider("  trails", "view.trail", trail_seconds(ui.scene), 0,
+                0.2 * crossing_time(ui.scene));
   }
 }
 

@@ -34,8 +34,6 @@ std::string place_of(const VideoSettings& settings) {
 
 } // namespace
 
-Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
-
 void Capture::start(const std::string& scene_name, const Controls& controls) {
   const Recording& recording = kRecordings[controls.recording];
   const Runner::Access state = runner_->access();
@@ -134,8 +132,6 @@ void Capture::stop() {
 bool Capture::Closing::ready() const {
   return done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
-
-bool Capture::is_saving() const { return !std::ranges::all_of(closing_, &Closing::ready); }
 
 std::string Capture::progress() const {
   const auto closing = std::ranges::find_if_not(closing_, &Closing::ready);

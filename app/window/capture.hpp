@@ -18,7 +18,7 @@ public:
   using PaintWindow = std::function<void()>;
 
   Capture(DisplayPath& path, Runner& runner) : path_(&path), runner_(&runner) {}
-  ~Capture();
+  ~Capture() { runner_->access()->steps_allowed = nullptr; }
 
   /// `start` and `screenshot` write to the working folder, under a new name based on the scene's.
   void start(const std::string& scene_name, const Controls& controls);
@@ -29,7 +29,7 @@ public:
   void update(const Controls& controls, glm::ivec2 window, const PaintWindow& paint);
   /// Returns at once; the frames that are left are saved in the background.
   void stop();
-  [[nodiscard]] bool is_saving() const;
+  [[nodiscard]] bool is_saving() const { return !std::ranges::all_of(closing_, &Closing::ready); }
   /// The progress of that saving, as text for the user. Empty if nothing is being saved.
   [[nodiscard]] std::string progress() const;
   /// A message about a recording that was closed since the last call. Throws if saving it failed.

@@ -1,6 +1,5 @@
 #include "app/window/documents.hpp"
 
-#include "app/cli/options.hpp"
 #include "app/cli/results.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "app/panels/widgets.hpp"

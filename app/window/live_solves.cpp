@@ -3,18 +3,13 @@
 #include <utility>
 
 namespace eddyline {
-namespace {
 
 constexpr double kFrame = 1.0 / 60;
-constexpr double kLongestHitch = 1.5 * kFrame;
-/// With more wall cells, a projection would delay the next stroke by a quarter of a second.
-constexpr std::int64_t kMostWallCells = 100'000;
-/// Seconds between rounds of smoothing alone: slow enough to watch.
-constexpr double kSmoothingPause = 0.2;
-
-} // namespace
 
 void LiveSolves::project(Runner& runner, double budget, bool editing) {
+  constexpr double kLongestHitch = 1.5 * kFrame;
+  // With more wall cells, a projection would delay the next stroke by a quarter of a second.
+  constexpr std::int64_t kMostWallCells = 100'000;
   if (editing && !std::exchange(editing_, true)) {
     projected_ = Clock::now();
   }
@@ -34,6 +29,7 @@ void LiveSolves::project(Runner& runner, double budget, bool editing) {
 }
 
 void LiveSolves::solve(Runner::State& state, double budget, bool editing) {
+  constexpr double kSmoothingPause = 0.2; // Seconds between rounds: slow enough to watch.
   Simulation& simulation = state.simulation;
   simulation.fields().poisson().set_time_limit(budget);
   const Scene::Poisson& asked = simulation.scene().poisson;

@@ -3,12 +3,6 @@
 #include <utility>
 
 namespace eddyline {
-namespace {
-
-/// Seconds of stepping between the window's chances to take the lock.
-constexpr double kSlice = 0.003;
-
-} // namespace
 
 Runner::Access::Access(Runner& runner) : runner_(&runner) {
   runner.wanted_ = true;
@@ -60,6 +54,7 @@ void Runner::run() {
 }
 
 std::int64_t Runner::steps_due(double elapsed) {
+  constexpr double kSlice = 0.003; // Seconds between the window's chances to take the lock.
   const Simulation& simulation = state_.simulation;
   const double time_step = simulation.units().time();
   const double pace = simulation.scene().pace();

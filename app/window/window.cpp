@@ -9,7 +9,6 @@
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/run/warnings.hpp"
-#include "sim/scene/resolution.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

@@ -12,6 +12,12 @@ namespace {
 /// the outside then covers none of it.
 constexpr double kInset = 1e-4;
 
+/// A piece of an edge that no solid covers, in cells from the edge's start. One that runs across a
+/// periodic edge ends beyond the last cell.
+struct Stretch {
+  double from, to;
+};
+
 /// The parts of the bodies that may reach a box.
 std::vector<NearBody> bodies_near(const Geometry& geometry, const Box& box) {
   std::vector<NearBody> near;
@@ -104,8 +110,6 @@ std::vector<std::uint8_t> find_sealed(const Geometry& geometry,
   return sealed;
 }
 
-} // namespace
-
 std::vector<Stretch> open_stretches(const Geometry& geometry, int side) {
   const Grid& grid = geometry.grid();
   const bool upright = is_upright(side);
@@ -139,6 +143,8 @@ std::vector<Stretch> open_stretches(const Geometry& geometry, int side) {
   }
   return stretches;
 }
+
+} // namespace
 
 Inlets lay_out_inlets(const Geometry& geometry, const std::array<Edge, kSides>& edges) {
   const Grid& grid = geometry.grid();

@@ -6,14 +6,6 @@
 
 namespace eddyline {
 
-/// A piece of an edge that no solid covers, in cells from the edge's start. One that runs across a
-/// periodic edge ends beyond the last cell.
-struct Stretch {
-  double from, to;
-};
-
-std::vector<Stretch> open_stretches(const Geometry& geometry, int side);
-
 struct Inlets {
   /// By edge_index. Each open stretch has its own profile, and the flux of its exact length.
   std::vector<InletLinks<double>> links;

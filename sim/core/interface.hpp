@@ -9,7 +9,7 @@ template <auto Free> struct FreeWith {
   template <class T> void operator()(T* object) const { static_cast<void>(Free(object)); }
 };
 /// Owns an object of a C library, and frees it with that library's function.
-template <class T, auto Free> using Owner = std::unique_ptr<T, FreeWith<Free>>;
+template <class T, auto Free> using Owned = std::unique_ptr<T, FreeWith<Free>>;
 
 /// The base of a class whose objects can be neither copied nor moved.
 class Immovable {

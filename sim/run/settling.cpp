@@ -73,9 +73,8 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
     watch(monitor.total(which),
           std::max(std::abs(now(which)), kLenient * kSmallestShare * momentum));
   }
-  for (const Total which : {Total("min_density"), Total("max_density")}) {
-    watch(monitor.total(which), kLenient * pressure / pascals);
-  }
+  watch(monitor.total("min_density"), kLenient * pressure / pascals);
+  watch(monitor.total("max_density"), kLenient * pressure / pascals);
   for (const Total which :
        {Total("flux_left"), Total("flux_right"), Total("flux_bottom"), Total("flux_top")}) {
     watch(monitor.total(which), std::max(std::abs(now(which)), kSmallestShare * flux));

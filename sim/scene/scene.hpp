@@ -25,26 +25,19 @@ class Imported {
 public:
   Imported() = default;
   explicit Imported(Rings rings, std::vector<std::string> warnings = {})
-      : contents_(
-            std::make_shared<const Contents>(Contents{std::move(rings), std::move(warnings)})) {}
+      : rings_(std::make_shared<const Rings>(std::move(rings))), warnings_(std::move(warnings)) {}
 
-  [[nodiscard]] bool empty() const { return !contents_ || rings().empty(); }
-  [[nodiscard]] const Rings& rings() const { return contents_->rings; }
+  [[nodiscard]] bool empty() const { return !rings_ || rings_->empty(); }
+  [[nodiscard]] const Rings& rings() const { return *rings_; }
   /// Warnings about how the file was read. They are neither saved nor compared.
-  [[nodiscard]] std::vector<std::string> warnings() const {
-    return contents_ ? contents_->warnings : std::vector<std::string>{};
-  }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   bool operator==(const Imported& other) const {
-    return contents_ == other.contents_ ||
-           (contents_ && other.contents_ && rings() == other.rings());
+    return rings_ == other.rings_ || (rings_ && other.rings_ && *rings_ == *other.rings_);
   }
 
 private:
-  struct Contents {
-    Rings rings;
-    std::vector<std::string> warnings;
-  };
-  std::shared_ptr<const Contents> contents_;
+  std::shared_ptr<const Rings> rings_;
+  std::vector<std::string> warnings_;
 };
 
 struct Circle {

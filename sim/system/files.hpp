@@ -12,7 +12,7 @@
 
 namespace eddyline {
 
-using File = Owner<std::FILE, std::fclose>;
+using File = Owned<std::FILE, std::fclose>;
 
 /// Takes over a descriptor. Null if that is negative.
 inline File stream_of(int descriptor, const char* mode) {

@@ -6,14 +6,6 @@
 
 namespace eddyline {
 
-Comparison relative(std::string quantity, double measured, double reference, double limit) {
-  return {std::move(quantity), measured, reference, (measured / reference) - 1, limit, true};
-}
-
-Comparison absolute(std::string quantity, double measured, double reference, double limit) {
-  return {std::move(quantity), measured, reference, measured - reference, limit, false};
-}
-
 void Trial::run(std::string_view scene, std::vector<std::string> settings,
                 const std::function<void(const Monitor&)>& look) const {
   std::ranges::copy(overrides, std::back_inserter(settings));

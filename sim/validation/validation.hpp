@@ -16,8 +16,13 @@ struct Comparison {
   [[nodiscard]] bool passed() const { return std::abs(error) <= limit; }
 };
 
-Comparison relative(std::string quantity, double measured, double reference, double limit);
-Comparison absolute(std::string quantity, double measured, double reference, double limit);
+inline Comparison relative(std::string quantity, double measured, double reference, double limit) {
+  return {std::move(quantity), measured, reference, (measured / reference) - 1, limit, true};
+}
+
+inline Comparison absolute(std::string quantity, double measured, double reference, double limit) {
+  return {std::move(quantity), measured, reference, measured - reference, limit, false};
+}
 
 /// Replaces `worst` with `other` if `other` has the larger error. NaN counts as the largest.
 inline void keep_worst(Comparison& worst, Comparison other) {

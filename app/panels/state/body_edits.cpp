@@ -48,7 +48,7 @@ void delete_selected(Ui& ui) {
 Body import_body(const Scene& scene, const std::filesystem::path& file) {
   const std::string path = weakly_canonical(absolute(file));
   // A scene file must be UTF-8, and a file's name need not be.
-  std::string name = Owner<char, g_free>(g_utf8_make_valid(file.stem().c_str(), -1)).get();
+  std::string name = Owned<char, g_free>(g_utf8_make_valid(file.stem().c_str(), -1)).get();
   if (std::ranges::count(scene.bodies, name, &Body::name) > 0) {
     name = unused_name(scene.bodies, name + "-");
   }

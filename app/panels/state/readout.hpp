@@ -13,7 +13,6 @@ struct Watch {
   bool forces = false, spectrum = false, surface = false, probes = false, totals = false;
   bool plain_sum = false, residuals = false;
   Total total = Total("kinetic_energy"); ///< The total to plot.
-  bool operator==(const Watch&) const = default;
 };
 
 struct Readout {

@@ -67,8 +67,6 @@ void Session::save_as(const std::filesystem::path& file) {
   current_.text = text;
 }
 
-bool Session::unsaved() const { return saved_ != current_.scene; }
-
 void Session::remember() {
   past_.push_back(current_);
   if (past_.size() > kUndoSteps) {

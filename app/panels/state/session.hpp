@@ -28,7 +28,7 @@ public:
   void save_as(const std::filesystem::path& file);
 
   /// Whether more than the view has changed since the scene was opened or saved.
-  [[nodiscard]] bool unsaved() const;
+  [[nodiscard]] bool unsaved() const { return saved_ != current_.scene; }
   void mark_unsaved() { saved_.reset(); }
 
   void undo() { travel(past_, future_); }

@@ -118,7 +118,7 @@ public:
   [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(state_.get()); }
 
 private:
-  Owner<XXH3_state_t, XXH3_freeState> state_{XXH3_createState()};
+  Owned<XXH3_state_t, XXH3_freeState> state_{XXH3_createState()};
 };
 
 /// Calls `visit(place on the device, buffer)` for each piece of the markers' arrays.

@@ -82,7 +82,7 @@ void save_npz(const Monitor& monitor, const std::filesystem::path& file) {
   };
   std::list<Member> members;
   // libzip writes a temporary file and renames it over the target.
-  Owner<zip_t, zip_discard> archive(zip_open(std::filesystem::weakly_canonical(file).c_str(),
+  Owned<zip_t, zip_discard> archive(zip_open(std::filesystem::weakly_canonical(file).c_str(),
                                              ZIP_CREATE | ZIP_TRUNCATE, nullptr));
   if (!archive) {
     fail("it is not a file that can be replaced");

@@ -73,8 +73,6 @@ VideoWriter::VideoWriter(VideoSettings settings)
   thread_ = std::thread([this] { encode_all(); });
 }
 
-VideoWriter::~VideoWriter() { stop(); }
-
 void VideoWriter::throw_if_failed() const {
   if (!failure_.empty()) {
     throw std::runtime_error(failure_);

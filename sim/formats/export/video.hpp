@@ -36,7 +36,7 @@ NumberedFiles frames_of(const std::filesystem::path& file);
 class VideoWriter : Immovable {
 public:
   explicit VideoWriter(VideoSettings settings);
-  ~VideoWriter();
+  ~VideoWriter() { stop(); }
 
   /// Whether `add` would return at once.
   [[nodiscard]] bool has_room();

@@ -71,7 +71,7 @@ void require_whole_jpeg(const std::filesystem::path& file, std::FILE* stream) {
   }
 }
 
-Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
+GlibObject<GdkPixbuf> decode(const std::filesystem::path& file) {
   const File stream = open_to_read(file);
   std::error_code no_size;
   const std::uintmax_t bytes = file_size(file, no_size);
@@ -83,7 +83,7 @@ Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
   int width = 0;
   int height = 0;
   GdkPixbufFormat* format = gdk_pixbuf_get_file_info(file.c_str(), &width, &height);
-  const Owner<char, g_free> name(format != nullptr ? gdk_pixbuf_format_get_name(format) : nullptr);
+  const Owned<char, g_free> name(format != nullptr ? gdk_pixbuf_format_get_name(format) : nullptr);
   // The other formats need loader modules, which an installed Eddyline does not include.
   const bool jpeg = g_strcmp0(name.get(), "jpeg") == 0;
   if (!jpeg && g_strcmp0(name.get(), "png") != 0) {
@@ -96,20 +96,20 @@ Owned<GdkPixbuf> decode(const std::filesystem::path& file) {
   if (jpeg) {
     require_whole_jpeg(file, stream.get());
   }
-  const Owned<GdkPixbuf> picture(checked(file, [&](GError** error) {
+  const GlibObject<GdkPixbuf> picture(checked(file, [&](GError** error) {
     GdkPixbuf* pixels = gdk_pixbuf_new_from_file(file.c_str(), error);
     if (g_error_matches(*error, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY) == 0) {
       g_prefix_error(error, "it is damaged or cut short: ");
     }
     return pixels;
   }));
-  return Owned<GdkPixbuf>(gdk_pixbuf_apply_embedded_orientation(picture.get()));
+  return GlibObject<GdkPixbuf>(gdk_pixbuf_apply_embedded_orientation(picture.get()));
 }
 
 } // namespace
 
 Shades darkness_of_bitmap(const std::filesystem::path& file) {
-  const Owned<GdkPixbuf> picture = decode(file);
+  const GlibObject<GdkPixbuf> picture = decode(file);
   Shades shades{gdk_pixbuf_get_width(picture.get()), gdk_pixbuf_get_height(picture.get()), {}};
   shades.values.reserve(static_cast<std::size_t>(shades.width) * shades.height);
   const int channels = gdk_pixbuf_get_n_channels(picture.get());

@@ -50,7 +50,7 @@ std::string built_in_font_file() {
 }
 
 void install_configuration() {
-  const Owner<FcConfig, FcConfigDestroy> config(FcConfigCreate());
+  const Owned<FcConfig, FcConfigDestroy> config(FcConfigCreate());
   if (FcConfigParseAndLoadFromMemory(config.get(), text_of(kConfiguration), FcTrue) == 0 ||
       FcConfigAppFontAddFile(config.get(), text_of(built_in_font_file().c_str())) == 0) {
     throw std::runtime_error("cannot set up the fonts");

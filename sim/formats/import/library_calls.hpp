@@ -13,9 +13,9 @@
 
 namespace eddyline {
 
-template <class T> using Owned = Owner<T, g_object_unref>;
-using CairoSurface = Owner<cairo_surface_t, cairo_surface_destroy>;
-using CairoContext = Owner<cairo_t, cairo_destroy>;
+template <class T> using GlibObject = Owned<T, g_object_unref>;
+using CairoSurface = Owned<cairo_surface_t, cairo_surface_destroy>;
+using CairoContext = Owned<cairo_t, cairo_destroy>;
 
 [[noreturn]] inline void refuse(const std::filesystem::path& file, std::string_view reason) {
   throw InputError(fmt::format("cannot import {}: {}", file.string(), reason));
@@ -26,7 +26,7 @@ template <class Work> auto checked(const std::filesystem::path& file, Work work)
   GError* error = nullptr;
   auto result = work(&error);
   if (error != nullptr) {
-    const Owner<GError, g_error_free> owned(error);
+    const Owned<GError, g_error_free> owned(error);
     refuse(file, error->message);
   }
   return result;

@@ -13,7 +13,7 @@ namespace eddyline {
 
 SvgDocument::SvgDocument(std::filesystem::path file, std::string_view text, RsvgHandleFlags flags)
     : file_(std::move(file)) {
-  const Owned<GInputStream> stream(
+  const GlibObject<GInputStream> stream(
       g_memory_input_stream_new_from_data(text.data(), std::ssize(text), nullptr));
   handle_.reset(checked(file_, [&](GError** error) {
     return rsvg_handle_new_from_stream_sync(stream.get(), nullptr, flags, nullptr, error);

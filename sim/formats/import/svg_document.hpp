@@ -43,7 +43,7 @@ private:
   void draw(const CairoContext& context, Vec2 page) const;
 
   std::filesystem::path file_;
-  Owned<RsvgHandle> handle_;
+  GlibObject<RsvgHandle> handle_;
 };
 
 } // namespace eddyline

@@ -154,8 +154,6 @@ const toml::node* TableReader::find(std::string_view key) const {
   return table_ != nullptr ? table_->get(key) : nullptr;
 }
 
-TableReader TableReader::table(std::string_view key) const { return {find(key), path_to(key)}; }
-
 std::vector<TableReader> TableReader::tables(std::string_view key) const {
   std::vector<TableReader> readers;
   if (const toml::node* node = find(key)) {

@@ -38,7 +38,7 @@ public:
   }
 
   [[nodiscard]] const toml::node* find(std::string_view key) const;
-  [[nodiscard]] TableReader table(std::string_view key) const;
+  [[nodiscard]] TableReader table(std::string_view key) const { return {find(key), path_to(key)}; }
   [[nodiscard]] std::vector<TableReader> tables(std::string_view key) const;
 
   template <class T> [[nodiscard]] std::optional<T> get(std::string_view key) const {
