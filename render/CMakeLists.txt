@@ -10,7 +10,6 @@ add_library(eddyline_render STATIC
   flow_renderer.cpp
   gl.cpp
   headless_context.cpp
-  line_painter.cpp
   marks.cpp
   palette.cpp
   target.cpp)

@@ -1,5 +1,5 @@
 // Gravity, pressure levels, porous beds, periodic edges, inlets and outlets, on default settings.
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/run/profiles.hpp"
 #include "tests/support/runs.hpp"
 

@@ -1,6 +1,6 @@
 // Tracers, smoke, porous bodies, and what the hand does to the flow.
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/resolution.hpp"
@@ -204,8 +204,7 @@ TEST_P(Carried, APorousBedObeysErgunsLawOnAnyGrid) {
         2 * 20 * packing * ((180 * scene.viscosity() * packing) + 1.8) / std::pow(1 - fraction, 3);
     const std::vector<ProbeHistory>& probes = monitor.probes();
     EXPECT_NEAR((probes[0]["p"].last() - probes[2]["p"].last()) / drop, 1, 0.01) << columns;
-    EXPECT_NEAR((probes[0]["p_poisson"].last() - probes[2]["p_poisson"].last()) / drop, 1,
-                0.02);
+    EXPECT_NEAR((probes[0]["p_poisson"].last() - probes[2]["p_poisson"].last()) / drop, 1, 0.02);
     EXPECT_NEAR(probes[1]["ux"].last(), 1, 0.005);
     EXPECT_NEAR(monitor.bodies()[0]["cd"].last() * 10 / (4 * drop), 1, 0.005);
   }

@@ -1,7 +1,7 @@
 // Scenes and checkpoints that earlier releases saved must open whole, and go on.
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/run/profiles.hpp"
 #include "tests/support/program.hpp"
 

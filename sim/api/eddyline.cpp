@@ -2,7 +2,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/profiles.hpp"

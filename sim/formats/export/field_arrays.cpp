@@ -1,4 +1,4 @@
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 
 #include "sim/scene/driving.hpp"
 

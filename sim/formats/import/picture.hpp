@@ -1,4 +1,4 @@
-// From a picture file to shades, and from those to outlines.
+// From a picture file to shades.
 #pragma once
 
 #include "sim/formats/import/contour.hpp"
@@ -20,8 +20,5 @@ struct Ink {
 /// 255. The image is cropped to the ink above `cutoff`. Even the thinnest line stays unbroken.
 /// Throws InputError.
 Ink ink_of_svg(const std::filesystem::path& file, double cutoff);
-
-/// The uncached implementation of `read_silhouette`.
-Imported trace_picture(const std::filesystem::path& file, double threshold, bool invert);
 
 } // namespace eddyline
