@@ -1,5 +1,4 @@
 #include "app/cli/options.hpp"
-#include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/scene/validate.hpp"
 

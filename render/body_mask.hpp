@@ -3,8 +3,6 @@
 #include "render/camera.hpp"
 #include "render/target.hpp"
 
-#include <optional>
-
 namespace eddyline {
 
 /// How much of each pixel the bodies cover. It is drawn from their outlines, not from the grid,

@@ -4,8 +4,6 @@
 #include "render/field_texture.hpp"
 #include "render/marks.hpp"
 
-#include <map>
-
 namespace eddyline {
 
 /// Draws the flow and the bodies, for the window, pictures and video alike.

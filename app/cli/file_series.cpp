@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <glib.h>
 
-#include <algorithm>
 #include <fstream>
 #include <ranges>
 

@@ -1,7 +1,5 @@
 #include "app/cli/report.hpp"
 
-#include "sim/run/profiles.hpp"
-
 namespace eddyline {
 namespace {
 

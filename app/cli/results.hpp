@@ -4,8 +4,6 @@
 #include "sim/run/monitor.hpp"
 #include "sim/system/destinations.hpp"
 
-#include <filesystem>
-
 namespace eddyline {
 
 enum class Ending : std::uint8_t { mp4, webm, gif, png, vti, npz, lines, surface, csv, ckpt };

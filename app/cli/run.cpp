@@ -5,9 +5,6 @@
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
-
-#include <fmt/format.h>
 
 namespace eddyline {
 namespace {

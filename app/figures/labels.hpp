@@ -2,7 +2,6 @@
 
 #include "render/palette.hpp"
 #include "sim/formats/export/image.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace eddyline {
 

@@ -2,8 +2,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/import/import.hpp"
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 namespace eddyline {

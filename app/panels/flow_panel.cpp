@@ -1,7 +1,6 @@
 #include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "sim/run/capacity.hpp"
-#include "sim/scene/driving.hpp"
 #include "sim/scene/resolution.hpp"
 
 namespace eddyline {

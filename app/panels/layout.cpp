@@ -1,8 +1,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 
-#include <utility>
-
 namespace eddyline {
 namespace {
 

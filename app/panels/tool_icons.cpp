@@ -1,7 +1,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/state/theme.hpp"
 
-#include <cmath>
 #include <initializer_list>
 
 namespace eddyline {

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <span>
-
 namespace eddyline::widgets {
 
 void tip(const char* help);

@@ -6,7 +6,6 @@
 #include <glm/vec2.hpp>
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>

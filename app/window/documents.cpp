@@ -7,10 +7,6 @@
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/run/capacity.hpp"
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
-
-#include <utility>
 
 namespace eddyline {
 

@@ -2,13 +2,10 @@
 
 #include "app/panels/state/body_edits.hpp"
 #include "sim/core/text.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-
-#include <utility>
 
 namespace eddyline {
 namespace {

@@ -8,14 +8,11 @@
 #include "app/window/pointer.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/capacity.hpp"
-#include "sim/run/warnings.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <imgui.h>
-
-#include <map>
 
 namespace eddyline {
 namespace {

@@ -1,7 +1,6 @@
 #include "sim/bodies/components.hpp"
 
 #include <bit>
-#include <numeric>
 #include <set>
 #include <utility>
 

@@ -2,7 +2,6 @@
 
 #include "sim/bodies/raster.hpp"
 #include "sim/bodies/slab.hpp"
-#include "sim/scene/scene.hpp"
 #include "sim/system/communicator.hpp"
 
 namespace eddyline {

@@ -2,8 +2,6 @@
 
 #include "sim/bodies/line_scan.hpp"
 
-#include <optional>
-
 namespace eddyline {
 namespace {
 

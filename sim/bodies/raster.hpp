@@ -4,7 +4,6 @@
 #include "sim/bodies/tile.hpp"
 #include "sim/scene/outline.hpp"
 
-#include <memory>
 #include <span>
 
 namespace eddyline {

@@ -3,9 +3,6 @@
 // square of that speed.
 #include "sim/run/blockage.hpp"
 
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
-
 namespace eddyline {
 
 Blockage estimate_blockage(const Simulation& simulation) {

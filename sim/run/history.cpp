@@ -5,10 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <limits>
-#include <numeric>
-
 namespace eddyline {
 namespace {
 

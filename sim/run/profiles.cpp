@@ -1,10 +1,5 @@
 #include "sim/run/profiles.hpp"
 
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
-
-#include <numbers>
-
 namespace eddyline {
 namespace {
 

@@ -3,7 +3,6 @@
 #include "sim/core/no_value.hpp"
 
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <vector>
 

@@ -2,8 +2,6 @@
 // docs/measurements.md gives the rules.
 #include "sim/run/monitor.hpp"
 #include "sim/run/spectrum.hpp"
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
 
 namespace eddyline {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "sim/core/error.hpp"
 
-#include <algorithm>
-
 namespace eddyline {
 
 // A full check would advance the `change` diagnostic, so this only samples every eighth cell.

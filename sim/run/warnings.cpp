@@ -1,7 +1,6 @@
 #include "sim/run/warnings.hpp"
 
 #include "sim/run/blockage.hpp"
-#include "sim/scene/driving.hpp"
 #include "sim/scene/resolution.hpp"
 
 #include <fmt/ranges.h>

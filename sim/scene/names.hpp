@@ -1,7 +1,6 @@
 // The words for each choice, shared by scene files, the command line, JSON and the window.
 #pragma once
 
-#include "sim/core/names.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace eddyline {

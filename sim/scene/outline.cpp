@@ -1,7 +1,5 @@
 #include "sim/scene/outline.hpp"
 
-#include <numbers>
-
 namespace eddyline {
 namespace {
 

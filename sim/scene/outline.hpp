@@ -3,8 +3,6 @@
 
 #include "sim/scene/scene.hpp"
 
-#include <vector>
-
 namespace eddyline {
 
 /// All points within `radius` of the segment from `a` to `b`. A disc has a == b.

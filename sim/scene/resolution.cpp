@@ -1,8 +1,5 @@
 #include "sim/scene/resolution.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace eddyline {
 
 void set_columns(Scene& scene, int nx) {

@@ -6,8 +6,6 @@
 #include "sim/scene/field_registry.hpp"
 #include "sim/scene/kinds.hpp"
 
-#include <array>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>

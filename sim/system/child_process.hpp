@@ -4,10 +4,7 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
 #include <functional>
-#include <span>
-#include <string>
 #include <utility>
 #include <vector>
 

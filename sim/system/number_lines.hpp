@@ -4,10 +4,6 @@
 #include "sim/system/files.hpp"
 #include "sim/system/notation.hpp"
 
-#include <optional>
-#include <string>
-#include <vector>
-
 namespace eddyline {
 
 /// Reads a text file a line at a time, and splits each into fields. The separator and the decimal

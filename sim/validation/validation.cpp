@@ -2,7 +2,6 @@
 
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
 
 namespace eddyline {
 

@@ -3,8 +3,6 @@
 
 #include "sim/run/monitor.hpp"
 
-#include <functional>
-
 namespace eddyline {
 
 struct Comparison {

@@ -2,7 +2,6 @@
 
 #include "app/cli/report.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
 
 namespace eddyline {
 

@@ -1,9 +1,6 @@
 #include "app/cli/study/grid_study.hpp"
 
-#include "sim/core/error.hpp"
 #include "sim/scene/validate.hpp"
-
-#include <numeric>
 
 namespace eddyline {
 

@@ -1,7 +1,6 @@
 #include "app/cli/study/sweep.hpp"
 
 #include "sim/core/error.hpp"
-#include "sim/run/series.hpp"
 #include "sim/system/number_lines.hpp"
 
 namespace eddyline {

@@ -1,7 +1,6 @@
 #include "app/cli/study/sweep_files.hpp"
 
 #include "app/cli/clock.hpp"
-#include "app/figures/chart.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/export/exports.hpp"
@@ -12,7 +11,6 @@
 
 #include <fstream>
 #include <set>
-#include <unordered_map>
 
 namespace eddyline {
 namespace {

@@ -3,7 +3,6 @@
 #include "app/panels/state/theme.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/import/import.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 #include <glib.h>

@@ -12,8 +12,6 @@
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
 
-#include <bit>
-
 namespace eddyline {
 
 // The names of these fields are the names in the file. Renaming one needs a new version.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/run/monitor.hpp"
-#include "sim/system/files.hpp"
 
 namespace eddyline {
 

@@ -1,8 +1,5 @@
 #include "sim/formats/checkpoint/checkpoint_migration.hpp"
 
-#include "sim/lattice/arrays.hpp"
-#include "sim/scene/driving.hpp"
-
 #include <cstring>
 
 namespace eddyline {

@@ -1,6 +1,5 @@
 #include "sim/formats/export/exports.hpp"
 #include "sim/run/profiles.hpp"
-#include "sim/system/files.hpp"
 
 #include <fmt/ranges.h>
 

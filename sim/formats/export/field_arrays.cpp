@@ -1,7 +1,5 @@
 #include "sim/formats/export/exports.hpp"
 
-#include "sim/scene/driving.hpp"
-
 namespace eddyline {
 namespace {
 

@@ -1,5 +1,4 @@
 #include "sim/formats/export/exports.hpp"
-#include "sim/system/files.hpp"
 
 #include <fmt/format.h>
 

@@ -3,11 +3,6 @@
 
 #include "sim/system/number_lines.hpp"
 
-#include <cstddef>
-#include <span>
-#include <string>
-#include <vector>
-
 namespace eddyline {
 
 struct NumberColumn {

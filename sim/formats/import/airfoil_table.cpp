@@ -6,11 +6,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <map>
-#include <optional>
 #include <utility>
 
 namespace eddyline {

@@ -4,10 +4,6 @@
 #include "sim/core/vec2.hpp"
 #include "sim/system/number_lines.hpp"
 
-#include <cstddef>
-#include <string>
-#include <vector>
-
 namespace eddyline {
 
 struct ListedPoint {

@@ -6,8 +6,6 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
-#include <array>
-#include <cmath>
 #include <csetjmp>
 #include <cstdio>
 

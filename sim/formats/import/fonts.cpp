@@ -9,8 +9,6 @@
 #include <unistd.h>
 
 #include <mutex>
-#include <stdexcept>
-#include <string>
 
 namespace eddyline {
 

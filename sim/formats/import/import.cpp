@@ -8,7 +8,6 @@
 #include "sim/scene/validate.hpp"
 #include "sim/system/files.hpp"
 
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
@@ -16,7 +15,6 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <optional>
 
 namespace eddyline {
 namespace {

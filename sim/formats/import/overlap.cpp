@@ -5,7 +5,6 @@
 #include "sim/scene/outline.hpp"
 #include "sim/scene/validate.hpp"
 
-#include <algorithm>
 #include <numeric>
 #include <utility>
 

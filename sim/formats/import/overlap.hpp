@@ -4,8 +4,6 @@
 
 #include "sim/scene/scene.hpp"
 
-#include <optional>
-
 namespace eddyline {
 
 /// A point inside a loop that winds opposite to the rest of the ring, if such loops hold more than

@@ -8,11 +8,6 @@
 #include "sim/formats/import/svg_document.hpp"
 #include "sim/system/files.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
-#include <string_view>
-
 namespace eddyline {
 namespace {
 

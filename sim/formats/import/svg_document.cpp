@@ -2,12 +2,7 @@
 
 #include <cairo-svg.h>
 
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
-#include <string>
 #include <utility>
-#include <vector>
 
 namespace eddyline {
 

@@ -6,10 +6,6 @@
 
 #include <librsvg/rsvg.h>
 
-#include <filesystem>
-#include <optional>
-#include <string_view>
-
 namespace eddyline {
 
 /// A part of the page, with y downwards, and the pixels that cover it.

@@ -3,7 +3,6 @@
 #include "sim/core/text.hpp"
 #include "sim/formats/matrix/value_column.hpp"
 #include "sim/run/capacity.hpp"
-#include "sim/system/number_lines.hpp"
 
 #include <fmt/format.h>
 

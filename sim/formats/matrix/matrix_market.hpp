@@ -4,7 +4,6 @@
 #include "sim/solvers/sparse/csr.hpp"
 
 #include <filesystem>
-#include <string>
 
 namespace eddyline {
 

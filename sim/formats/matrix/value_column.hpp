@@ -3,9 +3,6 @@
 
 #include "sim/system/number_lines.hpp"
 
-#include <string>
-#include <vector>
-
 namespace eddyline {
 
 /// Collects one column of values, or one row. Titles and headings may come before it, and labels or

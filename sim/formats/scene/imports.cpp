@@ -8,7 +8,6 @@
 #include <glib.h>
 #include <xxhash.h>
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace eddyline {

@@ -2,8 +2,6 @@
 
 #include "sim/formats/scene/toml.hpp"
 
-#include <string>
-
 namespace eddyline {
 
 /// Applies one `KEY=VALUE` to a scene file's tables. The reader checks later that the key exists.

@@ -5,9 +5,6 @@
 
 #include <filesystem>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace eddyline {
 

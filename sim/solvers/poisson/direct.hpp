@@ -2,8 +2,6 @@
 
 #include "sim/solvers/poisson/hierarchy.hpp"
 
-#include <optional>
-
 namespace eddyline {
 
 /// The Cholesky factor of a coarse level, on the host. It ends the V-cycle early, since coarser

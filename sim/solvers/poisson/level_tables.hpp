@@ -5,8 +5,6 @@
 #include "sim/solvers/poisson/level.hpp"
 #include "sim/system/communicator.hpp"
 
-#include <optional>
-
 namespace eddyline {
 
 struct SideLink {
