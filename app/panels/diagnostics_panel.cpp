@@ -42,10 +42,10 @@ void draw_probes(Ui& ui) {
   if (!scene.probes.empty() && ImGui::BeginTable("probes", 4)) {
     row("", {"ux, m/s", "uy, m/s", "p, Pa"}, true);
     for (std::size_t i = 0; i < std::min(scene.probes.size(), ui.readout.probes.size()); ++i) {
-      const PointFlow& flow = ui.readout.probes[i];
-      row(scene.probes[i].name, {figure(flow.ux), figure(flow.uy), figure(flow.pressure)});
+      const auto [ux, uy, pressure, by_poisson] = ui.readout.probes[i];
+      row(scene.probes[i].name, {figure(ux), figure(uy), figure(pressure)});
       if (scene.poisson.pressure) {
-        row("  by Poisson", {"", "", figure(ui.readout.poisson_probes[i])});
+        row("  by Poisson", {"", "", figure(by_poisson)});
       }
     }
     ImGui::EndTable();

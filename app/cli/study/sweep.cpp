@@ -106,14 +106,6 @@ void ParameterSweep::share_grid(CellBudget budget) {
   }
 }
 
-bool ParameterSweep::run(const CaseRunner& runner, std::size_t index) {
-  std::optional<Json> result = runner.run(cases_, index);
-  if (result) {
-    adopt(index, *std::move(result));
-  }
-  return result.has_value();
-}
-
 void ParameterSweep::adopt(std::size_t index, Json result) {
   const std::optional<Scene>& scene = cases_[index].scene;
   result["reference_length"] = scene ? Json(scene->reference.length) : Json();

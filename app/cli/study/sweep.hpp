@@ -19,9 +19,7 @@ public:
   /// If the grid is automatic, gives every case the grid of the most demanding case.
   void share_grid(CellBudget budget);
 
-  /// Runs one case, and keeps its result. False if it was stopped.
-  bool run(const CaseRunner& runner, std::size_t index);
-  /// Takes the result of an earlier run of a case.
+  /// Keeps the result of a case.
   void adopt(std::size_t index, Json result);
 
   [[nodiscard]] std::vector<Plot> plots() const;

@@ -227,11 +227,13 @@ bool SavedSweep::run(const CaseRunner& runner, const Listener& listener) {
   Clock::time_point drawn_at = Clock::now();
   for (std::size_t i = 0; i < marks_.size(); ++i) {
     const bool missing = sweep_.result(i).is_null();
-    going = going && (!missing || sweep_.run(runner, i));
-    if (missing && !going) {
-      continue;
-    }
     if (missing) {
+      const std::optional<Json> result = going ? runner.run(sweep_.cases(), i) : std::nullopt;
+      going = result.has_value();
+      if (!going) {
+        continue;
+      }
+      sweep_.adopt(i, *result);
       journal.add(journal_line(i));
     }
     for (SweepTable& table : tables) {

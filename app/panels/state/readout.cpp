@@ -119,10 +119,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     plain_mass_error = (mass.plain_fp32 / mass.fp64) - 1;
   }
   probes.clear();
-  poisson_probes.clear();
   for (const ProbeHistory& probe : monitor.probes()) {
-    probes.push_back({probe["ux"].last(), probe["uy"].last(), probe["p"].last()});
-    poisson_probes.push_back(probe["p_poisson"].last());
+    probes.push_back(
+        {probe["ux"].last(), probe["uy"].last(), probe["p"].last(), probe["p_poisson"].last()});
   }
 
   forces.reset();

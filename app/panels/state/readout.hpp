@@ -37,9 +37,8 @@ struct Readout {
     Statistics cd, cl, cm;
     std::optional<double> strouhal;
   };
-  std::optional<Forces> forces; ///< On the selected body, or the first.
-  std::vector<PointFlow> probes;
-  std::vector<double> poisson_probes;
+  std::optional<Forces> forces;              ///< On the selected body, or the first.
+  std::vector<std::array<double, 4>> probes; ///< ux, uy, p and the Poisson pressure.
   std::optional<SolveReport> solve;
   double poisson_bytes = 0;
   double window_start = 0, mass_drift = 0, peak_pressure = 0;

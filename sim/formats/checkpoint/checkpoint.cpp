@@ -29,11 +29,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, from, to, mean, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series::Past, since, summaries)
 
 void to_json(nlohmann::json& json, const Series& series) {
-  const auto copy = [](std::span<const double> values) {
-    return std::vector(values.begin(), values.end());
-  };
-  json = {{"times", copy(series.all().times)},
-          {"values", copy(series.all().values)},
+  json = {{"times", series.all().times},
+          {"values", series.all().values},
           {"count", series.count()},
           {"past", series.past()}};
 }
@@ -202,9 +199,7 @@ bool Checkpoint::sum_is_right() {
   Checksum checksum;
   std::uint64_t expected = 0;
   std::vector<std::byte> block(std::size_t{1} << 20);
-  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
-    return false;
-  }
+  seek(0);
   for (std::size_t at = 0; at + sizeof(expected) < size_; at += block.size()) {
     block.resize(std::min(block.size(), size_ - sizeof(expected) - at));
     read(block);

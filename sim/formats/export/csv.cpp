@@ -3,7 +3,9 @@
 
 #include <fmt/ranges.h>
 
+#include <iomanip>
 #include <ranges>
+#include <sstream>
 #include <utility>
 
 namespace eddyline {
@@ -43,11 +45,7 @@ std::string csv_text(std::string text) {
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
     return text;
   }
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    quoted.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted + '"';
+  return (std::ostringstream() << std::quoted(text, '"', '"')).str();
 }
 
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file) {

@@ -256,8 +256,7 @@ Imported parse_airfoil(std::span<const std::string> files) {
   const double chord = bounds_of(Outline{{}, rings}).size().x;
   Vec2 nose{Box::kFar, 0};
   for (const Ring& ring : rings) {
-    nose = std::min(nose, std::ranges::min(ring, {}, &Vec2::x),
-                    [](Vec2 a, Vec2 b) { return a.x < b.x; });
+    nose = std::ranges::min(nose, std::ranges::min(ring, {}, &Vec2::x), {}, &Vec2::x);
   }
   move_points(rings, [&](Vec2 point) { return (point - nose) / chord; });
   return Imported(std::move(rings), std::move(warnings));

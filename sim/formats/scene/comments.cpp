@@ -94,9 +94,9 @@ public:
     }
   }
 
-  // The caller appends whole lines to the strings that these four return.
-  std::string& top() { return top_; }
-  std::string& bottom() { return bottom_; }
+  // The caller appends whole lines to these two strings, and to those of `above` and `below`.
+  std::string top, bottom;
+
   std::string& above(const KeyPath& key) {
     const auto found = places_.find(key);
     return found != places_.end() ? notes_[found->second.first].above : below(key);
@@ -107,7 +107,7 @@ public:
         return notes_[found->second.last].below;
       }
     }
-    return bottom_;
+    return bottom;
   }
 
   /// False if the key is gone, or its line has a comment already.
@@ -122,12 +122,12 @@ public:
   }
 
   [[nodiscard]] std::string text() const {
-    std::string whole = top_;
+    std::string whole = top;
     for (std::size_t i = 0; i < lines_.size(); ++i) {
       whole += fmt::format("{}{}{}\n{}", notes_[i].above, lines_[i].code, notes_[i].beside,
                            notes_[i].below);
     }
-    return bottom_.empty() ? whole : whole + "\n" + bottom_;
+    return bottom.empty() ? whole : whole + "\n" + bottom;
   }
 
 private:
@@ -138,7 +138,6 @@ private:
   std::vector<Line> lines_;
   std::vector<Notes> notes_;
   std::map<KeyPath, Place> places_;
-  std::string top_, bottom_;
 };
 
 } // namespace
@@ -162,7 +161,7 @@ std::string with_comments_of(std::string_view earlier, std::string_view text) {
     if (lines[at].has_code()) {
       // A comment that cannot stay on its line moves together with that line's old text.
       if (before == nullptr || before->first != at || !out.put_beside(before->key, lines[at])) {
-        (before != nullptr ? out.above(before->key) : out.top()) +=
+        (before != nullptr ? out.above(before->key) : out.top) +=
             fmt::format("# {}{}\n", lines[at].code, lines[at].comment);
       }
       continue;
@@ -175,13 +174,13 @@ std::string with_comments_of(std::string_view earlier, std::string_view text) {
     const bool blank_follows = at + 1 < lines.size() && lines[at + 1].blank();
     const std::string spaced = blank_follows ? paragraph + "\n" : paragraph;
     if (before == nullptr) {
-      out.top() += spaced;
+      out.top += spaced;
     } else if (at < before->last) {
       out.above(before->key) += paragraph;
     } else if (follows_code && (blank_follows || next == by_line.end())) {
       out.below(before->key) += paragraph;
     } else {
-      (next != by_line.end() ? out.above(next->second.key) : out.bottom()) += spaced;
+      (next != by_line.end() ? out.above(next->second.key) : out.bottom) += spaced;
     }
   }
   return out.text();

@@ -25,10 +25,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::optional<double> as_number(const toml::node& node) {
-  if (const auto* whole = node.as_integer()) {
-    return static_cast<double>(whole->get());
-  }
-  return node.value_exact<double>();
+  const auto* whole = node.as_integer();
+  return whole != nullptr ? static_cast<double>(whole->get()) : node.value_exact<double>();
 }
 
 std::optional<Vec2> as_pair(const toml::node& node) {
@@ -82,12 +80,10 @@ std::string origin_of(const toml::node& node) {
                                             : fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
-TableReader::TableReader(const toml::node* node, std::string path) : path_(std::move(path)) {
-  if (node != nullptr) {
-    table_ = node->as_table();
-    if (table_ == nullptr) {
-      throw InputError(fmt::format("{}: {} must be a table", origin_of(*node), path_));
-    }
+TableReader::TableReader(const toml::node* node, std::string path)
+    : table_(node != nullptr ? node->as_table() : nullptr), path_(std::move(path)) {
+  if (node != nullptr && table_ == nullptr) {
+    throw InputError(fmt::format("{}: {} must be a table", origin_of(*node), path_));
   }
 }
 
