@@ -17,8 +17,6 @@ Canvas draw_panels(Ui& ui);
 
 /// Draws the colour bar, probes, the brush, warnings and notices over the flow.
 void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free);
-/// Draws the list of keyboard shortcuts, if it is open.
-void draw_shortcuts(Controls& controls, const Canvas& canvas);
 
 /// Draws a tool's picture over the last item.
 void draw_tool_icon(Tool tool);
