@@ -15,12 +15,10 @@ SeedGrid seeds_in(const Simulation& simulation, const Framing& framing, double p
   };
   const int column = index(framing.low.x, -3, scene.domain.nx);
   const int row = index(framing.low.y, -3, scene.domain.ny);
-  return {column,
-          row,
-          index(framing.high.x, 3, scene.domain.nx) - column + 1,
-          index(framing.high.y, 3, scene.domain.ny) - row + 1,
-          float(spacing),
-          float(scene.reference.speed / simulation.units().speed())};
+  const int columns = index(framing.high.x, 3, scene.domain.nx) - column + 1;
+  const int rows = index(framing.high.y, 3, scene.domain.ny) - row + 1;
+  const double speed = scene.reference.speed / simulation.units().speed();
+  return {column, row, columns, rows, float(spacing), float(speed)};
 }
 
 /// An arrow from each body's pivot. A coefficient of 1 is drawn one reference length long.

@@ -69,25 +69,15 @@ inline constexpr auto kFieldRegistry = [] {
   using enum Dimension;
   using enum ColorMap;
   constexpr StillPart kAdded = StillPart::added;
+  constexpr Formula kSolved{value, solved_pressure}, kSound{difference, solved_pressure, density};
   return std::to_array<FieldEntry>({
       {"speed", "velocity", {vector, ux, uy}, speed, sequential, 1.6},
       {"vorticity", "vorticity", {value, vorticity}, rate, diverging, 4},
       {"pressure", "pressure", {value, density}, pressure, diverging, 1, kAdded},
       {"mean-speed", "mean_velocity", {vector, mean_ux, mean_uy}, speed, sequential, 1.6},
       {"rms-speed", "rms_velocity", {value, rms_speed}, speed, sequential, 0.8},
-      {"poisson-pressure",
-       "poisson_pressure",
-       {value, solved_pressure},
-       pressure,
-       diverging,
-       1,
-       kAdded},
-      {"pressure-difference",
-       "",
-       {difference, solved_pressure, density},
-       pressure,
-       diverging,
-       0.25},
+      {"poisson-pressure", "poisson_pressure", kSolved, pressure, diverging, 1, kAdded},
+      {"pressure-difference", "", kSound, pressure, diverging, 0.25},
       {"residual", "", {value, residual}, ratio, diverging, 3},
       {"stream-function", "stream_function", {value, stream_function}, flow_rate, diverging, 0.5},
       {"", "solid", {value, solid}, ratio},

@@ -5,7 +5,6 @@
 #include <sys/types.h>
 
 #include <functional>
-#include <utility>
 #include <vector>
 
 namespace eddyline {

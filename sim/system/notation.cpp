@@ -70,6 +70,7 @@ bool is_grouped_in_thousands(std::string_view whole) {
 }
 
 struct Fit {
+  Notation notation;
   double score = 0;
   Columns usual_columns = 0;
 };
@@ -79,7 +80,7 @@ Fit fit_of(const Notation& notation, std::span<const std::string> lines, int lea
   std::map<Columns, double> scores;
   std::vector<std::string_view> fields;
   std::size_t heading_width = 0;
-  Fit best;
+  Fit best{notation};
   for (const std::string& line : lines) {
     if (line.empty()) {
       continue;
@@ -97,7 +98,7 @@ Fit fit_of(const Notation& notation, std::span<const std::string> lines, int lea
       const bool headed = scores.empty() && heading_width > 1 && heading_width == fields.size();
       const double score = scores[columns] +=
           (double(std::popcount(columns)) / double(filled)) + (headed ? 0.01 : 0);
-      best = score >= best.score ? Fit{score, columns} : best;
+      best = score >= best.score ? Fit{notation, score, columns} : best;
     }
   }
   return best;
@@ -185,19 +186,14 @@ std::optional<double> Notation::number(std::string_view field) const {
 
 NotationChoice choose_notation(std::span<const std::string> lines, int least_numbers) {
   // If two notations fit equally well, the earlier one wins.
-  constexpr auto kNotations = std::to_array<Notation>({{';', '.'},
-                                                       {'\t', '.'},
-                                                       {',', '.'},
-                                                       {' ', '.'},
-                                                       {';', ','},
-                                                       {'\t', ','},
-                                                       {',', ','},
-                                                       {' ', ','}});
-  std::array<Fit, kNotations.size()> fits;
-  std::ranges::transform(kNotations, fits.begin(),
-                         [&](const Notation& each) { return fit_of(each, lines, least_numbers); });
+  std::vector<Fit> fits;
+  for (const char decimal : {'.', ','}) {
+    for (const char separator : {';', '\t', ',', ' '}) {
+      fits.push_back(fit_of({separator, decimal}, lines, least_numbers));
+    }
+  }
   const std::size_t best = std::ranges::max_element(fits, {}, &Fit::score) - fits.begin();
-  NotationChoice choice{kNotations[best], fits[best].usual_columns, {}};
+  NotationChoice choice{fits[best].notation, fits[best].usual_columns, {}};
   for (std::size_t rival = best + 1; rival < fits.size(); ++rival) {
     if (fits[best].score == 0 || fits[rival].score < fits[best].score) {
       continue;
@@ -207,7 +203,7 @@ NotationChoice choose_notation(std::span<const std::string> lines, int least_num
         continue;
       }
       const std::vector<double> ours = numbers_in(choice.notation, lines[i]);
-      const std::vector<double> theirs = numbers_in(kNotations[rival], lines[i]);
+      const std::vector<double> theirs = numbers_in(fits[rival].notation, lines[i]);
       if (std::min(std::ssize(ours), std::ssize(theirs)) >= least_numbers && ours != theirs) {
         choice.ambiguous = i;
         return choice;

@@ -145,10 +145,11 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
     marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(inputs)));
   }
 
-  const std::vector<std::string> own = read_journal();
+  const Json own = read_journal();
   std::vector<fs::path> others;
-  std::ranges::copy_if(files_, std::back_inserter(others),
-                       [&](const std::string& file) { return std::ranges::count(own, file) == 0; });
+  std::ranges::copy_if(files_, std::back_inserter(others), [&](const std::string& file) {
+    return std::count(own.begin(), own.end(), Json(file)) == 0;
+  });
   std::vector<std::string> moves;
   for (const auto& [file, aside] : destinations.set_aside(others)) {
     moves.push_back(fmt::format("{} is now {}", file.string(), aside.string()));
@@ -162,7 +163,7 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
 }
 
 // Each line is an object, with `files` or with results by their marks.
-std::vector<std::string> SavedSweep::read_journal() {
+Json SavedSweep::read_journal() {
   std::unordered_map<std::string, Json> entries;
   std::ifstream lines(journal_);
   for (std::string line; std::getline(lines, line);) {
@@ -172,12 +173,7 @@ std::vector<std::string> SavedSweep::read_journal() {
       }
     }
   }
-  std::vector<std::string> files;
-  for (const Json& file : entries["files"]) {
-    if (file.is_string()) {
-      files.push_back(file);
-    }
-  }
+  const Json files = entries["files"];
   entries.erase("files");
   std::set<std::string> used;
   for (std::size_t i = 0; i < marks_.size(); ++i) {
@@ -187,7 +183,7 @@ std::vector<std::string> SavedSweep::read_journal() {
       used.insert(marks_[i]);
     }
   }
-  return used.size() == entries.size() ? files : std::vector<std::string>();
+  return used.size() == entries.size() ? files : Json();
 }
 
 std::string SavedSweep::journal_line(std::size_t index) const {

@@ -29,7 +29,7 @@ public:
 
 private:
   /// Loads the journal. Returns the files whose results are all loaded, and so safe to overwrite.
-  std::vector<std::string> read_journal();
+  Json read_journal();
   [[nodiscard]] std::string journal_line(std::size_t index) const;
   void draw(const Listener& listener) const;
 
