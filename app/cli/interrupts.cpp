@@ -1,4 +1,3 @@
-#include "app/cli/interrupts.hpp"
 
 #include "app/cli/options.hpp"
 

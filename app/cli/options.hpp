@@ -57,6 +57,11 @@ void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& f
 std::shared_ptr<Device> open_device(DeviceKind kind,
                                     const Communicator& communicator = Communicator::alone());
 
+/// After this call, Ctrl+C stops the work cleanly, and another one a second or two later ends the
+/// program. Two signals at once count as one, since `timeout` and batch systems send pairs.
+void catch_interrupts();
+bool interrupted();
+
 /// Reads `WIDTHxHEIGHT`. Throws InputError.
 glm::ivec2 parse_size(const std::string& text);
 

@@ -1,4 +1,4 @@
-#include "app/cli/interrupts.hpp"
+#include "app/cli/options.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/report.hpp"

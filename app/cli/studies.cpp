@@ -1,5 +1,4 @@
 // `sweep` and `run --grid-study`.
-#include "app/cli/interrupts.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/report.hpp"

@@ -1,7 +1,7 @@
 // Seen from afar, a body and its wake are a source of fluid, of strength cd D U / 2. Slip sides and
 // an inlet mirror that source, and its images speed up the stream at the body. Force goes with the
 // square of that speed.
-#include "sim/run/blockage.hpp"
+#include "sim/run/warnings.hpp"
 
 namespace eddyline {
 

@@ -1,6 +1,5 @@
 #include "sim/run/warnings.hpp"
 
-#include "sim/run/blockage.hpp"
 #include "sim/scene/resolution.hpp"
 
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "sim/formats/import/fonts.hpp"
+#include "sim/formats/import/svg_document.hpp"
 
 #include "sim/core/embedded.hpp"
 #include "sim/core/interface.hpp"

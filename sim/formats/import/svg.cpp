@@ -3,7 +3,6 @@
 #include "sim/formats/import/picture.hpp"
 
 #include "sim/bodies/tile.hpp"
-#include "sim/formats/import/fonts.hpp"
 #include "sim/formats/import/import.hpp"
 #include "sim/formats/import/svg_document.hpp"
 #include "sim/system/files.hpp"

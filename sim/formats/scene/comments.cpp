@@ -1,4 +1,3 @@
-#include "sim/formats/scene/comments.hpp"
 
 #include "sim/formats/scene/toml.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/formats/scene/overrides.hpp"
+#include "sim/formats/scene/toml.hpp"
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
