@@ -1,7 +1,7 @@
 // What a saved scene keeps, and what it needs.
 #include "app/panels/state/session.hpp"
 #include "sim/formats/scene/imports.hpp"
-#include "sim/formats/scene/toml.hpp"
+#include "sim/formats/scene/scene_file.hpp"
 #include "tests/support/flows.hpp"
 
 #include <cstdlib>

@@ -1,4 +1,5 @@
 
+#include "sim/formats/scene/scene_file.hpp"
 #include "sim/formats/scene/toml.hpp"
 
 #include <fmt/format.h>

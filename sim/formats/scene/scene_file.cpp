@@ -3,7 +3,6 @@
 #include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/scene/imports.hpp"
-#include "sim/formats/scene/toml.hpp"
 #include "sim/system/destinations.hpp"
 #include "sim/system/files.hpp"
 

@@ -21,6 +21,11 @@ Scene parse_scene(std::string_view text, const std::string& origin,
 /// to an equal scene. With a folder, it names imported files relative to that folder.
 std::string format_scene(const Scene& scene, const std::filesystem::path& folder = {});
 
+/// Copies every comment of `earlier` into `text`, next to the same key or table. Entries of a list
+/// are matched by name. If a key is gone, its comments move to its table. If a table is gone, its
+/// comments move to the end. Both texts must be valid TOML.
+std::string with_comments_of(std::string_view earlier, std::string_view text);
+
 struct NamedScene {
   Scene scene;
   std::string name;

@@ -1,4 +1,4 @@
-// Parsing TOML, keeping its comments, and overriding its values.
+// Parsing TOML, and overriding its values.
 // Includes toml++ 3.3, with fixes for two kinds of malformed file that cause undefined behaviour.
 #pragma once
 
@@ -39,11 +39,6 @@ std::size_t end_of_string(std::string_view text, std::size_t at);
 
 /// `origin` names the text in messages. Throws InputError, with the line and the cause.
 toml::table parse_toml(std::string_view text, const std::string& origin);
-
-/// Copies every comment of `earlier` into `text`, next to the same key or table. Entries of a list
-/// are matched by name. If a key is gone, its comments move to its table. If a table is gone, its
-/// comments move to the end. Both texts must be valid TOML.
-std::string with_comments_of(std::string_view earlier, std::string_view text);
 
 /// Applies one `KEY=VALUE` to a scene file's tables. The reader checks later that the key exists.
 /// An entry of a list, such as `body`, is found by its name: `body.wing.attack=8`.
