@@ -30,7 +30,5 @@ void draw_diagnostics_panel(Ui& ui);
 void draw_poisson_panel(Ui& ui);
 void draw_study_panel(Ui& ui);
 void draw_record_panel(Ui& ui);
-void draw_plots(const std::vector<Plot>& plots);
-void draw_status_line(const Ui& ui);
 
 } // namespace eddyline
