@@ -1,4 +1,3 @@
-#include "app/cli/options.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/report.hpp"

@@ -1,9 +1,7 @@
 #include "sim/formats/import/svg_document.hpp"
 
 #include "sim/core/embedded.hpp"
-#include "sim/core/interface.hpp"
 
-#include <fmt/format.h>
 #include <fontconfig/fontconfig.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -4,9 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
-#include <vector>
 
 namespace eddyline {
 namespace {

@@ -1,4 +1,3 @@
-#include "sim/formats/scene/toml.hpp"
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"

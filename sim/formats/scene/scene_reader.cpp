@@ -2,7 +2,6 @@
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/formats/scene/table_reader.hpp"
-#include "sim/formats/scene/toml.hpp"
 #include "sim/run/choices/grid_choice.hpp"
 #include "sim/run/choices/reference.hpp"
 #include "sim/scene/validate.hpp"
