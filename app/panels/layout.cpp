@@ -2,6 +2,8 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 
+#include <implot.h>
+
 namespace eddyline {
 namespace {
 
