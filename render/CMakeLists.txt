@@ -4,7 +4,6 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 
 add_library(eddyline_render STATIC
   body_mask.cpp
-  camera.cpp
   device_buffer.cpp
   field_texture.cpp
   flow_renderer.cpp

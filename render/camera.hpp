@@ -27,23 +27,39 @@ inline float mark_unit(const Framing& framing) {
   return std::max(1.0F, std::sqrt(float(framing.pixels.x) * float(framing.pixels.y)) / 850);
 }
 
+/// The size of the grid itself, which may be up to half a cell off the scene's height.
+inline Vec2 grid_size(const Scene& scene) {
+  return {scene.domain.size.x, scene.domain.ny * scene.cell_size()};
+}
+
 /// Where the user looks, relative to the whole domain, so that it suits any picture's size.
 class Camera {
 public:
-  [[nodiscard]] Framing frame(const Scene& scene, glm::ivec2 pixels) const;
+  [[nodiscard]] Framing frame(const Scene& scene, glm::ivec2 pixels) const {
+    const Vec2 size = grid_size(scene);
+    const double scale = std::max(size.x / pixels.x, size.y / pixels.y) / zoom_;
+    const Vec2 center{center_.x * size.x, center_.y * size.y};
+    const Vec2 half = Vec2{double(pixels.x), double(pixels.y)} * (scale / 2);
+    return {center - half, center + half, pixels};
+  }
 
-  void pan(const Scene& scene, Vec2 metres);
+  void pan(const Scene& scene, Vec2 metres) {
+    const Vec2 size = grid_size(scene);
+    center_ = {std::clamp(center_.x + (metres.x / size.x), 0.0, 1.0),
+               std::clamp(center_.y + (metres.y / size.y), 0.0, 1.0)};
+  }
   /// The point `about` stays where it is on the screen.
-  void zoom(const Scene& scene, double factor, Vec2 about);
+  void zoom(const Scene& scene, double factor, Vec2 about) {
+    const Vec2 size = grid_size(scene);
+    const double closest = std::max(std::max(scene.domain.nx, scene.domain.ny) / 8.0, 1.0);
+    const double next = std::clamp(zoom_ * factor, 0.5, closest);
+    pan(scene, (about - Vec2{center_.x * size.x, center_.y * size.y}) * (1 - (zoom_ / next)));
+    zoom_ = next;
+  }
 
 private:
   Vec2 center_{0.5, 0.5}; ///< As a share of the domain's size.
   double zoom_ = 1;       ///< 1: the domain just fits.
 };
-
-/// The size of the grid itself, which may be up to half a cell off the scene's height.
-inline Vec2 grid_size(const Scene& scene) {
-  return {scene.domain.size.x, scene.domain.ny * scene.cell_size()};
-}
 
 } // namespace eddyline
