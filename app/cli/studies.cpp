@@ -5,6 +5,7 @@
 #include "app/cli/study/grid_study.hpp"
 #include "app/cli/study/sweep_files.hpp"
 #include "sim/core/error.hpp"
+#include "sim/run/capacity.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,6 +2,8 @@
 
 #include "sim/formats/export/image.hpp"
 
+#include <string>
+
 namespace eddyline {
 
 struct Trace {

@@ -1,7 +1,5 @@
 #include "app/panels/state/session.hpp"
 
-#include <utility>
-
 namespace eddyline {
 namespace {
 
