@@ -1,6 +1,6 @@
 // Tracers, smoke, porous bodies, and what the hand does to the flow.
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/resolution.hpp"

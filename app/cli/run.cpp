@@ -1,13 +1,9 @@
-#include "app/cli/interrupts.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
-
-#include <fmt/format.h>
 
 namespace eddyline {
 namespace {
@@ -104,7 +100,7 @@ int run_command(const Options& options, const Communicator& communicator) {
   catch_interrupts();
   RunToGoal run(monitor, goal_of_run(simulation.scene(), options.steps, Outputs::records(options)));
   RunResult result = step_to_end(run, monitor, outputs);
-  result.lattice_bytes = communicator.sum(simulation.fields().bytes());
+  result.lattice_bytes = communicator.sum(simulation.bytes());
   result.poisson_bytes = communicator.sum(simulation.fields().poisson().bytes());
   const std::int64_t status = simulation.fields().on_root([&] {
     outputs->finish(monitor);

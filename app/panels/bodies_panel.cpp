@@ -2,8 +2,6 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/state/body_edits.hpp"
 #include "sim/formats/import/import.hpp"
-#include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 namespace eddyline {
@@ -86,7 +84,7 @@ void draw_surface(Ui& ui, const Body& body) {
   const Vec2 size = bounds_of(outline_of(body.shape)).size();
   const double limit =
       6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
-  keys.slider("Spin", "body.spin", body.spin, -limit, limit, Scale::linear);
+  keys.slider("Spin", "body.spin", body.spin, -limit, limit);
   keys.slider("Solid fraction", "body.solid_fraction", body.solid_fraction, 0.02, 1, Scale::linear,
               "{:.2f}");
   if (is_porous(body)) {
@@ -148,10 +146,10 @@ void draw_bodies_panel(Ui& ui) {
     }
     ImGui::PopID();
   }
-  if (button("Import…", "An airfoil's coordinates, a PNG, a JPEG or an SVG. Or drop one on the "
-                        "window (Ctrl+I)")) {
-    ui.commands.push_back(Command::import_body);
-  }
+  ui.command_if(button("Import…",
+                       "An airfoil's coordinates, a PNG, a JPEG or an SVG. Or drop one on the "
+                       "window (Ctrl+I)"),
+                Command::import_body);
   ImGui::SameLine();
   if (button("Clear strokes", "Remove all that was painted or erased")) {
     ui.edit([](Scene& next) {

@@ -6,10 +6,6 @@ namespace {
 
 using namespace widgets;
 
-void tick(const char* name, bool& setting, const char* help) {
-  setting = check(name, setting, help).value_or(setting);
-}
-
 void row(std::string_view name, std::initializer_list<std::string> cells, bool heading = false) {
   ImGui::TableNextColumn();
   faint(name);
@@ -38,7 +34,7 @@ void draw_forces(const Readout& readout, const Readout::Forces& forces) {
   const bool settled = readout.settling != Settling::unsettled;
   wrapped(fmt::format("From {:.3g} s to {:.3g} s: {}", std::min(readout.window_start, readout.time),
                       readout.time, settled ? name_of(readout.settling) : "averages not settled"),
-          settled ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : kCaution);
+          settled ? kFaintText : kCaution);
 }
 
 void draw_probes(Ui& ui) {
@@ -46,10 +42,10 @@ void draw_probes(Ui& ui) {
   if (!scene.probes.empty() && ImGui::BeginTable("probes", 4)) {
     row("", {"ux, m/s", "uy, m/s", "p, Pa"}, true);
     for (std::size_t i = 0; i < std::min(scene.probes.size(), ui.readout.probes.size()); ++i) {
-      const PointFlow& flow = ui.readout.probes[i];
-      row(scene.probes[i].name, {figure(flow.ux), figure(flow.uy), figure(flow.pressure)});
+      const auto [ux, uy, pressure, by_poisson] = ui.readout.probes[i];
+      row(scene.probes[i].name, {figure(ux), figure(uy), figure(pressure)});
       if (scene.poisson.pressure) {
-        row("  by Poisson", {"", "", figure(ui.readout.poisson_probes[i])});
+        row("  by Poisson", {"", "", figure(by_poisson)});
       }
     }
     ImGui::EndTable();

@@ -17,8 +17,9 @@ Canvas draw_panels(Ui& ui);
 
 /// Draws the colour bar, probes, the brush, warnings and notices over the flow.
 void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free);
-/// Draws the list of keyboard shortcuts, if it is open.
-void draw_shortcuts(Controls& controls, const Canvas& canvas);
+
+/// Draws a tool's picture over the last item.
+void draw_tool_icon(Tool tool);
 
 // Each of these fills a window or a section that draw_panels has opened.
 void draw_toolbar(Ui& ui);
@@ -29,7 +30,5 @@ void draw_diagnostics_panel(Ui& ui);
 void draw_poisson_panel(Ui& ui);
 void draw_study_panel(Ui& ui);
 void draw_record_panel(Ui& ui);
-void draw_plots(const std::vector<Plot>& plots);
-void draw_status_line(const Ui& ui);
 
 } // namespace eddyline

@@ -34,8 +34,6 @@ std::string place_of(const VideoSettings& settings) {
 
 } // namespace
 
-Capture::~Capture() { runner_->access()->steps_allowed = nullptr; }
-
 void Capture::start(const std::string& scene_name, const Controls& controls) {
   const Recording& recording = kRecordings[controls.recording];
   const Runner::Access state = runner_->access();
@@ -48,12 +46,8 @@ void Capture::start(const std::string& scene_name, const Controls& controls) {
     };
     return;
   }
-  const VideoSettings settings{new_file(scene_name, recording.file),
-                               *recording.video,
-                               controls.video_size.x,
-                               controls.video_size.y,
-                               controls.frame_rate,
-                               {}};
+  const VideoSettings settings{new_file(scene_name, recording.file), *recording.video,
+                               controls.video_size.x, controls.video_size.y, controls.frame_rate};
   recorder_ =
       std::make_unique<Recorder>(settings, *path_, last_time_, state->simulation.scene().pace());
   state->steps_allowed = [this, &simulation = state->simulation] {
@@ -138,8 +132,6 @@ void Capture::stop() {
 bool Capture::Closing::ready() const {
   return done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
-
-bool Capture::is_saving() const { return !std::ranges::all_of(closing_, &Closing::ready); }
 
 std::string Capture::progress() const {
   const auto closing = std::ranges::find_if_not(closing_, &Closing::ready);

@@ -2,13 +2,10 @@
 
 #include "app/panels/state/body_edits.hpp"
 #include "sim/core/text.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-
-#include <utility>
 
 namespace eddyline {
 namespace {
@@ -118,18 +115,16 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
     controls.corners.push_back(point);
     return {};
   }
-  case Tool::smoke:
+  case Tool::smoke: {
     drag.name = unused_name(scene.smoke, "smoke");
-    return
-        [stroke = SmokeStroke{drag.name,
-                              {point},
-                              radius,
-                              tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1),
-                              controls.steady_smoke}](Scene& next) {
-          next.smoke.push_back(stroke);
-          next.view.smoke =
-              next.view.smoke == SmokeRelease::off ? SmokeRelease::painted : next.view.smoke;
-        };
+    const double hue = tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1);
+    const SmokeStroke stroke{drag.name, {point}, radius, hue, controls.steady_smoke};
+    return [stroke](Scene& next) {
+      next.smoke.push_back(stroke);
+      next.view.smoke =
+          next.view.smoke == SmokeRelease::off ? SmokeRelease::painted : next.view.smoke;
+    };
+  }
   case Tool::stir:
   case Tool::tracers:
   case Tool::rake:
@@ -244,6 +239,32 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
   default:
     return {};
   }
+}
+
+void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, double brush_radius) {
+  const double seconds = simulation.time() - last_time_;
+  if (!grip || !last_ || seconds < 0) {
+    drag_ = {};
+  } else if (seconds == 0) {
+    return; // The flow is paused, or has not stepped since the last frame.
+  } else if (grip->tool == Tool::tracers) {
+    drag_.release = grip->at;
+  } else {
+    // Mouse motion is jerky, so the velocity is averaged with the previous one.
+    const Vec2 velocity = (drag_.velocity + ((grip->at - last_->at) / seconds)) / 2;
+    const double turned =
+        std::remainder(grip->degrees - last_->degrees, 360) * std::numbers::pi / 180;
+    const double turn = (drag_.turn + (turned / seconds)) / 2;
+    const Scene& scene = simulation.scene();
+    drag_ = {grip->body, length(velocity) > 0.01 * scene.reference.speed ? velocity : Vec2{},
+             std::abs(turn) > 0.001 / scene.convective_time() ? turn : 0};
+    if (grip->tool == Tool::stir && grip->at != last_->at) {
+      simulation.stir(grip->at, 2 * brush_radius, drag_.velocity);
+    }
+  }
+  simulation.set_drag(grip && grip->tool == Tool::stir ? Drag{} : drag_);
+  last_ = grip;
+  last_time_ = simulation.time();
 }
 
 } // namespace eddyline

@@ -2,7 +2,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/formats/export/field_arrays.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/profiles.hpp"
@@ -111,7 +111,9 @@ int Tunnel::columns() const { return state_->simulation.scene().domain.nx; }
 int Tunnel::rows() const { return state_->simulation.scene().domain.ny; }
 
 std::vector<float> Tunnel::field(const std::string& name) const {
-  state_->simulation.fields().poisson().update_now();
+  if (!state_->simulation.divergence()) {
+    state_->simulation.fields().poisson().update_now();
+  }
   const std::vector<FieldArray> arrays = field_arrays(state_->monitor);
   const FieldArray& array = named(arrays, name, "field");
   std::vector<float> values;

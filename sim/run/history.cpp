@@ -5,9 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <limits>
-
 namespace eddyline {
 namespace {
 
@@ -182,11 +179,8 @@ std::vector<std::string> History::headings() const {
 }
 
 std::size_t History::rows() const {
-  std::size_t count = 0;
-  for (const Chunk& chunk : chunks_) {
-    count += chunk.rows;
-  }
-  return count;
+  return std::transform_reduce(chunks_.begin(), chunks_.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Chunk::rows));
 }
 
 void History::read(std::size_t first,

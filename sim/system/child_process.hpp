@@ -1,29 +1,23 @@
 #pragma once
 
+#include "sim/system/files.hpp"
+
 #include <sys/types.h>
 
-#include <cstdint>
 #include <functional>
-#include <span>
-#include <string>
-#include <utility>
 #include <vector>
 
 namespace eddyline {
 
 /// A child program that reads our data on its standard input. No shell is used and no call blocks
 /// forever. The program's output is read as it arrives, so a full buffer cannot stall the program.
-class ChildProcess {
+class ChildProcess : Immovable {
 public:
   /// Called ten times a second during a wait. Returning true abandons the wait.
   using GiveUp = std::function<bool()>;
 
   /// `arguments[0]` is looked up on PATH. Throws std::system_error if it cannot be started.
   explicit ChildProcess(std::vector<std::string> arguments);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess(ChildProcess&&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
-  ChildProcess& operator=(ChildProcess&&) = delete;
   /// Kills the program if it is still running.
   ~ChildProcess();
 
@@ -37,27 +31,12 @@ public:
   [[nodiscard]] std::string last_words() const;
 
 private:
-  class Descriptor {
-  public:
-    explicit Descriptor(int number = -1) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor(Descriptor&&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    Descriptor& operator=(Descriptor&&) = delete;
-    ~Descriptor() { reset(); }
-    void reset(int number = -1);
-    [[nodiscard]] int get() const { return number_; }
-
-  private:
-    int number_;
-  };
-
   /// Waits briefly for room in the input, and reads the program's output. True if there was output.
   bool pump(int milliseconds);
 
   pid_t pid_ = -1;
   int status_ = 0;
-  Descriptor input_, output_;
+  File input_, output_; ///< Only their descriptors are used.
   std::string tail_;
 };
 

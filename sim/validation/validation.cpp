@@ -2,17 +2,8 @@
 
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
 
 namespace eddyline {
-
-Comparison relative(std::string quantity, double measured, double reference, double limit) {
-  return {std::move(quantity), measured, reference, (measured / reference) - 1, limit, true};
-}
-
-Comparison absolute(std::string quantity, double measured, double reference, double limit) {
-  return {std::move(quantity), measured, reference, measured - reference, limit, false};
-}
 
 void Trial::run(std::string_view scene, std::vector<std::string> settings,
                 const std::function<void(const Monitor&)>& look) const {

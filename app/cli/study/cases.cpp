@@ -1,8 +1,7 @@
 #include "app/cli/study/cases.hpp"
 
-#include "app/cli/measurements.hpp"
+#include "app/cli/report.hpp"
 #include "sim/run/run_to_goal.hpp"
-#include "sim/run/warnings.hpp"
 
 namespace eddyline {
 

@@ -1,7 +1,6 @@
 #include "app/cli/study/sweep.hpp"
 
 #include "sim/core/error.hpp"
-#include "sim/run/series.hpp"
 #include "sim/system/number_lines.hpp"
 
 namespace eddyline {
@@ -107,14 +106,6 @@ void ParameterSweep::share_grid(CellBudget budget) {
   }
 }
 
-bool ParameterSweep::run(const CaseRunner& runner, std::size_t index) {
-  std::optional<Json> result = runner.run(cases_, index);
-  if (result) {
-    adopt(index, *std::move(result));
-  }
-  return result.has_value();
-}
-
 void ParameterSweep::adopt(std::size_t index, Json result) {
   const std::optional<Scene>& scene = cases_[index].scene;
   result["reference_length"] = scene ? Json(scene->reference.length) : Json();
@@ -125,6 +116,41 @@ std::vector<Json> ParameterSweep::results() const {
   std::vector<Json> over;
   std::ranges::copy_if(results_, std::back_inserter(over), &Json::is_object);
   return over;
+}
+
+std::vector<Plot> ParameterSweep::plots() const {
+  constexpr std::size_t kMostTraces = 4;
+  const std::vector<Json> over = results();
+  const bool numeric =
+      std::ranges::all_of(over, [](const Json& result) { return result["value"].is_number(); });
+  // Without `against`, the x axis is the varied value.
+  const auto plot = [&](const char* title, const char* list, const char* figure,
+                        const char* against = nullptr) {
+    Plot made{title, against != nullptr ? against : (numeric ? key_ : "case"), {}, false, true};
+    for (std::size_t i = 0; i < over.size(); ++i) {
+      const Json items = over[i].value(list, Json::object());
+      const Json varied = numeric ? over[i]["value"] : Json(i + 1);
+      for (const auto& [name, figures] : items.items()) {
+        const Json& x = against != nullptr ? figures[against]["mean"] : varied;
+        const Json& y = figures[figure]["mean"];
+        auto trace = std::ranges::find(made.traces, name, &Trace::label);
+        if (trace == made.traces.end() && made.traces.size() < kMostTraces) {
+          trace = made.traces.insert(trace, {name, {}, {}});
+        }
+        if (trace != made.traces.end() && x.is_number() && y.is_number() &&
+            std::isfinite(x.get<double>() + y.get<double>())) {
+          trace->x.push_back(x);
+          trace->y.push_back(y);
+        }
+      }
+    }
+    return made;
+  };
+  if (Plot lift = plot("Lift, cl", "bodies", "cl"); !lift.traces.empty()) {
+    return {std::move(lift), plot("Drag, cd", "bodies", "cd"),
+            plot("Polar: cl against cd", "bodies", "cl", "cd")};
+  }
+  return {plot("Pressure, Pa", "probes", "p"), plot("ux, m/s", "probes", "ux")};
 }
 
 } // namespace eddyline

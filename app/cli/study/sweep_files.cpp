@@ -1,10 +1,9 @@
 #include "app/cli/study/sweep_files.hpp"
 
 #include "app/cli/clock.hpp"
-#include "app/cli/study/sweep_table.hpp"
-#include "app/figures/chart.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/system/destinations.hpp"
 
@@ -12,7 +11,6 @@
 
 #include <fstream>
 #include <set>
-#include <unordered_map>
 
 namespace eddyline {
 namespace {
@@ -27,9 +25,85 @@ bool is_table(const fs::path& file) { return lowercase(file.extension()) == ".cs
 
 fs::path journal_of(const fs::path& table) { return table.string() + ".resume"; }
 
-std::string line_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string line_of(const Json& json) { return json_text(json) + "\n"; }
+
+/// The figures of a result that go in the table, by heading.
+Json columns_of(const Json& result) {
+  Json columns = Json::object();
+  for (const auto& [list, kind] : {std::pair{"bodies", "body"}, {"probes", "probe"}}) {
+    const Json items = result.value(list, Json::object());
+    for (const auto& [name, figures] : items.items()) {
+      for (const auto& [figure, value] : figures.items()) {
+        const std::string heading = fmt::format("{}.{}.{}", kind, name, figure);
+        columns[heading] = value.is_object() ? value["mean"] : value;
+        if (figure == "cd" || figure == "cl") {
+          columns[heading + ".min"] = value["min"];
+          columns[heading + ".max"] = value["max"];
+        }
+      }
+    }
+  }
+  return columns;
 }
+
+std::string cell(const Json& value) {
+  if (value.is_number()) {
+    return std::isfinite(value.get<double>()) ? fmt::format("{}", value.get<double>()) : "";
+  }
+  return value.is_null() ? ""
+                         : csv_text(value.is_string() ? value.get<std::string>() : value.dump());
+}
+
+/// A sweep's CSV file. It is written again only when a row brings a new column.
+class SweepTable {
+public:
+  /// Starts the file, with no rows. `key` is what is varied.
+  SweepTable(std::filesystem::path file, std::string key)
+      : file_(std::move(file)), key_(std::move(key)) {
+    write_all();
+  }
+
+  void add(const Json& result) {
+    const std::size_t columns = headings_.size();
+    headings_.update(columns_of(result));
+    results_.push_back(result);
+    if (headings_.size() == columns) {
+      out_->add(row(result));
+    } else {
+      write_all();
+    }
+  }
+
+private:
+  void write_all() {
+    std::string text = csv_text(key_) + ",status,time";
+    for (const auto& [heading, unused] : headings_.items()) {
+      text += "," + csv_text(heading);
+    }
+    text += ",error,reference_length\n";
+    for (const Json& result : results_) {
+      text += row(result);
+    }
+    write_file(file_, text);
+    out_.emplace(file_);
+  }
+
+  [[nodiscard]] std::string row(const Json& result) const {
+    const auto own = [&](const char* key) { return cell(result.value(key, Json())); };
+    const Json columns = columns_of(result);
+    std::string text = fmt::format("{},{},{}", own("value"), own("status"), own("time"));
+    for (const auto& [heading, unused] : headings_.items()) {
+      text += "," + cell(columns.value(heading, Json()));
+    }
+    return fmt::format("{},{},{}\n", text, own("error"), own("reference_length"));
+  }
+
+  std::filesystem::path file_;
+  std::string key_;
+  Json headings_ = Json::object(); ///< Its keys are the headings of the figures' columns.
+  std::vector<Json> results_;
+  std::optional<GrowingFile> out_;
+};
 
 Destinations claim_all(const ParameterSweep& sweep, const fs::path& scene_file,
                        const std::vector<std::string>& files) {
@@ -65,16 +139,17 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
   journal_ = journal_of(files_[0]);
   // A result's key is a hash of all its inputs, so that a changed scene is run again.
   for (const Case& which : sweep_.cases()) {
-    marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(fmt::format(
-                                                "{} {} {} {}", which.value, most_steps.value_or(-1),
-                                                which.scene ? which.scene->domain.nx : 0,
-                                                which.scene ? format_scene(*which.scene) : ""))));
+    const std::string inputs = fmt::format("{} {} {} {}", which.value, most_steps.value_or(-1),
+                                           which.scene ? which.scene->domain.nx : 0,
+                                           which.scene ? format_scene(*which.scene) : "");
+    marks_.push_back(fmt::format("{:016x}", std::hash<std::string>{}(inputs)));
   }
 
-  const std::vector<std::string> own = read_journal();
+  const Json own = read_journal();
   std::vector<fs::path> others;
-  std::ranges::copy_if(files_, std::back_inserter(others),
-                       [&](const std::string& file) { return std::ranges::count(own, file) == 0; });
+  std::ranges::copy_if(files_, std::back_inserter(others), [&](const std::string& file) {
+    return std::count(own.begin(), own.end(), Json(file)) == 0;
+  });
   std::vector<std::string> moves;
   for (const auto& [file, aside] : destinations.set_aside(others)) {
     moves.push_back(fmt::format("{} is now {}", file.string(), aside.string()));
@@ -88,7 +163,7 @@ SavedSweep::SavedSweep(ParameterSweep sweep, const NamedScene& origin,
 }
 
 // Each line is an object, with `files` or with results by their marks.
-std::vector<std::string> SavedSweep::read_journal() {
+Json SavedSweep::read_journal() {
   std::unordered_map<std::string, Json> entries;
   std::ifstream lines(journal_);
   for (std::string line; std::getline(lines, line);) {
@@ -98,12 +173,7 @@ std::vector<std::string> SavedSweep::read_journal() {
       }
     }
   }
-  std::vector<std::string> files;
-  for (const Json& file : entries["files"]) {
-    if (file.is_string()) {
-      files.push_back(file);
-    }
-  }
+  const Json files = entries["files"];
   entries.erase("files");
   std::set<std::string> used;
   for (std::size_t i = 0; i < marks_.size(); ++i) {
@@ -113,7 +183,7 @@ std::vector<std::string> SavedSweep::read_journal() {
       used.insert(marks_[i]);
     }
   }
-  return used.size() == entries.size() ? files : std::vector<std::string>();
+  return used.size() == entries.size() ? files : Json();
 }
 
 std::string SavedSweep::journal_line(std::size_t index) const {
@@ -153,11 +223,13 @@ bool SavedSweep::run(const CaseRunner& runner, const Listener& listener) {
   Clock::time_point drawn_at = Clock::now();
   for (std::size_t i = 0; i < marks_.size(); ++i) {
     const bool missing = sweep_.result(i).is_null();
-    going = going && (!missing || sweep_.run(runner, i));
-    if (missing && !going) {
-      continue;
-    }
     if (missing) {
+      const std::optional<Json> result = going ? runner.run(sweep_.cases(), i) : std::nullopt;
+      going = result.has_value();
+      if (!going) {
+        continue;
+      }
+      sweep_.adopt(i, *result);
       journal.add(journal_line(i));
     }
     for (SweepTable& table : tables) {

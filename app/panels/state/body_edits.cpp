@@ -3,7 +3,6 @@
 #include "app/panels/state/theme.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/import/import.hpp"
-#include "sim/scene/outline.hpp"
 #include "sim/scene/placement.hpp"
 
 #include <glib.h>
@@ -48,9 +47,7 @@ void delete_selected(Ui& ui) {
 Body import_body(const Scene& scene, const std::filesystem::path& file) {
   const std::string path = weakly_canonical(absolute(file));
   // A scene file must be UTF-8, and a file's name need not be.
-  std::string name =
-      std::unique_ptr<char, decltype(&g_free)>(g_utf8_make_valid(file.stem().c_str(), -1), g_free)
-          .get();
+  std::string name = Owned<char, g_free>(g_utf8_make_valid(file.stem().c_str(), -1)).get();
   if (std::ranges::count(scene.bodies, name, &Body::name) > 0) {
     name = unused_name(scene.bodies, name + "-");
   }

@@ -100,7 +100,7 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   smagorinsky = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
   collision = regime_of(simulation.scene(), simulation.progress()).collision;
   time_step = units.time();
-  bytes = static_cast<double>(simulation.fields().bytes());
+  bytes = static_cast<double>(simulation.bytes());
   solve = simulation.fields().poisson().report();
   poisson_bytes = static_cast<double>(simulation.fields().poisson().bytes());
   warnings = texts_of(flow_warnings(simulation));
@@ -119,10 +119,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     plain_mass_error = (mass.plain_fp32 / mass.fp64) - 1;
   }
   probes.clear();
-  poisson_probes.clear();
   for (const ProbeHistory& probe : monitor.probes()) {
-    probes.push_back({probe["ux"].last(), probe["uy"].last(), probe["p"].last()});
-    poisson_probes.push_back(probe["p_poisson"].last());
+    probes.push_back(
+        {probe["ux"].last(), probe["uy"].last(), probe["p"].last(), probe["p_poisson"].last()});
   }
 
   forces.reset();

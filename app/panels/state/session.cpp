@@ -1,7 +1,5 @@
 #include "app/panels/state/session.hpp"
 
-#include <utility>
-
 namespace eddyline {
 namespace {
 
@@ -66,8 +64,6 @@ void Session::save_as(const std::filesystem::path& file) {
   current_.file = file;
   current_.text = text;
 }
-
-bool Session::unsaved() const { return saved_ != current_.scene; }
 
 void Session::remember() {
   past_.push_back(current_);

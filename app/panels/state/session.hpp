@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <functional>
+#include <utility>
 
 namespace eddyline {
 
@@ -28,7 +29,7 @@ public:
   void save_as(const std::filesystem::path& file);
 
   /// Whether more than the view has changed since the scene was opened or saved.
-  [[nodiscard]] bool unsaved() const;
+  [[nodiscard]] bool unsaved() const { return saved_ != current_.scene; }
   void mark_unsaved() { saved_.reset(); }
 
   void undo() { travel(past_, future_); }
@@ -53,11 +54,8 @@ private:
 /// `stem` plus a number, such as "stroke3", that no item has as its name yet.
 template <class Item>
 std::string unused_name(const std::vector<Item>& items, const std::string& stem) {
-  for (std::size_t number =
-           std::ranges::count_if(items,
-                                 [&](const Item& item) { return item.name.starts_with(stem); }) +
-           1;
-       ; ++number) {
+  const auto has_stem = [&](const Item& item) { return item.name.starts_with(stem); };
+  for (auto number = std::ranges::count_if(items, has_stem) + 1;; ++number) {
     std::string name = stem + std::to_string(number);
     if (std::ranges::find(items, name, &Item::name) == items.end()) {
       return name;

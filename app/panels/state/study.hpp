@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figures/plot.hpp"
+#include "app/figures/chart.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -8,6 +8,8 @@
 #include <thread>
 
 namespace eddyline {
+
+struct Case;
 
 struct StudyState {
   bool running = false;
@@ -35,7 +37,7 @@ public:
   std::optional<std::string> news();
 
 private:
-  template <class Work> void start(std::vector<std::string> labels, Work work);
+  template <class Work> void start(std::string key, std::vector<Case> cases, Work work);
   template <class Change> void publish(const Change& change);
 
   std::shared_ptr<Device> device_;

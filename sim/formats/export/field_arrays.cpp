@@ -1,6 +1,4 @@
-#include "sim/formats/export/field_arrays.hpp"
-
-#include "sim/scene/driving.hpp"
+#include "sim/formats/export/exports.hpp"
 
 namespace eddyline {
 namespace {

@@ -7,7 +7,6 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -22,7 +21,7 @@ struct VideoSettings {
   int width = 1280, height = 720; ///< Both even, for MP4 and WebM.
   int frame_rate = 30;
   /// The encoder. Empty: $EDDYLINE_FFMPEG, else the one found at build time, else ffmpeg on PATH.
-  std::string ffmpeg;
+  std::string ffmpeg{};
   /// The encoder counts as stuck if it neither accepts a frame nor writes for this long.
   std::chrono::milliseconds patience{15000};
   std::int64_t first_number = 0; ///< The number of a sequence's first file.
@@ -33,14 +32,10 @@ NumberedFiles frames_of(const std::filesystem::path& file);
 
 /// Encodes frames on a thread of its own, behind a bounded queue. No frame is ever dropped.
 /// Failures are thrown as std::runtime_error, with the reason, from the next call.
-class VideoWriter {
+class VideoWriter : Immovable {
 public:
   explicit VideoWriter(VideoSettings settings);
-  VideoWriter(const VideoWriter&) = delete;
-  VideoWriter(VideoWriter&&) = delete;
-  VideoWriter& operator=(const VideoWriter&) = delete;
-  VideoWriter& operator=(VideoWriter&&) = delete;
-  ~VideoWriter();
+  ~VideoWriter() { stop(); }
 
   /// Whether `add` would return at once.
   [[nodiscard]] bool has_room();

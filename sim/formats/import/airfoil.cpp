@@ -1,14 +1,11 @@
 // Joins the points of airfoil files into outlines, and checks that each outline is valid.
-#include "sim/formats/import/airfoil.hpp"
-
 #include "sim/formats/import/airfoil_table.hpp"
+#include "sim/formats/import/import.hpp"
 #include "sim/formats/import/overlap.hpp"
 #include "sim/scene/outline.hpp"
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace eddyline {
@@ -156,14 +153,11 @@ private:
 
   /// Whether the first row is not a point: Lednicer's counts, a title such as `63 412`, or a pivot.
   [[nodiscard]] bool starts_with_extra_row(Points points) const {
-    if (starts_with_counts(points)) {
-      return true;
-    }
     const Points rest = points.subspan(1);
-    const Element element = first_element(rest);
-    if (are_counts(points[0].at) && starts_with_counts(rest)) {
+    if (starts_with_counts(points) || (are_counts(points[0].at) && starts_with_counts(rest))) {
       return true;
     }
+    const Element element = first_element(rest);
     if (are_counts(points[0].at) && remoteness(points[0].at, bounds_of_points(rest)) > 1) {
       if (element.turned()) {
         lines_.fail_at(points[0].line,
@@ -262,12 +256,9 @@ Imported parse_airfoil(std::span<const std::string> files) {
   const double chord = bounds_of(Outline{{}, rings}).size().x;
   Vec2 nose{Box::kFar, 0};
   for (const Ring& ring : rings) {
-    nose = std::min(nose, std::ranges::min(ring, {}, &Vec2::x),
-                    [](Vec2 a, Vec2 b) { return a.x < b.x; });
+    nose = std::ranges::min(nose, std::ranges::min(ring, {}, &Vec2::x), {}, &Vec2::x);
   }
-  for (Ring& ring : rings) {
-    std::ranges::transform(ring, ring.begin(), [&](Vec2 point) { return (point - nose) / chord; });
-  }
+  move_points(rings, [&](Vec2 point) { return (point - nose) / chord; });
   return Imported(std::move(rings), std::move(warnings));
 }
 

@@ -6,10 +6,6 @@
 
 #include <librsvg/rsvg.h>
 
-#include <filesystem>
-#include <optional>
-#include <string_view>
-
 namespace eddyline {
 
 /// A part of the page, with y downwards, and the pixels that cover it.
@@ -43,7 +39,12 @@ private:
   void draw(const CairoContext& context, Vec2 page) const;
 
   std::filesystem::path file_;
-  Owned<RsvgHandle> handle_;
+  GlibObject<RsvgHandle> handle_;
 };
+
+/// Gives Fontconfig, and so Pango and librsvg, a configuration that does not depend on where the
+/// program was built. A family that is installed is used when it is named; any other family is the
+/// built-in font. Call it before the first text is drawn. Later calls do nothing.
+void configure_fonts();
 
 } // namespace eddyline

@@ -5,9 +5,6 @@
 
 #include <filesystem>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace eddyline {
 
@@ -23,6 +20,11 @@ Scene parse_scene(std::string_view text, const std::string& origin,
 /// The text includes every imported outline, so it needs no other file. With no folder, it parses
 /// to an equal scene. With a folder, it names imported files relative to that folder.
 std::string format_scene(const Scene& scene, const std::filesystem::path& folder = {});
+
+/// Copies every comment of `earlier` into `text`, next to the same key or table. Entries of a list
+/// are matched by name. If a key is gone, its comments move to its table. If a table is gone, its
+/// comments move to the end. Both texts must be valid TOML.
+std::string with_comments_of(std::string_view earlier, std::string_view text);
 
 struct NamedScene {
   Scene scene;

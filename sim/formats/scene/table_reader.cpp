@@ -25,10 +25,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::optional<double> as_number(const toml::node& node) {
-  if (const auto* whole = node.as_integer()) {
-    return static_cast<double>(whole->get());
-  }
-  return node.value_exact<double>();
+  const auto* whole = node.as_integer();
+  return whole != nullptr ? static_cast<double>(whole->get()) : node.value_exact<double>();
 }
 
 std::optional<Vec2> as_pair(const toml::node& node) {
@@ -46,12 +44,9 @@ template <class Convert>
 auto read_as(const TableReader& table, std::string_view key, const char* expected,
              Convert convert) {
   const toml::node* node = table.find(key);
-  decltype(convert(*node)) value;
-  if (node != nullptr) {
-    value = convert(*node);
-    if (!value) {
-      table.fail(key, fmt::format("must be {}", expected));
-    }
+  auto value = node != nullptr ? convert(*node) : std::nullopt;
+  if (node != nullptr && !value) {
+    table.fail(key, fmt::format("must be {}", expected));
   }
   return value;
 }
@@ -85,12 +80,10 @@ std::string origin_of(const toml::node& node) {
                                             : fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
-TableReader::TableReader(const toml::node* node, std::string path) : path_(std::move(path)) {
-  if (node != nullptr) {
-    table_ = node->as_table();
-    if (table_ == nullptr) {
-      throw InputError(fmt::format("{}: {} must be a table", origin_of(*node), path_));
-    }
+TableReader::TableReader(const toml::node* node, std::string path)
+    : table_(node != nullptr ? node->as_table() : nullptr), path_(std::move(path)) {
+  if (node != nullptr && table_ == nullptr) {
+    throw InputError(fmt::format("{}: {} must be a table", origin_of(*node), path_));
   }
 }
 
@@ -157,8 +150,6 @@ const toml::node* TableReader::find(std::string_view key) const {
   return table_ != nullptr ? table_->get(key) : nullptr;
 }
 
-TableReader TableReader::table(std::string_view key) const { return {find(key), path_to(key)}; }
-
 std::vector<TableReader> TableReader::tables(std::string_view key) const {
   std::vector<TableReader> readers;
   if (const toml::node* node = find(key)) {
@@ -180,12 +171,10 @@ std::optional<Rings> TableReader::rings(std::string_view key) const {
 std::vector<std::string> TableReader::texts(std::string_view key) const {
   using Texts = std::vector<std::string>;
   const auto as_text = [](const toml::node& node) { return node.value_exact<std::string>(); };
-  return read_as(*this, key, "text in quotes, or a list of texts",
-                 [&](const toml::node& node) {
-                   return node.is_string() ? Texts{node.as_string()->get()}
-                                           : as_list(node, as_text);
-                 })
-      .value_or(Texts{});
+  const auto as_texts = [&](const toml::node& node) {
+    return node.is_string() ? Texts{node.as_string()->get()} : as_list(node, as_text);
+  };
+  return read_as(*this, key, "text in quotes, or a list of texts", as_texts).value_or(Texts{});
 }
 
 std::optional<std::size_t> TableReader::choice(std::string_view key,
