@@ -127,8 +127,7 @@ void Documents::resume(const std::filesystem::path& checkpoint,
   const Scene scene = saved.scene(overrides);
   {
     const Runner::Access state = host_.runner.access();
-    require_room(saved.scene(), state->simulation.device(),
-                 double(state->simulation.bytes()));
+    require_room(saved.scene(), state->simulation.device(), double(state->simulation.bytes()));
   }
   saved.verify();
   host_.open({saved.scene(), checkpoint.stem(), {}});

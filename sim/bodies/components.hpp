@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/bodies/geometry.hpp"
-#include "sim/bodies/pockets.hpp"
 #include "sim/model/surroundings.hpp"
 
 #include <map>
@@ -48,6 +47,19 @@ template <class Visit> void for_edge_cells(const Geometry& geometry, const Visit
     }
   }
 }
+
+/// The cells that one sealed pocket of fluid has in one tile.
+struct PocketPart {
+  int x0, y0; ///< The tile's corner.
+  int pocket;
+  std::array<std::uint16_t, kTileSide> rows; ///< One bit for each cell.
+};
+
+/// Fluid that is not connected to any open edge. All ranks use the same pocket numbers.
+struct SealedPockets {
+  std::vector<PocketPart> parts;   ///< In this rank's own rows.
+  std::vector<std::int64_t> cells; ///< The cell count of each pocket, over all ranks.
+};
 
 /// Finds no pockets if there is no body, since only a body's wall can gain or lose mass.
 SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges);

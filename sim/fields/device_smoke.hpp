@@ -153,9 +153,8 @@ template <class Real> struct Show {
   FlowView<Real> flow;
   const SmokeColor* colors;
   EDDY_INLINE SmokeColor operator()(int x, int y) const {
-    return flow.walls.code(x, y) == kSolidCell
-               ? SmokeColor{}
-               : colors[(std::ptrdiff_t{y} * flow.boundaries.nx) + x];
+    return flow.walls.solid(x, y) ? SmokeColor{}
+                                  : colors[(std::ptrdiff_t{y} * flow.boundaries.nx) + x];
   }
 };
 

@@ -84,7 +84,7 @@ template <class Real> struct GatherFlow {
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
     const auto [x, y] = cells[i];
-    const bool known = flow.own.contains(y) && flow.walls.code(x, y) != kSolidCell;
+    const bool known = flow.own.contains(y) && !flow.walls.solid(x, y);
     const Moments<Real> m = known ? flow.at(x, y) : Moments<Real>{};
     out[i] = {double(m.density), double(m.ux), double(m.uy)};
   }
@@ -98,7 +98,7 @@ template <class Real> struct AddToAverages {
 
   EDDY_INLINE void operator()(int x, int y) const {
     CellAverage& mean = averages[(std::ptrdiff_t{y - flow.own.y0} * flow.boundaries.nx) + x];
-    const Moments<Real> m = flow.walls.code(x, y) == kSolidCell ? Moments<Real>{} : flow.at(x, y);
+    const Moments<Real> m = flow.walls.solid(x, y) ? Moments<Real>{} : flow.at(x, y);
     const CellAverage old = share == 1 ? CellAverage{} : mean;
     const float dx = float(m.ux) - old.ux;
     const float dy = float(m.uy) - old.uy;

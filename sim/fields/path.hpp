@@ -34,7 +34,7 @@ template <class Real> struct Paths {
     return {x, y, {at.x - float(x), at.y - float(y)}};
   }
   [[nodiscard]] EDDY_INLINE bool solid(const Spot& spot) const {
-    return flow.walls.code(spot.x, spot.y) == kSolidCell;
+    return flow.walls.solid(spot.x, spot.y);
   }
   [[nodiscard]] EDDY_INLINE const WallCell* wall(const Spot& spot) const {
     return flow.walls.wall_at(spot.x, spot.y);

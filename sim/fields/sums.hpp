@@ -11,7 +11,7 @@ template <class Real> struct AddTotals {
   ExactParts parts;
 
   EDDY_INLINE void operator()(Totals& totals, int x, int y) const {
-    if (flow.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.solid(x, y)) {
       return;
     }
     const Moments<Real> m = flow.at(x, y);

@@ -70,8 +70,7 @@ template <class Real>
 EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y,
                                           const Real* values, double* next_outflow) {
   StoredNeighbours<Real> around(lattice, x, y, next_outflow);
-  return arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
-                lattice.boundaries, values);
+  return arrive(around, x, y, lattice.walls.wall_at(x, y), lattice.boundaries, values);
 }
 
 } // namespace eddyline

@@ -62,7 +62,7 @@ template <class Real> struct AddEdgeFluxes {
     const Cell cell = edge_cell(b.nx, b.ny, side, i);
     const EdgeType type = b.edges[side].type;
     if (cell.x >= b.nx || !lattice.own.contains(cell.y) || type == EdgeType::wall ||
-        type == EdgeType::slip || lattice.walls.code(cell.x, cell.y) == kSolidCell) {
+        type == EdgeType::slip || lattice.walls.solid(cell.x, cell.y)) {
       return;
     }
     const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);

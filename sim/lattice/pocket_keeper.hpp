@@ -2,7 +2,7 @@
 // would make the pressure drift.
 #pragma once
 
-#include "sim/bodies/pockets.hpp"
+#include "sim/bodies/components.hpp"
 #include "sim/device/atomic.hpp"
 #include "sim/device/buffer.hpp"
 #include "sim/lattice/lattice.hpp"

@@ -10,7 +10,7 @@ namespace eddyline {
 template <class Real> struct SplitStream {
   Pass<Real> pass;
   EDDY_INLINE void operator()(int x, int y) const {
-    if (pass.lattice.walls.code(x, y) != kSolidCell) {
+    if (!pass.lattice.walls.solid(x, y)) {
       pass.target.store(x, y,
                         stream_into(pass.lattice, x, y, pass.values.first, pass.lattice.outflow));
     }
@@ -27,7 +27,7 @@ template <class Real> struct SplitUpdate {
 template <class Real> struct SplitCollide {
   Lattice<Real> lattice;
   EDDY_INLINE void operator()(int x, int y) const {
-    if (lattice.walls.code(x, y) != kSolidCell) {
+    if (!lattice.walls.solid(x, y)) {
       Populations<Real> f = lattice.field.load(x, y);
       collide(f, lattice.relaxation);
       lattice.field.store(x, y, f);

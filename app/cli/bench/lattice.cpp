@@ -73,7 +73,6 @@ Json time_case(Simulation& simulation, const Case& which, double seconds, double
           simulation.step(steps);
         }
         simulation.device().finish();
-        return 0.0;
       },
       seconds);
   simulation.check();

@@ -10,7 +10,7 @@ namespace eddyline::bench {
 
 /// Calls per second: the median of five timings, after a warm-up call. If the warm-up takes longer
 /// than both `seconds` and one second, it alone gives the result.
-double rate_of(const Workload& work, double seconds);
+double rate_of(const std::function<void()>& work, double seconds);
 /// Bytes read and written each second, in copying an array of this size.
 double copy_bandwidth(const Device& device, std::size_t bytes, double seconds);
 /// Sets a relaxation time that is the same on any grid, and at which every collision is stable.

@@ -48,7 +48,6 @@ Json time_pressure(Scene scene, const SharedDevice& device, bool walls, bool bas
                        scene.reference.speed / simulation.units().speed());
           report = solver->solve({method, 1e-6, kMostIterations, 1, {}, limit});
           simulation.device().finish();
-          return 0.0;
         },
         seconds);
     return Json{{"iterations", report.iterations()},
@@ -119,12 +118,7 @@ void measure_symgs(const Options& options, const SharedDevice& device, Json& jso
   for (const Order order : {Order::natural, Order::color}) {
     const auto solver = make_sparse_solver(*device, matrix, order, Precision::fp64);
     solver->set_source(std::vector<double>(matrix.rows(), 1));
-    const double rate = rate_of(
-        [&] {
-          solver->sweep(1);
-          return 0.0;
-        },
-        options.seconds);
+    const double rate = rate_of([&] { solver->sweep(1); }, options.seconds);
     out[fmt::format("{}_milliseconds", name_of(order))] = 1000 / rate;
     if (order == Order::color) {
       out["color_share_of_copy"] = rate * solver->bytes_per_sweep() / copy;

@@ -4,7 +4,7 @@
 
 namespace eddyline::bench {
 
-double rate_of(const Workload& work, double seconds) {
+double rate_of(const std::function<void()>& work, double seconds) {
   const Clock::time_point first = Clock::now();
   work();
   if (const double taken = seconds_since(first); taken > std::max(seconds, 1.0)) {
@@ -33,7 +33,6 @@ double copy_bandwidth(const Device& device, std::size_t bytes, double seconds) {
       device.queue_copy(to.data(), from.data(), bytes);
     }
     device.finish();
-    return 0.0;
   };
   return 2.0 * kRepeats * double(bytes) * rate_of(copy, seconds);
 }

@@ -7,10 +7,9 @@
 namespace eddyline {
 namespace cpu {
 
-Populations<float> stream_into_any(const Lattice<float>& lattice, int x, int y, const float* values,
-                                   double* next_outflow);
-Populations<double> stream_into_any(const Lattice<double>& lattice, int x, int y,
-                                    const double* values, double* next_outflow);
+template <class Real>
+Populations<Real> stream_into_any(const Lattice<Real>& lattice, int x, int y, const Real* values,
+                                  double* next_outflow);
 
 template <class Real>
 EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& lattice, int x, int y,

@@ -216,8 +216,7 @@ template <class Real> struct Special {
       y = margins.stored_y[at.y];
       last_substep = patch.depth_inside(at);
       if (kind == kWallKind) {
-        links = cut_links(*lattice.walls.wall(lattice.walls.code(x, y), x, y), lattice.boundaries,
-                          values);
+        links = cut_links(*lattice.walls.wall_at(x, y), lattice.boundaries, values);
       }
     }
   }
@@ -230,8 +229,7 @@ template <class Real> struct Special {
     if (kind == kWallKind) {
       bounce_off_bodies(f, links, around, lattice.boundaries);
     } else if (kind == kAnyKind) {
-      f = arrive(around, x, y, lattice.walls.wall(lattice.walls.code(x, y), x, y),
-                 lattice.boundaries, values);
+      f = arrive(around, x, y, lattice.walls.wall_at(x, y), lattice.boundaries, values);
     } else {
 #pragma unroll
       for (int each = 0; each < kEdgeKinds; ++each) {

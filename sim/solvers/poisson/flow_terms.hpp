@@ -94,7 +94,7 @@ template <class Real> struct Kinematics {
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
-    if (flow.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.solid(x, y)) {
       return;
     }
     const Links<Real> cell(flow, {x, y});
@@ -155,7 +155,7 @@ template <class Real> struct PressureSource {
 
   EDDY_INLINE void operator()(int x, int y) const {
     const int i = node_at(flow, x, y);
-    if (flow.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.solid(x, y)) {
       source[i] = solution[i] = 0;
       return;
     }
@@ -182,7 +182,7 @@ template <class Real> struct StreamSource {
   double* source;
 
   [[nodiscard]] EDDY_INLINE double gradient(int x, int y, int q) const {
-    if (flow.walls.code(x, y) == kSolidCell) {
+    if (flow.walls.solid(x, y)) {
       return 0;
     }
     const Moments<Real> m = flow.at(x, y);
