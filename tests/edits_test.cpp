@@ -12,7 +12,9 @@ namespace {
 thread_local long allocations_left = -1;
 
 void count_allocation() {
-  if (allocations_left >= 0 && allocations_left-- == 0) {
+  const bool fails = allocations_left == 0;
+  allocations_left = std::max(allocations_left - 1, -1L);
+  if (fails) {
     throw std::bad_alloc();
   }
 }
@@ -47,7 +49,7 @@ public:
 /// On a GPU, only the host's allocations fail. The code that allocates is the same on both devices.
 class Edits : public OnEachDevice {
 protected:
-  [[nodiscard]] Simulation start(const Scene& scene) const {
+  [[nodiscard]] Simulation counting(const Scene& scene) const {
     return {scene, GetParam() == DeviceKind::cpu ? std::make_shared<FailingCpu>() : device()};
   }
 
@@ -76,8 +78,8 @@ protected:
   /// Fails the first allocation of an edit, then the second, and so on until the edit succeeds.
   /// The flow steps on in between, beside a twin that is not edited.
   void fail_each_allocation(const Scene& next, Simulation::Finish finish) const {
-    Simulation edited = start(drawing());
-    Simulation twin = start(drawing());
+    Simulation edited = counting(drawing());
+    Simulation twin = counting(drawing());
     long failed = 0;
     for (;; ++failed) {
       Scene copy = next;
@@ -129,7 +131,7 @@ TEST_P(Edits, StandIfOnlyTheirProjectionFails) {
   Scene next = drawing();
   next.bodies[0].shape = Circle{{14, 12}, 4};
   for (long failed = 0;; failed += 1 + (failed / 20)) {
-    Simulation simulation = start(drawing());
+    Simulation simulation = counting(drawing());
     simulation.apply(next, Simulation::Finish::later);
     allocations_left = failed;
     message_of<std::bad_alloc>([&] { simulation.finish_edits(); });

@@ -29,27 +29,18 @@ struct Ramp {
 };
 
 /// The rule for each edge and for each body's wall, in lattice units. A rule's speed, pressure or
-/// spin may change at every step, so kernels read it from a row of values, with one row a step.
+/// spin may change at every step, so the host works it out for each step.
 struct BoundaryTable {
-  /// The column of a body that does not spin. The columns before it are those of the edges.
-  static constexpr int kNoSpin = kSides;
-
   std::array<EdgeRule<double>, kSides> edges{};
   std::vector<BodyMotion<double>> bodies; ///< By slot.
   std::vector<InletLinks<double>> inlets; ///< By edge_index.
-  std::vector<Ramped> columns = std::vector<Ramped>(kNoSpin + 1);
+  std::array<Ramped, kSides> edge_values{};
+  std::vector<Ramped> spins{Ramped{}}; ///< By `BodyMotion::spin_column`.
   Ramp ramp;
 };
 
-/// Rows of a BoundaryTable's values on the device, from one step on.
-template <class Real> struct ValueRows {
-  const Real* first;
-  int stride; ///< 0 if the values no longer change.
-
-  [[nodiscard]] EDDY_INLINE const Real* after(int steps) const { return first + (steps * stride); }
-};
-
-/// A BoundaryTable on a device. The host works out the values, and sends them in batches of steps.
+/// A BoundaryTable on a device. The spins are sent in batches of steps. The edges' values go with
+/// each launch instead, because reading them from memory makes a fused step up to 8 % slower.
 template <class Real> class DeviceBoundaries {
 public:
   explicit DeviceBoundaries(const Device& device)
@@ -71,15 +62,16 @@ public:
     }
     bodies_.assign(bodies);
     inlets_.assign(inlets);
-    columns_ = table.columns;
+    edge_values_ = table.edge_values;
+    spins_ = table.spins;
     ramp_ = table.ramp;
-    batch_.resize(kBatchSteps * columns_.size());
+    batch_.resize(kBatchSteps * spins_.size());
     values_.reserve(batch_.size());
     batch_start_.reset();
 
     const auto is_porous = [](const BodyMotion<Real>& body) { return body.darcy > 0; };
     const auto moves = [](const BodyMotion<Real>& body) {
-      return body.spin_column != BoundaryTable::kNoSpin || body.ux != 0 || body.uy != 0;
+      return body.spin_column != 0 || body.ux != 0 || body.uy != 0;
     };
     rules_ = {0,
               0,
@@ -101,28 +93,36 @@ public:
     return sized;
   }
 
-  /// The rows for at least `count` steps. Later calls may replace them, in the order of the queue.
-  ValueRows<Real> values_from(std::int64_t step, int count) {
-    const auto width = static_cast<int>(columns_.size());
-    const int stride = ramp_.is_over(step) ? 0 : width;
-    step = std::min(step, ramp_.start + ramp_.length);
-    if (!batch_start_ || step < *batch_start_ || step + count > *batch_start_ + kBatchSteps) {
+  [[nodiscard]] bool is_steady(std::int64_t step) const { return ramp_.is_over(step); }
+
+  /// The values from a step on. A later call may replace their spins, in the order of the queue.
+  template <std::size_t Count> std::array<StepValues<Real>, Count> values_from(std::int64_t step) {
+    const auto width = static_cast<int>(spins_.size());
+    const std::int64_t first = width > 1 ? std::min(step, ramp_.start + ramp_.length) : 0;
+    if (!batch_start_ || first < *batch_start_ ||
+        first + int{Count} > *batch_start_ + kBatchSteps) {
       for (int i = 0; i < std::ssize(batch_); ++i) {
-        batch_[i] = columns_[i % width].at(Real(ramp_.blend(step + (i / width))));
+        batch_[i] = spins_[i % width].at(Real(ramp_.blend(first + (i / width))));
       }
       values_.upload(batch_);
-      batch_start_ = step;
+      batch_start_ = first;
     }
-    return {values_.data() + ((step - *batch_start_) * width), stride};
+    std::array<StepValues<Real>, Count> values{};
+    for (int i = 0; i < int{Count}; ++i) {
+      const auto blend = Real(ramp_.blend(step + i));
+      std::ranges::transform(edge_values_, values[i].edges.begin(),
+                             [&](const Ramped& edge) { return edge.at(blend); });
+      values[i].spins = values_.data() + ((first + i - *batch_start_) * width);
+    }
+    return values;
   }
 
   /// How much the value of each edge rises from this step to the next.
-  [[nodiscard]] std::array<Real, kSides> edge_rates(std::int64_t step) const {
-    std::array<Real, kSides> rates{};
-    for (int side = 0; side < kSides; ++side) {
-      rates[side] =
-          Real(columns_[side].at(ramp_.blend(step + 1)) - columns_[side].at(ramp_.blend(step)));
-    }
+  [[nodiscard]] StepValues<Real> edge_rates(std::int64_t step) const {
+    StepValues<Real> rates{};
+    std::ranges::transform(edge_values_, rates.edges.begin(), [&](const Ramped& edge) {
+      return Real(edge.at(ramp_.blend(step + 1)) - edge.at(ramp_.blend(step)));
+    });
     return rates;
   }
 
@@ -134,7 +134,8 @@ private:
   Buffer<BodyMotion<Real>> bodies_;
   Buffer<InletLinks<Real>> inlets_;
   Boundaries<Real> rules_{};
-  std::vector<Ramped> columns_;
+  std::array<Ramped, kSides> edge_values_{};
+  std::vector<Ramped> spins_;
   Ramp ramp_;
   std::vector<Real> batch_;
   Buffer<Real> values_;

@@ -87,7 +87,8 @@ public:
     };
     while (step_ < end) {
       const Pass<Real> pass{lattice(), array_of(next_), next_.outflow.data(),
-                            boundaries_.values_from(step_, Stepper::kDepth)};
+                            boundaries_.template values_from<kHaloRows>(step_),
+                            boundaries_.is_steady(step_)};
       if (scheme == Scheme::split) {
         split_step(*device_, pass);
         send_halos(1);
@@ -218,7 +219,7 @@ private:
     flow_changed();
   }
   void flow_changed() {
-    values_ = boundaries_.values_from(step_, 1).first;
+    values_ = boundaries_.template values_from<1>(step_)[0];
     beds_stale_ = true;
   }
 
@@ -236,7 +237,7 @@ private:
   std::int64_t step_ = 0;
   /// `change` fills the spare table, so that a failure leaves the other one as it is.
   DeviceBoundaries<Real> boundaries_{*device_}, spare_boundaries_{*device_};
-  const Real* values_ = nullptr; ///< The boundaries' row for the next step.
+  StepValues<Real> values_{}; ///< For the next step.
   Relaxation<Real> relaxation_{};
   StillDensity still_;
   double magnitude_ = 1;

@@ -34,9 +34,9 @@ template <class Real> struct FlowView {
   StoredMoments<Real> stored;
   WallMap walls;
   Boundaries<Real> boundaries;
-  const Real* values;                  ///< The boundaries' row of values for the next step.
-  std::array<Real, kSides> edge_rates; ///< How much each edge's value rises in that step.
-  Rows own;                            ///< This rank's rows. It can also read the halo around them.
+  /// The boundaries' values for the next step, and how much each edge's value rises in that step.
+  StepValues<Real> values, edge_rates;
+  Rows own; ///< This rank's rows. It can also read the halo around them.
   /// One for each of `walls.walls`, or null without porous bodies. What a porous cell stores does
   /// not give its velocity, so that is worked out from the next step.
   const BedFlow<Real>* beds;

@@ -25,7 +25,8 @@ template <class Real> struct Pass {
   Lattice<Real> lattice;
   PopulationArray<Real> target;
   double* target_outflow;
-  ValueRows<Real> values; ///< Of the boundaries, for each step of the pass.
+  std::array<StepValues<Real>, kHaloRows> values; ///< For each step of the longest pass.
+  bool steady;                                    ///< Those values are all the same.
 };
 
 /// A cell's neighbours in the stored field. Indices wrap round. Beyond an edge that is not
@@ -68,7 +69,7 @@ private:
 /// What streams into the fluid cell (x, y) from the stored field.
 template <class Real>
 EDDY_INLINE Populations<Real> stream_into(const Lattice<Real>& lattice, int x, int y,
-                                          const Real* values, double* next_outflow) {
+                                          const StepValues<Real>& values, double* next_outflow) {
   StoredNeighbours<Real> around(lattice, x, y, next_outflow);
   return arrive(around, x, y, lattice.walls.wall_at(x, y), lattice.boundaries, values);
 }

@@ -12,7 +12,7 @@ namespace eddyline {
 /// them, and the slivers of fluid between that staircase and the true wall are then added.
 template <class Real> struct AddLoads {
   Lattice<Real> lattice;
-  const Real* values;
+  StepValues<Real> values;
   StillDensity still;
   double per_magnitude;
   FixedLoad* loads;

@@ -10,7 +10,7 @@ namespace eddyline {
 /// Fills `FlowView::beds`, in every row whose two neighbouring rows this rank holds.
 template <class Real> struct FindBedFlows {
   Lattice<Real> lattice;
-  const Real* values;
+  StepValues<Real> values;
   BedFlow<Real>* out;
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
@@ -29,7 +29,7 @@ template <class Real> struct FindBedFlows {
 /// This includes every wall and edge rule, and is zero in a steady flow.
 template <class Real> struct FindMassGain {
   Lattice<Real> lattice;
-  const Real* values;
+  StepValues<Real> values;
   Real per_speed;
   double* out;
 
@@ -47,7 +47,7 @@ template <class Real> struct FindMassGain {
 /// comes back. The sum over the edges is therefore exactly the domain's loss.
 template <class Real> struct AddEdgeFluxes {
   Lattice<Real> lattice;
-  const Real* values;
+  StepValues<Real> values;
 
   /// A corner link belongs to two edges. It counts for the one with the higher claim.
   static constexpr int claim(EdgeType type) {

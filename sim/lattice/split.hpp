@@ -12,7 +12,7 @@ template <class Real> struct SplitStream {
   EDDY_INLINE void operator()(int x, int y) const {
     if (!pass.lattice.walls.solid(x, y)) {
       pass.target.store(x, y,
-                        stream_into(pass.lattice, x, y, pass.values.first, pass.lattice.outflow));
+                        stream_into(pass.lattice, x, y, pass.values[0], pass.lattice.outflow));
     }
   }
 };

@@ -12,7 +12,7 @@ namespace eddyline {
 /// `around` also holds the cell's `mean_outflow(side)`, which an outlet advances by one step.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCell* wall,
-                                     const Boundaries<Real>& b, const Real* values) {
+                                     const Boundaries<Real>& b, const StepValues<Real>& values) {
   Populations<Real> f = pull<Real>(around);
   if (b.touches_any(x, y)) {
     cross_edges(f,
@@ -33,7 +33,7 @@ EDDY_INLINE Populations<Real> stream(Around& around, int x, int y, const WallCel
 /// The input to the collision: the streamed populations, after the drag of any porous body.
 template <class Real, class Around>
 EDDY_INLINE Populations<Real> arrive(Around& around, int x, int y, const WallCell* wall,
-                                     const Boundaries<Real>& b, const Real* values) {
+                                     const Boundaries<Real>& b, const StepValues<Real>& values) {
   Populations<Real> f = stream(around, x, y, wall, b, values);
   if (wall != nullptr && wall->porous != 0) {
     apply_bed_drag(f, flow_in_bed(f, *wall, b, values));

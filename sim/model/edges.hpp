@@ -16,17 +16,17 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
 /// reflection, and a steady flow sees the edge's set pressure.
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& b,
-                              const Real* values) {
+                              const StepValues<Real>& values) {
   const EdgeRule<Real>& edge = b.edges[side];
   if (!edge.absorbs()) {
-    return values[side];
+    return values.edges[side];
   }
   const double mean = around.mean_outflow(side);
   const Real excess =
       Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
   around.set_mean_outflow(side, mean + double(edge.following * excess));
   const Real wave_speed = Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3));
-  return values[side] + (3 * edge.impedance * wave_speed * excess);
+  return values.edges[side] + (3 * edge.impedance * wave_speed * excess);
 }
 
 /// The difference in population q between the ghost cell beyond an open edge and the cell `inside`,
@@ -43,9 +43,9 @@ EDDY_INLINE Real ghost_change(int side, int q, Real face, const Moments<Real>& i
 /// c_q . u for an inlet's velocity u, at the point where link q crosses the inlet.
 template <class Real>
 EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundaries<Real>& b,
-                                   const Real* values) {
+                                   const StepValues<Real>& values) {
   const int tangent = is_upright(side) ? cy(q) : cx(q);
-  return values[side] * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
+  return values.edges[side] * b.inlets[edge_index(b.nx, b.ny, side, x, y)][1 - tangent];
 }
 
 /// Bounce-back is unstable at a suction inlet, unless the flow is viscous. So this function
@@ -55,7 +55,7 @@ template <class Real, class Around>
 EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
                                 const std::array<bool, kSides>& touches, const Around& around,
                                 int x, int y, const WallCell* wall, const Boundaries<Real>& b,
-                                const Real* values) {
+                                const StepValues<Real>& values) {
   const bool upright = is_upright(side);
   const auto link = [&](int inwards, int along) {
     return upright ? direction(inwards * inward_sign(side), along)
@@ -89,7 +89,8 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
 template <class Real, class Around>
 EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               const WallCell* wall, const std::array<Real, kSides>& faces,
-                              const Around& around, const Boundaries<Real>& b, const Real* values) {
+                              const Around& around, const Boundaries<Real>& b,
+                              const StepValues<Real>& values) {
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
   const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
@@ -114,7 +115,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     const bool upright = type_x == EdgeType::wall;
     const EdgeType other = upright ? type_y : type_x;
     const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
-    return bounce(joint ? 0 : Real(upright ? cy(q) : cx(q)) * values[upright ? side_x : side_y]);
+    return bounce(joint ? 0
+                        : Real(upright ? cy(q) : cx(q)) * values.edges[upright ? side_x : side_y]);
   }
 
   const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
@@ -126,7 +128,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
   const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
   if (backed_x || backed_y) {
-    return weight<Real>(q) * mean_of(backed_x, backed_y, [&](int side) { return values[side]; });
+    return weight<Real>(q) *
+           mean_of(backed_x, backed_y, [&](int side) { return values.edges[side]; });
   }
 
   // Slip and open edges both use ghost cells: a copy of the edge's row, just outside the domain.
@@ -150,7 +153,7 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
 template <class Real, class Around>
 EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides>& touches,
                              Around& around, int x, int y, const WallCell* wall,
-                             const Boundaries<Real>& b, const Real* values) {
+                             const Boundaries<Real>& b, const StepValues<Real>& values) {
   std::array<Real, kSides> faces{};
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {

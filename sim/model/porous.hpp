@@ -15,7 +15,7 @@ template <class Real> struct BedFlow {
 /// stable however fine the bed is: the arriving momentum is u (1 + (darcy + forchheimer |u|) / 2).
 template <class Real>
 EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const WallCell& cell,
-                                      const Boundaries<Real>& b, const Real* values) {
+                                      const Boundaries<Real>& b, const StepValues<Real>& values) {
   const BodyMotion<Real>& bed = b.bodies[cell.porous - 1];
   const Moments<Real> grains = b.body_flow(bed, Real(cell.x), Real(cell.y), values);
   const Moments<Real> m = moments(arriving);

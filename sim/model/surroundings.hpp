@@ -9,8 +9,13 @@
 
 namespace eddyline {
 
-/// Each rule also has a value at each step, in `values[side]`: a wall's sliding speed, an inlet's
-/// mean speed inwards, or an open edge's excess density. See BoundaryTable.
+/// The values of the rules at one step. See BoundaryTable.
+template <class Real> struct StepValues {
+  /// A wall's sliding speed, an inlet's mean speed inwards, or an open edge's excess density.
+  std::array<Real, kSides> edges;
+  const Real* spins;
+};
+
 template <class Real> struct EdgeRule {
   EdgeType type;
   bool draws_out = false; ///< An inlet whose speed is negative, or is on its way there.
@@ -30,8 +35,8 @@ template <class Real> struct BodyMotion {
   Real center_x, center_y; ///< Cell (x, y) has its centre at exactly (x, y).
   /// Across periodic edges, every point of the body is within half a period of this one.
   Real middle_x, middle_y;
-  int spin_column = kSides; ///< The place of its spin in `values`. The default holds zero.
-  Real ux = 0, uy = 0;      ///< Velocity of a dragged centre. A bed's includes a body-force term.
+  int spin_column = 0; ///< The place of its spin in `StepValues::spins`. Place 0 holds zero.
+  Real ux = 0, uy = 0; ///< Velocity of a dragged centre. A bed's includes a body-force term.
   /// In one step, a porous body removes momentum (darcy + forchheimer |u|) u from fluid at speed u.
   Real darcy = 0, forchheimer = 0;
   Real solid_fraction = 1;
@@ -75,10 +80,10 @@ template <class Real> struct Boundaries {
     return {x - T(body.center_x), y - T(body.center_y)};
   }
   [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
-                                                    const Real* values) const {
+                                                    const StepValues<Real>& values) const {
     const std::array<Real, 2> r = arm(body, x, y);
-    return {0, body.ux - (values[body.spin_column] * r[1]),
-            body.uy + (values[body.spin_column] * r[0])};
+    return {0, body.ux - (values.spins[body.spin_column] * r[1]),
+            body.uy + (values.spins[body.spin_column] * r[0])};
   }
 };
 

@@ -8,7 +8,7 @@ namespace eddyline {
 /// The velocity of a body's surface where link q of a wall cell meets it.
 template <class Real>
 EDDY_INLINE Moments<Real> surface_flow(const Boundaries<Real>& b, const WallCell& wall, int q,
-                                       const Real* values) {
+                                       const StepValues<Real>& values) {
   const Real reach = wall.fraction<Real>(q);
   return b.body_flow(b.bodies[wall.body[q - 1]], Real(wall.x) + (reach * Real(cx(q))),
                      Real(wall.y) + (reach * Real(cy(q))), values);
@@ -23,14 +23,14 @@ template <class Real> struct CutLinks {
 /// What the motion of the wall that cuts link `cut` adds to a population that bounces along q.
 template <class Real>
 EDDY_INLINE Real push_of(const WallCell& wall, int cut, int q, const Boundaries<Real>& b,
-                         const Real* values) {
+                         const StepValues<Real>& values) {
   const Moments<Real> m = surface_flow(b, wall, cut, values);
   return -6 * weight<Real>(q) * ((Real(cx(q)) * m.ux) + (Real(cy(q)) * m.uy));
 }
 
 template <class Real>
 EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real>& b,
-                                     const Real* values) {
+                                     const StepValues<Real>& values) {
   CutLinks<Real> links;
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
@@ -49,7 +49,8 @@ EDDY_INLINE CutLinks<Real> cut_links(const WallCell& wall, const Boundaries<Real
 /// that leaves the domain.
 template <class Real>
 EDDY_INLINE void continue_past_open_edges(CutLinks<Real>& links, const WallCell& wall,
-                                          const Boundaries<Real>& b, const Real* values) {
+                                          const Boundaries<Real>& b,
+                                          const StepValues<Real>& values) {
   const auto leaves_by = [&](int side) {
     return b.touches(side, wall.x, wall.y) && is_open(b.edges[side].type);
   };

@@ -47,8 +47,8 @@ void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
   const Ramped spin = found != progress.forcing.spins.end() ? found->second : Ramped{};
   if (spin.from != 0 || spin.to != 0 || turn != 0) {
     const double unit = units.of(Dimension::rate);
-    motion.spin_column = static_cast<int>(table.columns.size());
-    table.columns.push_back({(spin.from / unit) + turn, (spin.to / unit) + turn});
+    motion.spin_column = static_cast<int>(table.spins.size());
+    table.spins.push_back({(spin.from / unit) + turn, (spin.to / unit) + turn});
   }
 }
 
@@ -78,7 +78,7 @@ BlockSettings block_settings(const Scene& scene, const Geometry& geometry, const
     const double unit = is_open(type) ? units.pressure() : units.speed();
     table.edges[side] = {type, type == EdgeType::inlet && to < 0, absorber.impedance,
                          absorber.following};
-    table.columns[side] = {from / unit, to / unit};
+    table.edge_values[side] = {from / unit, to / unit};
   }
   table.bodies.resize(geometry.slot_count());
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {

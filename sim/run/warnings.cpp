@@ -1,5 +1,6 @@
 #include "sim/run/warnings.hpp"
 
+#include "sim/run/choices/grid_choice.hpp"
 #include "sim/scene/resolution.hpp"
 
 #include <fmt/ranges.h>

@@ -1,5 +1,6 @@
 #include "app/cli/study/grid_study.hpp"
 
+#include "sim/run/choices/grid_choice.hpp"
 #include "sim/scene/validate.hpp"
 
 namespace eddyline {

@@ -48,28 +48,36 @@ public:
 
   /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
   template <class Total, class Op> Total reduce(const char* name, int nx, int ny, const Op& op) {
-    constexpr int kBlocks = 4096;
+    // On a small grid, latency sets the time. So it is spread over up to kFewBlocks thread blocks,
+    // whose results the host merges, which saves the second launch.
+    constexpr int kFewBlocks = 256, kMostBlocks = 4096;
     const Phase phase(*device_, name);
     const int blocks_x = divide_up(nx, kBlock);
-    const int row_step = std::max(1, std::min(divide_up(ny, 4), kBlocks / blocks_x));
+    const int wanted = std::max(divide_up(ny, 4), std::min(ny, kFewBlocks / blocks_x));
+    const int row_step = std::max(1, std::min(wanted, kMostBlocks / blocks_x));
     const int blocks = blocks_x * row_step;
-    partials_.reserve(blocks * sizeof(Total));
-    result_.reserve(sizeof(Total));
-    auto* result = reinterpret_cast<Total*>(result_.data());
-    auto* partials = reinterpret_cast<Total*>(partials_.data());
+    const bool few = blocks <= kFewBlocks;
+    partials_.reserve(few ? 0 : blocks * sizeof(Total));
+    results_.reserve(kFewBlocks * sizeof(Total));
+    auto* results = reinterpret_cast<Total*>(results_.data());
+    auto* partials = few ? results : reinterpret_cast<Total*>(partials_.data());
     const cudaStream_t stream = device_->stream();
     reduce_kernel<<<blocks, kBlock, 0, stream>>>(nx, ny, blocks_x, row_step, op, partials);
-    reduce_kernel<<<1, kBlock, 0, stream>>>(kBlock, divide_up(blocks, kBlock), 1, 1,
-                                            MergePartials<Total>{partials, blocks}, result);
+    if (!few) {
+      reduce_kernel<<<1, kBlock, 0, stream>>>(kBlock, divide_up(blocks, kBlock), 1, 1,
+                                              MergePartials<Total>{partials, blocks}, results);
+    }
     check(cudaGetLastError(), "starting a reduction");
     device_->finish();
-    return *result;
+    Total total;
+    std::for_each_n(results, few ? blocks : 1, [&](const Total& part) { total.merge(part); });
+    return total;
   }
 
 private:
   const CudaDevice* device_;
   Buffer<std::byte> partials_;
-  Pinned result_; ///< The last kernel writes the result here, which saves a copy.
+  Pinned results_; ///< The last kernel writes here, which saves a copy.
 };
 
 } // namespace eddyline::cuda

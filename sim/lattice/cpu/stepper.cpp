@@ -57,7 +57,7 @@ public:
       }
       for (int substep = 1; substep <= kDepth; ++substep) {
         if (const int y = front - substep; y >= halo_.y0 + substep && exists(y)) {
-          step(substep, y, geometry, pass.values.after(substep - 1));
+          step(substep, y, geometry, pass.values[substep - 1]);
         }
       }
     }
@@ -145,7 +145,7 @@ private:
     }
   }
 
-  void step(int substep, int y, const Geometry& geometry, const Real* values) {
+  void step(int substep, int y, const Geometry& geometry, const StepValues<Real>& values) {
     const Lattice<Real>& lattice = pass_->lattice;
     const Boundaries<Real>& b = lattice.boundaries;
     const bool last = substep == kDepth;
@@ -249,7 +249,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
                       pitch_for(nx)},
                      lattice.relaxation);
       const auto redo = [&](int x) {
-        Populations<Real> f = stream_into(lattice, x, y, pass.values.first, lattice.outflow);
+        Populations<Real> f = stream_into(lattice, x, y, pass.values[0], lattice.outflow);
         collide(f, lattice.relaxation);
         pass.target.store(x, y, f);
       };

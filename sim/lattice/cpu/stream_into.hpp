@@ -8,12 +8,13 @@ namespace eddyline {
 namespace cpu {
 
 template <class Real>
-Populations<Real> stream_into_any(const Lattice<Real>& lattice, int x, int y, const Real* values,
-                                  double* next_outflow);
+Populations<Real> stream_into_any(const Lattice<Real>& lattice, int x, int y,
+                                  const StepValues<Real>& values, double* next_outflow);
 
 template <class Real>
 EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& lattice, int x, int y,
-                                                       const Real* values, double* next_outflow) {
+                                                       const StepValues<Real>& values,
+                                                       double* next_outflow) {
   if (lattice.walls.code(x, y) != kPlainCell || lattice.boundaries.touches_any(x, y)) {
     return stream_into_any(lattice, x, y, values, next_outflow);
   }
@@ -23,11 +24,12 @@ EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& latt
 } // namespace cpu
 
 EDDY_INLINE Populations<float> stream_into(const Lattice<float>& lattice, int x, int y,
-                                           const float* values, double* next_outflow) {
+                                           const StepValues<float>& values, double* next_outflow) {
   return cpu::stream_into_plain_or_any(lattice, x, y, values, next_outflow);
 }
 EDDY_INLINE Populations<double> stream_into(const Lattice<double>& lattice, int x, int y,
-                                            const double* values, double* next_outflow) {
+                                            const StepValues<double>& values,
+                                            double* next_outflow) {
   return cpu::stream_into_plain_or_any(lattice, x, y, values, next_outflow);
 }
 

@@ -204,7 +204,7 @@ template <class Real> struct Special {
   CutLinks<Real> links;
 
   __device__ void select(int batch, const Lattice<Real>& lattice, const Patch<Real>& patch,
-                         Margins& margins, const Real* values) {
+                         Margins& margins, const StepValues<Real>& values) {
     for (kind = 0; 32 * batch >= margins.counts[kind]; ++kind) {
       batch -= divide_up(margins.counts[kind], 32);
     }
@@ -222,7 +222,7 @@ template <class Real> struct Special {
   }
 
   __device__ void step(const Lattice<Real>& lattice, const Patch<Real>& patch, Margins& margins,
-                       const Real* values) const {
+                       const StepValues<Real>& values) const {
     SharedNeighbours<Real> around{patch.now + (i * kDirections), patch.width, &margins,
                                   patch.place(i)};
     Populations<Real> f = pull<Real>(around);
@@ -246,14 +246,15 @@ template <class Real> struct Special {
 
 /// This warp takes every `warps`-th batch. With one batch and no ramp, it sets up the rules once.
 template <class Real>
-__device__ void step_special_cells(const Lattice<Real>& lattice, Patch<Real>& patch,
-                                   Margins& margins, ValueRows<Real> rows, int batches, int warps) {
+__device__ void step_special_cells(const Pass<Real>& pass, Patch<Real>& patch, Margins& margins,
+                                   int batches, int warps) {
+  const Lattice<Real>& lattice = pass.lattice;
   const auto first = static_cast<int>(threadIdx.x / 32);
-  const bool keeps = first + warps >= batches && rows.stride == 0;
+  const bool keeps = first + warps >= batches && pass.steady;
   Special<Real> cell;
 #pragma unroll 1
   for (int substep = 1; substep <= kPassDepth<Real>; ++substep) {
-    const Real* values = rows.after(substep - 1);
+    const StepValues<Real>& values = pass.values[substep - 1];
 #pragma unroll 1
     for (int batch = first; batch < batches; batch += warps) {
       if (substep == 1 || !keeps) {
@@ -324,7 +325,7 @@ __global__ void __launch_bounds__(kMostThreads<Real>, 1)
   }
   const int special_warps = min(batches, static_cast<int>(blockDim.x / 32 * 3 / 4));
   if (static_cast<int>(threadIdx.x / 32) < special_warps) {
-    step_special_cells(lattice, patch, margins, pass.values, batches, special_warps);
+    step_special_cells(pass, patch, margins, batches, special_warps);
   } else {
     // The next block to run here has an index about `resident` higher, so prefetch its patch.
     if (blockIdx.x + resident < gridDim.x) {

@@ -15,7 +15,7 @@ template <class Real> struct FusedStep {
     const CellCode code = lattice.walls.code(x, y);
     Populations<Real> f = pull<Real>(StoredNeighbours<Real>(lattice, x, y, nullptr));
     if (code != kSolidCell && (code != kPlainCell || lattice.boundaries.touches_any(x, y))) {
-      f = stream_into(lattice, x, y, pass.values.first, next_outflow);
+      f = stream_into(lattice, x, y, pass.values[0], next_outflow);
     }
     collide(f, lattice.relaxation);
     pass.target.store(x, y, code == kSolidCell ? Populations<Real>{} : f);

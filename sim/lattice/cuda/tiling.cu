@@ -62,7 +62,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
   constexpr int kMostRounds = 16;
   const Phase phase(*device_, "tiling trial");
   Pass<Real> steady = pass; // Most of a run comes after its ramps.
-  steady.values.stride = 0;
+  steady.steady = true;
   Way best = way_;
   double least = 1e300;
   for (const Way& way : ways) {

@@ -35,7 +35,7 @@ template <class Real> struct Kinematics {
     }
     const EdgeRule<Real>& edge = flow.boundaries.edges[from.side_of(q)];
     if (walls && edge.type == EdgeType::wall) {
-      const Real sliding = flow.values[from.side_of(q)];
+      const Real sliding = flow.values.edges[from.side_of(q)];
       return {way / 2, cx(q) != 0 ? 0 : sliding, cx(q) != 0 ? sliding : 0};
     }
     return {};
@@ -146,10 +146,10 @@ template <class Real> struct PressureSource {
     const int side = cell.side_of(q);
     const Real scale = per_speed * per_speed;
     if (b.edges[side].type == EdgeType::inlet) {
-      return double(scale * detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b,
-                                                      flow.edge_rates.data()));
+      return double(
+          scale * detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b, flow.edge_rates));
     }
-    const Real face = flow.values[side] / 3 * scale;
+    const Real face = flow.values.edges[side] / 3 * scale;
     return is_open(b.edges[side].type) ? (2 * double(face)) - double(gradient(cell, q)) : 0;
   }
 
