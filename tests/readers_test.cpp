@@ -11,9 +11,10 @@ namespace eddyline::test {
 namespace {
 
 TEST(Readers, VtkAndNumpyFindTheFlowWhereItIs) {
-  const char* python = secure_getenv("EDDYLINE_TEST_PYTHON");
+  const char* variable = secure_getenv("EDDYLINE_TEST_PYTHON");
+  const std::string python = variable != nullptr ? variable : "";
   const std::filesystem::path script = source_folder() / "scripts/read_fields.py";
-  if (const std::string why = lacks(python != nullptr && *python != '\0' && exists(script),
+  if (const std::string why = lacks(!python.empty() && exists(script),
                                     "a Python with VTK and NumPy, in EDDYLINE_TEST_PYTHON");
       !why.empty()) {
     GTEST_SKIP() << why;

@@ -36,10 +36,10 @@ TEST(Toml, NestingPastTheLimitIsRefused) {
 
 TEST(Toml, DotsAndBracketsInTextAreNotNesting) {
   const std::string marks = repeated("[a.", 100);
+  const std::string start = "# " + marks + "\nview.caption = ";
   for (const std::string& caption :
        {"'" + marks + "'", "\"" + marks + "\"", "\"\"\"\n" + marks + "\"\"\""}) {
-    EXPECT_EQ(parse_scene("# " + marks + "\nview.caption = " + caption, "a.toml").view.caption,
-              marks);
+    EXPECT_EQ(parse_scene(start + caption, "a.toml").view.caption, marks);
   }
   EXPECT_EQ(parse_scene("", "a.toml", Words{"view.caption=a" + marks}).view.caption, "a" + marks);
   EXPECT_TRUE(has(refusal("a = [" + repeated("0.5 ", 100) + "]"), "a.toml:1: not valid TOML"));
