@@ -40,7 +40,7 @@ struct BoundaryTable {
 };
 
 /// A BoundaryTable on a device. The spins are sent in batches of steps. The edges' values go with
-/// each launch instead, because reading them from memory makes a fused step up to 8 % slower.
+/// each launch instead, because there are only four of them.
 template <class Real> class DeviceBoundaries {
 public:
   explicit DeviceBoundaries(const Device& device)

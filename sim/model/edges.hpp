@@ -52,21 +52,20 @@ EDDY_INLINE Real inlet_speed_along(int side, int q, int x, int y, const Boundari
 /// replaces the bounced populations in `f`: all the mass that leaves a cell returns in equilibrium
 /// with the cell's velocity along the edge. The inlet's flux does not change.
 template <class Real, class Around>
-EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
-                                const std::array<bool, kSides>& touches, const Around& around,
-                                int x, int y, const WallCell* wall, const Boundaries<Real>& b,
+EDDY_INLINE void soften_suction(Populations<Real>& f, int side, const Around& around, int x, int y,
+                                const WallCell* wall, const Boundaries<Real>& b,
                                 const StepValues<Real>& values) {
   const bool upright = is_upright(side);
   const auto link = [&](int inwards, int along) {
     return upright ? direction(inwards * inward_sign(side), along)
                    : direction(along, inwards * inward_sign(side));
   };
-  EDDY_UNROLL
+  EDDY_KEEP_LOOP // Unrolled, this rare rule would spill the registers of every fused step.
   for (int along = -1; along <= 1; ++along) {
     // A diagonal link comes from the next cell along the edge. If a wall or a corner is in the way,
     // it comes from the cell's own mirror image.
     const int end = (upright ? kBottom : kLeft) + (along < 0 ? 1 : 0);
-    const bool corner = along != 0 && touches[end];
+    const bool corner = along != 0 && b.touches(end, x, y);
     const bool mirrored = corner || (along != 0 && wall != nullptr && wall->cut(link(0, -along)));
     const int shift = mirrored ? 0 : -along;
     const auto source = [&](int q) { return around(q, upright ? 0 : shift, upright ? shift : 0); };
@@ -80,7 +79,12 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side,
     const Real back =
         weight<Real>(q) *
         ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, values)))));
-    f[q] += (back - around(opposite(q), 0, 0)) * Real(corner && b.edges[end].draws_out ? 0.5 : 1);
+    const Real change =
+        (back - around(opposite(q), 0, 0)) * Real(corner && b.edges[end].draws_out ? 0.5 : 1);
+    EDDY_UNROLL
+    for (int way = -1; way <= 1; ++way) {
+      f[link(1, way)] = way == along ? f[link(1, way)] + change : f[link(1, way)];
+    }
   }
 }
 
@@ -171,8 +175,9 @@ EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides
   }
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {
-    if (touches[side] && b.edges[side].draws_out && b.viscous_rules == 0) {
-      detail::soften_suction(f, side, touches, around, x, y, wall, b, values);
+    if (touches[side] && b.edges[side].type == EdgeType::inlet && b.edges[side].draws_out &&
+        b.viscous_rules == 0) {
+      detail::soften_suction(f, side, around, x, y, wall, b, values);
     }
   }
 }

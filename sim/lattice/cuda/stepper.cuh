@@ -22,8 +22,8 @@ template <class Real> struct FusedStep {
   }
 };
 
-/// These kernels need many threads to saturate memory. Four blocks just fit before compute 12.0.
-#if __CUDA_ARCH__ >= 1200
+/// These kernels need many threads to saturate memory. Four blocks just fit before compute 10.0.
+#if __CUDA_ARCH__ >= 1000
 inline constexpr int kStreamingBlocks = 3;
 #else
 inline constexpr int kStreamingBlocks = 4;
