@@ -63,13 +63,8 @@ template <class Real> struct SampleField {
       return {formula.a == Source::solid ? 1.0F : 0, 0};
     }
     const Moments<Real> m = flow.at(x, y);
-    Real a = 0;
-    Real b = 0;
-    EDDY_KEEP_LOOP
-    for (int i = formula.kind == Formula::Kind::value ? 0 : 1; i >= 0; --i) {
-      b = a;
-      a = value(i == 0 ? formula.a : formula.b, m, x, y);
-    }
+    const Real a = value(formula.a, m, x, y);
+    const Real b = value(formula.b, m, x, y);
     if (formula.kind == Formula::Kind::vector) {
       return {float(std::sqrt((a * a) + (b * b))), 1};
     }
