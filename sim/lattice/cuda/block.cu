@@ -5,6 +5,8 @@
 
 namespace eddyline {
 
+template <> inline constexpr int cuda::kLeastBlocks<AddEdgeFluxes<double>> = 1;
+
 std::unique_ptr<Block> make_block_on(const CudaDevice& device, const Geometry& geometry,
                                      Precision precision) {
   return make_device_block<cuda::Stepper>(device, geometry, precision);
