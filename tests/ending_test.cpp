@@ -67,6 +67,18 @@ TEST_P(Ending, ItWaitsForTheMoments) {
   EXPECT_NEAR(answer.mean(answer.body(1)["cm"]), 0.0419, 0.001);
 }
 
+TEST_P(Ending, AFastSpinHasTheRightTorque) {
+  const Answer answer(device(), R"(
+    domain = {size = [5.8, 5.8], cells = [93, 93]}
+    fluid = {viscosity = 0.004, density = 1}
+    reference = {length = 1, speed = 1}
+    edges.left = "wall"
+    body = [{shape = "circle", center = [2.9, 2.9], radius = 2.8, inverted = true},
+            {shape = "circle", center = [2.9, 2.9], radius = 1.8, spin = 0.5556}])");
+  const double exact = 8 * std::numbers::pi * 0.004 * 0.5556 * std::pow(1.8 * 2.8, 2) / 4.6;
+  EXPECT_NEAR(answer.mean(answer.body(1)["cm"]) / exact, 1, 0.01);
+}
+
 TEST_P(Ending, ItWaitsForTheWakeToReachAFarProbe) {
   Scene scene = parse_scene(kCylinder, "test",
                             Words{"domain.size=[48,8]", "domain.cells=[192,32]",

@@ -66,16 +66,21 @@ Vec2 driving_acceleration(const Scene& scene) {
           is_periodic(scene, kBottom) ? scene.fluid.acceleration.y : 0};
 }
 
-double fastest_drive(const Scene& scene) {
+double fastest_spin(const Scene& scene) {
   double fastest = 0;
-  for (const Edge& edge : scene.edges) {
-    const double peak = inlet_speed(edge) * (edge.profile == Profile::parabolic ? 1.5 : 1);
-    fastest = std::max({fastest, std::abs(peak), std::abs(sliding_speed(edge))});
-  }
   for (const Body& body : scene.bodies) {
     if (body.spin != 0) {
       fastest = std::max(fastest, std::abs(body.spin) * reach_of(body.shape));
     }
+  }
+  return fastest;
+}
+
+double fastest_drive(const Scene& scene) {
+  double fastest = fastest_spin(scene);
+  for (const Edge& edge : scene.edges) {
+    const double peak = inlet_speed(edge) * (edge.profile == Profile::parabolic ? 1.5 : 1);
+    fastest = std::max({fastest, std::abs(peak), std::abs(sliding_speed(edge))});
   }
   return fastest;
 }

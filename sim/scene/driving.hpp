@@ -23,6 +23,8 @@ StillPressure still_pressure(const Scene& scene);
 double excess_pressure(const Scene& scene, int side);
 /// The body force along the periodic axes.
 Vec2 driving_acceleration(const Scene& scene);
+/// The highest speed of any spinning surface.
+double fastest_spin(const Scene& scene);
 /// The highest speed of any inlet, sliding wall or spinning surface.
 double fastest_drive(const Scene& scene);
 /// Whether anything keeps the fluid moving.

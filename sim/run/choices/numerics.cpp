@@ -61,7 +61,7 @@ double expected_speed(const Scene& scene, const Passage& passage) {
 
 double preferred_time_step(const Scene& scene, const Passage& passage) {
   constexpr double kUsualSpeed = 0.05, kFastestDrive = 0.1, kFastestFlow = 0.15; // Cells a step.
-  constexpr double kDensityRange = 0.05;
+  constexpr double kSlowestSpin = 0.02, kDensityRange = 0.05;
   const double cell = scene.cell_size();
   if (scene.lattice.speed) {
     return *scene.lattice.speed * cell / scene.reference.speed;
@@ -73,9 +73,12 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
   const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
   const double for_build_up =
       std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
+  // With no stream, a spinning wall's leak lowers its torque by 1.6 % of u^2 / nu in lattice units.
+  const double spin = main_stream(scene).exists() ? 0 : fastest_spin(scene);
+  const double for_torque = spin * std::min(3 * spin * cell / nu, 1 / kSlowestSpin);
   return cell / std::max({scene.reference.speed / kUsualSpeed, fastest_drive(scene) / kFastestDrive,
                           expected_speed(scene, passage) / kFastestFlow, for_tau, for_density,
-                          for_build_up});
+                          for_build_up, for_torque});
 }
 
 bool needs_fp64(const Scene& scene, const Passage& passage) {
