@@ -60,7 +60,8 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side, const Around& ar
     return upright ? direction(inwards * inward_sign(side), along)
                    : direction(along, inwards * inward_sign(side));
   };
-  EDDY_KEEP_LOOP // Unrolled, this rare rule would spill the registers of every fused step.
+  // Unrolled, this rare rule would spill the registers of every fused step.
+  EDDY_KEEP_LOOP
   for (int along = -1; along <= 1; ++along) {
     // A diagonal link comes from the next cell along the edge. If a wall or a corner is in the way,
     // it comes from the cell's own mirror image.
