@@ -61,9 +61,10 @@ void add_steps_and_saves(CLI::App& app, Options& options, const char* saves_help
 }
 
 void add_run_options(CLI::App& run, Options& options) {
-  add_steps_and_saves(run, options,
-                      "Write a .mp4, .webm, .gif, .png, .vti, .npz, .csv, .lines.csv, .surface.csv "
-                      "or .ckpt file. Repeatable");
+  add_steps_and_saves(
+      run, options,
+      "Write a .mp4, .webm, .gif, .png, .vti, .vtm, .npz, .csv, .lines.csv, .surface.csv "
+      "or .ckpt file. Repeatable");
   const auto seconds = CLI::Range(1e-15, 1e15).description("");
   run.add_option("--every", options.every,
                  "Save each file at this interval of simulated time too, fields as numbered series")
@@ -188,7 +189,8 @@ int dispatch(int argc, char** argv, const Communicator& communicator) {
   bench
       .add_option("part", options.cases,
                   "What to measure; by default all. Under mpirun it is ranks")
-      ->check(CLI::IsMember({"lattice", "sizes", "poisson", "symgs", "tracers", "ranks"}));
+      ->check(
+          CLI::IsMember({"lattice", "sizes", "open-air", "poisson", "symgs", "tracers", "ranks"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")

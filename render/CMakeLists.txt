@@ -9,6 +9,7 @@ add_library(eddyline_render STATIC
   flow_renderer.cpp
   gl.cpp
   headless_context.cpp
+  level_layers.cpp
   marks.cpp
   palette.cpp
   target.cpp)

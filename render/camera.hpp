@@ -45,19 +45,27 @@ public:
 
   void pan(const Scene& scene, Vec2 metres) {
     const Vec2 size = grid_size(scene);
-    center_ = {std::clamp(center_.x + (metres.x / size.x), 0.0, 1.0),
-               std::clamp(center_.y + (metres.y / size.y), 0.0, 1.0)};
+    const auto within = [&](double share, int low_side) {
+      return std::clamp(share, scene.is_far(low_side) ? -kWidestView : 0.0,
+                        scene.is_far(low_side + 1) ? kWidestView : 1.0);
+    };
+    center_ = {within(center_.x + (metres.x / size.x), kLeft),
+               within(center_.y + (metres.y / size.y), kBottom)};
   }
   /// The point `about` stays where it is on the screen.
   void zoom(const Scene& scene, double factor, Vec2 about) {
     const Vec2 size = grid_size(scene);
-    const double closest = std::max(std::max(scene.domain.nx, scene.domain.ny) / 8.0, 1.0);
-    const double next = std::clamp(zoom_ * factor, 0.5, closest);
+    const double closest = std::max(std::max(scene.domain.nx, scene.domain.ny) / 8.0, 1.0) *
+                           (1 << most_refinement(scene));
+    const double next =
+        std::clamp(zoom_ * factor, scene.in_open_air() ? 1 / kWidestView : 0.5, closest);
     pan(scene, (about - Vec2{center_.x * size.x, center_.y * size.y}) * (1 - (zoom_ / next)));
     zoom_ = next;
   }
 
 private:
+  static constexpr double kWidestView = 16; ///< In open air, in sizes of the domain.
+
   Vec2 center_{0.5, 0.5}; ///< As a share of the domain's size.
   double zoom_ = 1;       ///< 1: the domain just fits.
 };

@@ -4,18 +4,26 @@
 
 namespace eddyline {
 
-ViewWindow visible_cells(const Scene& scene, const Framing& framing) {
-  const double cell = scene.cell_size();
+ViewWindow visible_cells(const Simulation& simulation, int level, const Framing& framing) {
+  const Levels& levels = simulation.levels();
+  const Grid& grid = levels.shown(level).grid();
+  const double cell = levels[level].layout.cell_size(simulation.scene());
+  const Vec2 low = framing.low - (levels.shown_corner(level) * cell);
+  const Vec2 high = framing.high - (levels.shown_corner(level) * cell);
   const int stride = std::max(1, static_cast<int>(std::lround(framing.metres_per_pixel() / cell)));
   // Texels are aligned to multiples of the stride, so that panning does not make them shimmer.
   const auto texel = [&](double metres, int margin, int cells) {
     const double last = divide_up(cells - 1, stride);
     return static_cast<int>(std::clamp(std::floor(metres / cell / stride) + margin, 0.0, last));
   };
-  const int x0 = texel(framing.low.x, -2, scene.domain.nx);
-  const int y0 = texel(framing.low.y, -2, scene.domain.ny);
-  return {x0 * stride, y0 * stride, stride, texel(framing.high.x, 2, scene.domain.nx) - x0 + 1,
-          texel(framing.high.y, 2, scene.domain.ny) - y0 + 1};
+  const int x0 = texel(low.x, -2, grid.nx);
+  const int y0 = texel(low.y, -2, grid.ny);
+  return {x0 * stride,
+          y0 * stride,
+          stride,
+          texel(high.x, 2, grid.nx) - x0 + 1,
+          texel(high.y, 2, grid.ny) - y0 + 1,
+          level};
 }
 
 void FieldTexture::update(const Device& device, const ViewWindow& window,

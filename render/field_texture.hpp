@@ -6,8 +6,8 @@
 
 namespace eddyline {
 
-/// The visible cells, at about the screen's resolution or the grid's, whichever is less.
-ViewWindow visible_cells(const Scene& scene, const Framing& framing);
+/// A level's visible cells, at about the screen's resolution or the level's, whichever is less.
+ViewWindow visible_cells(const Simulation& simulation, int level, const Framing& framing);
 
 /// A texture with eight bytes for each cell of a ViewWindow.
 class FieldTexture {

@@ -28,29 +28,26 @@ glm::vec2 narrowed(Vec2 v) { return {v.x, v.y}; }
 } // namespace
 
 FlowRenderer::FlowRenderer(DisplayPath& path)
-    : field_(path), stream_(path), velocity_(path), smoke_(path, FieldTexture::Texel::four_shorts),
+    : levels_(path), stream_(path), smoke_(path, FieldTexture::Texel::four_shorts),
       crowd_(path, FieldTexture::Texel::four_shorts), marks_(path),
       sequential_(palette_texture(false)), diverging_(palette_texture(true)),
       noise_(noise_texture()) {}
 
 std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
-  field_.update(simulation, shown_, window_);
+  const ViewWindow& window = levels_.domain().window;
   std::string layers;
   if (const ValueRange range = simulation.fields().poisson().stream_range();
       scene.poisson.stream_function && range.most - range.least > 1e-6) {
     layers += "#define CONTOURS\n";
     constexpr double kContours = 36;
-    stream_.update(simulation, field_named("stream-function"), window_);
+    stream_.update(simulation, field_named("stream-function"), window);
     const double per_unit = kContours / (range.most - range.least);
     to_contour_ = {per_unit / (scene.reference.speed / simulation.units().speed()),
                    -range.least * per_unit};
   }
   if (scene.view.texture) {
     layers += "#define TEXTURE\n";
-    velocity_.update(simulation.device(), window_, [&](void* out, Memory where) {
-      simulation.fields().sample_velocity(window_, static_cast<Point*>(out), where);
-    });
   }
   if (simulation.fields().markers().state().tracer_count > Markers::kCrowd) {
     layers += "#define CROWD\n";
@@ -68,8 +65,8 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
   }
   if (simulation.fields().markers().smoke() != nullptr) {
     layers += "#define SMOKE\n";
-    smoke_.update(simulation.device(), window_, [&](void* out, Memory where) {
-      simulation.fields().sample_smoke(window_, static_cast<SmokeColor*>(out), where);
+    smoke_.update(simulation.device(), window, [&](void* out, Memory where) {
+      simulation.fields().sample_smoke(window, static_cast<SmokeColor*>(out), where);
     });
   }
   return layers;
@@ -79,14 +76,12 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
   const Scene& scene = simulation.scene();
   framing_ = framing;
   shown_ = scene.view.field;
-  window_ = visible_cells(scene, framing);
+  levels_.sample(simulation, framing);
   const std::string layers = sample_layers(simulation);
   program_ = &programs_.try_emplace(layers, "screen.vert", "flow.frag", layers).first->second;
   marks_.sample(simulation, framing);
-  const Vec2 corner =
-      to_cells(framing.low, scene.cell_size()) - Vec2{double(window_.x0), double(window_.y0)};
-  to_texel_ = {narrowed((framing.high - framing.low) / (scene.cell_size() * window_.stride)),
-               narrowed(corner / window_.stride)};
+  fluid_ = {narrowed(framing.to_place(levels_.fluid().low)),
+            narrowed(framing.to_place(levels_.fluid().high))};
   domain_ = {narrowed(framing.to_place({})), narrowed(framing.to_place(grid_size(scene)))};
   const double scale = simulation.units().of(entry_of(shown_).dimension) / color_range(scene);
   to_palette_ = is_signed(shown_) ? glm::vec2(scale / 2, 0.5) : glm::vec2(scale, 0);
@@ -97,23 +92,31 @@ void FlowRenderer::draw() const {
     return;
   }
   program_->use();
-  program_->set_texture("field", 0, field_.texture());
+
   program_->set_texture("palette", 1, (is_signed(shown_) ? diverging_ : sequential_).get());
   program_->set_texture("bodies", 2, bodies_.texture());
   program_->set_texture("stream", 3, stream_.texture());
-  program_->set_texture("velocity", 4, velocity_.texture());
+
   program_->set_texture("smoke", 5, smoke_.texture());
   program_->set_texture("noise", 6, noise_.get());
   program_->set_texture("crowd", 7, crowd_.texture());
   program_->set("crowd_weight", glm::vec2(crowd_weight_));
   program_->set("grain", glm::vec2(framing_.pixels) / mark_unit(framing_));
   program_->set("to_contour", to_contour_);
-  program_->set("to_texel", to_texel_);
-  program_->set("texels", glm::vec2(window_.width, window_.height));
+  const ViewWindow& window = levels_.domain().window;
+  program_->set("to_domain_texel", levels_.domain().to_texel);
+  program_->set("domain_texels", glm::vec2(window.width, window.height));
   program_->set("domain", domain_);
-  program_->set("to_palette", to_palette_);
+  program_->set("fluid_area", fluid_);
   glBindVertexArray(no_vertices_.get());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  levels_.draw([&](const LevelLayers::Layer& layer) {
+    program_->set_texture("field", 0, layer.field.texture());
+    program_->set_texture("velocity", 4, layer.velocity.texture());
+    program_->set("to_texel", layer.to_texel);
+    program_->set("texels", glm::vec2(layer.window.width, layer.window.height));
+    program_->set("to_palette", to_palette_ * glm::vec2(layer.scale, 1));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  });
   marks_.draw();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/body_mask.hpp"
-#include "render/field_texture.hpp"
+#include "render/level_layers.hpp"
 #include "render/marks.hpp"
 
 namespace eddyline {
@@ -25,7 +25,8 @@ private:
   /// Returns the shader's definitions for the layers that are on.
   std::string sample_layers(const Simulation& simulation);
 
-  FieldTexture field_, stream_, velocity_, smoke_, crowd_;
+  LevelLayers levels_;
+  FieldTexture stream_, smoke_, crowd_;
   Marks marks_;
   BodyMask bodies_;
   /// One program for each set of layers that has been shown. With a single program, a software
@@ -36,10 +37,10 @@ private:
   gl::Handle sequential_, diverging_, noise_;
 
   Framing framing_;
-  ViewWindow window_;
+
   Field shown_{};
   float crowd_weight_ = 0;
-  glm::vec4 to_texel_{}, domain_{};
+  glm::vec4 fluid_{}, domain_{};
   glm::vec2 to_palette_{}, to_contour_{};
 };
 

@@ -48,6 +48,20 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
   return vertices;
 }
 
+std::vector<LineVertex> level_outlines(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  std::vector<LineVertex> vertices;
+  for (const LevelLayout& level : simulation.levels().layout()) {
+    const auto [low, high] = level.box(scene);
+    for (const Vec2 corner : {low, {high.x, low.y}, high, {low.x, high.y}, low}) {
+      const Vec2 at = to_cells(corner, scene.cell_size());
+      vertices.push_back({{float(at.x), float(at.y)}, 1, -1});
+    }
+    vertices.push_back(no_vertex());
+  }
+  return vertices;
+}
+
 } // namespace
 
 float tracers_a_pixel(const Simulation& simulation, const Framing& framing) {
@@ -131,12 +145,13 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
       scene.view.forces && !simulation.divergence()
           ? force_arrows(simulation, 11 * unit_ * framing.metres_per_pixel() / scene.cell_size())
           : std::vector<LineVertex>{};
-  forces_.set(simulation, arrows.size(), [&](LineVertex* out, Memory /*where*/) {
-    simulation.device().copy(out, arrows.data(), std::span(arrows).size_bytes());
-  });
+  forces_.set(simulation, arrows);
+  outlines_.set(simulation,
+                scene.view.levels ? level_outlines(simulation) : std::vector<LineVertex>{});
 }
 
 void Marks::draw() const {
+  painter_.lines(outlines_.get(), outlines_.count, {unit_, 0.7F, 1, true});
   painter_.lines(streamlines_.get(), streamlines_.count, {0.9F * unit_});
   painter_.lines(arrows_.get(), arrows_.count, {1.1F * unit_});
 

@@ -33,11 +33,12 @@ private:
   glm::vec2 viewport_{};
 };
 
-/// The lines that lie over the flow: streamlines, arrows, tracers and forces.
+/// The lines that lie over the flow: streamlines, arrows, tracers, forces and the outlines of the
+/// levels.
 class Marks {
 public:
   explicit Marks(DisplayPath& path)
-      : streamlines_(path), arrows_(path), tracers_(path), forces_(path) {}
+      : streamlines_(path), arrows_(path), tracers_(path), forces_(path), outlines_(path) {}
 
   void sample(const Simulation& simulation, const Framing& framing);
   void draw() const;
@@ -53,10 +54,15 @@ private:
            [&](void* out, Memory where) { write(static_cast<LineVertex*>(out), where); });
       count = vertices;
     }
+    void set(const Simulation& simulation, const std::vector<LineVertex>& vertices) {
+      set(simulation, vertices.size(), [&](LineVertex* out, Memory /*where*/) {
+        simulation.device().copy(out, vertices.data(), std::span(vertices).size_bytes());
+      });
+    }
   };
 
   LinePainter painter_;
-  Vertices streamlines_, arrows_, tracers_, forces_;
+  Vertices streamlines_, arrows_, tracers_, forces_, outlines_;
   int tracer_stride_ = 1;
   float unit_ = 1; ///< The picture's `mark_unit`, in pixels.
   float tracers_a_pixel_ = 0;

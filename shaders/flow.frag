@@ -1,5 +1,5 @@
 #version 330 core
-// Colours the sampled field and lays the bodies over it.
+// Colours the sampled field of one level, and lays the bodies over it.
 in vec2 place;
 out vec4 color;
 
@@ -8,11 +8,15 @@ uniform sampler2D palette;
 uniform sampler2D bodies;  // coverage, at the viewport's resolution
 uniform vec4 to_texel;     // scale and offset from `place` to the field's texels
 uniform vec2 texels;       // the part of the field texture that is in use
-uniform vec4 domain;       // its lower and upper corners, in `place`
+uniform vec4 fluid_area;   // the lower and upper corners of all that is shown, in `place`
+uniform vec4 domain;       // the same for the domain
+uniform vec4 to_domain_texel; // these two are for the layers that only the domain's grid has
+uniform vec2 domain_texels;
 uniform vec2 to_palette;   // scale and offset from a value to 0..1
-uniform sampler2D stream;  // the stream function, on the same texels as the field
+uniform sampler2D stream;  // the stream function, on the domain's texels
 uniform vec2 to_contour;   // scale and offset from it to a count of contours
-uniform sampler2D velocity, smoke; // on the same texels too
+uniform sampler2D velocity; // on the field's texels
+uniform sampler2D smoke;   // on the domain's
 uniform sampler2D crowd;   // by pixel: the summed colours of its tracers, and their number
 uniform vec2 crowd_weight; // from that number to an optical depth
 uniform sampler2D noise;
@@ -22,21 +26,22 @@ const vec3 kOutside = vec3(0.055, 0.06, 0.07);
 const vec3 kBody = vec3(0.80, 0.82, 0.85);
 const vec3 kNotFinite = vec3(1.0, 0.0, 0.8);
 
-vec4 fetch(sampler2D layer, vec2 at) {
-  return texture(layer, (clamp(at, vec2(0.0), texels - 1.0) + 0.5) / vec2(textureSize(layer, 0)));
+vec4 fetch(sampler2D layer, vec2 used, vec2 at) {
+  return texture(layer, (clamp(at, vec2(0.0), used - 1.0) + 0.5) / vec2(textureSize(layer, 0)));
 }
 
 // Zoomed in, a cubic B-spline from four bilinear fetches: it has no facets.
-vec4 smooth_fetch(sampler2D layer, vec2 at) {
-  if (to_texel.x * 3.0 >= float(textureSize(bodies, 0).x)) {
-    return fetch(layer, at);
+vec4 smooth_fetch(sampler2D layer, vec2 used, vec4 to_layer) {
+  vec2 at = place * to_layer.xy + to_layer.zw;
+  if (to_layer.x * 3.0 >= float(textureSize(bodies, 0).x)) {
+    return fetch(layer, used, at);
   }
   vec2 base = floor(at), t = at - base, s = 1.0 - t;
   vec2 w0 = s * s * s / 6.0, w1 = 2.0 / 3.0 - t * t * (1.0 - t / 2.0), w3 = t * t * t / 6.0;
   vec2 low = w0 + w1, high = 1.0 - low;
   vec2 a = base - 1.0 + w1 / low, b = base + 1.0 + w3 / high;
-  return low.y * (low.x * fetch(layer, a) + high.x * fetch(layer, vec2(b.x, a.y))) +
-         high.y * (low.x * fetch(layer, vec2(a.x, b.y)) + high.x * fetch(layer, b));
+  return low.y * (low.x * fetch(layer, used, a) + high.x * fetch(layer, used, vec2(b.x, a.y))) +
+         high.y * (low.x * fetch(layer, used, vec2(a.x, b.y)) + high.x * fetch(layer, used, b));
 }
 
 // Line integral convolution (Cabral and Leedom, 1993): noise, averaged along the streamline.
@@ -48,7 +53,7 @@ float streaks(vec2 at) {
   for (float way = -1.0; way < 2.0; way += 2.0) {
     vec2 walked = vec2(0.0);
     for (int k = 0; k < kSteps; ++k) {
-      vec2 flow = fetch(velocity, at + walked * per_grain).xy;
+      vec2 flow = fetch(velocity, texels, at + walked * per_grain).xy;
       walked += flow * (way * (k == 0 ? 0.5 : 1.0) * kStride / max(length(flow), 1e-12));
       vec2 spot = ((place - domain.xy) * grain + walked) / 1.6;
       sum += (texture(noise, spot / vec2(textureSize(noise, 0))).r - 0.5) * (1.0 - float(k * k) / float(kSteps * kSteps));
@@ -59,8 +64,8 @@ float streaks(vec2 at) {
 
 // The hardware's filter has too few bits for a clean contour.
 float stream_at(vec2 at) {
-  at = clamp(at, vec2(0.0), texels - 1.0);
-  ivec2 low = ivec2(at), high = min(low + 1, ivec2(texels) - 1);
+  at = clamp(at, vec2(0.0), domain_texels - 1.0);
+  ivec2 low = ivec2(at), high = min(low + 1, ivec2(domain_texels) - 1);
   vec2 t = at - vec2(low);
   return mix(mix(texelFetch(stream, low, 0).r, texelFetch(stream, ivec2(high.x, low.y), 0).r, t.x),
              mix(texelFetch(stream, ivec2(low.x, high.y), 0).r, texelFetch(stream, high, 0).r, t.x), t.y);
@@ -75,26 +80,30 @@ float contour(vec2 at) {
   return clamp(half_width + 0.5 - pixels, 0.0, 1.0) * (1.0 - smoothstep(0.2, 0.6, per_pixel));
 }
 
+bool lies_in(vec4 area) {
+  return all(greaterThanEqual(place, area.xy)) && all(lessThanEqual(place, area.zw));
+}
+
 void main() {
-  vec2 at = place * to_texel.xy + to_texel.zw;
+  float in_domain = float(lies_in(domain));
 #ifdef CONTOURS
-  float line = contour(at);
+  float line = in_domain * contour(place * to_domain_texel.xy + to_domain_texel.zw);
 #endif
-  if (any(lessThan(place, domain.xy)) || any(greaterThan(place, domain.zw))) {
+  if (!lies_in(fluid_area)) {
     color = vec4(kOutside, 1.0);
     return;
   }
-  vec2 weighted = smooth_fetch(field, at).rg;
+  vec2 weighted = smooth_fetch(field, texels, to_texel).rg;
   float value = weighted.x / max(weighted.y, 1e-6);
   float stops = float(textureSize(palette, 0).x);
   float position = clamp(value * to_palette.x + to_palette.y, 0.0, 1.0);
   vec3 fluid = texture(palette, vec2((position * (stops - 1.0) + 0.5) / stops, 0.5)).rgb;
 #ifdef TEXTURE
-  float streak = streaks(at);
+  float streak = streaks(place * to_texel.xy + to_texel.zw);
   fluid = fluid * (0.45 + 0.8 * streak) + 0.3 * streak * streak;
 #endif
 #ifdef SMOKE
-  vec4 dye = smooth_fetch(smoke, at);
+  vec4 dye = in_domain * smooth_fetch(smoke, domain_texels, to_domain_texel);
   fluid = fluid * (1.0 - dye.a) + min(dye.rgb, dye.aaa);
 #endif
 #ifdef CROWD
@@ -107,5 +116,5 @@ void main() {
   if (isnan(value) || isinf(value)) {
     fluid = kNotFinite;
   }
-  color = vec4(mix(fluid, kBody, texture(bodies, place).r), 1.0);
+  color = vec4(mix(fluid, kBody, in_domain * texture(bodies, place).r), 1.0);
 }

@@ -1,11 +1,11 @@
 #include "app/cli/file_series.hpp"
 
 #include "sim/core/text.hpp"
+#include "sim/formats/export/exports.hpp"
 #include "sim/formats/scene/imports.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 
 #include <fmt/format.h>
-#include <glib.h>
 
 #include <fstream>
 #include <ranges>
@@ -19,9 +19,11 @@ constexpr std::string_view kPvdStart =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
 constexpr std::string_view kPvdEnd = "</Collection>\n</VTKFile>\n";
 
-/// The path of the series' .pvd file. Empty unless it is a .vti series.
+/// The path of the series' .pvd file. Empty unless it is a series of VTK files.
 fs::path pvd_of(const NumberedFiles& files) {
-  return lowercase(files.ending) == ".vti" ? files.stem.string() + ".pvd" : "";
+  return lowercase(files.ending).starts_with(".vt")
+             ? files.stem.string() + (lowercase(files.ending) == ".vtm" ? ".vtm.pvd" : ".pvd")
+             : "";
 }
 
 fs::path index_of(const NumberedFiles& files) {
@@ -31,7 +33,7 @@ fs::path index_of(const NumberedFiles& files) {
 
 /// A hash of the parts of the scene that determine the flow.
 std::uint64_t hash_of(Scene scene) {
-  scene.domain.automatic = false;
+  fix_grid(scene);
   scene.lattice.precision = scene.precision();
   scene.run = {};
   scene.view = {};
@@ -57,6 +59,11 @@ FileSeries::FileSeries(NumberedFiles files, const Destinations& destinations,
   std::ranges::copy(std::views::values(members), std::back_inserter(others));
   const fs::path pvd = pvd_of(files_);
   std::error_code ignored;
+  for (const fs::path& member : std::views::values(members)) {
+    if (is_directory(blocks_folder(member), ignored)) {
+      others.push_back(blocks_folder(member));
+    }
+  }
   if (earlier_.empty()) {
     for (const fs::path& list : {pvd, index_of(files_)}) {
       if (!members.empty() && is_regular_file(list, ignored)) {
@@ -104,9 +111,8 @@ void FileSeries::keep_index(const Scene& scene) {
 }
 
 std::string FileSeries::pvd_line(const Entry& entry) const {
-  const Owned<char, g_free> name(
-      g_markup_escape_text(files_.file(entry.number).filename().c_str(), -1));
-  return fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", entry.time, name.get());
+  return fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", entry.time,
+                     xml_text(files_.file(entry.number).filename()));
 }
 
 std::string FileSeries::index_line(const Entry& entry) {

@@ -13,6 +13,20 @@ std::string spread(const Monitor& monitor, const Series& series) {
 
 } // namespace
 
+/// Coarsest first, and without their halos.
+Json levels_of(const Simulation& simulation) {
+  Layout layout = simulation.levels().layout();
+  std::ranges::stable_sort(layout, {}, &LevelLayout::depth);
+  Json levels = Json::array();
+  for (const LevelLayout& level : layout) {
+    const auto [from, to] = level.box(simulation.scene());
+    levels.push_back({{"cells", {level.core.width(), level.core.height()}},
+                      {"from", {from.x, from.y}},
+                      {"to", {to.x, to.y}}});
+  }
+  return levels;
+}
+
 Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface) {
   Json json = Json::object();
   for (const PathSample& sample : samples) {
@@ -116,6 +130,8 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
       {"mlups", result.mlups},
       {"state_hash", simulation.fields().state_hash()},
       {"cells", {scene.domain.nx, scene.domain.ny}},
+      {"surroundings", name_of(scene.domain.surroundings)},
+      {"levels", levels_of(simulation)},
       {"reynolds", scene.reynolds()},
       {"reference", {{"length", scene.reference.length}, {"speed", scene.reference.speed}}},
       {"lattice",
@@ -157,10 +173,13 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   const Simulation& simulation = monitor.simulation();
   const Scene& scene = simulation.scene();
   const int ranks = simulation.device().communicator().size();
-  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
+  fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells{}{}, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
              result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
-             scene.reynolds(), name_of(simulation.device().kind()),
-             name_of(simulation.status().scheme),
+             most_refinement(scene) > 0
+                 ? fmt::format(", refined {} times", 1 << most_refinement(scene))
+                 : "",
+             scene.in_open_air() ? ", open air" : "", scene.reynolds(),
+             name_of(simulation.device().kind()), name_of(simulation.status().scheme),
              ranks > 1 ? fmt::format(" on {} ranks", ranks) : "", result.mlups);
   if (const auto& solve = simulation.fields().poisson().report();
       solve && scene.poisson.pressure && !simulation.divergence()) {

@@ -10,6 +10,17 @@
 
 namespace eddyline {
 
+namespace {
+
+const Monitor& with_solves(const Monitor& monitor) {
+  if (!monitor.simulation().divergence()) {
+    monitor.simulation().fields().update_poisson();
+  }
+  return monitor;
+}
+
+} // namespace
+
 Ending ending_of(const std::filesystem::path& file) {
   const std::string name = lowercase(file.filename());
   const auto found = std::ranges::find_if(
@@ -31,11 +42,11 @@ void save_result(const Monitor& monitor, const std::filesystem::path& file) {
   const Simulation& simulation = monitor.simulation();
   switch (ending_of(file)) {
   case Ending::vti:
+    return save_vti(with_solves(monitor), file);
+  case Ending::vtm:
+    return save_vtm(with_solves(monitor), file);
   case Ending::npz:
-    if (!simulation.divergence()) {
-      simulation.fields().update_poisson();
-    }
-    return ending_of(file) == Ending::vti ? save_vti(monitor, file) : save_npz(monitor, file);
+    return save_npz(with_solves(monitor), file);
   case Ending::lines:
     return save_lines_csv(simulation, file);
   case Ending::surface:

@@ -6,10 +6,10 @@
 
 namespace eddyline {
 
-enum class Ending : std::uint8_t { mp4, webm, gif, png, vti, npz, lines, surface, csv, ckpt };
+enum class Ending : std::uint8_t { mp4, webm, gif, png, vti, vtm, npz, lines, surface, csv, ckpt };
 template <>
-inline constexpr auto kNames<Ending> = words(".mp4", ".webm", ".gif", ".png", ".vti", ".npz",
-                                             ".lines.csv", ".surface.csv", ".csv", ".ckpt");
+inline constexpr auto kNames<Ending> = words(".mp4", ".webm", ".gif", ".png", ".vti", ".vtm",
+                                             ".npz", ".lines.csv", ".surface.csv", ".csv", ".ckpt");
 
 /// Throws InputError for an unknown ending.
 Ending ending_of(const std::filesystem::path& file);

@@ -48,8 +48,8 @@ RunResult step_to_end(RunToGoal& run, Monitor& monitor, std::optional<Outputs>& 
   if (simulation.divergence()) {
     result.status = "diverged";
   }
-  const double updates = static_cast<double>(simulation.geometry().grid().cells()) *
-                         static_cast<double>(run.steps_taken());
+  const double updates =
+      updates_per_step(simulation.levels().layout()) * static_cast<double>(run.steps_taken());
   result.mlups = seconds > 0 ? updates / seconds / 1e6 : 0;
   return result;
 }

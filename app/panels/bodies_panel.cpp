@@ -92,6 +92,15 @@ void draw_surface(Ui& ui, const Body& body) {
     value("Permeability", figure(1 / resistance_of(ui.scene, body).viscous) + " m²",
           "By Kozeny and Carman's law");
   }
+  label("");
+  const int levels = body.refine.value_or(0);
+  if (const auto on = check("Finer cells", levels > 0,
+                            "A box of finer cells round the body and its near wake")) {
+    ui.edit(edit_body(body.name, [on = *on](Body& next) { next.refine = int{on}; }));
+  }
+  if (levels > 0) {
+    keys.control("  levels", "body.refine");
+  }
 }
 
 void draw_list(Ui& ui) {

@@ -44,6 +44,10 @@ void draw_edge(Ui& ui, int side) {
     keys.slider("  speed", "edge.speed", edge.speed, edge.type == EdgeType::inlet ? 0 : -2 * speed,
                 2 * speed);
   }
+  if (ui.scene.in_open_air() && can_be_far(edge.type)) {
+    label("");
+    keys.control("Far away", "edge.far");
+  }
   if (edge.type == EdgeType::inlet) {
     keys.control("  profile", "edge.profile");
   } else if (edge.type == EdgeType::pressure) {
@@ -63,7 +67,7 @@ void draw_grid(Ui& ui) {
   const Scene::Domain& domain = ui.scene.domain;
   const auto resize = [&](int columns) {
     ui.edit([columns](Scene& next) {
-      next.domain.automatic = false;
+      fix_grid(next);
       set_cell_size(next, next.domain.size.x / columns);
     });
   };
@@ -86,6 +90,33 @@ void draw_grid(Ui& ui) {
     ImGui::EndCombo();
   }
   tip(key_at("domain.cells").help);
+}
+
+void draw_refinement(Ui& ui) {
+  if (ui.scene.refinements.empty()) {
+    faint("No boxes. Drag one out with the tool N.");
+  }
+  for (const Refinement& box : ui.scene.refinements) {
+    const KeyEditor<Refinement> keys(box, [&](const auto& change) {
+      ui.edit([name = box.name, change](Scene& next) {
+        if (const auto found = std::ranges::find(next.refinements, name, &Refinement::name);
+            found != next.refinements.end()) {
+          change(*found);
+        }
+      });
+    });
+    ImGui::PushID(box.name.c_str());
+    label(box.name);
+    if (button("Remove", "Go back to the cells round the box")) {
+      ui.edit([name = box.name](Scene& next) {
+        std::erase_if(next.refinements, [&](const Refinement& each) { return each.name == name; });
+      });
+    }
+    keys.control("  levels", "refine.levels");
+    keys.control("  from", "refine.from");
+    keys.control("  to", "refine.to");
+    ImGui::PopID();
+  }
 }
 
 void draw_lattice(Ui& ui) {
@@ -142,6 +173,13 @@ void draw_flow_panel(Ui& ui) {
     ui.edit([speed = *speed](Scene& next) { set_speed(next, speed); });
   }
   draw_grid(ui);
+  KeyEditor(ui, &Scene::domain).control("Surroundings", "domain.surroundings");
+  if (std::exchange(ui.controls.show_refinement, false)) {
+    ImGui::SetNextItemOpen(true);
+  }
+  if (ImGui::TreeNodeEx("Refinement", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+    draw_refinement(ui);
+  }
   if (ImGui::TreeNodeEx("Edges", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
     for (int side = 0; side < kSides; ++side) {
       draw_edge(ui, side);

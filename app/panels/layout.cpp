@@ -65,7 +65,7 @@ void draw_plots(const std::vector<Plot>& plots) {
 
 void draw_status_line(const Ui& ui) {
   const Readout& readout = ui.readout;
-  const double mlups = readout.steps_per_second * ui.scene.domain.nx * ui.scene.domain.ny / 1e6;
+  const double mlups = readout.steps_per_second * readout.updates_per_step / 1e6;
   const auto column = [](float start, const std::string& words) {
     ImGui::SameLine(em(start));
     text(words);

@@ -86,6 +86,10 @@ void draw_tool(ImDrawList& draw, const Ui& ui, const Canvas& canvas, bool pointe
     }
     draw.AddCircleFilled(corner, em(i == 0 ? 0.35F : 0.2F), accent);
   }
+  if (const std::optional<Box>& box = controls.box) {
+    draw.AddRect(to_im(canvas.to_window(box->low)), to_im(canvas.to_window(box->high)), accent, 0,
+                 0, em(0.1F));
+  }
   if (const Body* body = selected_body(ui.scene, controls);
       body != nullptr && controls.tool == Tool::select) {
     const Handles handles = handles_of(*body, canvas);
@@ -112,6 +116,26 @@ float draw_message(ImDrawList& draw, const Canvas& canvas, Vec2 anchor, float of
   draw.AddText(nullptr, 0, to_im(corner + padding), ImGui::GetColorU32(color), words.c_str(),
                nullptr, wrap);
   return static_cast<float>(size.y) + em(0.25F);
+}
+
+/// Returns the height that it takes.
+float offer_open_air(Ui& ui, const Canvas& canvas, float offset) {
+  ImGui::SetNextWindowPos(to_im(canvas.corner + Vec2{em(0.7F), em(0.7F) + offset}));
+  ImGui::Begin("open air", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  if (button("Use open air",
+             "Move the inlet, the outlet and the slip sides far away. The flow starts again")) {
+    ui.edit([](Scene& next) {
+      next.domain.surroundings = Surroundings::open;
+      for (Edge& edge : next.edges) {
+        edge.profile = Profile::uniform;
+      }
+    });
+  }
+  const float height = ImGui::GetWindowHeight();
+  ImGui::End();
+  return height + em(0.25F);
 }
 
 void draw_divergence(Ui& ui, const Canvas& canvas, Vec2 where) {
@@ -217,11 +241,18 @@ void draw_shortcuts(Controls& controls, const Canvas& canvas) {
 void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool pointer_free) {
   ImDrawList& draw = *ImGui::GetBackgroundDrawList();
   draw.PushClipRect(to_im(canvas.corner), to_im(canvas.corner + canvas.size));
+  if (ui.scene.in_open_air()) { // Bodies end at the domain's border.
+    draw.AddRect(to_im(canvas.to_window({})), to_im(canvas.to_window(grid_size(ui.scene))),
+                 IM_COL32(235, 238, 242, 40));
+  }
   draw_probes(draw, ui.scene, canvas);
   draw_color_bar(draw, ui.scene, canvas);
   float offset = 0;
   for (const std::string& warning : ui.readout.warnings) {
     offset += draw_message(draw, canvas, {0, 0}, offset, warning, kCaution);
+  }
+  if (ui.readout.hemmed_in) {
+    offset += offer_open_air(ui, canvas, offset);
   }
   if (!notice.text.empty() &&
       seconds_since(notice.since) < (notice.failure ? 15 : 4 + (double(notice.text.size()) / 12))) {

@@ -116,6 +116,13 @@ void draw_tool_icon(Tool tool) {
     pen.ring({-0.65F, 0.65F}, 0.35F);
     pen.ring({0.65F, -0.65F}, 0.35F);
     return pen.line({{-0.4F, 0.4F}, {0.4F, -0.4F}});
+  case Tool::refine:
+    pen.line({{-0.9F, -0.9F}, {0.9F, -0.9F}, {0.9F, 0.9F}, {-0.9F, 0.9F}}, 1, ImDrawFlags_Closed);
+    for (const auto& [at, from] : {std::pair{0.0F, -0.9F}, {0.45F, 0.0F}}) {
+      pen.line({{at, from}, {at, 0.9F}});
+      pen.line({{from, at}, {0.9F, at}});
+    }
+    return;
   case Tool::pan:
     for (const ImVec2 way : {ImVec2{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
       pen.line({{0, 0}, way});

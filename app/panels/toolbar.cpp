@@ -52,6 +52,7 @@ void scene_menu(Ui& ui) {
   item("Save a checkpoint…", "Ctrl+K", Command::save_checkpoint);
   if (ImGui::BeginMenu("Export")) {
     for (const auto& [name, ending] : {std::pair{"Fields for ParaView…", ".vti"},
+                                       {"Every level for ParaView…", ".vtm"},
                                        {"Fields for NumPy…", ".npz"},
                                        {"Force and probe histories…", ".csv"},
                                        {"Line probes…", ".lines.csv"},

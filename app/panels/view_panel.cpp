@@ -48,7 +48,8 @@ void draw_overlay_switches(Ui& ui, const ViewEditor& keys) {
     for (const auto& [name, path] : {std::pair{"Streamlines", "view.streamlines"},
                                      {"Arrows", "view.arrows"},
                                      {"Texture", "view.texture"},
-                                     {"Forces", "view.forces"}}) {
+                                     {"Forces", "view.forces"},
+                                     {"Levels", "view.levels"}}) {
       ImGui::TableNextColumn();
       keys.control(name, path);
     }

@@ -79,7 +79,16 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
       return move(*drag_, event.at, canvas, scene, controls);
     }
     if (event.kind == Kind::release && event.code == drag_->button) {
+      const std::string name = drag_->name;
       cancel();
+      // The cells are made once, when the box is complete.
+      if (const std::optional<Box> box = std::exchange(controls.box, {})) {
+        controls.show_refinement = true;
+        return [refinement = Refinement{name, box->low, box->high}](Scene& next) {
+          next.refinements.push_back(refinement);
+          next.view.levels = true;
+        };
+      }
     }
   } else if (free && canvas.contains(event.at)) {
     if (event.kind == Kind::press && event.code <= GLFW_MOUSE_BUTTON_MIDDLE) {
@@ -96,6 +105,7 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
 }
 
 Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls) {
+  controls.box.reset();
   const Vec2 point = drag.start;
   const double radius = tidy(brush_radius(controls, scene), brush_radius(controls, scene) / 10);
   switch (drag.tool) {
@@ -143,6 +153,9 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
     controls.watch.probes = true;
     drag.name = unused_name(scene.probes, "probe");
     return put(&Scene::probes, Probe{drag.name, within(scene, point)});
+  case Tool::refine:
+    drag.name = unused_name(scene.refinements, "refine");
+    return {};
   case Tool::line:
     controls.watch.probes = true;
     drag.name = unused_name(scene.lines, "line");
@@ -229,6 +242,14 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
   case Tool::tracers:
     grip_ = {drag.tool, {}, point};
     return {};
+  case Tool::refine: {
+    Box box;
+    box.include(within(scene, drag.start));
+    box.include(within(scene, point));
+    const bool seen = std::min(box.size().x, box.size().y) > 3 * canvas.scale();
+    controls.box = seen ? std::optional(box) : std::nullopt;
+    return {};
+  }
   case Tool::rake:
     return put(&Scene::rakes, Rake{drag.name, within(scene, drag.start), within(scene, point)});
   case Tool::probe:

@@ -37,7 +37,7 @@ void make_private(const fs::path& folder) {
 void write_copy(NamedScene document, const fs::path& file) {
   const Json origin{document.name, document.file.empty() ? "" : absolute(document.file).string(),
                     document.text ? Json(*document.text) : Json()};
-  document.scene.domain.automatic = false;
+  fix_grid(document.scene);
   AtomicFile out(file, AtomicFile::Readers::owner);
   out.write(fmt::format("# {}\n{}", origin.dump(-1, ' ', true, Json::error_handler_t::replace),
                         format_scene(document.scene)));

@@ -23,7 +23,7 @@ NamedScene suited_to(const Device& device, NamedScene document) {
   Scene& scene = document.scene;
   choose_grid(scene, device.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
                                                        : CellBudget{512 * 256, 576 * 288});
-  scene.domain.automatic = false;
+  fix_grid(scene);
   choose_precision(scene, survey_passage(scene, effort_for_grid(scene)));
   scene.lattice.precision = scene.precision();
   return document;

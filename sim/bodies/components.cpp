@@ -159,9 +159,7 @@ PocketPart cells_in(const Geometry& geometry, int index, int pocket) {
 
 SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges) {
   SealedPockets pockets;
-  if (geometry.wall_cells() == 0) {
-    return pockets;
-  }
+
   Components components(geometry);
   std::set<int> own;
   for_edge_cells(geometry, [&](int side, Cell cell) {

@@ -61,7 +61,6 @@ struct SealedPockets {
   std::vector<std::int64_t> cells; ///< The cell count of each pocket, over all ranks.
 };
 
-/// Finds no pockets if there is no body, since only a body's wall can gain or lose mass.
 SealedPockets find_sealed_pockets(const Geometry& geometry, const std::array<Edge, kSides>& edges);
 
 } // namespace eddyline

@@ -69,8 +69,20 @@ Slab slab_of(const Grid& grid, const Communicator& communicator) {
 }
 
 Geometry::Geometry(const Grid& grid, double cell_size, const Communicator& communicator)
-    : grid_(grid), cell_size_(cell_size), communicator_(&communicator),
-      slab_(slab_of(grid, communicator)), held_(slab_.tiles(grid)), tiles_(held_.count) {}
+    : Geometry(grid, cell_size, communicator, slab_of(grid, communicator), {}) {}
+
+Geometry::Geometry(const Grid& grid, double cell_size, const Communicator& communicator,
+                   const Slab& slab, std::optional<GridPlace> place)
+    : grid_(grid), cell_size_(cell_size), place_(place), communicator_(&communicator), slab_(slab),
+      held_(slab_.tiles(grid)), tiles_(held_.count) {}
+
+Vec2 Geometry::in_cells(Vec2 metres) const {
+  const Vec2 cells = to_cells(metres, cell_size_);
+  // After this rounding a shift is exact, so two grids with the same cells agree on which are
+  // solid.
+  const auto rounded = [](double at) { return std::round(at * 0x1p24) * 0x1p-24; };
+  return place_ ? Vec2{rounded(cells.x), rounded(cells.y)} - place_->corner : cells;
+}
 
 bool Geometry::solid(int x, int y) const {
   const Tile* holder = tile(grid_.tile_at(x, y));
@@ -93,23 +105,26 @@ Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const
   const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
   const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
   const Box own = bounds_of(outline);
-  const Vec2 middle{wraps(own.size().x, periods.x) ? own.center().x : size.x / 2,
-                    wraps(own.size().y, periods.y) ? own.center().y : size.y / 2};
+  const Vec2 center = (size / 2) + (place_ ? place_->corner * cell_size_ : Vec2{});
+  const Vec2 middle{wraps(own.size().x, periods.x) ? own.center().x : center.x,
+                    wraps(own.size().y, periods.y) ? own.center().y : center.y};
   placed.own_capsules = outline.capsules.size();
   placed.own_rings = outline.rings.size();
   append(outline, copies_of(outline, periods));
   for (Capsule& capsule : outline.capsules) {
-    capsule = {to_cells(capsule.a, cell_size_), to_cells(capsule.b, cell_size_),
-               capsule.radius / cell_size_};
+    capsule = {in_cells(capsule.a), in_cells(capsule.b), capsule.radius / cell_size_};
   }
-  move_points(outline.rings, [&](Vec2 point) { return to_cells(point, cell_size_); });
+  move_points(outline.rings, [&](Vec2 point) { return in_cells(point); });
   for (const Ring& ring : outline.rings) {
     placed.ring_bounds.push_back(bounds_of(ring));
   }
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
   placed.bounds = body.inverted ? everywhere : bounds_of(outline);
-  placed.pivot = to_cells(pivot_of(body.shape), cell_size_);
-  placed.middle = to_cells(middle, cell_size_);
+  placed.pivot = in_cells(pivot_of(body.shape));
+  placed.middle = in_cells(middle);
+  if (place_) {
+    placed.ends = {in_cells({}), in_cells({}) + place_->domain};
+  }
   placed.erase = is_eraser(body);
   placed.inverted = body.inverted;
   placed.slot = slot;
@@ -155,17 +170,23 @@ void Geometry::mark(const PlacedBody& body, std::size_t first_capsule,
   }
 }
 
-std::vector<int> Geometry::update(const Scene& scene) {
+std::vector<int> Geometry::update(const Scene& scene, const Geometry* leader) {
   std::vector<int> dirty;
-  set_periodic(grid_of(scene).periodic_x, grid_of(scene).periodic_y, dirty);
-  set_bodies(scene.bodies, dirty);
+  const GridPlace place = place_.value_or(GridPlace{});
+  set_periodic(grid_of(scene).periodic_x && place.whole_x,
+               grid_of(scene).periodic_y && place.whole_y, dirty);
+  if (leader != nullptr) {
+    own_counts_.resize(leader->own_counts_.size());
+  }
+  set_bodies(scene.bodies, leader, dirty);
   std::vector<int> changed = redraw(std::move(dirty));
   counts_ = own_counts_;
   communicator_->add(counts_);
   return changed;
 }
 
-void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dirty) {
+void Geometry::set_bodies(const std::vector<Body>& bodies, const Geometry* leader,
+                          std::vector<int>& dirty) {
   const auto same = [](const SharedBody& known, const Body& body) {
     return same_solid(known->source, body);
   };
@@ -182,10 +203,13 @@ void Geometry::set_bodies(const std::vector<Body>& bodies, std::vector<int>& dir
   for (std::size_t i = 0; i < std::max(before.size(), changed.size()); ++i) {
     if (i >= changed.size()) {
       mark(before[i]->placed, 0, dirty);
-      free_slots_.push_back(before[i]->placed.slot);
+      if (leader == nullptr) {
+        free_slots_.push_back(before[i]->placed.slot);
+      }
       continue;
     }
-    const std::uint16_t slot = i < before.size() ? before[i]->placed.slot : new_slot();
+    const auto own_slot = [&] { return i < before.size() ? before[i]->placed.slot : new_slot(); };
+    const std::uint16_t slot = leader != nullptr ? leader->body(start + i).slot : own_slot();
     const PlacedBody& now = after.emplace_back(place(changed[i], slot))->placed;
     std::size_t kept = 0; // A stroke that is being painted changes only at its end.
     if (i < before.size()) {

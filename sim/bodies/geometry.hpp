@@ -10,6 +10,13 @@ Grid grid_of(const Scene& scene);
 /// This rank's share of a grid. Throws InputError if there are too many ranks for the grid.
 Slab slab_of(const Grid& grid, const Communicator& communicator);
 
+/// Where a grid lies, if it is one of several levels.
+struct GridPlace {
+  Vec2 corner; ///< Its low corner, in its own cells from the domain's low corner.
+  Vec2 domain; ///< The domain's size in those cells. Bodies end at the domain's border.
+  bool whole_x = true, whole_y = true; ///< It spans the domain, and so can be periodic.
+};
+
 /// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches. A
 /// rank rasterises only the tiles of its slab and halos, but its counts cover the whole grid.
 /// A copy shares the tiles and the outlines, so an edit can be prepared on a copy.
@@ -18,8 +25,12 @@ public:
   Geometry(const Grid& grid, double cell_size,
            const Communicator& communicator = Communicator::alone());
 
+  Geometry(const Grid& grid, double cell_size, const Communicator& communicator, const Slab& slab,
+           std::optional<GridPlace> place);
+
   /// Takes the bodies and the periodic edges of a scene, and returns the tiles that have changed.
-  std::vector<int> update(const Scene& scene);
+  /// Bodies get the slots that they have in `leader`, which must have taken the scene already.
+  std::vector<int> update(const Scene& scene, const Geometry* leader = nullptr);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
@@ -60,7 +71,8 @@ private:
   using SharedBody = std::shared_ptr<const KnownBody>;
 
   void set_periodic(bool in_x, bool in_y, std::vector<int>& dirty);
-  void set_bodies(const std::vector<Body>& bodies, std::vector<int>& dirty);
+  void set_bodies(const std::vector<Body>& bodies, const Geometry* leader, std::vector<int>& dirty);
+  [[nodiscard]] Vec2 in_cells(Vec2 metres) const;
   [[nodiscard]] SharedBody place(const Body& body, std::uint16_t slot) const;
   std::uint16_t new_slot();
   template <class Visit> void for_tiles_near(const Box& box, Visit visit) const;
@@ -70,6 +82,7 @@ private:
 
   Grid grid_;
   double cell_size_;
+  std::optional<GridPlace> place_;
   const Communicator* communicator_;
   Slab slab_;
   Arc held_;

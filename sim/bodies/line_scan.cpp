@@ -149,15 +149,16 @@ void LineScan::trace(const NearBody& near, bool copies, Vec2 shift, Lines& insid
 
 /// The piece of a line that is both near the range and inside one copy of the domain. Parts of
 /// bodies outside the domain are ignored.
-SolidSpan LineScan::window(int line, const Grid& grid, Vec2 shift) const {
+SolidSpan LineScan::window(int line, const Grid& grid, const Box& ends, Vec2 shift) const {
   const bool rising = cy(q_) != 0;
-  const double low = along(shift) - 0.5;
-  SolidSpan span{
-      std::max(low, (rising ? range_.y0 : range_.x0) - 2.0),
-      std::min(low + (rising ? grid.ny : grid.nx), (rising ? range_.y1 : range_.x1) + 1.0), 0};
+  const Vec2 low = shift + Vec2{std::max(ends.low.x, -0.5), std::max(ends.low.y, -0.5)};
+  const Vec2 high =
+      shift + Vec2{std::min(ends.high.x, grid.nx - 0.5), std::min(ends.high.y, grid.ny - 0.5)};
+  SolidSpan span{std::max(along(low), (rising ? range_.y0 : range_.x0) - 2.0),
+                 std::min(along(high), (rising ? range_.y1 : range_.x1) + 1.0), 0};
   const double s = line + first_line_;
-  const double side_low = (rising ? shift.x : shift.y) - 0.5;
-  const double side_high = side_low + (rising ? grid.nx : grid.ny);
+  const double side_low = rising ? low.x : low.y;
+  const double side_high = rising ? high.x : high.y;
   if (rising && cx(q_) != 0) { // On a diagonal, x = s + cx t.
     const auto [from, to] = std::minmax({(side_low - s) * cx(q_), (side_high - s) * cx(q_)});
     span.from = std::max(span.from, from);
@@ -189,7 +190,7 @@ void LineScan::lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 s
     if (covered.empty() && !body.inverted) {
       continue;
     }
-    const SolidSpan limits = window(static_cast<int>(line), grid, shift);
+    const SolidSpan limits = window(static_cast<int>(line), grid, body.ends, shift);
     if (body.inverted) {
       std::vector<SolidSpan> outside{limits};
       for (const SolidSpan& span : covered) {

@@ -37,7 +37,7 @@ private:
   void trace(const NearBody& near, bool copies, Vec2 shift, Lines& inside) const;
   void trace(const Ring& ring, Vec2 shift, std::vector<std::vector<double>>& crossings,
              Lines& inside) const;
-  [[nodiscard]] SolidSpan window(int line, const Grid& grid, Vec2 shift) const;
+  [[nodiscard]] SolidSpan window(int line, const Grid& grid, const Box& ends, Vec2 shift) const;
   void add(const NearBody& near, const Grid& grid, Vec2 shift, Lines& inside);
   /// Moves the spans from `inside` into `lines_`.
   void lay(const PlacedBody& body, bool copies, const Grid& grid, Vec2 shift, Lines& inside);

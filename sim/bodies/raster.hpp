@@ -19,6 +19,7 @@ struct PlacedBody {
   std::uint16_t slot = 0; ///< Stays the same when other bodies are added or removed.
   bool porous = false;
   std::vector<Box> ring_bounds{};
+  Box ends{{-Box::kFar, -Box::kFar}, {Box::kFar, Box::kFar}}; ///< What lies outside is cut off.
 };
 
 /// The part of a body that may reach a tile.

@@ -5,6 +5,8 @@
 #include "sim/model/wall_cell.hpp"
 
 #include <algorithm>
+
+#include <algorithm>
 #include <vector>
 
 namespace eddyline {
@@ -28,6 +30,16 @@ struct CellRange {
   }
   [[nodiscard]] constexpr bool contains(int x, int y) const {
     return x >= x0 && x < x1 && y >= y0 && y < y1;
+  }
+  [[nodiscard]] constexpr bool empty() const { return x0 >= x1 || y0 >= y1; }
+  [[nodiscard]] constexpr CellRange shifted(int x, int y) const {
+    return {x0 + x, y0 + y, x1 + x, y1 + y};
+  }
+  /// The cells that are also in `other`.
+  [[nodiscard]] constexpr CellRange within(const CellRange& other) const {
+    const int left = std::clamp(x0, other.x0, other.x1);
+    const int bottom = std::clamp(y0, other.y0, other.y1);
+    return {left, bottom, std::clamp(x1, left, other.x1), std::clamp(y1, bottom, other.y1)};
   }
   bool operator==(const CellRange&) const = default;
 };

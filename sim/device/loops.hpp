@@ -6,6 +6,9 @@
 
 namespace eddyline {
 
+/// The work of one call of an operation, in plain cell updates. A CPU shares costly work sooner.
+template <class Op> constexpr int kCostOf = 1;
+
 template <class Op> struct EachIndex {
   static constexpr int kWidth = 256;
   int count;

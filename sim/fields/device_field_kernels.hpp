@@ -30,12 +30,12 @@ public:
     });
   }
 
-  void gather(const AnyFlowView& any, std::span<const Cell> cells,
+  void gather(const AnyFlowView& any, int level, std::span<const LevelCell> cells,
               Moments<double>* out) const override {
     std::visit(
         [&]<class Real>(const FlowView<Real>& flow) {
           device_->for_each("probes", int(cells.size()), 1,
-                            GatherFlow<Real>{flow, cells.data(), out});
+                            GatherFlow<Real>{flow, level, cells.data(), out});
         },
         any);
   }

@@ -25,6 +25,11 @@ struct DerivedArrays {
   double speed; ///< The unit of speed of the solution, in cells a step.
 };
 
+struct LevelCell {
+  Cell cell;
+  int level = 0;
+};
+
 /// The velocity at the last check, of every 2^shift-th cell in each direction.
 struct WatchedCells {
   Point* velocities;
@@ -41,8 +46,9 @@ public:
                       const ViewWindow& window, ViewSample* out) const = 0;
   /// Zero in a solid.
   virtual void velocity(const AnyFlowView& flow, const ViewWindow& window, Point* out) const = 0;
-  /// Zero in a solid, and for the cells of other ranks.
-  virtual void gather(const AnyFlowView& flow, std::span<const Cell> cells,
+  /// Writes those of the cells that are on this level. Zero in a solid, and for the cells of other
+  /// ranks.
+  virtual void gather(const AnyFlowView& flow, int level, std::span<const LevelCell> cells,
                       Moments<double>* out) const = 0;
   virtual void streamlines(const AnyFlowView& flow, const SeedGrid& seeds,
                            LineVertex* out) const = 0;

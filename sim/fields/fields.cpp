@@ -50,7 +50,13 @@ void Fields::collect(Rows lines, std::size_t width, T* out, Memory where, const 
 /// The same for a window. `work(part, to)` gets this rank's part of it.
 template <class T, class Work>
 void Fields::collect(const ViewWindow& window, T* out, Memory where, const Work& work) const {
-  const Slab& slab = flow_.geometry.slab();
+  if (!flow_.levels[window.level].is_split()) {
+    if (flow_.device.communicator().is_root()) {
+      fill(window.count(), out, where, [&](T* to) { work(window, to); });
+    }
+    return;
+  }
+  const Slab& slab = flow_.levels.shown(window.level).slab();
   Rows own = slab.own.every(window.stride, window.y0);
   own.y1 = slab.own.y1 == slab.ny ? window.height : own.y1; // Lines past the top repeat its row.
   own = own.within({0, window.height});
@@ -64,17 +70,20 @@ void Fields::sample(const Formula& formula, const ViewWindow& window, ViewSample
                     Memory where) const {
   const FieldRequest request{formula, window};
   const Asking asking(questions_, Question::field, std::span(&request, 1));
-  const DerivedArrays derived{averages_.data(), float(average_count_), poisson_.view(formula.a),
-                              flow_.speed()};
+  const DerivedArrays derived = window.level == 0
+                                    ? DerivedArrays{averages_.data(), float(average_count_),
+                                                    poisson_.view(formula.a), flow_.speed()}
+                                    : DerivedArrays{};
   collect(window, out, where, [&](const ViewWindow& part, ViewSample* to) {
-    kernels_->sample(view(), derived, formula, part, to);
+    kernels_->sample(flow_.levels[window.level].block->view(), derived, formula, part, to);
   });
 }
 
 void Fields::sample_velocity(const ViewWindow& window, Point* out, Memory where) const {
   const Asking asking(questions_, Question::velocity, std::span(&window, 1));
-  collect(window, out, where,
-          [&](const ViewWindow& part, Point* to) { kernels_->velocity(view(), part, to); });
+  collect(window, out, where, [&](const ViewWindow& part, Point* to) {
+    kernels_->velocity(flow_.levels[window.level].block->view(), part, to);
+  });
 }
 
 void Fields::draw_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const {
@@ -93,7 +102,7 @@ void Fields::draw_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) c
           [&](LineVertex* to) { kernels_->arrows(view(), part, to); });
 }
 
-std::vector<Moments<double>> Fields::at_cells(std::span<const Cell> cells) const {
+std::vector<Moments<double>> Fields::at_cells(std::span<const LevelCell> cells) const {
   const Asking asking(questions_, Question::cells, cells);
   queue_.open(0, cells, 1);
   queue_sample(queue_);
@@ -102,7 +111,7 @@ std::vector<Moments<double>> Fields::at_cells(std::span<const Cell> cells) const
 
 std::vector<PointFlow> Fields::at_points(std::span<const SamplePoint> points) const {
   const Asking asking(questions_, Question::points, points);
-  const Stencils stencils(flow_.scene, flow_.geometry, points);
+  const Stencils stencils(flow_.scene, flow_.levels, points);
   return stencils.fit(at_cells(stencils.cells()), flow_.units());
 }
 
@@ -133,13 +142,13 @@ void Fields::answer(const Questions::Message& message) const {
   case Question::arrows:
     return draw_arrows(message.as<SeedGrid>()[0], nullptr, Memory::host);
   case Question::cells:
-    return void(at_cells(message.as<Cell>()));
+    return void(at_cells(message.as<LevelCell>()));
   case Question::points:
     return void(at_points(message.as<SamplePoint>()));
   case Question::loads:
     return void(loads());
   case Question::state:
-    return void(read_band(message.as<Band>()[0]));
+    return void(read_band(message.as<SavedRows>()[0]));
   case Question::hash:
     return void(state_hash());
   case Question::poisson:
@@ -187,7 +196,7 @@ void Fields::average(std::int64_t count) {
 }
 
 std::size_t Fields::bytes() const {
-  return flow_.block.bytes() + watched_velocities_.bytes() + averages_.bytes() + staged_.bytes() +
+  return flow_.levels.bytes() + watched_velocities_.bytes() + averages_.bytes() + staged_.bytes() +
          poisson_.bytes() + markers_.bytes();
 }
 

@@ -13,7 +13,7 @@ enum class Memory : std::uint8_t { host, device };
 
 /// The arrays that a checkpoint holds, besides the markers.
 enum class StateArray : std::uint8_t {
-  populations, ///< See BlockState.
+  populations, ///< See BlockState. This and the next are saved for one level after another.
   outflow,
   watched,  ///< For every few rows, the velocities that `change` is measured from.
   averages, ///< For each row, nx of CellAverage.
@@ -32,7 +32,7 @@ public:
   void sample_velocity(const ViewWindow& window, Point* out, Memory where) const;
   void draw_arrows(const SeedGrid& seeds, LineVertex* out, Memory where) const;
   /// Zero in a solid.
-  [[nodiscard]] std::vector<Moments<double>> at_cells(std::span<const Cell> cells) const;
+  [[nodiscard]] std::vector<Moments<double>> at_cells(std::span<const LevelCell> cells) const;
   /// In SI units.
   [[nodiscard]] std::vector<PointFlow> at_points(std::span<const SamplePoint> points) const;
   /// By slot.
@@ -52,11 +52,11 @@ public:
   /// It also remembers the flow, for the `change` of the next call.
   Totals totals();
   [[nodiscard]] EdgeFluxes edge_fluxes() const { return flow_.block.edge_fluxes(); }
-  void queue_sample(SampleQueue& queue) const { queue.add(flow_.block, *kernels_); }
+  void queue_sample(SampleQueue& queue) const { queue.add(flow_.levels, *kernels_); }
   /// Adds the flow to the averages as their `count`-th sample, counted from 1. 0 frees them.
   void average(std::int64_t count);
 
-  /// Covers the populations of the fluid cells, and nothing else.
+  /// Covers the populations of the fluid cells in the core of each level, and nothing else.
   [[nodiscard]] std::string state_hash() const;
   /// Calls `write` with each band of an array's rows, in order. The rows have no padding.
   void save(StateArray array, const std::function<void(std::span<const std::byte>)>& write) const;
@@ -75,8 +75,9 @@ public:
   [[nodiscard]] std::size_t bytes() const;
 
 private:
-  struct Band {
+  struct SavedRows {
     StateArray array;
+    int level;
     Rows rows;
   };
   struct FieldRequest {
@@ -91,8 +92,10 @@ private:
   template <class T, class Work>
   void collect(const ViewWindow& window, T* out, Memory where, const Work& work) const;
   void answer(const Questions::Message& message) const;
-  [[nodiscard]] DeviceRows rows_of(StateArray array) const;
-  [[nodiscard]] std::vector<std::byte> read_band(const Band& band) const;
+  [[nodiscard]] DeviceRows rows_of(StateArray array, int level) const;
+  [[nodiscard]] int levels_with(StateArray array) const;
+  [[nodiscard]] std::vector<std::uint64_t> row_hashes(int level) const;
+  [[nodiscard]] std::vector<std::byte> read_band(const SavedRows& band) const;
   [[nodiscard]] Rows watched_rows() const;
 
   Flow flow_;

@@ -74,11 +74,15 @@ template <class Real> struct SampleField {
 
 template <class Real> struct GatherFlow {
   FlowView<Real> flow;
-  const Cell* cells;
+  int level;
+  const LevelCell* cells;
   Moments<double>* out;
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
-    const auto [x, y] = cells[i];
+    if (cells[i].level != level) {
+      return;
+    }
+    const auto [x, y] = cells[i].cell;
     const bool known = flow.own.contains(y) && !flow.walls.solid(x, y);
     const Moments<Real> m = known ? flow.at(x, y) : Moments<Real>{};
     out[i] = {double(m.density), double(m.ux), double(m.uy)};

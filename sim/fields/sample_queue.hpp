@@ -1,7 +1,9 @@
 #pragma once
 
 #include "sim/fields/field_kernels.hpp"
-#include "sim/lattice/block.hpp"
+#include "sim/lattice/levels.hpp"
+
+#include <set>
 
 namespace eddyline {
 
@@ -18,22 +20,29 @@ public:
   explicit SampleQueue(const Device& device) : cells_(device), flow_(device), loads_(device) {}
 
   /// Empties the queue, and makes room for `capacity` samples of these slots and cells.
-  void open(std::size_t slots, std::span<const Cell> cells, int capacity) {
+  void open(std::size_t slots, std::span<const LevelCell> cells, int capacity) {
     slots_ = slots;
     cell_count_ = cells.size();
     magnitudes_.clear();
     cells_.assign(cells);
+    levels_.clear();
+    for (const LevelCell& cell : cells) {
+      levels_.insert(cell.level);
+    }
     flow_.reserve(capacity * cell_count_);
+    flow_.clear();
     loads_.reserve(capacity * slots);
     loads_.clear();
   }
 
-  void add(const Block& block, const FieldKernels& kernels) {
+  void add(const Levels& levels, const FieldKernels& kernels) {
     const std::size_t queued = magnitudes_.size();
-    magnitudes_.push_back(slots_ > 0 ? block.add_loads(loads_.data() + (queued * slots_)) : 1);
-    if (cell_count_ > 0) {
-      kernels.gather(block.view(), cells_.span().first(cell_count_),
-                     flow_.data() + (queued * cell_count_));
+    magnitudes_.push_back(slots_ > 0 ? levels.add_loads(loads_.data() + (queued * slots_)) : 1);
+    for (const int level : levels_) {
+      if (levels[level].is_split() || flow_.device().communicator().is_root()) {
+        kernels.gather(levels[level].block->view(), level, cells_.span().first(cell_count_),
+                       flow_.data() + (queued * cell_count_));
+      }
     }
   }
 
@@ -57,7 +66,8 @@ public:
 private:
   std::size_t slots_ = 0, cell_count_ = 0;
   std::vector<double> magnitudes_; ///< By queued sample.
-  Buffer<Cell> cells_;
+  std::set<int> levels_;           ///< Those that have some of the cells.
+  Buffer<LevelCell> cells_;
   Buffer<Moments<double>> flow_;
   Buffer<FixedLoad> loads_;
 };

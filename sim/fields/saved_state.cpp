@@ -29,7 +29,12 @@ std::vector<std::byte> download(const Device& device, const DeviceRows& array, R
 
 } // namespace
 
-DeviceRows Fields::rows_of(StateArray array) const {
+int Fields::levels_with(StateArray array) const {
+  return array == StateArray::populations || array == StateArray::outflow ? flow_.levels.count()
+                                                                          : 1;
+}
+
+DeviceRows Fields::rows_of(StateArray array, int level) const {
   const Grid& grid = flow_.geometry.grid();
   if (array == StateArray::watched) {
     return {watched_.velocities, ((grid.ny - 1) >> watched_.shift) + 1, watched_rows(),
@@ -38,24 +43,25 @@ DeviceRows Fields::rows_of(StateArray array) const {
   if (array == StateArray::averages) {
     return {averages_.data(), grid.ny, flow_.geometry.slab().own, grid.nx * sizeof(CellAverage)};
   }
-  const BlockState state = flow_.block.state();
+  const BlockState state = flow_.levels[level].block->state();
   return array == StateArray::populations ? state.populations : state.outflow;
 }
 
-std::vector<std::byte> Fields::read_band(const Band& band) const {
+std::vector<std::byte> Fields::read_band(const SavedRows& band) const {
   const Questions::Asking asking(questions_, Question::state, std::span(&band, 1));
-  const Communicator& ranks = flow_.device.communicator();
-  const DeviceRows array = rows_of(band.array);
+  const Geometry& geometry = *flow_.levels[band.level].geometry;
+  const Communicator& ranks = geometry.communicator();
+  const DeviceRows array = rows_of(band.array, band.level);
   std::vector<std::byte> bytes = download(flow_.device, array, band.rows.within(array.own));
   if (band.array != StateArray::outflow) {
     return ranks.size() > 1 ? ranks.join(bytes, false) : std::move(bytes);
   }
   // Every rank holds the whole of this array, but knows only the values of its own cells.
-  const Grid& grid = flow_.geometry.grid();
+  const Grid& grid = geometry.grid();
   for (int side = 0; side < kSides; ++side) {
     for (int i = 0; i < (is_upright(side) ? grid.ny : grid.nx); ++i) {
       const auto [x, y] = edge_cell(grid.nx, grid.ny, side, i);
-      if (!flow_.geometry.slab().own.contains(y)) {
+      if (!geometry.slab().own.contains(y)) {
         const std::size_t index = edge_index(grid.nx, grid.ny, side, x, y);
         std::memset(&bytes[index * sizeof(double)], 0, sizeof(double));
       }
@@ -67,48 +73,64 @@ std::vector<std::byte> Fields::read_band(const Band& band) const {
 
 void Fields::save(StateArray array,
                   const std::function<void(std::span<const std::byte>)>& write) const {
-  const DeviceRows held = rows_of(array);
-  in_bands(held, {0, held.rows}, [&](Rows rows) { write(read_band({array, rows})); });
+  for (int level = 0; level < levels_with(array); ++level) {
+    const DeviceRows held = rows_of(array, level);
+    in_bands(held, {0, held.rows}, [&](Rows rows) { write(read_band({array, level, rows})); });
+  }
 }
 
 std::size_t Fields::load(StateArray array, const ReadBand& read) {
-  const DeviceRows held = rows_of(array);
-  flow_.block.edit(WriteState([&](const BlockState& /*state*/) {
-    in_bands(held, read ? held.own : Rows{}, [&](Rows rows) {
-      std::vector<std::byte> bytes(rows.count() * held.row_bytes());
-      read(rows, rows.y0 * held.row_bytes(), bytes);
-      flow_.device.copy_runs(held.row(rows.y0), held.pitch_bytes, bytes.data(), held.run_bytes,
-                             held.run_bytes, rows.count() * held.runs_per_row);
-    });
-  }));
-  return held.rows * held.row_bytes();
+  std::size_t start = 0;
+  for (int level = 0; level < levels_with(array); ++level) {
+    const DeviceRows held = rows_of(array, level);
+    flow_.levels[level].block->edit(WriteState([&](const BlockState& /*state*/) {
+      in_bands(held, read ? held.own : Rows{}, [&](Rows rows) {
+        std::vector<std::byte> bytes(rows.count() * held.row_bytes());
+        read(rows, start + (rows.y0 * held.row_bytes()), bytes);
+        flow_.device.copy_runs(held.row(rows.y0), held.pitch_bytes, bytes.data(), held.run_bytes,
+                               held.run_bytes, rows.count() * held.runs_per_row);
+      });
+    }));
+    start += held.rows * held.row_bytes();
+  }
+  return start;
 }
 
-std::string Fields::state_hash() const {
-  const Questions::Asking asking(questions_, Question::hash);
-  const Geometry& geometry = flow_.geometry;
+std::vector<std::uint64_t> Fields::row_hashes(int level) const {
+  const Geometry& geometry = *flow_.levels[level].geometry;
   const Grid& grid = geometry.grid();
-  const DeviceRows array = rows_of(StateArray::populations);
+  const CellRange core = flow_.levels[level].layout.core;
+  DeviceRows array = rows_of(StateArray::populations, level);
   const std::size_t real = array.run_bytes / grid.nx;
-  std::vector<XXH64_hash_t> hashes;
-  in_bands(array, array.own, [&](Rows rows) {
+  array.data = array.row(array.own.y0) + (core.x0 * real);
+  array.run_bytes = core.width() * real;
+  std::vector<std::uint64_t> hashes;
+  in_bands(array, array.own.within({core.y0, core.y1}), [&](Rows rows) {
     std::vector<std::byte> bytes = download(flow_.device, array, rows);
     for (int y = rows.y0; y < rows.y1; ++y) {
       std::byte* row = &bytes[(y - rows.y0) * array.row_bytes()];
-      for (int x = 0; x < grid.nx; ++x) {
+      for (int x = core.x0; x < core.x1; ++x) {
         if (geometry.tile(grid.tile_at(x, y)) == nullptr) {
-          x += kTileSide - 1;
+          x += kTileSide - 1; // A core starts at a whole tile.
         } else if (geometry.solid(x, y)) {
           for (std::size_t run = 0; run < array.runs_per_row; ++run) {
-            std::memset(row + (run * array.run_bytes) + (x * real), 0, real);
+            std::memset(row + (run * array.run_bytes) + ((x - core.x0) * real), 0, real);
           }
         }
       }
       hashes.push_back(XXH3_64bits(row, array.row_bytes()));
     }
   });
-  hashes = flow_.device.communicator().join(hashes);
-  return fmt::format("{:016x}", XXH3_64bits(hashes.data(), hashes.size() * sizeof(XXH64_hash_t)));
+  return geometry.communicator().join(hashes);
+}
+
+std::string Fields::state_hash() const {
+  const Questions::Asking asking(questions_, Question::hash);
+  std::vector<std::uint64_t> hashes;
+  for (int level = 0; level < flow_.levels.count(); ++level) {
+    std::ranges::copy(row_hashes(level), std::back_inserter(hashes));
+  }
+  return fmt::format("{:016x}", XXH3_64bits(hashes.data(), std::span(hashes).size_bytes()));
 }
 
 } // namespace eddyline

@@ -68,6 +68,18 @@ std::vector<Cell> reachable(const Geometry& geometry, Cell seed, Vec2 point) {
   return cells;
 }
 
+/// The point is in the domain's lattice coordinates. Its whole stencil must be clear of any halo.
+int finest_level_at(const Layout& layout, Vec2 point, int deepest) {
+  int finest = 0;
+  for (int i = 1; i < std::ssize(layout) && layout[i].depth > 0 && layout[i].depth <= deepest;
+       ++i) {
+    const CellRange clear = layout[i].inset(layout[i].core, 4).grown(1);
+    const auto [x, y] = layout[i].from_domain(point);
+    finest = x > clear.x0 && x < clear.x1 - 1 && y > clear.y0 && y < clear.y1 - 1 ? i : finest;
+  }
+  return finest;
+}
+
 /// The first column of a positive definite matrix's inverse.
 Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
   Terms x{1};
@@ -88,10 +100,10 @@ Terms solve_for_constant(std::array<Terms, kTerms> matrix) {
 
 } // namespace
 
-Stencils::Stencils(const Scene& scene, const Geometry& geometry,
-                   std::span<const SamplePoint> points) {
+Stencils::Stencils(const Scene& scene, const Levels& levels, std::span<const SamplePoint> points,
+                   int deepest) {
   // The rank that owns a point's row computes its stencil. Every rank then stores all stencils.
-  const Slab& slab = geometry.slab();
+  const Communicator& ranks = levels.shown(0).communicator();
   std::vector<std::size_t> own_starts;
   std::vector<std::int64_t> ends;
   const StillPressure still = still_pressure(scene);
@@ -100,19 +112,24 @@ Stencils::Stencils(const Scene& scene, const Geometry& geometry,
     return period > 0 && (at < 0 || at > period) ? at - (period * std::floor(at / period)) : at;
   };
   for (const SamplePoint& point : points) {
-    const Vec2 at =
+    Vec2 at =
         to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)}, scene.cell_size());
+    const int level = finest_level_at(levels.layout(), at, deepest);
+    at = level > 0 ? levels.layout()[level].from_domain(at) : at;
+    const Geometry& geometry = levels.shown(level);
     still_pressures_.push_back(still.at(point.at));
     own_starts.push_back(cells_.size());
-    if (slab.own.contains(at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, slab.ny - 1.0)) : 0)) {
-      add(geometry, at, point.outward);
+    if (levels.answers_for(
+            level,
+            at.y > 0 ? static_cast<int>(std::min(at.y + 0.5, geometry.grid().ny - 1.0)) : 0)) {
+      add(geometry, level, at, point.outward);
     }
     ends.push_back(static_cast<std::int64_t>(cells_.size()));
   }
   own_starts.push_back(cells_.size());
-  geometry.communicator().add(ends);
+  ranks.add(ends);
   ends_.assign(ends.begin(), ends.end());
-  std::vector<Cell> cells(ends_.empty() ? 0 : ends_.back());
+  std::vector<LevelCell> cells(ends_.empty() ? 0 : ends_.back());
   std::vector<double> weights(cells.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     const std::size_t count = own_starts[i + 1] - own_starts[i];
@@ -121,11 +138,11 @@ Stencils::Stencils(const Scene& scene, const Geometry& geometry,
   }
   cells_ = std::move(cells);
   weights_ = std::move(weights);
-  geometry.communicator().fill_in(std::span(cells_));
-  geometry.communicator().fill_in(std::span(weights_));
+  ranks.fill_in(std::span(cells_));
+  ranks.fill_in(std::span(weights_));
 }
 
-void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
+void Stencils::add(const Geometry& geometry, int level, Vec2 point, Vec2 outward) {
   const Grid& grid = geometry.grid();
   const bool inside =
       point.x > -1.5 && point.y > -1.5 && point.x < grid.nx + 0.5 && point.y < grid.ny + 0.5;
@@ -157,7 +174,7 @@ void Stencils::add(const Geometry& geometry, Vec2 point, Vec2 outward) {
   const Terms constant = solve_for_constant(normal);
   for (const Cell cell : cells) {
     const Terms terms = terms_of(cell);
-    cells_.push_back(stored(grid, cell));
+    cells_.push_back({stored(grid, cell), level});
     weights_.push_back(weight_of(cell) *
                        std::inner_product(terms.begin(), terms.end(), constant.begin(), 0.0));
   }

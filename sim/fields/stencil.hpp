@@ -1,9 +1,9 @@
 // The flow at any point, from the cells around it.
 #pragma once
 
-#include "sim/bodies/geometry.hpp"
 #include "sim/core/no_value.hpp"
-#include "sim/model/surroundings.hpp"
+#include "sim/fields/field_kernels.hpp"
+#include "sim/lattice/levels.hpp"
 #include "sim/scene/units.hpp"
 
 namespace eddyline {
@@ -23,9 +23,11 @@ struct SamplePoint {
 class Stencils {
 public:
   Stencils() = default;
-  Stencils(const Scene& scene, const Geometry& geometry, std::span<const SamplePoint> points);
+  /// Each point takes the finest level that has it, up to this depth.
+  Stencils(const Scene& scene, const Levels& levels, std::span<const SamplePoint> points,
+           int deepest = std::numeric_limits<int>::max());
 
-  [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
+  [[nodiscard]] std::span<const LevelCell> cells() const { return cells_; }
   /// Evaluates the fits, given the flow at `cells()`.
   [[nodiscard]] std::vector<PointFlow> fit(std::span<const Moments<double>> flow,
                                            const Units& units) const;
@@ -34,9 +36,9 @@ public:
 
 private:
   template <class Value> std::vector<double> weigh(const Value& value, double unit) const;
-  void add(const Geometry& geometry, Vec2 point, Vec2 outward);
+  void add(const Geometry& geometry, int level, Vec2 point, Vec2 outward);
 
-  std::vector<Cell> cells_;
+  std::vector<LevelCell> cells_;
   std::vector<double> weights_;
   std::vector<double> still_pressures_; ///< By point.
   std::vector<std::size_t> ends_;       ///< By point: where its cells end.

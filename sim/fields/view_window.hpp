@@ -7,6 +7,7 @@ namespace eddyline {
 /// Every `stride`-th cell of a rectangle. Places beyond the grid repeat its last row or column.
 struct ViewWindow {
   int x0 = 0, y0 = 0, stride = 1, width = 0, height = 0;
+  int level = 0; ///< Other levels than the domain's have no averages, Poisson solutions or smoke.
 
   [[nodiscard]] std::size_t count() const { return std::size_t(width) * height; }
 };

@@ -29,7 +29,8 @@ template <class Cells> struct AxisLinks {
     return cells.boundaries.touches(side_of(q), x, y);
   }
   [[nodiscard]] EDDY_INLINE bool at_open_edge(int q) const {
-    return at_edge(q) && is_open(cells.boundaries.edges[side_of(q)].type);
+    const auto& edge = cells.boundaries.edges[side_of(q)];
+    return at_edge(q) && (edge.far || is_open(edge.type));
   }
   [[nodiscard]] EDDY_INLINE bool open(int q) const { return !cut(q) && !at_edge(q); }
   [[nodiscard]] EDDY_INLINE Cell next(int q) const {

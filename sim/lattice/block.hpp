@@ -4,6 +4,7 @@
 #include "sim/lattice/boundary_table.hpp"
 #include "sim/lattice/flow_edits.hpp"
 #include "sim/lattice/flow_view.hpp"
+#include "sim/lattice/layout.hpp"
 
 namespace eddyline {
 
@@ -22,6 +23,21 @@ struct StillDensity {
   [[nodiscard]] constexpr double at(Vec2 cell) const { return at_origin + dot(slope, cell); }
 };
 
+/// The wall cells whose forces a block counts, where there are several levels.
+struct LoadShare {
+  CellRange counted;
+  std::array<CellRange, kMostBoxes> covered{}; ///< A finer level counts these.
+  double cell = 1; ///< The size of a cell, in the unit of length of the loads.
+
+  [[nodiscard]] constexpr bool counts(int x, int y) const {
+    bool counts = counted.contains(x, y);
+    for (const CellRange& range : covered) {
+      counts = counts && !range.contains(x, y);
+    }
+    return counts;
+  }
+};
+
 /// Together with the geometry, this decides how a block steps.
 struct BlockSettings {
   std::int64_t step = 0; ///< The number of the next step.
@@ -35,6 +51,11 @@ struct BlockSettings {
   double magnitude = 1;
   BoundaryTable boundaries;
   Vec2 uncovered_velocity; ///< The velocity that cells get when they stop being solid.
+  /// The cells that `view` shows, and that the Poisson solves cover. They start at a whole tile.
+  CellRange shown{};
+  /// For each side at which those cells end inside the block: whether the stream comes in there.
+  std::array<bool, kSides> upstream{};
+  LoadShare loads{};
 };
 
 /// A new geometry, and the tiles in which it differs from the old one.
@@ -68,21 +89,25 @@ struct EdgeFluxes {
 };
 
 /// One uniform rectangle of cells with its halo, in lattice units. Every call leaves the halo up to
-/// date, so the calls may come in any order. With several ranks, all make each of the first three
-/// calls, and `edge_fluxes`, together.
+/// date, so the calls may come in any order. With several ranks, all make each call that is not
+/// const, and `edge_fluxes`, together.
 class Block : public Interface {
 public:
-  /// Takes new settings and walls, and converts the flow to a time step that is `time_step_ratio`
-  /// times as long. If it throws, nothing has changed.
-  virtual void change(const BlockSettings& settings, std::optional<WallChange> walls,
-                      double time_step_ratio) = 0;
+  /// Allocates what new settings and walls need. It changes nothing else.
+  virtual void prepare(const BlockSettings& settings, std::optional<WallChange> walls) = 0;
+  /// Takes what was just prepared, and multiplies every speed by `ratio`. It cannot fail.
+  virtual void commit(double ratio) = 0;
+  /// Whether some fluid is cut off from all the open edges among these.
+  virtual bool has_sealed_pockets(const std::array<Edge, kSides>& edges) = 0;
   virtual void edit(const FlowEdit& edit) = 0;
   /// It may return before the device has finished.
   virtual void advance(int steps, Scheme scheme) = 0;
 
-  /// Valid until the next of those three calls.
+  /// Valid until the next call that is not const.
   [[nodiscard]] virtual AnyFlowView view() const = 0;
   [[nodiscard]] virtual BlockState state() const = 0;
+  /// Writes one SeamSample for each cell that is asked for, in the device's memory.
+  virtual void read(const SeamRead& read, void* out) const = 0;
   /// Everything that the block holds on the device.
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 

@@ -82,7 +82,9 @@ public:
               std::ranges::any_of(bodies, moves),
               viscous_rules};
     std::ranges::transform(table.edges, rules_.edges.begin(), [](const EdgeRule<double>& edge) {
-      return EdgeRule<Real>{edge.type, edge.draws_out, Real(edge.impedance), Real(edge.following)};
+      return EdgeRule<Real>{
+          edge.type,       edge.draws_out, Real(edge.impedance), Real(edge.following),
+          edge.holds_from, edge.holds_to};
     });
   }
 

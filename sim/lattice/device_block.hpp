@@ -6,6 +6,7 @@
 #include "sim/lattice/loads.hpp"
 #include "sim/lattice/next_step.hpp"
 #include "sim/lattice/pocket_keeper.hpp"
+#include "sim/lattice/seam_rows.hpp"
 #include "sim/lattice/split.hpp"
 #include "sim/lattice/wall_store.hpp"
 
@@ -23,72 +24,86 @@ public:
         pitch_(device.communicator().any(!DeviceType::kIsHost) ? pitch_for(nx_)
                                                                : staggered_pitch_for(nx_)) {}
 
-  void change(const BlockSettings& settings, std::optional<WallChange> walls,
-              double time_step_ratio) override {
-    const Phase phase(*device_, "change the block");
+  void prepare(const BlockSettings& settings, std::optional<WallChange> walls) override {
+    const Phase phase(*device_, "prepare the block");
+    next_walls_.reset();
     spare_boundaries_.assign(
         settings.boundaries,
         Real(settings.viscous_rules ? 1 / std::max(settings.tau - 0.5, 1e-6) : 0));
-    const Boundaries<Real> before = boundaries_.rules(nx_, ny_);
-    const Boundaries<Real> after = spare_boundaries_.rules(nx_, ny_);
-    auto update =
-        walls ? walls_.prepare(*walls->geometry, walls->tiles) : walls_.prepare(*geometry_, {});
-    if (const std::size_t records = std::max(walls_.capacity(), update.larger_pool.size());
-        after.any_porous && records > beds_.size()) {
+    if (walls) {
+      next_walls_.emplace(walls_.prepare(*walls->geometry, walls->tiles));
+    }
+    if (const std::size_t records =
+            std::max(walls_.capacity(), walls ? next_walls_->larger_pool.size() : 0);
+        spare_boundaries_.rules(nx_, ny_).any_porous && records > beds_.size()) {
       beds_ = Buffer<BedFlow<Real>>(*device_, records);
       beds_stale_ = true;
     }
+    next_state_ = {settings.step,
+                   make_relaxation<Real>(settings.collision, settings.tau, settings.eddy,
+                                         settings.force.x, settings.force.y),
+                   settings.still,
+                   settings.magnitude,
+                   {0, Real(settings.uncovered_velocity.x), Real(settings.uncovered_velocity.y)},
+                   settings.shown,
+                   settings.upstream,
+                   settings.loads};
+  }
 
-    // Nothing below allocates memory.
-    if (walls) {
-      walls_.commit(update, lattice(), uncovered_);
+  void commit(double ratio) override {
+    const Phase phase(*device_, "change the block");
+    if (next_walls_) {
+      walls_.commit(*next_walls_, lattice(), state_.uncovered);
+      next_walls_.reset();
       stepper_.walls_changed();
       pockets_stale_ = true;
     }
-    if (time_step_ratio != 1) {
-      for_own_cells(*device_, "rescale", lattice(),
-                    Rescale<Real>{lattice(), Real(time_step_ratio)});
+    if (ratio != 1) {
+      for_own_cells(*device_, "rescale", lattice(), Rescale<Real>{lattice(), Real(ratio)});
       device_->for_each("rescale outlets", edge_cell_count(nx_, ny_), 1,
-                        RescaleOutflow{now_.outflow.data(), time_step_ratio});
+                        RescaleOutflow{now_.outflow.data(), ratio});
     }
     std::swap(boundaries_, spare_boundaries_);
-    step_ = settings.step;
-    relaxation_ = make_relaxation<Real>(settings.collision, settings.tau, settings.eddy,
-                                        settings.force.x, settings.force.y);
-    still_ = settings.still;
-    magnitude_ = settings.magnitude;
-    uncovered_ = {0, Real(settings.uncovered_velocity.x), Real(settings.uncovered_velocity.y)};
+    state_ = next_state_;
     const auto no_new_outlet = [](const EdgeRule<Real>& old, const EdgeRule<Real>& edge) {
       return old.absorbs() || !edge.absorbs();
     };
-    if (!std::ranges::equal(before.edges, after.edges, no_new_outlet)) {
+    if (!std::ranges::equal(spare_boundaries_.rules(nx_, ny_).edges,
+                            boundaries_.rules(nx_, ny_).edges, no_new_outlet)) {
       match_outflow();
     }
     refresh();
   }
 
+  bool has_sealed_pockets(const std::array<Edge, kSides>& edges) override {
+    if (pockets_stale_) {
+      pockets_.assign(find_sealed_pockets(*geometry_, edges));
+      pockets_stale_ = false;
+    }
+    return !pockets_.empty();
+  }
+
   void edit(const FlowEdit& edit) override {
     std::visit([this](const auto& each) { this->apply(each); }, edit);
-    if (!std::holds_alternative<RestorePockets>(edit) || !pockets_.empty()) {
-      refresh();
-    }
+    refresh();
   }
 
   void advance(int steps, Scheme scheme) override {
     const Phase phase(*device_, "step");
-    const std::int64_t end = step_ + steps;
+    const std::int64_t end = state_.step + steps;
     const auto tiled_next = [&] {
-      return scheme == Scheme::tiled && end - step_ >= Stepper::kDepth;
+      return scheme == Scheme::tiled && end - state_.step >= Stepper::kDepth;
     };
     // The next pass needs one row of halo for each of its steps. Measurements need the whole halo.
     const auto send_halos = [&](int steps_taken) {
-      step_ += steps_taken;
-      halos_.start(lattice(), step_ == end ? kHaloRows : (tiled_next() ? Stepper::kDepth : 1));
+      state_.step += steps_taken;
+      halos_.start(lattice(),
+                   state_.step == end ? kHaloRows : (tiled_next() ? Stepper::kDepth : 1));
     };
-    while (step_ < end) {
+    while (state_.step < end) {
       const Pass<Real> pass{lattice(), array_of(next_), next_.outflow.data(),
-                            boundaries_.template values_from<kHaloRows>(step_),
-                            boundaries_.is_steady(step_)};
+                            boundaries_.template values_from<kHaloRows>(state_.step),
+                            boundaries_.is_steady(state_.step)};
       if (scheme == Scheme::split) {
         split_step(*device_, pass);
         send_halos(1);
@@ -107,20 +122,18 @@ public:
     flow_changed();
   }
 
-  [[nodiscard]] AnyFlowView view() const override {
-    const Lattice<Real> cells = lattice();
-    const bool porous = cells.boundaries.any_porous;
-    if (porous && std::exchange(beds_stale_, false)) {
-      device_->for_each("flow in beds", walls_.records(), 1,
-                        FindBedFlows<Real>{cells, values_, beds_.data()});
+  [[nodiscard]] AnyFlowView view() const override { return view_of(shown()); }
+
+  void read(const SeamRead& read, void* out) const override {
+    auto* samples = static_cast<SeamSample<Real>*>(out);
+    if (const auto* own = std::get_if<ReadCells>(&read)) {
+      seams::for_band(*device_, "read for a seam", own->cells,
+                      seams::SampleCells<Real>{view_of(lattice()), samples});
+    } else {
+      const auto& coarse = std::get<ReadCoarsely>(read);
+      seams::for_band(*device_, "read for the coarser level", coarse.cells,
+                      seams::SampleCoarsely<Real>{view_of(lattice()), coarse, samples});
     }
-    return FlowView<Real>{{cells.field, relaxation_},
-                          cells.walls,
-                          cells.boundaries,
-                          values_,
-                          boundaries_.edge_rates(step_),
-                          cells.own,
-                          porous ? beds_.data() : nullptr};
   }
 
   [[nodiscard]] BlockState state() const override {
@@ -136,22 +149,36 @@ public:
   }
 
   double add_loads(FixedLoad* sums) const override {
-    device_->for_each("forces", walls_.records(), 1,
-                      AddLoads<Real>{lattice(), values_, still_, 1 / magnitude_, sums});
-    return magnitude_;
+    device_->for_each(
+        "forces", walls_.records(), 1,
+        AddLoads<Real>{lattice(), values_, state_.still, state_.loads, 1 / state_.magnitude, sums});
+    return state_.magnitude;
   }
 
   void find_mass_gain(double speed, double* out) const override {
-    for_own_cells(*device_, "mass gain", lattice(),
-                  FindMassGain<Real>{lattice(), values_, Real(1 / speed), out});
+    for_own_cells(*device_, "mass gain", shown(),
+                  FindMassGain<Real>{lattice(), values_, shown_cells(), Real(1 / speed), out});
   }
 
   [[nodiscard]] EdgeFluxes edge_fluxes() const override {
     return device_->communicator().merged(reducer_.template reduce<EdgeFluxes>(
-        "edge fluxes", std::max(nx_, ny_), kSides, AddEdgeFluxes<Real>{lattice(), values_}));
+        "edge fluxes", std::max(nx_, ny_), kSides,
+        AddEdgeFluxes<Real>{lattice(), values_, shown_cells()}));
   }
 
 private:
+  /// What the block keeps of its BlockSettings.
+  struct State {
+    std::int64_t step = 0;
+    Relaxation<Real> relaxation{};
+    StillDensity still{};
+    double magnitude = 1;
+    Moments<Real> uncovered{};
+    CellRange shown{};
+    std::array<bool, kSides> upstream{};
+    LoadShare loads{};
+  };
+
   struct Arrays {
     Buffer<Real> populations;
     Buffer<double> outflow;
@@ -165,9 +192,33 @@ private:
     return {arrays.populations.data(), pitch_, slab_.rows()};
   }
   [[nodiscard]] Lattice<Real> lattice() const {
-    return {array_of(now_), now_.outflow.data(),
-            walls_.map(),   boundaries_.rules(nx_, ny_),
-            relaxation_,    slab_.own};
+    return {array_of(now_),    now_.outflow.data(),
+            walls_.map(),      boundaries_.rules(nx_, ny_),
+            state_.relaxation, slab_.own};
+  }
+
+  [[nodiscard]] Lattice<Real> shown() const {
+    return cropped(lattice(), state_.shown, state_.upstream);
+  }
+
+  [[nodiscard]] ShownCells<Real> shown_cells() const {
+    const Lattice<Real> cells = shown();
+    return {cells.boundaries, cells.own, {state_.shown.x0, state_.shown.y0}};
+  }
+
+  [[nodiscard]] FlowView<Real> view_of(const Lattice<Real>& cells) const {
+    const bool porous = cells.boundaries.any_porous;
+    if (porous && std::exchange(beds_stale_, false)) {
+      device_->for_each("flow in beds", walls_.records(), 1,
+                        FindBedFlows<Real>{lattice(), values_, beds_.data()});
+    }
+    return {{cells.field, state_.relaxation},
+            cells.walls,
+            cells.boundaries,
+            values_,
+            boundaries_.edge_rates(state_.step),
+            cells.own,
+            porous ? beds_.data() : nullptr};
   }
 
   void apply(const InitialFlow& flow) {
@@ -186,24 +237,32 @@ private:
   }
 
   void apply(const SubtractGradient& edit) {
-    for_own_cells(*device_, "subtract gradient", lattice(),
-                  Correct<Real>{lattice(), true, Real(edit.speed), edit.potential});
+    for_own_cells(*device_, "subtract gradient", shown(),
+                  Correct<Real>{shown(), true, Real(edit.speed), edit.potential});
   }
 
   void apply(const SetPressure& edit) {
     if (edit.pressure != nullptr) {
-      for_own_cells(*device_, "set pressure", lattice(),
-                    Correct<Real>{lattice(), false, Real(edit.speed), edit.pressure});
+      for_own_cells(*device_, "set pressure", shown(),
+                    Correct<Real>{shown(), false, Real(edit.speed), edit.pressure});
     }
     match_outflow();
   }
 
-  void apply(const RestorePockets& edit) {
-    if (pockets_stale_) {
-      pockets_.assign(find_sealed_pockets(*geometry_, edit.edges));
-      pockets_stale_ = false;
-    }
-    pockets_.restore_mass(array_of(now_), magnitude_);
+  void apply(const RestorePockets& /*edit*/) {
+    pockets_.restore_mass(array_of(now_), state_.magnitude);
+  }
+
+  void apply(const WriteCells& write) {
+    seams::for_band(*device_, "write from a seam", write.cells,
+                    seams::SetCells<Real>{lattice(), values_,
+                                          static_cast<const SeamSample<Real>*>(write.samples),
+                                          write.ratio.has_value(), Real(write.ratio.value_or(1))});
+  }
+
+  void apply(const WriteFinely& write) {
+    seams::for_band(*device_, "write from the coarser level", write.cells,
+                    seams::SetFinely<Real>{lattice(), values_, write});
   }
 
   void apply(const WriteState& write) { write(state()); }
@@ -219,7 +278,7 @@ private:
     flow_changed();
   }
   void flow_changed() {
-    values_ = boundaries_.template values_from<1>(step_)[0];
+    values_ = boundaries_.template values_from<1>(state_.step)[0];
     beds_stale_ = true;
   }
 
@@ -234,14 +293,13 @@ private:
   Stepper stepper_{*device_, *geometry_};
   mutable typename DeviceType::Reducer reducer_{*device_};
 
-  std::int64_t step_ = 0;
-  /// `change` fills the spare table, so that a failure leaves the other one as it is.
+  // `prepare` fills the next state, the next walls and the spare table, and leaves the others as
+  // they are.
+  State state_, next_state_;
+  std::optional<typename WallStore<DeviceType>::Update> next_walls_;
   DeviceBoundaries<Real> boundaries_{*device_}, spare_boundaries_{*device_};
   StepValues<Real> values_{}; ///< For the next step.
-  Relaxation<Real> relaxation_{};
-  StillDensity still_;
-  double magnitude_ = 1;
-  Moments<Real> uncovered_{};
+
   PocketKeeper<DeviceType> pockets_{*device_};
   bool pockets_stale_ = true;
   Buffer<BedFlow<Real>> beds_{*device_};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/lattice/block.hpp"
+#include "sim/lattice/levels.hpp"
 #include "sim/scene/units.hpp"
 
 namespace eddyline {
@@ -9,9 +9,11 @@ namespace eddyline {
 struct Flow {
   const Device& device;
   const Scene& scene;
-  const Geometry& geometry;
   const StepClock& clock;
-  Block& block;
+  Levels& levels;
+  // These two are the domain's.
+  const Geometry& geometry = levels.shown(0);
+  Block& block = *levels[0].block;
 
   [[nodiscard]] Units units() const { return {scene, clock.time_step}; }
   /// The reference speed, in cells a step.

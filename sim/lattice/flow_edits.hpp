@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/bodies/slab.hpp"
+#include "sim/lattice/seams.hpp"
 #include "sim/scene/scene.hpp"
 
 #include <functional>
@@ -37,10 +38,9 @@ struct SetPressure {
   double speed;
 };
 
-/// Gives each pocket of fluid that no open edge reaches the mass that it has at rest.
-struct RestorePockets {
-  std::array<Edge, kSides> edges;
-};
+/// Gives each pocket of fluid that no open edge reaches the mass that it has at rest. It takes the
+/// pockets that `Block::has_sealed_pockets` last found.
+struct RestorePockets {};
 
 /// An array in a device's memory. Each row has one or more runs of values, with padding between.
 struct DeviceRows {
@@ -66,7 +66,7 @@ struct BlockState {
 /// Writes a state that was saved earlier.
 using WriteState = std::function<void(const BlockState&)>;
 
-using FlowEdit =
-    std::variant<InitialFlow, Stir, SubtractGradient, SetPressure, RestorePockets, WriteState>;
+using FlowEdit = std::variant<InitialFlow, Stir, SubtractGradient, SetPressure, RestorePockets,
+                              WriteState, WriteCells, WriteFinely>;
 
 } // namespace eddyline

@@ -20,6 +20,30 @@ template <class Real> struct Lattice {
   Rows own; ///< The other rows are the halo: copies of the neighbouring ranks' rows.
 };
 
+/// A part of a lattice, with its cells numbered from its own corner. It can be read but not
+/// stepped. Where it ends inside the lattice, it has an edge that is `far`.
+template <class Real>
+Lattice<Real> cropped(Lattice<Real> lattice, const CellRange& part,
+                      const std::array<bool, kSides>& upstream) {
+  Boundaries<Real>& b = lattice.boundaries;
+  const std::array inside{part.x0 > 0, part.x1 < b.nx, part.y0 > 0, part.y1 < b.ny};
+  for (int side = 0; side < kSides; ++side) {
+    if (inside[side]) {
+      b.edges[side] = {.type = upstream[side] ? EdgeType::inlet : EdgeType::pressure, .far = true};
+    }
+  }
+  b.nx = part.width();
+  b.ny = part.height();
+  WallMap& walls = lattice.walls;
+  lattice.field.data += part.x0;
+  lattice.field.rows.first -= part.y0;
+  walls.codes += part.x0;
+  walls.rows.first -= part.y0;
+  walls.tiles.first -= ((part.y0 / kTileSide) * (walls.pitch / kTileSide)) + (part.x0 / kTileSide);
+  lattice.own = {std::max(lattice.own.y0 - part.y0, 0), std::min(lattice.own.y1 - part.y0, b.ny)};
+  return lattice;
+}
+
 /// One trip through memory: from `lattice` into the other pair of arrays.
 template <class Real> struct Pass {
   Lattice<Real> lattice;

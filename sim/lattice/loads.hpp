@@ -14,6 +14,7 @@ template <class Real> struct AddLoads {
   Lattice<Real> lattice;
   StepValues<Real> values;
   StillDensity still;
+  LoadShare share;
   double per_magnitude;
   FixedLoad* loads;
 
@@ -34,9 +35,11 @@ template <class Real> struct AddLoads {
   }
 
   EDDY_INLINE void add(int slot, const Load& load) const {
-    add_rounded(loads[slot].fx, load.fx * (per_magnitude / FixedLoad::kForceUnit));
-    add_rounded(loads[slot].fy, load.fy * (per_magnitude / FixedLoad::kForceUnit));
-    add_rounded(loads[slot].moment, load.moment * (per_magnitude / FixedLoad::kMomentUnit));
+    const double per_force = per_magnitude * share.cell;
+    add_rounded(loads[slot].fx, load.fx * (per_force / FixedLoad::kForceUnit));
+    add_rounded(loads[slot].fy, load.fy * (per_force / FixedLoad::kForceUnit));
+    add_rounded(loads[slot].moment,
+                load.moment * (per_force * share.cell / FixedLoad::kMomentUnit));
   }
 
   /// The momentum that goes out along a link and comes back.
@@ -63,11 +66,11 @@ template <class Real> struct AddLoads {
     const WallCell& wall = *cell.wall;
     const BedFlow<Real> bed = flow_in_bed(cell.arriving, wall, lattice.boundaries, values);
     // A bed that misses the cell's centre may cross only one of its two middle lines.
-    const auto share = [](int filled) {
+    const auto part = [](int filled) {
       return filled > 0 ? filled * (1.0 / WallCell::kWholeCell) : 1;
     };
     const double grains = double(lattice.boundaries.bodies[wall.porous - 1].solid_fraction) *
-                          share(wall.filled[0]) * share(wall.filled[1]);
+                          part(wall.filled[0]) * part(wall.filled[1]);
     const Vec2 force = Vec2{double(bed.loss_x), double(bed.loss_y)} - (still.slope * (grains / 3));
     add(wall.porous - 1, load_at(wall.porous - 1, cell.center, force));
   }
@@ -97,7 +100,8 @@ template <class Real> struct AddLoads {
 
   EDDY_INLINE void operator()(int i, int /*row*/) const {
     const WallCell& wall = lattice.walls.walls[i];
-    if (!lattice.own.contains(wall.y) || !lattice.walls.in_use(wall)) {
+    if (!lattice.own.contains(wall.y) || !lattice.walls.in_use(wall) ||
+        !share.counts(wall.x, wall.y)) {
       return;
     }
     StoredNeighbours<Real> around(lattice, wall.x, wall.y, nullptr);

@@ -25,21 +25,31 @@ template <class Real> struct FindBedFlows {
   }
 };
 
+/// The cells that a block shows, in the whole lattice that steps them.
+template <class Real> struct ShownCells {
+  Boundaries<Real> boundaries;
+  Rows own;
+  Cell corner;
+};
+
 /// Minus the divergence as the lattice sees it: the mass that the next step would bring to a cell.
 /// This includes every wall and edge rule, and is zero in a steady flow.
 template <class Real> struct FindMassGain {
   Lattice<Real> lattice;
   StepValues<Real> values;
+  ShownCells<Real> shown;
   Real per_speed;
   double* out;
 
-  EDDY_INLINE void operator()(int x, int y) const {
+  EDDY_INLINE void operator()(int column, int row) const {
+    const int x = column + shown.corner.x;
+    const int y = row + shown.corner.y;
     double gain = 0;
     if (!lattice.walls.solid(x, y)) {
       gain = double(moments(stream_into(lattice, x, y, values, nullptr)).density) -
              double(moments(lattice.field.load(x, y)).density);
     }
-    out[node_at(lattice, x, y)] = gain * double(per_speed);
+    out[node_at(shown, column, row)] = gain * double(per_speed);
   }
 };
 
@@ -48,6 +58,8 @@ template <class Real> struct FindMassGain {
 template <class Real> struct AddEdgeFluxes {
   Lattice<Real> lattice;
   StepValues<Real> values;
+
+  ShownCells<Real> shown;
 
   /// A corner link belongs to two edges. It counts for the one with the higher claim.
   static constexpr int claim(EdgeType type) {
@@ -58,15 +70,17 @@ template <class Real> struct AddEdgeFluxes {
   }
 
   EDDY_INLINE void operator()(EdgeFluxes& fluxes, int i, int side) const {
-    const Boundaries<Real>& b = lattice.boundaries;
+    const Boundaries<Real>& b = shown.boundaries;
     const Cell cell = edge_cell(b.nx, b.ny, side, i);
+    const int x = cell.x + shown.corner.x;
+    const int y = cell.y + shown.corner.y;
     const EdgeType type = b.edges[side].type;
-    if (cell.x >= b.nx || !lattice.own.contains(cell.y) || type == EdgeType::wall ||
-        type == EdgeType::slip || lattice.walls.solid(cell.x, cell.y)) {
+    if (cell.x >= b.nx || !shown.own.contains(cell.y) || type == EdgeType::wall ||
+        type == EdgeType::slip || lattice.walls.solid(x, y)) {
       return;
     }
-    const Populations<Real> leaving = lattice.field.load(cell.x, cell.y);
-    const Populations<Real> arriving = stream_into(lattice, cell.x, cell.y, values, nullptr);
+    const Populations<Real> leaving = lattice.field.load(x, y);
+    const Populations<Real> arriving = stream_into(lattice, x, y, values, nullptr);
     double net = 0;
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {

@@ -98,8 +98,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               const StepValues<Real>& values) {
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
-  const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
-  const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
+  const EdgeType type_x = across_x ? b.edges[side_x].type_at((2 * y) - cy(q)) : EdgeType::periodic;
+  const EdgeType type_y = across_y ? b.edges[side_y].type_at((2 * x) - cx(q)) : EdgeType::periodic;
 
   // The offset to the neighbour along the edge on the link's side. Zero if it crosses two edges.
   const int dx = across_x ? 0 : -cx(q);

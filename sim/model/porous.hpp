@@ -35,6 +35,22 @@ EDDY_INLINE BedFlow<Real> flow_in_bed(const Populations<Real>& arriving, const W
   return {grains.ux + ux, grains.uy + uy, 2 * half_x * drag * ux, 2 * half_y * drag * uy};
 }
 
+/// The momentum that is left in a porous cell after its drag, if the BedFlow has the velocity `u`.
+/// It is never turned back, because a fine bed would then multiply any error in `u`.
+template <class Real>
+EDDY_INLINE Moments<Real> after_bed_drag(const Moments<Real>& u, const WallCell& cell,
+                                         const Boundaries<Real>& b,
+                                         const StepValues<Real>& values) {
+  const BodyMotion<Real>& bed = b.bodies[cell.porous - 1];
+  const Moments<Real> grains = b.body_flow(bed, Real(cell.x), Real(cell.y), values);
+  const Real ux = u.ux - grains.ux;
+  const Real uy = u.uy - grains.uy;
+  const Real drag = (bed.darcy + (bed.forchheimer * quick_root((ux * ux) + (uy * uy)))) *
+                    (Real(0.5) / WallCell::kWholeCell);
+  return {u.density, u.ux - (std::min(Real(cell.filled[0]) * drag, Real(1)) * ux),
+          u.uy - (std::min(Real(cell.filled[1]) * drag, Real(1)) * uy)};
+}
+
 template <class Real>
 EDDY_INLINE void apply_bed_drag(Populations<Real>& f, const BedFlow<Real>& bed) {
   EDDY_UNROLL

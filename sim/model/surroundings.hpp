@@ -5,6 +5,8 @@
 #include "sim/model/wall_cell.hpp"
 #include "sim/scene/kinds.hpp"
 
+#include <limits>
+
 #include <algorithm>
 
 namespace eddyline {
@@ -24,7 +26,16 @@ template <class Real> struct EdgeRule {
   /// In each step, the running mean of the outflow moves this fraction of the way to the outflow.
   Real following = 0;
 
+  /// A wall is slip outside this stretch, which is counted in half cells from the first cell's
+  /// centre.
+  int holds_from = std::numeric_limits<int>::min(), holds_to = std::numeric_limits<int>::max();
+  /// In a FlowView: the edge is only the domain's border, and the fluid goes on past it.
+  bool far = false;
+
   [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
+  [[nodiscard]] constexpr EdgeType type_at(int half_cells) const {
+    return half_cells >= holds_from && half_cells <= holds_to ? type : EdgeType::slip;
+  }
 };
 
 /// An inlet cell's speeds divided by the inlet's mean speed, where its three links cross the edge:

@@ -20,8 +20,8 @@ Vec2 wake_of_first_body(const Scene& scene) {
 }
 
 void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
-              const Progress& progress, const Drag& drag, BlockSettings& settings) {
-  const Units units(scene, progress.time_step);
+              const Progress& progress, const Drag& drag, const Units& units,
+              BlockSettings& settings) {
   BoundaryTable& table = settings.boundaries;
   BodyMotion<double>& motion = table.bodies[placed.slot];
   motion = {placed.pivot.x, placed.pivot.y, placed.middle.x, placed.middle.y};
@@ -37,7 +37,7 @@ void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
   }
   double turn = 0;
   if (body.name == drag.body) {
-    const double fastest_turn = kFastestPointer * scene.cell_size() / reach_of(body.shape);
+    const double fastest_turn = kFastestPointer * units.length() / reach_of(body.shape);
     turn = std::clamp(drag.turn * units.time(), -fastest_turn, fastest_turn);
     settings.uncovered_velocity = pointer_velocity(drag.velocity, units);
     motion.ux += settings.uncovered_velocity.x;
@@ -52,39 +52,84 @@ void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
   }
 }
 
-} // namespace
+/// What a seam's rule does to the halo is overwritten, so it is the cheapest rule that can be had.
+EdgeType rule_at_seam(const LevelLayout& level, int side) {
+  return level.seams[opposite_side(side)] ? EdgeType::periodic : EdgeType::slip;
+}
 
-BlockSettings block_settings(const Scene& scene, const Geometry& geometry, const Inlets& inlets,
-                             const Progress& progress, const Drag& drag) {
+/// In open air, a wall along the stream is slip upstream of the domain, so that no thick layer
+/// arrives.
+void start_wall_at_domain(const Scene& scene, const LevelLayout& level, int side,
+                          EdgeRule<double>& rule) {
+  const int upstream = main_stream(scene).from;
+  if (rule.type != EdgeType::wall || upstream < 0 || !scene.is_far(upstream) ||
+      is_upright(upstream) == is_upright(side)) {
+    return;
+  }
+  const Vec2 low = level.from_domain({-0.5, -0.5});
+  const Vec2 high = level.from_domain({scene.domain.nx - 0.5, scene.domain.ny - 0.5});
+  if (inward_sign(upstream) > 0) {
+    rule.holds_from = static_cast<int>(std::ceil(2 * (is_upright(side) ? low.y : low.x)));
+  } else {
+    rule.holds_to = static_cast<int>(std::floor(2 * (is_upright(side) ? high.y : high.x)));
+  }
+}
+
+void add_edge(const Scene& scene, const Progress& progress, const LevelLayout& level, int side,
+              BlockSettings& settings) {
+  const EdgeType type = scene.edges[side].type;
+  BoundaryTable& table = settings.boundaries;
+  settings.upstream[side] = type == EdgeType::inlet;
+  if (level.seams[side]) {
+    table.edges[side] = {rule_at_seam(level, side)};
+    return;
+  }
   const Units units(scene, progress.time_step);
-  const Regime regime = regime_of(scene, progress);
-  BlockSettings settings{.step = progress.steps,
+  const Absorber absorber = absorber_at(scene, progress.passage, level, side, progress.time_step);
+  const auto [from, to] = progress.forcing.edges[side];
+  const double unit = is_open(type) ? units.pressure() : units.speed();
+  table.edges[side] = {type, type == EdgeType::inlet && to < 0, absorber.impedance,
+                       absorber.following};
+  table.edge_values[side] = {from / unit, to / unit};
+  start_wall_at_domain(scene, level, side, table.edges[side]);
+}
+
+BlockSettings block_settings(const Scene& scene, const Progress& progress, const Drag& drag,
+                             const LevelLayout& level, const Geometry& geometry,
+                             const Inlets& inlets) {
+  const Units units = Units(scene, progress.time_step).at_depth(level.depth);
+  const Regime regime = regime_of(scene, progress.passage, progress.seen, level.depth);
+  const StillDensity still = still_density(scene, units);
+  BlockSettings settings{.step = level.step_at(progress.steps),
                          .collision = regime.collision,
                          .tau = units.tau(scene.viscosity()),
                          .eddy = regime.eddy,
                          .viscous_rules = regime.viscous_rules,
                          .force = driving_acceleration(scene) / units.acceleration(),
-                         .still = still_density(scene, units),
+                         .still = {still.at(level.corner), still.slope},
                          .magnitude = magnitude_of(scene, progress),
                          .boundaries = {},
                          .uncovered_velocity = {}};
   BoundaryTable& table = settings.boundaries;
-  table.ramp = progress.forcing.ramp;
+  const Ramp& ramp = progress.forcing.ramp;
+  table.ramp = {level.step_at(ramp.start), level.step_at(ramp.length)};
   table.inlets = inlets.links;
   for (int side = 0; side < kSides; ++side) {
-    const EdgeType type = scene.edges[side].type;
-    const Absorber absorber = absorber_at(scene, progress.passage, side, progress.time_step);
-    const auto [from, to] = progress.forcing.edges[side];
-    const double unit = is_open(type) ? units.pressure() : units.speed();
-    table.edges[side] = {type, type == EdgeType::inlet && to < 0, absorber.impedance,
-                         absorber.following};
-    table.edge_values[side] = {from / unit, to / unit};
+    add_edge(scene, progress, level, side, settings);
   }
   table.bodies.resize(geometry.slot_count());
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    add_body(scene, geometry.body(i), scene.bodies[i], progress, drag, settings);
+  for (std::size_t i = 0; i < geometry.body_count(); ++i) {
+    add_body(scene, geometry.body(i), scene.bodies[i], progress, drag, units, settings);
   }
   return settings;
+}
+
+} // namespace
+
+Levels::SettingsOf level_settings(const Scene& scene, const Progress& progress, const Drag& drag) {
+  return [&](const LevelLayout& level, const Geometry& geometry, const Inlets& inlets) {
+    return block_settings(scene, progress, drag, level, geometry, inlets);
+  };
 }
 
 double magnitude_of(const Scene& scene, const Progress& progress) {

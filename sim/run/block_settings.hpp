@@ -1,7 +1,7 @@
 // Turns a scene, in SI units, into what a Block needs, in lattice units.
 #pragma once
 
-#include "sim/bodies/inlets.hpp"
+#include "sim/lattice/levels.hpp"
 #include "sim/run/governor.hpp"
 
 namespace eddyline {
@@ -15,8 +15,8 @@ struct Drag {
   bool operator==(const Drag&) const = default;
 };
 
-BlockSettings block_settings(const Scene& scene, const Geometry& geometry, const Inlets& inlets,
-                             const Progress& progress, const Drag& drag);
+/// The result refers to its arguments.
+Levels::SettingsOf level_settings(const Scene& scene, const Progress& progress, const Drag& drag);
 /// See BlockSettings::magnitude.
 double magnitude_of(const Scene& scene, const Progress& progress);
 StillDensity still_density(const Scene& scene, const Units& units);

@@ -10,7 +10,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
   constexpr double kFitted = 1.5; // Fitted to cylinders at Reynolds numbers from 20 to 150.
   const Scene& scene = simulation.scene();
   const int inlet = stream_inlet(scene);
-  if (inlet < 0 || !(scene.edges[inlet].speed > 0) ||
+  if (scene.in_open_air() || inlet < 0 || !(scene.edges[inlet].speed > 0) ||
       simulation.progress().passage.reach == Vec2{}) {
     return {};
   }

@@ -15,9 +15,13 @@ double bytes_needed(const Scene& scene) {
   const double real = scene.precision() == Precision::fp64 ? sizeof(double) : sizeof(float);
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
   // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
-  const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1 + averages;
-  return (per_cell * staggered_pitch_for(scene.domain.nx) * scene.domain.ny) +
-         poisson_bytes(scene) + marker_bytes(scene);
+  const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1;
+  double bytes =
+      (averages * scene.domain.nx * scene.domain.ny) + poisson_bytes(scene) + marker_bytes(scene);
+  for (const LevelLayout& level : lay_out_levels(scene)) {
+    bytes += per_cell * staggered_pitch_for(level.nx) * level.ny;
+  }
+  return bytes;
 }
 
 Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
@@ -29,7 +33,7 @@ Scene largest_that_fits(Scene scene, std::size_t bytes, int ranks) {
   const double room = 0.96 * std::min(static_cast<double>(bytes),
                                       ranks * std::max(addresses - for_drawing, addresses / 3));
   int low = 1;
-  for (int high = kMostCellsPerSide; low < high;) {
+  for (int high = kMostCellsPerSide >> most_refinement(scene); low < high;) {
     const int middle = (low + high + 1) / 2;
     set_columns(scene, middle);
     if (bytes_needed(scene) <= room) {
@@ -63,12 +67,15 @@ void require_room(const Scene& scene, const Device& device, double freed) {
   }
   if (bytes_needed(scene) > static_cast<double>(free_bytes)) {
     const Scene::Domain fits = largest_that_fits(scene, free_bytes, ranks).domain;
-    throw InputError(
-        fmt::format("a grid of {}x{} needs {} of memory and {} is free on {}; {}x{} fits",
-                    scene.domain.nx, scene.domain.ny, format_bytes(bytes_needed(scene)),
-                    format_bytes(static_cast<double>(free_bytes)),
-                    ranks > 1 ? fmt::format("{} ranks of {}", ranks, device.name()) : device.name(),
-                    fits.nx, fits.ny));
+    throw InputError(fmt::format(
+        "a grid of {}x{}{} needs {} of memory and {} is free on {}; {}x{} fits", scene.domain.nx,
+        scene.domain.ny,
+        most_refinement(scene) > 0
+            ? fmt::format(" with {} levels of refinement", most_refinement(scene))
+            : "",
+        format_bytes(bytes_needed(scene)), format_bytes(static_cast<double>(free_bytes)),
+        ranks > 1 ? fmt::format("{} ranks of {}", ranks, device.name()) : device.name(), fits.nx,
+        fits.ny));
   }
 }
 

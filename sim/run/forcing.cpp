@@ -25,7 +25,8 @@ Forcing Forcing::starting(const Scene& scene, bool inlets_at_speed, double time_
   Forcing forcing;
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = scene.edges[side];
-    if (is_open(edge.type) || (edge.type == EdgeType::inlet && inlets_at_speed)) {
+    if (scene.in_open_air() || is_open(edge.type) ||
+        (edge.type == EdgeType::inlet && inlets_at_speed)) {
       forcing.edges[side] = {setting_of(scene, side), setting_of(scene, side)};
     }
   }
@@ -40,7 +41,9 @@ void Forcing::retarget(const Scene& before, const Scene& after, std::int64_t ste
   Forcing next;
   for (int side = 0; side < kSides; ++side) {
     const bool same_type = before.edges[side].type == after.edges[side].type;
-    next.edges[side] = {same_type ? edges[side].at(blend) : 0, setting_of(after, side)};
+    const double to = setting_of(after, side);
+    // A ramp at a far inlet would take long to arrive. The whole flow is rescaled at once instead.
+    next.edges[side] = {after.in_open_air() ? to : (same_type ? edges[side].at(blend) : 0), to};
     changed = changed || !same_type || next.edges[side].to != edges[side].to;
   }
   for (const Body& body : after.bodies) {

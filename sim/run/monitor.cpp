@@ -79,7 +79,9 @@ void Monitor::follow() {
   }
   rename_to(record_.line_points, names);
   placed_lines_ = scene.lines;
-  stencils_ = Stencils(scene, simulation_->geometry(), points);
+  stencils_ = Stencils(scene, simulation_->levels(), points);
+  poisson_stencils_ =
+      Stencils(scene, simulation_->levels(), std::span(points).first(scene.probes.size()), 0);
 
   if (changed || scene.run.average_from != average_from_) {
     average_from_ = scene.run.average_from;
@@ -168,8 +170,10 @@ void Monitor::record_poisson() {
   const PoissonSolves& poisson = simulation_->fields().poisson();
   if (sampling_ && !record_.probes.empty() && poisson.report() &&
       poisson.solved_at() == simulation_->time()) {
-    const std::vector<double> pressures = stencils_.fit_pressure(
-        poisson.pressure_at(stencils_.cells()), simulation_->scene().pressure_scale());
+    std::vector<Cell> cells;
+    std::ranges::transform(poisson_stencils_.cells(), std::back_inserter(cells), &LevelCell::cell);
+    const std::vector<double> pressures = poisson_stencils_.fit_pressure(
+        poisson.pressure_at(cells), simulation_->scene().pressure_scale());
     for (std::size_t i = 0; i < record_.probes.size(); ++i) {
       append(record_.probes[i]["p_poisson"], pressures[i]);
     }

@@ -93,7 +93,7 @@ private:
   std::vector<int> slots_;
   std::vector<Probe> placed_probes_;
   std::vector<LineProbe> placed_lines_;
-  Stencils stencils_;
+  Stencils stencils_, poisson_stencils_; ///< The Poisson solves have only the domain's grid.
   struct Queued {
     double time;
     Units units;

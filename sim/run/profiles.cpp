@@ -91,7 +91,7 @@ std::vector<PathSample> sample_surface(const Simulation& simulation, const Body&
   const Outline outline = outline_of(body.shape);
   const Rings rings =
       outline.rings.empty() ? Rings{polygon_round(outline.capsules)} : outline.rings;
-  const double cell = simulation.scene().cell_size();
+  const double cell = std::ldexp(simulation.scene().cell_size(), -body.refine.value_or(0));
   std::vector<SamplePoint> points;
   for (const Ring& ring : rings) {
     const std::vector<SamplePoint> own = round_polygon(ring, cell);

@@ -2,13 +2,24 @@
 
 #include "sim/scene/driving.hpp"
 
+#include <unordered_map>
+
 namespace eddyline {
+
+/// Whether the open air round the domain is the same, apart from the speed of its stream.
+inline bool same_open_air(const Scene& before, const Scene& after) {
+  const auto kind = [](const Edge& edge) { return std::pair{edge.type, edge.far}; };
+  return before.in_open_air() == after.in_open_air() &&
+         (!after.in_open_air() || (std::ranges::equal(before.edges, after.edges, {}, kind, kind) &&
+                                   main_stream(before) == main_stream(after)));
+}
 
 /// What differs between two scenes, and so what an edit makes stale.
 struct SceneChange {
   SceneChange(const Scene& before, const Scene& after)
       : grid(before.domain.size != after.domain.size || before.domain.nx != after.domain.nx ||
-             before.domain.ny != after.domain.ny || before.precision() != after.precision()),
+             before.domain.ny != after.domain.ny || before.precision() != after.precision() ||
+             !same_open_air(before, after)),
         bodies(before.bodies != after.bodies), edges(before.edges != after.edges),
         passage(bodies || before.reference.length != after.reference.length),
         stream(main_stream(before) != main_stream(after) ||
@@ -16,20 +27,39 @@ struct SceneChange {
         speeds(edges || before.fluid != after.fluid ||
                before.reference.length != after.reference.length ||
                before.reference.speed != after.reference.speed),
-        physics(speeds || bodies || before.lattice != after.lattice) {}
+        physics(speeds || bodies || before.lattice != after.lattice ||
+                before.refinements != after.refinements) {
+    if (const int inlet = stream_inlet(after);
+        !grid && inlet >= 0 && inlet == stream_inlet(before) && after.in_open_air()) {
+      stream_ratio = after.edges[inlet].speed / before.edges[inlet].speed;
+    }
+  }
 
-  bool grid; ///< The grid or the precision differs, so the flow must start again.
+  bool grid; ///< The grid, the open air or the precision differs, so the flow must start again.
   bool bodies, edges;
   bool passage; ///< The survey of the passage is stale. It may wait for the end of a brush stroke.
   bool stream;  ///< The fluid takes another way, so the survey cannot wait.
   bool speeds;  ///< The speeds seen so far say nothing about the new flow.
   bool physics; ///< The flow will be different, so the averages must start again.
+  double stream_ratio = 1; ///< In open air, the whole flow follows the inlet's speed at once.
 };
 
 /// Gives `after` the grid and the precision of `before`, where it leaves them to the program.
 inline void inherit_choices(const Scene& before, Scene& after) {
   if (after.domain.automatic && after.domain.size == before.domain.size) {
-    after.domain = before.domain;
+    after.domain.nx = before.domain.nx;
+    after.domain.ny = before.domain.ny;
+    after.domain.automatic = before.domain.automatic;
+    std::unordered_map<std::string_view, std::optional<int>> refined;
+    for (const Body& body : before.bodies) {
+      refined[body.name] = body.refine;
+    }
+    for (Body& body : after.bodies) {
+      if (!body.refine || body.refine_chosen) {
+        body.refine = refined[body.name];
+        body.refine_chosen = body.refine && after.domain.automatic;
+      }
+    }
   }
   if (!after.lattice.precision) {
     after.lattice.precision = before.lattice.precision;

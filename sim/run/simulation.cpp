@@ -21,6 +21,16 @@ constexpr double kBlownUp = 1;
 /// Whether a large part of the inflow is sealed in.
 bool is_dammed(const Inlets& inlets) { return 3 * inlets.sealed_cells > inlets.fluid_cells; }
 
+/// This rank's populations and outflow, for one level after another.
+std::vector<std::span<std::byte>> state_arrays(const Levels& levels) {
+  std::vector<std::span<std::byte>> arrays;
+  for (int level = 0; level < levels.count(); ++level) {
+    const BlockState state = levels[level].block->state();
+    arrays.insert(arrays.end(), {state.populations.own_bytes(), state.outflow.own_bytes()});
+  }
+  return arrays;
+}
+
 double mean_excess_density(const Totals& totals, const Geometry& geometry) {
   return totals.density / static_cast<double>(std::max<std::int64_t>(geometry.fluid_cells(), 1));
 }
@@ -31,10 +41,7 @@ double mean_excess_density(const Totals& totals, const Geometry& geometry) {
 struct Simulation::Edit {
   Scene scene;
   Progress progress;
-  Geometry geometry;
-  std::vector<int> tiles{};       ///< Those that differ from the present geometry.
-  bool redrawn = false;           ///< Some rank has such tiles.
-  std::optional<Inlets> inlets{}; ///< Only if the walls or the edges change.
+  Levels::Change levels;
   Markers markers{};
 };
 
@@ -47,15 +54,11 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
   choose_precision(*scene_, progress_->passage);
   require_room(*scene_, *device_);
   try {
-    geometry_ =
-        std::make_unique<Geometry>(grid_of(*scene_), scene_->cell_size(), device_->communicator());
-    block_ = make_block(*device_, *geometry_, scene_->precision());
-    fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *geometry_, *progress_, *block_});
+    levels_ = std::make_unique<Levels>(*device_, *scene_);
+    fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *progress_, *levels_});
     Governor(*scene_, *progress_).start(false);
     Edit first = prepare(*scene_, *progress_);
-    if (!first.inlets) { // The block has no walls yet, even if the scene has none either.
-      first.inlets = lay_out_inlets(first.geometry, scene_->edges);
-    }
+
     commit(first, 1);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",
@@ -65,41 +68,33 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
 }
 
 Simulation::Edit Simulation::prepare(Scene scene, Progress progress) const {
-  Edit edit{std::move(scene), std::move(progress), *geometry_};
-  edit.tiles = edit.geometry.update(edit.scene);
-  edit.redrawn = device_->communicator().any(!edit.tiles.empty());
-  if (edit.redrawn || edit.scene.edges != scene_->edges) {
-    edit.inlets = lay_out_inlets(edit.geometry, edit.scene.edges);
-  }
+  Levels::Change levels = levels_->prepare(scene);
+  Edit edit{std::move(scene), std::move(progress), std::move(levels)};
   edit.markers = fields_->markers().prepared(*device_, edit.scene, drag_.release);
   return edit;
 }
 
-void Simulation::commit(Edit& edit, double time_step_ratio) {
-  block_->change(block_settings(edit.scene, edit.geometry, edit.inlets ? *edit.inlets : inlets_,
-                                edit.progress, drag_),
-                 edit.inlets ? std::optional(WallChange{&edit.geometry, edit.tiles}) : std::nullopt,
-                 time_step_ratio);
+/// Multiplies every speed on the lattice by `ratio`.
+void Simulation::commit(Edit& edit, double ratio) {
+  const bool new_walls = edit.levels.new_inlets() != nullptr;
+  levels_->commit(edit.levels, level_settings(edit.scene, edit.progress, drag_), ratio);
 
   // Nothing below can fail.
   *scene_ = std::move(edit.scene);
   *progress_ = std::move(edit.progress);
-  *geometry_ = std::move(edit.geometry);
-  if (edit.inlets) {
-    inlets_ = *std::move(edit.inlets);
-    status_.sealed_inlet_cells = inlets_.sealed_cells;
+  if (new_walls) {
+    status_.sealed_inlet_cells = inlets().sealed_cells;
     fields_->poisson().walls_changed();
   }
-  unprojected_ = unprojected_ || edit.redrawn;
+  unprojected_ = unprojected_ || edit.levels.redrawn();
   fields_->poisson().follow();
   fields_->markers() = std::move(edit.markers);
-  fields_->markers().start(*block_);
+  fields_->markers().start(*(*levels_)[0].block);
 }
 
 /// Converts the flow if the time step differs. If it throws, nothing has changed.
 void Simulation::set_progress(Progress next) {
-  block_->change(block_settings(*scene_, *geometry_, inlets_, next, drag_), {},
-                 next.time_step / progress_->time_step);
+  levels_->configure(level_settings(*scene_, next, drag_), next.time_step / progress_->time_step);
   *progress_ = std::move(next);
 }
 
@@ -128,9 +123,10 @@ void Simulation::apply(Scene scene, Finish finish) {
     if (surveys) {
       governor.resurvey(edit.scene);
     }
+    const Inlets* next_inlets = edit.levels.new_inlets();
     governor.follow_edit(edit.scene, change,
-                         edit.inlets && is_dammed(*edit.inlets) && !is_dammed(inlets_));
-    commit(edit, edit.progress.time_step / progress_->time_step);
+                         next_inlets != nullptr && is_dammed(*next_inlets) && !is_dammed(inlets()));
+    commit(edit, change.stream_ratio * (edit.progress.time_step / progress_->time_step));
   } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("there is not enough memory on {} for this change", device_->name()));
@@ -161,7 +157,7 @@ void Simulation::restart_with(Scene scene) {
   Scene old = *scene_; // The two grids do not fit together, so the old one goes first.
   snapshot_.reset();
   fields_.reset();
-  block_.reset();
+  levels_.reset();
   try {
     replace(std::move(scene));
   } catch (const std::exception&) {
@@ -183,7 +179,8 @@ bool Simulation::finish_edits() {
 
 /// Returns false if there is no room for the solve. An edit then stands without it.
 bool Simulation::project(double tolerance) {
-  const Projection outcome = fields_->poisson().project(tolerance);
+  Projection outcome{};
+  levels_->carry_inwards([&] { outcome = fields_->poisson().project(tolerance); });
   if (outcome == Projection::choked) {
     try {
       Progress next = *progress_;
@@ -199,31 +196,31 @@ bool Simulation::project(double tolerance) {
 void Simulation::set_drag(Drag drag) {
   if (drag != drag_) {
     Markers markers = fields_->markers().prepared(*device_, *scene_, drag.release);
-    block_->change(block_settings(*scene_, *geometry_, inlets_, *progress_, drag), {}, 1);
+    levels_->configure(level_settings(*scene_, *progress_, drag), 1);
     unprojected_ = unprojected_ || drag.velocity != drag_.velocity || drag.turn != drag_.turn;
     drag_ = std::move(drag);
     fields_->markers() = std::move(markers);
-    fields_->markers().start(*block_);
+    fields_->markers().start(*(*levels_)[0].block);
   }
 }
 
 void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
-  const Grid& grid = geometry_->grid();
+  const Grid& grid = geometry().grid();
   const Vec2 center = to_cells(at, scene_->cell_size());
   const Cell cell{int(std::clamp(std::round(center.x), 0.0, grid.nx - 1.0)),
                   int(std::clamp(std::round(center.y), 0.0, grid.ny - 1.0))};
-  if (divergence() || device_->communicator().any(geometry_->solid(cell.x, cell.y))) {
+  if (divergence() || device_->communicator().any(geometry().solid(cell.x, cell.y))) {
     return;
   }
-  const Moments<double> now = fields_->at_cells(std::array{cell})[0];
+  const Moments<double> now = fields_->at_cells(std::array{LevelCell{cell}})[0];
   const Vec2 slip = pointer_velocity(velocity, units()) - Vec2{now.ux, now.uy};
-  block_->edit(Stir{center, std::max(radius / scene_->cell_size(), 3.0), slip / 2});
+  levels_->stir({center, std::max(radius / scene_->cell_size(), 3.0), slip / 2});
   mark_changed();
   Governor(*scene_, *progress_).check_soon();
 }
 
 void Simulation::disturb_wake() {
-  block_->edit(wake_disturbance(*scene_, units()));
+  levels_->stir(wake_disturbance(*scene_, units()));
   fields_->poisson().flow_changed();
 }
 
@@ -234,7 +231,7 @@ bool Simulation::start_as(Start start, bool streams) {
   set_progress(*progress_);
   InitialFlow flow = initial_flow(*scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
-  block_->edit(flow);
+  levels_->start(flow);
   return start != Start::potential || project(kStartTolerance);
 }
 
@@ -246,11 +243,14 @@ void Simulation::reset() {
     Governor(*scene_, *progress_).resurvey(*scene_);
   }
   // A stream that starts against a sealed wall would only make sound waves.
-  const bool streams = stream_inlet(*scene_) >= 0 && inlets_.sealed_cells == 0;
+  const bool streams = stream_inlet(*scene_) >= 0 && inlets().sealed_cells == 0;
   const Start plain = streams ? Start::uniform : Start::rest;
   // In an empty tunnel, the uniform stream is a potential flow already.
-  const bool obstructed = streams && geometry_->wall_cells() > 0;
-  if (!start_as(scene_->run.start.value_or(obstructed ? Start::potential : plain), streams)) {
+  const bool obstructed = streams && geometry().wall_cells() > 0;
+  const Start usual = obstructed ? Start::potential : plain;
+  // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
+  const bool impulsive = scene_->in_open_air() && scene_->run.start == Start::rest;
+  if (!start_as(impulsive ? usual : scene_->run.start.value_or(usual), streams)) {
     if (scene_->run.start) {
       throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
                                    "start; set run.start to \"uniform\", or use fewer cells",
@@ -260,13 +260,13 @@ void Simulation::reset() {
   }
   fields_->markers() = {};
   fields_->markers() = Markers().prepared(*device_, *scene_, drag_.release);
-  fields_->markers().start(*block_);
+  fields_->markers().start(*(*levels_)[0].block);
   status_.divergence.reset();
   status_.last_good_time.reset();
   check();
   status_.divergence.reset(); // The user may try even a start that looks too fast.
   status_.mass_drift = 0;
-  progress_->starting_mass = 1 + mean_excess_density(status_.totals, *geometry_);
+  progress_->starting_mass = 1 + mean_excess_density(status_.totals, geometry());
   progress_->seen.vorticity = std::sqrt(status_.totals.peak_vorticity_squared) / units().time();
   set_progress(*progress_);
   save_snapshot();
@@ -276,7 +276,7 @@ void Simulation::resume(Progress progress, const Markers::State& markers) {
   *progress_ = std::move(progress);
   set_progress(*progress_);
   fields_->markers() = fields_->markers().resumed(*device_, *scene_, markers);
-  fields_->markers().start(*block_);
+  fields_->markers().start(*(*levels_)[0].block);
   mark_changed();
   check();
   save_snapshot();
@@ -288,24 +288,32 @@ void Simulation::keep_last_good_state() {
 }
 
 void Simulation::save_snapshot() {
-  const BlockState state = block_->state();
-  const std::span populations = state.populations.own_bytes();
-  const std::span outflow = state.outflow.own_bytes();
+  if (!wants_snapshots_) {
+    return;
+  }
+  const std::vector<std::span<std::byte>> arrays = state_arrays(*levels_);
+  std::size_t needed = 0;
+  for (const std::span<std::byte> array : arrays) {
+    needed += array.size();
+  }
   // A new copy must leave room for edits, the screen and other programs.
-  if (!wants_snapshots_ ||
-      (!snapshot_ && device_->communicator().any(device_->free_bytes() / device_->sharers() <
-                                                 populations.size() * 3 / 2))) {
+  if (!snapshot_ &&
+      device_->communicator().any(device_->free_bytes() / device_->sharers() < needed * 3 / 2)) {
     return;
   }
   status_.last_good_time.reset();
   try {
     if (!snapshot_) {
-      snapshot_ = {{}, {}, Buffer<std::byte>(*device_), Buffer<std::byte>(*device_)};
+      snapshot_.emplace();
     }
     snapshot_->scene = *scene_;
     snapshot_->progress = *progress_;
-    snapshot_->populations.assign(populations);
-    snapshot_->outflow.assign(outflow);
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+      if (i == snapshot_->arrays.size()) {
+        snapshot_->arrays.emplace_back(*device_);
+      }
+      snapshot_->arrays[i].assign(arrays[i]);
+    }
     status_.last_good_time = time();
   } catch (const std::bad_alloc&) {
     if (device_->communicator().size() > 1) {
@@ -324,11 +332,12 @@ void Simulation::rewind() {
   Edit back = prepare(snapshot_->scene, snapshot_->progress);
   back.markers = {}; // `apply` starts them, from the restored flow.
   commit(back, 1);
-  block_->edit(WriteState([&](const BlockState& state) {
-    device_->copy(state.populations.data, snapshot_->populations.data(),
-                  snapshot_->populations.bytes());
-    device_->copy(state.outflow.data, snapshot_->outflow.data(), snapshot_->outflow.bytes());
-  }));
+  const std::vector<std::span<std::byte>> arrays = state_arrays(*levels_);
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    (*levels_)[static_cast<int>(i / 2)].block->edit(WriteState([&](const BlockState& /*state*/) {
+      device_->copy(arrays[i].data(), snapshot_->arrays[i].data(), arrays[i].size());
+    }));
+  }
   unprojected_ = false;
   status_.divergence.reset();
   mark_changed();
@@ -337,12 +346,15 @@ void Simulation::rewind() {
 }
 
 std::size_t Simulation::bytes() const {
-  return fields_->bytes() +
-         (snapshot_ ? snapshot_->populations.bytes() + snapshot_->outflow.bytes() : 0);
+  std::size_t bytes = fields_->bytes();
+  for (std::size_t i = 0; snapshot_ && i < snapshot_->arrays.size(); ++i) {
+    bytes += snapshot_->arrays[i].bytes();
+  }
+  return bytes;
 }
 
 void Simulation::step(int steps) {
-  block_->advance(steps, status_.scheme);
+  levels_->advance(progress_->steps, steps, status_.scheme);
   progress_->steps += steps;
 }
 
@@ -352,7 +364,7 @@ void Simulation::check() {
   }
   const Totals& totals = status_.totals = fields_->totals();
   status_.units = units();
-  status_.mass_drift = (mean_excess_density(totals, *geometry_) + (1 - progress_->starting_mass)) /
+  status_.mass_drift = (mean_excess_density(totals, geometry()) + (1 - progress_->starting_mass)) /
                        progress_->starting_mass;
   if (totals.broken > 0 || totals.peak_speed() > kBlownUp) {
     const Vec2 cell = totals.broken > 0 ? Vec2{totals.broken_x, totals.broken_y} / totals.broken
@@ -370,11 +382,11 @@ void Simulation::govern() {
   }
   const bool regular = steps() % check_interval(*scene_) == 0;
   if (regular) {
-    block_->edit(RestorePockets{scene_->edges});
+    levels_->restore_pockets();
   }
   Progress next = *progress_;
   const bool calm =
-      Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets_));
+      Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets()));
   const auto choices = [&](const Progress& progress) {
     return std::tuple{progress.time_step, regime_of(*scene_, progress),
                       magnitude_of(*scene_, progress)};

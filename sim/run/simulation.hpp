@@ -66,7 +66,9 @@ public:
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Progress& progress() const { return *progress_; }
   [[nodiscard]] const Status& status() const { return status_; }
-  [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
+  [[nodiscard]] const Levels& levels() const { return *levels_; }
+  /// The walls on the domain's own grid.
+  [[nodiscard]] const Geometry& geometry() const { return levels_->shown(0); }
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] const Fields& fields() const { return *fields_; }
   [[nodiscard]] Fields& fields() { return *fields_; }
@@ -85,27 +87,26 @@ private:
   struct Snapshot {
     Scene scene;
     Progress progress;
-    Buffer<std::byte> populations, outflow;
+    std::vector<Buffer<std::byte>> arrays; ///< The populations and the outflow of each level.
   };
 
   Edit prepare(Scene scene, Progress progress) const;
-  void commit(Edit& edit, double time_step_ratio);
+  void commit(Edit& edit, double ratio);
   void set_progress(Progress next);
   void restart_with(Scene scene);
   bool start_as(Start start, bool streams);
   bool project(double tolerance);
   void mark_changed();
   void save_snapshot();
+  [[nodiscard]] const Inlets& inlets() const { return (*levels_)[0].inlets; }
 
-  // The block and the fields refer to these, so they stay in place when a Simulation is moved.
+  // The levels and the fields refer to these, so they stay in place when a Simulation is moved.
   std::shared_ptr<const Device> device_;
   std::unique_ptr<Scene> scene_;
   std::unique_ptr<Progress> progress_ = std::make_unique<Progress>();
-  std::unique_ptr<Geometry> geometry_;
-  std::unique_ptr<Block> block_;
+  std::unique_ptr<Levels> levels_;
   std::unique_ptr<Fields> fields_;
 
-  Inlets inlets_;
   Drag drag_;
   Status status_{{}, {*scene_, 1}};
   bool unprojected_ = false; ///< The walls have changed since the last projection.

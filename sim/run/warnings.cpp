@@ -1,6 +1,7 @@
 #include "sim/run/warnings.hpp"
 
 #include "sim/run/choices/grid_choice.hpp"
+#include "sim/scene/outline.hpp"
 #include "sim/scene/resolution.hpp"
 
 #include <fmt/ranges.h>
@@ -34,7 +35,9 @@ std::string advise_grid(const Simulation& simulation, double cell_size) {
   set_cell_size(finer, cell_size);
   const double ratio = scene.cell_size() / finer.cell_size();
   // In a creeping flow, the time step falls with the square of the cell size.
-  const double cost = std::pow(ratio, simulation.units().tau(scene.viscosity()) > 0.99 ? 4 : 3);
+  const double cost = std::pow(
+      ratio,
+      simulation.units().at_depth(most_refinement(scene)).tau(scene.viscosity()) > 0.99 ? 4 : 3);
   return fmt::format("domain.cells = [{}, {}] would do, and take about {} times as long.",
                      finer.domain.nx, finer.domain.ny,
                      cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
@@ -45,7 +48,8 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   const double cell = scene.cell_size();
   // A boundary layer is about L / sqrt(Re) thick, and needs a couple of cells.
-  const double cells = scene.reference.length / cell;
+  const double finest = finest_cell_size(scene);
+  const double cells = scene.reference.length / finest;
   const double needed =
       std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
   if (cells < needed * (1 - 1e-9)) {
@@ -54,9 +58,9 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
          "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
          "unreliable. {}",
          scene.reynolds(), std::ceil(needed), cells,
-         advise_grid(simulation, scene.reference.length / needed));
+         advise_grid(simulation, scene.reference.length / needed * (cell / finest)));
   } else if (const double wanted = scene.domain.automatic
-                                       ? wanted_cell_size(scene, simulation.progress().passage)
+                                       ? cell / coarseness(scene, simulation.progress().passage)
                                        : cell;
              cell > 1.25 * wanted) {
     warn(out, Kind::too_few_cells,
@@ -65,10 +69,10 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
          advise_grid(simulation, wanted));
   }
   if (const double gap = simulation.progress().passage.gap;
-      gap > 0 && gap < 0.98 * kFewestCells * cell) {
+      gap > 0 && gap < 0.98 * kFewestCells * finest) {
     warn(out, Kind::narrow_gap,
-         "A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}", gap / cell,
-         kFewestCells, advise_grid(simulation, gap / (1.02 * kFewestCells)));
+         "A gap that carries the flow is only {:.2g} cells wide, and needs {}. {}", gap / finest,
+         kFewestCells, advise_grid(simulation, gap / (1.02 * kFewestCells) * (cell / finest)));
   }
   if (const double constant = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
       constant > 0 && !scene.lattice.smagorinsky) {
@@ -82,7 +86,8 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
 /// Warns about numerical settings that the user chose.
 void warn_of_settings(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
-  if (const double tau = simulation.units().tau(scene.viscosity()); tau > 1.5) {
+  if (const double tau = simulation.units().at_depth(most_refinement(scene)).tau(scene.viscosity());
+      tau > 1.5) {
     warn(out, Kind::high_tau,
          "The relaxation time tau is {:.3g}, which is too high: walls slip and forces are "
          "wrong. Lower lattice.speed, or leave it out.",
@@ -147,6 +152,31 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
   }
 }
 
+void warn_of_open_air(const Simulation& simulation, Warnings& out) {
+  const Scene& scene = simulation.scene();
+  if (!scene.in_open_air()) {
+    return;
+  }
+  if (scene.reynolds() < 1 && !scene.bodies.empty()) {
+    warn(out, Kind::creeping_open_air,
+         "Below Re 1, a plane flow in open air takes too long to settle for any practical run, so "
+         "the "
+         "forces stay too high. Give the walls that bound it, with domain.surroundings = "
+         "\"closed\".");
+  }
+  const auto is_cut = [&](const Body& body) {
+    return std::ranges::any_of(std::views::iota(0, kSides), [&](int side) {
+      return scene.is_far(side) && reaches_border(scene, body, side);
+    });
+  };
+  if (const auto cut = std::ranges::find_if(scene.bodies, is_cut); cut != scene.bodies.end()) {
+    out.push_back(
+        {Kind::cut_body, cut->name,
+         fmt::format("\"{}\" ends at the domain's border, and the open air passes round it there.",
+                     cut->name)});
+  }
+}
+
 void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   constexpr int kMostNamed = 10;
   const Scene& scene = simulation.scene();
@@ -165,7 +195,7 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   for (std::size_t i = scene.bodies.rend() - last_eraser; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
     const bool painted = std::holds_alternative<Stroke>(body.shape) && scene.bodies.size() > 1;
-    if (!simulation.geometry().wetted(i) && !painted && ++named <= kMostNamed) {
+    if (!simulation.levels().wetted(i) && !painted && ++named <= kMostNamed) {
       out.push_back(
           {Kind::dry_body, body.name,
            fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
@@ -190,6 +220,7 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
     warn_of_settings(simulation, out);
     warn_of_gas(simulation, out);
     warn_of_blockage(simulation, out);
+    warn_of_open_air(simulation, out);
   }
   return out;
 }

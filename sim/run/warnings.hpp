@@ -22,6 +22,8 @@ struct Warning {
     doubtful_file,
     unsettled,
     left_out,
+    cut_body,
+    creeping_open_air,
   };
 
   Kind kind;
@@ -33,7 +35,7 @@ template <>
 inline constexpr auto kNames<Warning::Kind> =
     words("too-few-cells", "narrow-gap", "eddy-viscosity", "high-tau", "lattice-mach",
           "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
-          "dry-body", "doubtful-file", "unsettled", "left-out");
+          "dry-body", "doubtful-file", "unsettled", "left-out", "cut-body", "creeping-open-air");
 
 /// What makes the figures of the present scene and flow unreliable.
 std::vector<Warning> flow_warnings(const Simulation& simulation);

@@ -40,6 +40,10 @@ constexpr auto kRows = std::to_array<Key>({
     {"domain.cells", kCustom<Scene::Domain>,
      "The number of cells. A change keeps the drawing and restarts the flow", "", kAny, derived},
 
+    {"domain.surroundings", kMember<&Scene::Domain::surroundings>,
+     "In open air the fluid goes on far past the domain. A change restarts the flow", "", kAny,
+     derived},
+
     {"fluid.viscosity", kMember<&Scene::Fluid::viscosity>,
      "Kinematic viscosity: 1.5e-5 for air, 1e-6 for water", "m²/s", kPositive},
     {"fluid.reynolds", kMember<&Scene::Fluid::reynolds>, "Speed times length over viscosity", "",
@@ -68,6 +72,9 @@ constexpr auto kRows = std::to_array<Key>({
      optional, "inlet"},
     {"edge.pressure", kMember<&Edge::pressure>, "The pressure held at the middle of this edge",
      "Pa", kAny, optional, "pressure"},
+    {"edge.far", kMember<&Edge::far>,
+     "In open air, move this edge far away. A mirror plane must stay", "", kAny, optional,
+     "inlet outlet slip"},
 
     {"body.name", kMember<&Body::name>, kNameHelp, "", kAny, derived},
     {"body.shape", kCustom<Body>, "The kind of shape", "", kAny, required},
@@ -77,6 +84,8 @@ constexpr auto kRows = std::to_array<Key>({
     {"body.solid_fraction", kMember<&Body::solid_fraction>,
      "Below 1 the body is porous: a bed of grains", "", kFraction},
     {"body.grain", kMember<&Body::grain>, "The grains' diameter", "m", kPositive},
+    {"body.refine", kMember<&Body::refine>, "Finer levels round the body. Each halves the cell", "",
+     from_to(0, kMostRefinement)},
 
     {"circle.center", kMember<&Circle::center>, "The centre's x and y", "m", kAny, required},
     {"circle.radius", kMember<&Circle::radius>, "The radius", "m", kPositive, required},
@@ -106,6 +115,12 @@ constexpr auto kRows = std::to_array<Key>({
     {"image.invert", kMember<&Picture::invert>, "Make the light parts solid instead"},
     {"image.file_hash", kCustom<Picture>, kHashHelp},
     {"image.outline", kCustom<Picture>, kOutlineHelp},
+
+    {"refine.name", kMember<&Refinement::name>, kNameHelp, "", kAny, derived},
+    {"refine.from", kMember<&Refinement::from>, "One corner of the box", "m", kInDomain, required},
+    {"refine.to", kMember<&Refinement::to>, "The opposite corner", "m", kInDomain, required},
+    {"refine.levels", kMember<&Refinement::levels>, "Each level halves the cell", "",
+     from_to(0, kMostRefinement), saved},
 
     {"probe.name", kMember<&Probe::name>, kNameHelp, "", kAny, derived},
     {"probe.at", kMember<&Probe::at>, "Where the probe measures", "m", kInDomain, required},
@@ -170,6 +185,7 @@ constexpr auto kRows = std::to_array<Key>({
      "Noise that is smeared along the flow: line integral convolution"},
     {"view.forces", kMember<&Scene::View::forces>,
      "An arrow on each body. A coefficient of 1 is one reference length"},
+    {"view.levels", kMember<&Scene::View::levels>, "Outline the finer and the coarser grids"},
     {"view.color_bar", kMember<&Scene::View::color_bar>, "Show it in pictures and video"},
     {"view.clock", kMember<&Scene::View::clock>, "Show the time in pictures and video"},
     {"view.caption", kMember<&Scene::View::caption>, "Text for pictures and video", "",

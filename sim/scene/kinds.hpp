@@ -17,6 +17,9 @@ constexpr int opposite_side(int side) { return side ^ 1; }
 constexpr bool is_upright(int side) { return side < kBottom; }
 /// +1 if the side's inward normal is +x or +y, otherwise -1.
 constexpr int inward_sign(int side) { return side % 2 == 0 ? 1 : -1; }
+constexpr bool can_be_far(EdgeType type) {
+  return type == EdgeType::inlet || type == EdgeType::outlet || type == EdgeType::slip;
+}
 /// Fluid crosses an open edge freely.
 constexpr bool is_open(EdgeType type) {
   return type == EdgeType::outlet || type == EdgeType::pressure;

@@ -10,6 +10,7 @@ template <> inline constexpr auto kNames<Precision> = words("fp32", "fp64");
 template <>
 inline constexpr auto kNames<EdgeType> =
     words("wall", "slip", "periodic", "inlet", "outlet", "pressure");
+template <> inline constexpr auto kNames<Surroundings> = words("closed", "open");
 template <> inline constexpr auto kNames<Profile> = words("uniform", "parabolic");
 template <>
 inline constexpr auto kNames<Start> =

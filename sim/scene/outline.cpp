@@ -134,6 +134,13 @@ double distance_to_segment(Vec2 point, Vec2 a, Vec2 b) {
   return length(point - (a + (along * t)));
 }
 
+bool reaches_border(const Scene& scene, const Body& body, int side) {
+  const Box box = bounds_of(outline_of(body.shape));
+  const Vec2 size = scene.domain.size;
+  const std::array gaps{box.low.x, size.x - box.high.x, box.low.y, size.y - box.high.y};
+  return !is_eraser(body) && (body.inverted || gaps.at(side) <= 1e-9 * std::max(size.x, size.y));
+}
+
 Vec2 periods_of(const Scene& scene) {
   const auto period = [&](int side, int cells) {
     return scene.edges[side].type == EdgeType::periodic ? cells * scene.cell_size() : 0;

@@ -28,6 +28,9 @@ double area_of(const Ring& ring);
 bool encloses(const Rings& rings, Vec2 point);
 double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
+/// Whether a body touches the domain's border, or lies partly or wholly beyond it.
+bool reaches_border(const Scene& scene, const Body& body, int side);
+
 /// The domain's size along each periodic axis, and zero along any other.
 Vec2 periods_of(const Scene& scene);
 /// Whether a shape of this size wraps across periodic edges. One longer than the period does not.

@@ -5,6 +5,7 @@
 namespace eddyline {
 
 inline constexpr int kMostCellsPerSide = 1 << 24;
+inline constexpr int kMostRefinement = 8;
 
 /// Sets the cell size to `size` or a little less, so that whole cells fit the width and the height.
 void set_cell_size(Scene& scene, double size);

@@ -104,6 +104,8 @@ struct Body {
   bool inverted = false;         ///< Solid outside the shape.
   double solid_fraction = 1;     ///< Below 1, the body is a porous bed of grains.
   std::optional<double> grain{}; ///< Their diameter.
+  std::optional<int> refine{};   ///< The number of finer levels round the body.
+  bool refine_chosen = false;    ///< The program chose `refine`, with an automatic grid.
   bool operator==(const Body&) const = default;
 };
 
@@ -112,7 +114,16 @@ struct Edge {
   double speed = 0; ///< An inlet's mean speed inwards, or a wall's along +x or +y.
   Profile profile = Profile::uniform;
   double pressure = 0;
+  bool far = true; ///< In open air, an inlet, an outlet or a slip edge moves far away.
   bool operator==(const Edge&) const = default;
+};
+
+/// A box of finer cells, between two opposite corners.
+struct Refinement {
+  std::string name;
+  Vec2 from, to;
+  int levels = 1; ///< Each level halves the cell.
+  bool operator==(const Refinement&) const = default;
 };
 
 struct Probe {
@@ -149,6 +160,8 @@ struct SmokeStroke {
 enum class TracerRelease : std::uint8_t { off, inlet, everywhere, rakes };
 enum class SmokeRelease : std::uint8_t { off, inlet, painted };
 
+enum class Surroundings : std::uint8_t { closed, open };
+
 enum class Start : std::uint8_t { rest, uniform, taylor_green, potential, shear_layers };
 
 /// Methods for a linear system. Those from `cg_jacobi` on use conjugate gradients.
@@ -162,6 +175,7 @@ struct Scene {
     int nx = 512, ny = 256;
     /// The program chose the grid, and may choose again for another device.
     bool automatic = false;
+    Surroundings surroundings = Surroundings::closed;
     bool operator==(const Domain&) const = default;
   };
   struct Fluid {
@@ -212,7 +226,7 @@ struct Scene {
     std::optional<int> tracer_count{};
     std::optional<double> trail{}; ///< Seconds.
     SmokeRelease smoke = SmokeRelease::off;
-    bool streamlines = false, arrows = false, texture = false, forces = false;
+    bool streamlines = false, arrows = false, texture = false, forces = false, levels = false;
     // Labels, in pictures and video.
     bool color_bar = false, clock = false;
     std::string caption{};
@@ -225,6 +239,7 @@ struct Scene {
   Lattice lattice;
   std::array<Edge, kSides> edges;
   std::vector<Body> bodies; ///< Later bodies cover, or erase, earlier ones.
+  std::vector<Refinement> refinements;
   std::vector<Probe> probes;
   std::vector<LineProbe> lines;
   std::vector<Rake> rakes;
@@ -236,6 +251,11 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 
   [[nodiscard]] double cell_size() const { return domain.size.x / domain.nx; }
+  [[nodiscard]] bool in_open_air() const { return domain.surroundings == Surroundings::open; }
+  /// Whether this edge is far away, so that the fluid goes on past the domain's border.
+  [[nodiscard]] bool is_far(int side) const {
+    return in_open_air() && edges[side].far && can_be_far(edges[side].type);
+  }
   [[nodiscard]] Precision precision() const { return lattice.precision.value_or(Precision::fp32); }
   [[nodiscard]] double viscosity() const {
     return fluid.viscosity.value_or(reference.speed * reference.length / fluid.reynolds);
@@ -262,6 +282,30 @@ inline void feed_view(Scene& scene) {
   } else if (is_solved_for(source) && scene.poisson.smoothing == 0) {
     scene.poisson.pressure = true;
   }
+}
+
+/// Makes the grid that the program has chosen a part of the scene, as if the user had given it.
+inline void fix_grid(Scene& scene) {
+  scene.domain.automatic = false;
+  for (Body& body : scene.bodies) {
+    body.refine_chosen = false;
+  }
+}
+
+/// The number of times that the domain's cell is halved where the cells are finest.
+inline int most_refinement(const Scene& scene) {
+  int most = 0;
+  for (const Body& body : scene.bodies) {
+    most = std::max(most, body.refine.value_or(0));
+  }
+  for (const Refinement& box : scene.refinements) {
+    most = std::max(most, box.levels);
+  }
+  return most;
+}
+
+inline double finest_cell_size(const Scene& scene) {
+  return std::ldexp(scene.cell_size(), -most_refinement(scene));
 }
 
 inline bool is_eraser(const Body& body) {

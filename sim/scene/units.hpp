@@ -11,6 +11,14 @@ public:
   Units(const Scene& scene, double time_step)
       : cell_(scene.cell_size()), step_(time_step), density_(scene.fluid.density) {}
 
+  /// The units of a level whose cell and time step are both halved `depth` times.
+  [[nodiscard]] Units at_depth(int depth) const {
+    Units scaled = *this;
+    scaled.cell_ = std::ldexp(cell_, -depth);
+    scaled.step_ = std::ldexp(step_, -depth);
+    return scaled;
+  }
+
   [[nodiscard]] double length() const { return cell_; }
   [[nodiscard]] double time() const { return step_; }
   [[nodiscard]] double speed() const { return cell_ / step_; }

@@ -123,10 +123,26 @@ void check_edges(const Scene& scene) {
     const Edge& edge = scene.edges[side];
     const std::string key = fmt::format("edges.{}", kSideNames[side]);
     check_keys(scene, edge, key + ".");
+    require(edge.type != EdgeType::inlet || edge.profile == Profile::uniform ||
+                !(scene.is_far(side) || scene.is_far(side ^ 2) || scene.is_far(side ^ 3)),
+            key + ".profile",
+            "must be uniform in open air; or set domain.surroundings to \"closed\"");
     require(edge.type != EdgeType::periodic || scene.edges[opposite_side(side)].type == edge.type,
             key,
             fmt::format("is periodic, so edges.{} must be too", kSideNames[opposite_side(side)]));
   }
+}
+
+void check_refinement(const Scene& scene) {
+  for (std::size_t i = 0; i < scene.refinements.size(); ++i) {
+    const Refinement& box = scene.refinements[i];
+    require(box.from.x != box.to.x && box.from.y != box.to.y, fmt::format("refine[{}].to", i),
+            "must be the corner opposite to `from`, so that the box has a width and a height");
+  }
+  require(std::max(scene.domain.nx, scene.domain.ny) <= kMostCellsPerSide >> most_refinement(scene),
+          "domain.cells",
+          fmt::format("may be at most {} a side with {} finer levels",
+                      kMostCellsPerSide >> most_refinement(scene), most_refinement(scene)));
 }
 
 template <class Item>
@@ -155,6 +171,8 @@ void validate(const Scene& scene) {
   check_edges(scene);
   check_list(scene, scene.bodies, "body", kMostBodies);
   check_keys(scene, scene.reference, "reference.");
+  check_list(scene, scene.refinements, "refine", kMostProbes);
+  check_refinement(scene);
   check_list(scene, scene.probes, "probe", kMostProbes);
   check_list(scene, scene.lines, "line", kMostProbes);
   check_list(scene, scene.rakes, "rake", kMostProbes);

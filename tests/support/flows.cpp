@@ -85,14 +85,15 @@ void Dice::edges(Scene& scene) {
 
 std::vector<Moments<double>> all_cells(const Simulation& simulation) {
   const Grid& grid = simulation.geometry().grid();
-  std::vector<Cell> cells;
+  std::vector<LevelCell> cells;
   cells.reserve(grid.cells());
   for (int i = 0; i < grid.cells(); ++i) {
-    cells.push_back({i % grid.nx, i / grid.nx});
+    cells.push_back({{i % grid.nx, i / grid.nx}});
   }
   std::vector<Moments<double>> flow = simulation.fields().at_cells(cells);
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    flow[i] = simulation.geometry().solid(cells[i].x, cells[i].y) ? Moments<double>{} : flow[i];
+    flow[i] =
+        simulation.geometry().solid(cells[i].cell.x, cells[i].cell.y) ? Moments<double>{} : flow[i];
   }
   return flow;
 }

@@ -15,8 +15,8 @@ double rate_of(const std::function<void()>& work, double seconds);
 double copy_bandwidth(const Device& device, std::size_t bytes, double seconds);
 /// Sets a relaxation time that is the same on any grid, and at which every collision is stable.
 void steady_relaxation(Scene& scene);
-/// The built-in vortex street on a grid of this size, unless the options ask for another. The grid
-/// is halved until it fits in memory.
+/// The built-in vortex street in a closed tunnel of this size, unless the options ask for another.
+/// The grid is halved until it fits in memory.
 Scene tunnel(const Options& options, const Device& device, int nx, int ny);
 
 /// The bandwidth limit in MLUPS for the scene's precision, measured by a copy of the scene's size.
@@ -35,6 +35,7 @@ Json time_case(Simulation& simulation, const Case& which, double seconds, double
 using SharedDevice = std::shared_ptr<Device>;
 void measure_lattice(const Options& options, const SharedDevice& device, Json& json);
 void measure_sizes(const Options& options, const SharedDevice& device, Json& json);
+void measure_open_air(const Options& options, const SharedDevice& device, Json& json);
 void measure_poisson(const Options& options, const SharedDevice& device, Json& json);
 void measure_symgs(const Options& options, const SharedDevice& device, Json& json);
 void measure_tracers(const Options& options, const SharedDevice& device, Json& json);
@@ -44,6 +45,7 @@ void print_ranks(const Json& json);
 void print_tracers(const Json& json);
 void print_lattice(const Json& json);
 void print_sizes(const Json& json);
+void print_open_air(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);
 

@@ -43,7 +43,8 @@ void steady_relaxation(Scene& scene) {
 
 Scene tunnel(const Options& options, const Device& device, int nx, int ny) {
   for (;; nx /= 2, ny /= 2) {
-    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, ny)};
+    std::vector<std::string> overrides{fmt::format("domain.cells=[{},{}]", nx, ny),
+                                       "domain.surroundings=closed"};
     std::ranges::copy(options.overrides, std::back_inserter(overrides));
     Scene scene = load_built_in("cylinder", overrides).scene;
     steady_relaxation(scene);

@@ -44,7 +44,7 @@ std::vector<Case> grid_cases(const Scene& scene) {
   Collision collision{};
   for (const int count : {std::max(2 * parts / 3, 1), parts, ((3 * parts) + 1) / 2}) {
     Scene next = scene;
-    next.domain.automatic = false;
+    fix_grid(next);
     if (common >= 2) {
       set_columns(next, scene.domain.nx / parts * count);
     } else if (count != parts) {

@@ -97,11 +97,12 @@ void ParameterSweep::share_grid(CellBudget budget) {
     }
   }
   std::ranges::sort(scenes, {}, [](const Scene* scene) {
-    return std::tuple{scene->domain.size.x, scene->domain.size.y, -scene->domain.nx};
+    return std::tuple{scene->domain.size.x, scene->domain.size.y, finest_cell_size(*scene),
+                      scene->cell_size()};
   });
   for (std::size_t i = 1; i < scenes.size(); ++i) {
     if (scenes[i]->domain.size == scenes[i - 1]->domain.size) {
-      scenes[i]->domain = scenes[i - 1]->domain;
+      adopt_grid(*scenes[i], *scenes[i - 1]);
     }
   }
 }

@@ -103,7 +103,10 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   bytes = static_cast<double>(simulation.bytes());
   solve = simulation.fields().poisson().report();
   poisson_bytes = static_cast<double>(simulation.fields().poisson().bytes());
-  warnings = texts_of(flow_warnings(simulation));
+  const std::vector<Warning> given = flow_warnings(simulation);
+  warnings = texts_of(given);
+  hemmed_in = std::ranges::count(given, Warning::Kind::blockage, &Warning::kind) > 0;
+  updates_per_step = eddyline::updates_per_step(simulation.levels().layout());
   window_start = monitor.window_start();
   settling = monitor.settling();
   mass_drift = simulation.status().mass_drift;

@@ -29,6 +29,8 @@ struct Readout {
   double lattice_speed = 0, tau = 0, smagorinsky = 0, time_step = 0, bytes = 0;
   Collision collision = Collision::regularized;
   std::vector<std::string> warnings;
+  bool hemmed_in = false; ///< The tunnel changes the forces, and open air would not.
+  double updates_per_step = 0;
   Vec2 pointer;
   PointFlow under_pointer;
 

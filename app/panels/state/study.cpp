@@ -10,7 +10,7 @@ namespace {
 
 /// The scene with the grid that the window shows and, as in the window, with no end time.
 Scene as_shown(Scene scene) {
-  scene.domain.automatic = false;
+  fix_grid(scene);
   scene.run.until.reset();
   return scene;
 }

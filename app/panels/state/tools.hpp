@@ -20,6 +20,7 @@ enum class Tool : std::uint8_t {
   rake,
   probe,
   line,
+  refine,
   pan
 };
 
@@ -45,6 +46,7 @@ inline constexpr auto kTools = std::to_array<ToolInfo>({
     {'K', "Rake", "Drag out a line that releases tracers, or click for a point"},
     {'P', "Probe", "Click to measure the flow at a point"},
     {'L', "Line probe", "Drag to measure the flow along a line"},
+    {'N', "Refine", "Drag out a box of finer cells. Flow, Refinement lists the boxes"},
     {'H', "Pan", "Drag to move the view. So does the middle button, or Shift. The wheel zooms"},
 });
 

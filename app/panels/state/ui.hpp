@@ -54,11 +54,13 @@ struct Controls {
   bool paused = false, flat_out = false;
   Scheme scheme = Scheme::tiled;
   Camera camera;
-  std::string selected;     ///< A body's name.
-  bool show_bodies = false; ///< A one-time request to open the Bodies section.
+  std::string selected;         ///< A body's name.
+  bool show_bodies = false;     ///< A one-time request to open the Bodies section.
+  bool show_refinement = false; ///< The same for the list of boxes.
   bool show_keys = false;
   std::string naca = "2412"; ///< The NACA code of the next airfoil drawn.
   std::vector<Vec2> corners; ///< The corners of the polygon being drawn.
+  std::optional<Box> box;    ///< The box of finer cells that is being dragged out.
   bool steady_smoke = false;
   Watch watch;
   double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.

@@ -3,6 +3,7 @@
 #include "sim/device/cpu/simd.hpp"
 #include "sim/device/cpu/threads.hpp"
 #include "sim/device/device.hpp"
+#include "sim/device/loops.hpp"
 
 namespace eddyline {
 namespace cpu {
@@ -35,7 +36,7 @@ public:
 
   /// Calls `op(x, y)` for each point of a rectangle, in any order.
   template <class Op> void for_each(const char* /*name*/, int nx, int ny, const Op& op) const {
-#pragma omp parallel num_threads(cpu::threads_for(nx, ny))
+#pragma omp parallel num_threads(cpu::threads_for(nx* kCostOf<Op>, ny))
     {
       const cpu::FlushDenormals flush;
 #pragma omp for schedule(static)

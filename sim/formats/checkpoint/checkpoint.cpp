@@ -141,7 +141,7 @@ std::vector<StateArray> arrays_of(const Record& record) {
 void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) {
   const Simulation& simulation = monitor.simulation();
   Scene scene = without_folders(simulation.scene());
-  scene.domain.automatic = false;
+  fix_grid(scene);
   scene.lattice.precision = scene.precision();
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
@@ -278,7 +278,7 @@ Scene Checkpoint::scene(std::span<const std::string> overrides) const {
 void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   inherit_choices(simulation.scene(), next);
   if (SceneChange(simulation.scene(), next).grid) {
-    refuse("the domain, its cells and the precision must stay as they were saved");
+    refuse("the domain, its cells, its open air and the precision must stay as they were saved");
   }
   verify(simulation.device().communicator());
   std::optional<StillPressureRemoval> migration;

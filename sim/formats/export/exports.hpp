@@ -8,6 +8,13 @@ namespace eddyline {
 /// The fields as VTK image data, with the time averages if there are any.
 void save_vti(const Monitor& monitor, const std::filesystem::path& file);
 
+/// Every level as a block of a VTK multiblock file. The blocks are .vti files in
+/// `blocks_folder(file)`.
+void save_vtm(const Monitor& monitor, const std::filesystem::path& file);
+/// `flow.vtm` gives `flow.vtm.levels`. The name is unusual so that it cannot be a folder of the
+/// user's.
+inline std::filesystem::path blocks_folder(std::filesystem::path file) { return file += ".levels"; }
+
 /// The same fields, as an archive of NumPy arrays.
 void save_npz(const Monitor& monitor, const std::filesystem::path& file);
 
@@ -31,6 +38,7 @@ private:
 void save_lines_csv(const Simulation& simulation, const std::filesystem::path& file);
 void save_surface_csv(const Simulation& simulation, const std::filesystem::path& file);
 
+std::string xml_text(const std::string& text);
 /// Escapes text as a CSV cell that all readers treat as text, and no spreadsheet as a formula.
 std::string csv_text(std::string text);
 
@@ -41,7 +49,8 @@ struct FieldArray {
   std::function<void(int y, std::vector<float>& out)> read; ///< Appends one row of cells.
 };
 
-/// The flow's fields, including the time averages and the Poisson solutions if there are any.
-std::vector<FieldArray> field_arrays(const Monitor& monitor);
+/// The flow's fields, including the time averages and the Poisson solutions if there are any. Only
+/// the domain's level has those. The rows are those of the level's core.
+std::vector<FieldArray> field_arrays(const Monitor& monitor, int level = 0);
 
 } // namespace eddyline

@@ -4,32 +4,40 @@ namespace eddyline {
 namespace {
 
 /// Appends one row of cells of a field, in SI units. A vector has two values for each cell.
-void read_row(const Simulation& simulation, const FieldEntry& field, int y,
+void read_row(const Simulation& simulation, const FieldEntry& field, int level, int y,
               std::vector<float>& out) {
   const Scene& scene = simulation.scene();
   const std::array sources{field.formula.a, field.formula.b};
   const std::size_t components = field.formula.kind == Formula::Kind::vector ? 2 : 1;
-  const double unit = simulation.units().of(field.dimension);
+  const LevelLayout& layout = simulation.levels()[level].layout;
+  const Units units = simulation.units().at_depth(layout.depth);
+  const double unit = units.of(field.dimension);
+  const Cell first_cell = level == 0 ? Cell{0, y} : Cell{layout.core.x0, layout.core.y0 + y};
   const StillPressure still =
       field.still == StillPart::added ? still_pressure(scene) : StillPressure{};
-  std::vector<ViewSample> cells(scene.domain.nx);
+  std::vector<ViewSample> cells(layout.core.width());
   const std::size_t first = out.size();
   out.resize(first + (components * cells.size()));
   for (std::size_t i = 0; i < components; ++i) {
     const Formula part =
         components == 1 ? field.formula : Formula{Formula::Kind::value, sources[i]};
-    simulation.fields().sample(part, {0, y, 1, scene.domain.nx, 1}, cells.data(), Memory::host);
+    simulation.fields().sample(part, {first_cell.x, first_cell.y, 1, layout.core.width(), 1, level},
+                               cells.data(), Memory::host);
     for (std::size_t x = 0; x < cells.size(); ++x) {
-      const double at_rest = still.at(to_metres({double(x), double(y)}, scene.cell_size()));
+      const double at_rest =
+          still.at(layout.box(scene).low + to_metres({double(x), double(y)}, units.length()));
       out[first + (components * x) + i] =
           float((cells[x].value * unit) + (cells[x].fluid * at_rest));
     }
   }
 }
 
-bool is_available(const Monitor& monitor, const FieldEntry& field) {
+bool is_available(const Monitor& monitor, const FieldEntry& field, int level) {
   const Scene& scene = monitor.simulation().scene();
   const Source source = field.formula.a;
+  if (level > 0 && (is_solved_for(source) || is_averaged(source))) {
+    return false;
+  }
   if (is_solved_for(source)) {
     return !monitor.simulation().divergence() &&
            (source == Source::stream_function ? scene.poisson.stream_function
@@ -42,13 +50,13 @@ bool is_available(const Monitor& monitor, const FieldEntry& field) {
 
 } // namespace
 
-std::vector<FieldArray> field_arrays(const Monitor& monitor) {
+std::vector<FieldArray> field_arrays(const Monitor& monitor, int level) {
   std::vector<FieldArray> arrays;
   for (const FieldEntry& field : kFieldRegistry) {
-    if (!field.array.empty() && is_available(monitor, field)) {
+    if (!field.array.empty() && is_available(monitor, field, level)) {
       arrays.push_back({field.array, field.formula.kind == Formula::Kind::vector ? 2 : 1,
-                        [&monitor, &field](int y, std::vector<float>& out) {
-                          read_row(monitor.simulation(), field, y, out);
+                        [&monitor, &field, level](int y, std::vector<float>& out) {
+                          read_row(monitor.simulation(), field, level, y, out);
                         }});
     }
   }

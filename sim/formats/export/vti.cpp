@@ -1,13 +1,20 @@
 #include "sim/formats/export/exports.hpp"
 
 #include <fmt/format.h>
+#include <glib.h>
+
+#include <numeric>
 
 namespace eddyline {
 
-void save_vti(const Monitor& monitor, const std::filesystem::path& file) {
+namespace {
+
+void save_level(const Monitor& monitor, int level, const std::filesystem::path& file) {
   const Simulation& simulation = monitor.simulation();
-  const Grid& grid = simulation.geometry().grid();
-  const std::vector<FieldArray> arrays = field_arrays(monitor);
+  const LevelLayout& layout = simulation.levels()[level].layout;
+  const Grid grid{layout.core.width(), layout.core.height()};
+  const Vec2 origin = layout.box(simulation.scene()).low;
+  const std::vector<FieldArray> arrays = field_arrays(monitor, level);
   const auto components_of = [](const FieldArray& array) { return array.components > 1 ? 3 : 1; };
   const auto bytes_of = [&](const FieldArray& array) {
     return std::uint64_t(grid.cells()) * components_of(array) * sizeof(float);
@@ -16,12 +23,13 @@ void save_vti(const Monitor& monitor, const std::filesystem::path& file) {
   AtomicFile out(file);
   out.write(fmt::format(R"(<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-<ImageData WholeExtent="0 {0} 0 {1} 0 0" Origin="0 0 0" Spacing="{2} {2} {2}">
+<ImageData WholeExtent="0 {0} 0 {1} 0 0" Origin="{4} {5} 0" Spacing="{2} {2} {2}">
 <FieldData><DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{3}</DataArray></FieldData>
 <Piece Extent="0 {0} 0 {1} 0 0">
 <CellData Scalars="pressure" Vectors="velocity">
 )",
-                        grid.nx, grid.ny, simulation.scene().cell_size(), simulation.time()));
+                        grid.nx, grid.ny, layout.cell_size(simulation.scene()), simulation.time(),
+                        origin.x, origin.y));
   std::uint64_t offset = 0;
   for (const FieldArray& array : arrays) {
     out.write(fmt::format(
@@ -50,6 +58,34 @@ void save_vti(const Monitor& monitor, const std::filesystem::path& file) {
   }
   out.write("\n</AppendedData>\n</VTKFile>\n");
   out.commit();
+}
+
+} // namespace
+
+void save_vti(const Monitor& monitor, const std::filesystem::path& file) {
+  save_level(monitor, 0, file);
+}
+
+void save_vtm(const Monitor& monitor, const std::filesystem::path& file) {
+  const Layout& layout = monitor.simulation().levels().layout();
+  std::vector<int> order(layout.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int level) { return layout[level].depth; });
+  const std::filesystem::path folder = blocks_folder(file);
+  create_directory(folder);
+  std::string text = "<?xml version=\"1.0\"?>\n<VTKFile type=\"vtkMultiBlockDataSet\" "
+                     "version=\"1.0\">\n<vtkMultiBlockDataSet>\n";
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const std::string name = fmt::format("{}.vti", i);
+    save_level(monitor, order[i], folder / name);
+    text += fmt::format("<DataSet index=\"{}\" name=\"depth {}\" file=\"{}\"/>\n", i,
+                        layout[order[i]].depth, xml_text((folder.filename() / name).string()));
+  }
+  write_file(file, text + "</vtkMultiBlockDataSet>\n</VTKFile>\n");
+}
+
+std::string xml_text(const std::string& text) {
+  return Owned<char, g_free>(g_markup_escape_text(text.c_str(), -1)).get();
 }
 
 } // namespace eddyline

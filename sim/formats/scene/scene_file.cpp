@@ -50,7 +50,7 @@ NamedScene load_scene(const std::string& source, std::span<const std::string> ov
 std::string save_scene(Scene scene, const std::filesystem::path& file,
                        std::string_view earlier_text) {
   Destinations(inputs_of(scene)).claim(file);
-  scene.domain.automatic = false;
+  fix_grid(scene);
   std::string text =
       with_comments_of(earlier_text, format_scene(scene, absolute(file).parent_path()));
   if (text.size() > kLargestSceneFile) {

@@ -51,7 +51,8 @@ void read_edges(const TableReader& table, double inlet_speed, Scene& scene) {
   }
   for (int side = 0; side < kSides; ++side) {
     const std::optional<EdgeType> facing = types[opposite_side(side)];
-    const EdgeType unnamed = facing == EdgeType::inlet ? EdgeType::outlet : EdgeType::wall;
+    const EdgeType side_wall = scene.in_open_air() ? EdgeType::slip : EdgeType::wall;
+    const EdgeType unnamed = facing == EdgeType::inlet ? EdgeType::outlet : side_wall;
     const EdgeType type = types[side].value_or(facing == EdgeType::periodic ? *facing : unnamed);
     scene.edges[side] = edges[side].read(Edge{type, type == EdgeType::inlet ? inlet_speed : 0});
     for (const Key& key : keys_of<Edge>()) {
@@ -171,13 +172,26 @@ Scene::Poisson read_poisson(const TableReader& table) {
   return poisson;
 }
 
-Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
+/// Whether a scene that has no `[edges]` table still says nothing of what bounds it.
+bool is_unbounded(const Scene& scene) {
+  for (int side = 0; side < kSides; ++side) {
+    const Edge& edge = scene.edges[side];
+    if ((!is_upright(side) && edge.type != EdgeType::slip) || edge.profile != Profile::uniform ||
+        std::ranges::any_of(scene.bodies,
+                            [&](const Body& body) { return reaches_border(scene, body, side); })) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Scene read_scene(const TableReader& root, const std::filesystem::path& folder, bool names_edges) {
   if (const int format = root.get<int>("format").value_or(kSceneFormat); format != kSceneFormat) {
     root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
                                     kSceneFormat));
   }
-  root.allow(words("format", "domain", "fluid", "reference", "lattice", "edges", "body", "probe",
-                   "line", "rake", "smoke", "poisson", "run", "view"));
+  root.allow(words("format", "domain", "fluid", "reference", "lattice", "edges", "body", "refine",
+                   "probe", "line", "rake", "smoke", "poisson", "run", "view"));
   const TableReader reference = root.table("reference");
   const TableReader fluid = root.table("fluid");
 
@@ -194,6 +208,7 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
     const std::string name = fmt::format("body{}", scene.bodies.size() + 1);
     scene.bodies.push_back(read_body(table, name, folder));
   }
+  scene.refinements = read_list<Refinement>(root, "refine");
   scene.probes = read_list<Probe>(root, "probe");
   scene.lines = read_list<LineProbe>(root, "line");
   scene.rakes = read_list<Rake>(root, "rake");
@@ -203,6 +218,9 @@ Scene read_scene(const TableReader& root, const std::filesystem::path& folder) {
   scene.view = root.table("view").read(default_view(scene));
   feed_view(scene);
   validate(scene); // The default reference values need valid shapes.
+  if (root.table("domain").find("surroundings") == nullptr && !names_edges && is_unbounded(scene)) {
+    scene.domain.surroundings = Surroundings::open;
+  }
   complete_reference(scene, reference.get<double>("length"), reference.get<double>("speed"));
   validate(scene);
   choose_grid(scene, kCpuBudget);
@@ -225,6 +243,7 @@ std::string locate(const toml::table& root, std::string_view key, const std::str
 Scene parse_scene(std::string_view text, const std::string& origin,
                   std::span<const std::string> overrides, const std::filesystem::path& folder) {
   toml::table root = parse_toml(text, origin);
+  const bool names_edges = root.contains("edges");
   root.insert(
       "edges",
       toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
@@ -232,7 +251,7 @@ Scene parse_scene(std::string_view text, const std::string& origin,
     apply_override(root, assignment);
   }
   try {
-    return read_scene({&root, ""}, folder);
+    return read_scene({&root, ""}, folder, names_edges);
   } catch (const SceneError& error) {
     throw InputError(fmt::format("{}: {}", locate(root, error.key(), origin), error.what()));
   }

@@ -79,11 +79,12 @@ std::string key_lines(const Owner& owner, const CustomLines& custom = {},
   return text;
 }
 
-/// A wall omits the keys that have their default values. Other edges state all their keys.
+/// A wall omits the keys that have their default values. Other edges state all but `far`.
 std::string edge_line(std::string_view side, const Edge& edge) {
   std::vector<std::string> parts;
   for (const Key& key : keys_of<Edge>()) {
-    const bool omitted = edge.type == EdgeType::wall && key.presence == Key::Presence::optional &&
+    const bool omitted = (edge.type == EdgeType::wall || key.name() == "far") &&
+                         key.presence == Key::Presence::optional &&
                          key.get(edge) == key.get(Edge{});
     if (key.applies_to(edge.type) && !omitted) {
       parts.push_back(assignment(key, key.get(edge)));
@@ -155,10 +156,15 @@ std::string format_scene(const Scene& scene, const std::filesystem::path& folder
   text += scene.run == Scene::Run{} ? "" : "\n[run]\n" + key_lines(scene.run);
   text += "\n[view]\n" + key_lines(scene.view, {}, default_view(scene));
   for (const Body& body : scene.bodies) {
-    text += "\n[[body]]\n" + key_lines(body, {{"shape", shape_lines(body.shape, folder)}});
+    CustomLines custom{{"shape", shape_lines(body.shape, folder)}};
+    if (body.refine_chosen && domain.automatic) {
+      custom["refine"] = "";
+    }
+    text += "\n[[body]]\n" + key_lines(body, custom);
   }
-  return text + list_lines("probe", scene.probes) + list_lines("line", scene.lines) +
-         list_lines("rake", scene.rakes) + list_lines("smoke", scene.smoke);
+  return text + list_lines("refine", scene.refinements) + list_lines("probe", scene.probes) +
+         list_lines("line", scene.lines) + list_lines("rake", scene.rakes) +
+         list_lines("smoke", scene.smoke);
 }
 
 } // namespace eddyline

@@ -6,6 +6,11 @@
 namespace eddyline {
 
 template <> inline constexpr int cuda::kLeastBlocks<AddEdgeFluxes<double>> = 1;
+template <>
+inline constexpr int cuda::kLeastBlocks<EachIndex<seams::ByCell<seams::SampleCoarsely<double>>>> =
+    1;
+template <>
+inline constexpr int cuda::kLeastBlocks<EachIndex<seams::ByCell<seams::SetFinely<double>>>> = 1;
 
 std::unique_ptr<Block> make_block_on(const CudaDevice& device, const Geometry& geometry,
                                      Precision precision) {

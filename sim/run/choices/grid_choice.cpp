@@ -5,6 +5,8 @@
 #include "sim/scene/outline.hpp"
 #include "sim/scene/resolution.hpp"
 
+#include <numeric>
+
 namespace eddyline {
 namespace {
 
@@ -23,9 +25,18 @@ double difficulty_of(const Outline& outline, double size) {
   return outline.rings.empty() ? slenderness : std::max(slenderness, 1.5);
 }
 
-} // namespace
+/// The cell sizes, in metres, that should keep the error to about 1 %.
+struct WantedCells {
+  double everywhere;
+  std::vector<double> by_body; ///< Infinite for a body that needs no cells of its own.
 
-double wanted_cell_size(const Scene& scene, const Passage& passage) {
+  [[nodiscard]] double finest() const {
+    return std::accumulate(by_body.begin(), by_body.end(), everywhere,
+                           [](double a, double b) { return std::min(a, b); });
+  }
+};
+
+WantedCells wanted_cells(const Scene& scene, const Passage& passage) {
   constexpr double kMostForOpenFluid = 1 << 17;
   const Vec2 domain = scene.domain.size;
   const double mean_speed = ever_moves(scene) ? expected_speed(scene, passage) / passage.peak : 0;
@@ -39,9 +50,10 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
 
   const double across = std::min(passage.width, runs_along_y(scene) ? domain.x : domain.y);
   double size = across / kCellsAcross;
-  if (scene.reference.length_given && scene.reference.length < across / 2) {
-    size = std::min(size, resolving(scene.reference.length));
-  }
+  const double for_reference = scene.reference.length_given && scene.reference.length < across / 2
+                                   ? resolving(scene.reference.length)
+                                   : Box::kFar;
+  std::vector<double> by_body(scene.bodies.size(), Box::kFar);
   if (is_parallel(scene)) {
     // An inlet disturbs the pressure by a share of the dynamic pressure that falls with the square
     // of the cell size. In a short duct with a fast flow, that is much of the whole pressure drop.
@@ -50,7 +62,7 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
       size = std::min(size, across / kCellsAcross /
                                 std::min(layers(across) / std::sqrt(7.5 * aspect), 4.0));
     }
-    return size;
+    return {std::min(size, for_reference), by_body};
   }
   // Wakes and eddies away from any wall.
   size = std::min({size, across / 32,
@@ -60,7 +72,8 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
     size = std::min(size, resolving(passage.gap > 0 ? passage.gap : passage.width));
   }
   const Vec2 periods = periods_of(scene);
-  for (const Body& body : scene.bodies) {
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
     const Outline outline = outline_of(body.shape);
     const Box box = bounds_of(outline);
     const double extent = std::max(box.size().x, box.size().y);
@@ -68,18 +81,44 @@ double wanted_cell_size(const Scene& scene, const Passage& passage) {
     // A body that spans the domain is a wall. The passage has accounted for it.
     if (inside && extent > 0 && box.size().x < domain.x && box.size().y < domain.y &&
         !body.inverted && !is_eraser(body)) {
-      size = std::min(size,
-                      resolving(extent) / (is_porous(body) ? 1 : difficulty_of(outline, extent)));
+      by_body[i] =
+          std::min(for_reference,
+                   resolving(extent) / (is_porous(body) ? 1 : difficulty_of(outline, extent)));
+      // Nothing holds the wake of a body in open air, so its shedding needs more cells.
+      if (scene.in_open_air() && !is_porous(body)) {
+        by_body[i] =
+            std::min(by_body[i], extent / std::min(4.8 * layers(extent), 2 * kCellsAcross));
+      }
     }
   }
-  return size;
+  const bool any_body = std::ranges::any_of(by_body, [](double cell) { return cell < Box::kFar; });
+  return {any_body ? size : std::min(size, for_reference), by_body};
 }
 
-void choose_grid(Scene& scene, CellBudget budget) {
-  if (!scene.domain.automatic) {
-    return;
+/// The cells of the finer levels.
+double finer_cells(const Scene& scene) {
+  double cells = 0;
+  for (const LevelLayout& level : lay_out_levels(scene)) {
+    cells += level.depth > 0 ? level.cells() : 0;
   }
-  const double size = wanted_cell_size(scene, survey_passage(scene));
+  return cells;
+}
+
+/// Gives each body that leaves `refine` out the levels that it wants, up to `most`.
+void refine_bodies(Scene& scene, const WantedCells& wanted, int most) {
+  constexpr double kTolerated = 1.2;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    if (Body& body = scene.bodies[i]; !body.refine || body.refine_chosen) {
+      const double levels =
+          std::ceil(std::log2(scene.cell_size() / (kTolerated * wanted.by_body[i])));
+      body.refine_chosen = levels > 0 && most > 0;
+      body.refine =
+          body.refine_chosen ? std::optional(int(std::min(levels, double(most)))) : std::nullopt;
+    }
+  }
+}
+
+void set_cells_within(Scene& scene, double size, CellBudget budget) {
   const double cells = scene.domain.size.x * scene.domain.size.y / (size * size);
   if (cells >= budget.least && cells <= budget.most) {
     set_cell_size(scene, size);
@@ -88,11 +127,67 @@ void choose_grid(Scene& scene, CellBudget budget) {
   }
 }
 
+} // namespace
+
+double coarseness(const Scene& scene, const Passage& passage) {
+  const WantedCells wanted = wanted_cells(scene, passage);
+  // Between the boxes round refined bodies, only the older part of the wake is left.
+  double worst = scene.cell_size() / wanted.everywhere / (most_refinement(scene) > 0 ? 2 : 1);
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    worst = std::max(worst, std::ldexp(scene.cell_size(), -scene.bodies[i].refine.value_or(0)) /
+                                wanted.by_body[i]);
+  }
+  return worst;
+}
+
+void choose_grid(Scene& scene, CellBudget budget) {
+  // Up to this many cells, levels would save too little to be worth their seams.
+  constexpr double kUniformCells = 1 << 18;
+  if (!scene.domain.automatic) {
+    return;
+  }
+  const WantedCells wanted = wanted_cells(scene, survey_passage(scene));
+  const auto cells_of = [&](double size) {
+    return scene.domain.size.x * scene.domain.size.y / (size * size);
+  };
+  double size = wanted.finest();
+  while (cells_of(size) > std::min(kUniformCells, budget.most) &&
+         2 * size <= 1.5 * wanted.everywhere) {
+    size *= 2;
+  }
+  set_cells_within(scene, size, budget);
+  int most = kMostRefinement;
+  while (most > 0 && std::max(scene.domain.nx, scene.domain.ny) > kMostCellsPerSide >> most) {
+    --most;
+  }
+  for (refine_bodies(scene, wanted, most); most > 0 && finer_cells(scene) > budget.most;) {
+    most = std::min(most, most_refinement(scene)) - 1;
+    refine_bodies(scene, wanted, most);
+  }
+  // If the boxes cannot be had, or would fill the domain, one uniform grid is better.
+  const double uniform = std::min(cells_of(wanted.finest()), budget.most);
+  if (std::ranges::none_of(scene.bodies, &Body::refine_chosen) ||
+      (uniform < budget.most && 2 * finer_cells(scene) > uniform)) {
+    refine_bodies(scene, wanted, 0);
+    set_cells_within(scene, wanted.finest(), budget);
+  }
+}
+
 void refine_within(Scene& scene, CellBudget budget) {
-  const Scene::Domain before = scene.domain;
-  if (budget.most > kCpuBudget.most && double(before.nx) * before.ny > 0.9 * kCpuBudget.most) {
+  if (scene.domain.automatic && budget.most > kCpuBudget.most &&
+      coarseness(scene, survey_passage(scene)) > 1.01) {
     choose_grid(scene, budget);
-    scene.domain = scene.domain.nx > before.nx ? scene.domain : before;
+  }
+}
+
+void adopt_grid(Scene& scene, const Scene& other) {
+  scene.domain.nx = other.domain.nx;
+  scene.domain.ny = other.domain.ny;
+  for (std::size_t i = 0; i < std::min(scene.bodies.size(), other.bodies.size()); ++i) {
+    if (Body& body = scene.bodies[i]; !body.refine || body.refine_chosen) {
+      body.refine = other.bodies[i].refine;
+      body.refine_chosen = body.refine.has_value();
+    }
   }
 }
 

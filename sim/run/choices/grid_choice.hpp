@@ -5,8 +5,8 @@
 
 namespace eddyline {
 
-/// The cell size, in metres, that should keep the error to about 1 %.
-double wanted_cell_size(const Scene& scene, const Passage& passage);
+/// How many times too large the cells are for an error of about 1 %, where they are worst.
+double coarseness(const Scene& scene, const Passage& passage);
 
 /// Numbers of cells.
 struct CellBudget {
@@ -15,12 +15,16 @@ struct CellBudget {
 
 inline constexpr CellBudget kCpuBudget{0, 1 << 19}, kGpuBudget{0, 1 << 23};
 
-/// Does nothing unless the scene's grid is automatic.
+/// Chooses the cells, and the `refine` of each body that gives none. It does nothing unless the
+/// scene's grid is automatic.
 void choose_grid(Scene& scene, CellBudget budget);
 
 /// Refines a grid that was chosen within `kCpuBudget`, if the scene needs a finer grid and `budget`
 /// allows one.
 void refine_within(Scene& scene, CellBudget budget);
+
+/// Gives an automatic grid the cells and the refinement that were chosen for a like scene.
+void adopt_grid(Scene& scene, const Scene& other);
 
 /// The effort for a survey that needs no finer resolution than the scene's own grid.
 SurveyEffort effort_for_grid(const Scene& scene);

@@ -69,13 +69,14 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
   const double nu = scene.viscosity();
   // Each is a lower bound, in m/s, on the speed c of one cell per step. The sound speed squared is
   // c^2 / 3. The last bound makes the pressure build up before viscosity can shape the flow.
-  const double for_tau = 6 * nu / cell;
+  const double for_tau = 6 * nu / finest_cell_size(scene);
   const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
   const double for_build_up =
       std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
   // With no stream, a spinning wall's leak lowers its torque by 1.6 % of u^2 / nu in lattice units.
   const double spin = main_stream(scene).exists() ? 0 : fastest_spin(scene);
-  const double for_torque = spin * std::min(3 * spin * cell / nu, 1 / kSlowestSpin);
+  const double for_torque =
+      spin * std::min(3 * spin * finest_cell_size(scene) / nu, 1 / kSlowestSpin);
   return cell / std::max({scene.reference.speed / kUsualSpeed, fastest_drive(scene) / kFastestDrive,
                           expected_speed(scene, passage) / kFastestFlow, for_tau, for_density,
                           for_build_up, for_torque});
@@ -87,7 +88,7 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
   if (!is_driven(scene)) {
     return false;
   }
-  const double step = preferred_time_step(scene, passage);
+  const double step = std::ldexp(preferred_time_step(scene, passage), -most_refinement(scene));
   const double speed = expected_speed(scene, passage);
   const double push = length(driving_acceleration(scene));
   const bool weak_force = push > 0 && push * step < kSmallestChange * speed;
@@ -102,39 +103,42 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
       passage.walled && stale && kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
   // A population holds both pressure and velocity, so a high pressure takes the velocity's digits.
   const bool high_pressure =
-      3 * expected_pressure(scene, passage) * step > 100 * speed * scene.cell_size();
+      3 * expected_pressure(scene, passage) * step > 100 * speed * finest_cell_size(scene);
   return weak_force || slow_shear || high_pressure;
 }
 
-Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen) {
+Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen, int depth) {
   // Limits on the cell Reynolds number, based on the highest speed or the strongest vorticity.
   constexpr double kViscous = 2, kResolved = 100, kNearlySteep = 40, kSteep = 60;
   constexpr double kSmoothPassage = 100; // A Reynolds number based on the passage's width.
-  const double cell = scene.cell_size();
+  const double cell = std::ldexp(scene.cell_size(), -depth);
   const double per_length =
       std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
   const double reynolds = per_length * cell;
   // In a narrow passage, exact walls matter most, and the flow is smooth enough for TRT.
   const bool narrow = passage.gap > 0 && per_length * passage.gap <= kSmoothPassage;
   const bool viscous = reynolds <= (narrow ? 4 : 1) * kViscous;
-  Regime regime{scene.lattice.collision.value_or(viscous ? Collision::trt : Collision::regularized),
-                false,
-                {scene.lattice.smagorinsky.value_or(0), 0}};
+  // Outside the domain, tau soon comes so near 1/2 that only the regularized collision is stable.
+  const Collision collision =
+      depth < 0
+          ? Collision::regularized
+          : scene.lattice.collision.value_or(viscous ? Collision::trt : Collision::regularized);
+  Regime regime{collision, false, {scene.lattice.smagorinsky.value_or(0), 0}};
   regime.viscous_rules = viscous && regime.collision == Collision::trt;
-  if (!scene.lattice.smagorinsky && reynolds > kResolved &&
+  if ((!scene.lattice.smagorinsky || depth < 0) && reynolds > kResolved &&
       seen.vorticity * cell * cell > kNearlySteep * scene.viscosity()) {
     regime.eddy = {kUsualSmagorinsky, kSteep};
   }
   return regime;
 }
 
-Absorber absorber_at(const Scene& scene, const Passage& passage, int side, double time_step) {
-  // The longest standing wave is critically damped when the running mean's rate is this factor
-  // times the sound speed, divided by the domain's length.
-  constexpr double kCritical = 0.55;
-  const auto following = [](double cells) {
-    return kCritical * kSoundSpeed / std::max(cells, 16.0);
-  };
+namespace {
+
+/// The longest standing wave in this many cells is critically damped at this rate of the running
+/// mean.
+double following(double cells) { return 0.55 * kSoundSpeed / std::max(cells, 16.0); }
+
+Absorber domain_absorber(const Scene& scene, const Passage& passage, int side, double time_step) {
   const Units units(scene, time_step);
   const double length = is_upright(side) ? scene.domain.nx : scene.domain.ny;
   if (scene.edges[side].type == EdgeType::pressure) {
@@ -165,6 +169,17 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, int side, doubl
     shorter = std::min(shorter, resistance * width * width / (4 * kPi * kPi * nu));
   }
   return {1, following(std::min(length, std::max(2 * width * speed / resistance, shorter)))};
+}
+
+} // namespace
+
+Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int side,
+                     double time_step) {
+  const Absorber own = domain_absorber(scene, passage, side, time_step);
+  const double cells = is_upright(side) ? level.nx : level.ny;
+  return {own.impedance, scene.is_far(side)
+                             ? following(cells)
+                             : std::min(std::ldexp(own.following, -level.depth), following(0))};
 }
 
 } // namespace eddyline

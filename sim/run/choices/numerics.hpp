@@ -2,6 +2,7 @@
 // docs/method.md gives the rules.
 #pragma once
 
+#include "sim/lattice/layout.hpp"
 #include "sim/model/collision.hpp"
 #include "sim/run/choices/passage.hpp"
 
@@ -37,13 +38,15 @@ struct Regime {
   bool operator==(const Regime&) const = default;
 };
 
-Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen);
+/// For the level of this depth.
+Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen, int depth = 0);
 
 /// How an open edge lets sound out. See EdgeRule.
 struct Absorber {
   double impedance = 0, following = 0;
 };
 
-Absorber absorber_at(const Scene& scene, const Passage& passage, int side, double time_step);
+Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int side,
+                     double time_step);
 
 } // namespace eddyline

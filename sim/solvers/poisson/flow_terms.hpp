@@ -145,6 +145,9 @@ template <class Real> struct PressureSource {
     const Boundaries<Real>& b = flow.boundaries;
     const int side = cell.side_of(q);
     const Real scale = per_speed * per_speed;
+    if (b.edges[side].far) { // The cell's own pressure, carried to the face by the gradient.
+      return 2 * double(flow.stored(cell.x, cell.y).density / 3 * scale);
+    }
     if (b.edges[side].type == EdgeType::inlet) {
       return double(
           scale * detail::inlet_speed_along(side, opposite(q), cell.x, cell.y, b, flow.edge_rates));

@@ -16,7 +16,9 @@ inline constexpr std::int64_t kMostPoissonCells = 2'000'000'000;
 
 inline std::array<bool, kSides> open_sides(const Scene& scene) {
   std::array<bool, kSides> open{};
-  std::ranges::transform(scene.edges, open.begin(), is_open, &Edge::type);
+  for (int side = 0; side < kSides; ++side) {
+    open[side] = scene.is_far(side) || is_open(scene.edges[side].type);
+  }
   return open;
 }
 

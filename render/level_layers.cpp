@@ -1,0 +1,92 @@
+#include "render/level_layers.hpp"
+
+namespace eddyline {
+namespace {
+
+/// The pixels whose centres lie in a box.
+CellRange pixels_of(const Box& box, const Framing& framing) {
+  const Vec2 low = framing.to_place(box.low);
+  const Vec2 high = framing.to_place(box.high);
+  const auto at = [](double place, int pixels) {
+    return int(std::lround(std::clamp(place, 0.0, 1.0) * pixels));
+  };
+  const glm::ivec2 size = framing.pixels;
+  return {at(low.x, size.x), at(low.y, size.y), at(high.x, size.x), at(high.y, size.y)};
+}
+
+} // namespace
+
+void LevelLayers::add(const Simulation& simulation, const Framing& framing, int level,
+                      const CellRange& area) {
+  Layer& layer = count_ < layers_.size() ? layers_[count_] : layers_.emplace_back(*path_);
+  const Scene& scene = simulation.scene();
+  const LevelLayout& layout = simulation.levels()[level].layout;
+  const ViewWindow window = layer.window = visible_cells(simulation, level, framing);
+  layer.field.update(simulation, scene.view.field, window);
+  if (scene.view.texture) {
+    layer.velocity.update(simulation.device(), window, [&](void* out, Memory where) {
+      simulation.fields().sample_velocity(window, static_cast<Point*>(out), where);
+    });
+  }
+  const double cell = layout.cell_size(scene);
+  const Vec2 texels = (framing.high - framing.low) / (cell * window.stride);
+  const Vec2 corner = (to_cells(framing.low, cell) - simulation.levels().shown_corner(level) -
+                       Vec2{double(window.x0), double(window.y0)}) /
+                      window.stride;
+  layer.to_texel = {texels.x, texels.y, corner.x, corner.y};
+  const Dimension dimension = entry_of(scene.view.field).dimension;
+  layer.scale =
+      simulation.units().at_depth(layout.depth).of(dimension) / simulation.units().of(dimension);
+  layer.area = area;
+  layer.hole = {};
+  ++count_;
+}
+
+void LevelLayers::sample(const Simulation& simulation, const Framing& framing) {
+  const Scene& scene = simulation.scene();
+  const Levels& levels = simulation.levels();
+  const CellRange picture{0, 0, framing.pixels.x, framing.pixels.y};
+  const auto pixels = [&](int level) {
+    return pixels_of(levels[level].layout.box(scene), framing);
+  };
+  count_ = 0;
+  add(simulation, framing, 0, pixels(0));
+  int outermost = 0;
+  const Source source = source_of(scene.view.field);
+  const bool on_all_levels = !is_averaged(source) && !is_solved_for(source);
+  while (on_all_levels && levels[outermost].parent >= 0 && pixels(outermost) != picture) {
+    const CellRange hole = pixels(outermost);
+    outermost = levels[outermost].parent;
+    add(simulation, framing, outermost, pixels(outermost));
+    layers_[count_ - 1].hole = hole;
+  }
+  layers_[count_ - 1].area = picture; // It also draws what lies outside the fluid.
+  fluid_ = levels[outermost].layout.box(scene);
+  for (int level = 1; on_all_levels && level < levels.count(); ++level) {
+    if (levels[level].layout.depth > 0 && !pixels(level).empty()) {
+      add(simulation, framing, level, pixels(level));
+    }
+  }
+}
+
+void LevelLayers::draw(const std::function<void(const Layer&)>& draw) const {
+  std::array<GLint, 4> viewport{};
+  glGetIntegerv(GL_VIEWPORT, viewport.data());
+  glEnable(GL_SCISSOR_TEST);
+  for (std::size_t i = 0; i < count_; ++i) {
+    const CellRange& area = layers_[i].area;
+    const CellRange hole = layers_[i].hole.within(area);
+    for (const CellRange& part : {CellRange{area.x0, area.y0, area.x1, hole.y0},
+                                  {area.x0, hole.y0, hole.x0, hole.y1},
+                                  {hole.x1, hole.y0, area.x1, hole.y1},
+                                  {area.x0, hole.y1, area.x1, area.y1}}) {
+      if (!part.empty()) {
+        glScissor(viewport[0] + part.x0, viewport[1] + part.y0, part.width(), part.height());
+        draw(layers_[i]);
+      }
+    }
+  }
+  glDisable(GL_SCISSOR_TEST);
+}
+
+} // namespace eddyline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/field_texture.hpp"
+
+#include <deque>
+
+namespace eddyline {
+
+/// The shown field on each level that is in sight.
+class LevelLayers {
+public:
+  struct Layer {
+    explicit Layer(DisplayPath& path) : field(path), velocity(path) {}
+
+    FieldTexture field, velocity;
+    ViewWindow window;
+    glm::vec4 to_texel{}; ///< The scale and the offset from a place in the picture.
+    double scale = 1;     ///< From its lattice's unit of the field to the domain's.
+    CellRange area, hole; ///< In pixels. It draws the area without the hole.
+  };
+
+  explicit LevelLayers(DisplayPath& path) : path_(&path) {}
+
+  void sample(const Simulation& simulation, const Framing& framing);
+  /// Calls `draw` for each layer, coarsest first, with a scissor for each part of it.
+  void draw(const std::function<void(const Layer&)>& draw) const;
+
+  [[nodiscard]] const Layer& domain() const { return layers_.front(); }
+  /// Where there is fluid to show, in metres.
+  [[nodiscard]] const Box& fluid() const { return fluid_; }
+
+private:
+  void add(const Simulation& simulation, const Framing& framing, int level, const CellRange& area);
+
+  DisplayPath* path_;
+  std::deque<Layer> layers_;
+  std::size_t count_ = 0; ///< The others keep their textures for later.
+  Box fluid_;
+};
+
+} // namespace eddyline

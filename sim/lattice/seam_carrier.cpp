@@ -1,0 +1,111 @@
+#include "sim/lattice/seam_carrier.hpp"
+
+namespace eddyline {
+namespace {
+
+/// In parent cells: the steps between two meetings, and the reach of the cubic.
+constexpr int kFeltDepth = (kLevelHalo / 2) + 2;
+
+/// The parent's cells that lie wholly in a range of the child's.
+CellRange parent_cells_in(const CellRange& range, Cell offset) {
+  const CellRange moved = range.shifted(offset.x, offset.y);
+  return {(moved.x0 + 1) >> 1, (moved.y0 + 1) >> 1, moved.x1 >> 1, moved.y1 >> 1};
+}
+
+} // namespace
+
+SeamCarrier::SeamCarrier(const Device& device, Precision precision)
+    : device_(&device), sample_bytes_(precision == Precision::fp64 ? sizeof(SeamSample<double>)
+                                                                   : sizeof(SeamSample<float>)),
+      samples_(device) {}
+
+void SeamCarrier::reserve(const Layout& layout) {
+  // Enough for the band round the longest seam, and for a small level in one piece.
+  constexpr std::size_t kLargestPiece = 1 << 18;
+  std::size_t count = 0;
+  for (const LevelLayout& level : layout) {
+    const std::size_t band = std::size_t{kLevelHalo} * (level.nx + level.ny + 16);
+    count = std::max(
+        {count, band, std::min(static_cast<std::size_t>(level.cells() / 4) + band, kLargestPiece)});
+  }
+  if (const std::size_t bytes = count * sample_bytes_;
+      layout.size() > 1 && bytes > samples_.size()) {
+    merged_.reserve(device_->communicator().size() > 1 ? bytes : 0);
+    samples_ = Buffer<std::byte>(*device_, bytes);
+  }
+}
+
+void SeamCarrier::read(const Level& level, const SeamRead& what) {
+  level.block->read(what, samples_.data());
+  if (level.is_split()) {
+    merged_.resize(sample_bytes_ *
+                   std::visit([](const auto& each) { return each.cells.count(); }, what));
+    device_->copy(merged_.data(), samples_.data(), merged_.size());
+    device_->communicator().fill_in(std::span(merged_));
+    samples_.upload(merged_);
+  }
+}
+
+/// Cuts a range into bands of rows whose samples fit, with some rows to spare.
+template <class Visit>
+void SeamCarrier::in_pieces(const CellRange& cells, int spare_rows, const Visit& visit) const {
+  const auto rows =
+      static_cast<int>(samples_.size() / sample_bytes_ / (cells.width() + 8)) - spare_rows;
+  for (int y = cells.y0; y < cells.y1 && !cells.empty(); y += rows) {
+    visit(CellRange{cells.x0, y, cells.x1, std::min(y + rows, cells.y1)});
+  }
+}
+
+void SeamCarrier::meet(const Level& parent, const Level& child, bool wholly) {
+  const Phase phase(*device_, "levels meet");
+  const LevelLayout& layout = child.layout;
+  const Cell offset = layout.offset_in(parent.layout);
+  const CellRange clean = layout.inset(layout.all(), kLevelHalo);
+  const CellRange covered = layout.inset(parent_cells_in(clean, offset), 1);
+  const CellRange deep = layout.inset(covered, kFeltDepth);
+  const auto coarsen = [&](const Band& cells) {
+    read(child, ReadCoarsely{cells, offset});
+    parent.block->edit(WriteCells{cells, samples_.data()});
+  };
+  if (wholly) {
+    in_pieces(covered, 0, [&](const CellRange& piece) { coarsen(Band(piece)); });
+  } else if (!covered.empty()) {
+    coarsen(Band(covered, deep));
+  }
+  if (clean != layout.all()) {
+    refine(parent, child, layout.all(), clean, WriteFinely::Mode::halo);
+  }
+}
+
+void SeamCarrier::refine(const Level& parent, const Level& child, const CellRange& cells,
+                         const CellRange& hole, WriteFinely::Mode mode) {
+  const Cell offset = child.layout.offset_in(parent.layout);
+  const Band sampled(parent_cells_in(cells, offset).grown(4).within(parent.layout.all()),
+                     hole.empty() ? hole : child.layout.inset(parent_cells_in(hole, offset), 2));
+  read(parent, ReadCells{sampled});
+  // A piece may not hold the rows at the other end of a periodic axis, so only a halo wraps along
+  // y.
+  Grid grid = parent.geometry->grid();
+  grid.periodic_y = grid.periodic_y && cells == child.layout.all() && !child.layout.seams[kBottom];
+  child.block->edit(WriteFinely{Band(cells, hole), mode, sampled, samples_.data(), grid, offset});
+}
+
+void SeamCarrier::refine(const Level& parent, const Level& child, WriteFinely::Mode mode) {
+  const Phase phase(*device_, "fill a finer level");
+  const CellRange all = child.layout.all();
+  in_pieces({0, 0, all.x1 / 2, all.y1 / 2}, 8, [&](const CellRange& piece) {
+    refine(parent, child, {0, 2 * piece.y0, all.x1, 2 * piece.y1}, {}, mode);
+  });
+}
+
+void SeamCarrier::copy(const Level& from, const Level& to, double ratio) {
+  const Vec2 shift = from.layout.corner - to.layout.corner;
+  const Cell by{static_cast<int>(shift.x), static_cast<int>(shift.y)};
+  in_pieces(from.layout.core.shifted(by.x, by.y).within(to.layout.all()), 0,
+            [&](const CellRange& piece) {
+              read(from, ReadCells{Band(piece.shifted(-by.x, -by.y))});
+              to.block->edit(WriteCells{Band(piece), samples_.data(), ratio});
+            });
+}
+
+} // namespace eddyline

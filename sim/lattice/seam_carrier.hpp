@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/device/buffer.hpp"
+#include "sim/lattice/level.hpp"
+
+namespace eddyline {
+
+/// Carries the flow from one level to another. All ranks make each call together.
+class SeamCarrier {
+public:
+  SeamCarrier(const Device& device, Precision precision);
+
+  /// Makes room for these levels. The other calls allocate nothing on the device.
+  void reserve(const Layout& layout);
+  [[nodiscard]] std::size_t bytes() const { return samples_.bytes(); }
+
+  /// The parent takes the child's core, and then the child takes its halo from the parent. Unless
+  /// `wholly` is set, the parent takes only the band that can reach its own cells by the next
+  /// meeting.
+  void meet(const Level& parent, const Level& child, bool wholly);
+  /// Writes all of the child's cells from its parent.
+  void refine(const Level& parent, const Level& child, WriteFinely::Mode mode);
+  /// Copies the density and the velocity where two levels of one depth overlap.
+  void copy(const Level& from, const Level& to, double ratio);
+
+private:
+  void read(const Level& level, const SeamRead& what);
+  void refine(const Level& parent, const Level& child, const CellRange& cells,
+              const CellRange& hole, WriteFinely::Mode mode);
+  template <class Visit>
+  void in_pieces(const CellRange& cells, int spare_rows, const Visit& visit) const;
+
+  const Device* device_;
+  std::size_t sample_bytes_;
+  Buffer<std::byte> samples_;
+  std::vector<std::byte> merged_; ///< On the host, with several ranks.
+};
+
+} // namespace eddyline
