@@ -1,6 +1,6 @@
-"""Prints a .vti and a .npz file as JSON, as VTK and NumPy read them. The tests check the result.
+"""Prints field files as JSON, by their endings, as VTK and NumPy read them. The tests check it.
 
-Usage: read_fields.py FILE.vti FILE.npz
+Usage: read_fields.py [FILE.vti] [FILE.vtm] [FILE.npz]
 """
 
 import json
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLMultiBlockDataReader
 
 
 def read_vti(file: str) -> dict[str, Any]:
@@ -32,10 +32,27 @@ def read_vti(file: str) -> dict[str, Any]:
     }
 
 
+def read_vtm(file: str) -> list[dict[str, Any]]:
+    reader = vtkXMLMultiBlockDataReader()
+    reader.SetFileName(file)
+    reader.Update()
+    blocks = reader.GetOutput()
+    images = [blocks.GetBlock(i) for i in range(blocks.GetNumberOfBlocks())]
+    return [
+        {
+            "bounds": image.GetBounds(),
+            "velocity": vtk_to_numpy(image.GetCellData().GetArray("velocity"))[0].tolist(),
+            "solid": int(vtk_to_numpy(image.GetCellData().GetArray("solid")).sum()),
+        }
+        for image in images
+    ]
+
+
 def read_npz(file: str) -> dict[str, Any]:
     with np.load(file) as archive:
         return {name: archive[name].tolist() for name in archive.files}
 
 
 if __name__ == "__main__":
-    json.dump({"vti": read_vti(sys.argv[1]), "npz": read_npz(sys.argv[2])}, sys.stdout)
+    readers: dict[str, Any] = {"vti": read_vti, "vtm": read_vtm, "npz": read_npz}
+    json.dump({file[-3:]: readers[file[-3:]](file) for file in sys.argv[1:]}, sys.stdout)

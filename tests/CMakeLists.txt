@@ -24,9 +24,11 @@ add_executable(eddyline_tests
   install_test.cpp
   keys_test.cpp
   launcher_test.cpp
+  levels_test.cpp
   limits_test.cpp
   matrix_file_test.cpp
   measure_test.cpp
+  open_air_test.cpp
   outputs_test.cpp
   physics_test.cpp
   poisson_test.cpp

@@ -51,20 +51,42 @@ TEST(GridChoice, FollowsTheShortSideTheBodiesTheGapsAndTheReynoldsNumber) {
   EXPECT_EQ(std::pair(channel.domain.nx, channel.domain.ny), std::pair(4800, 24));
 
   const auto cells_across = [](double length, const Words& overrides) {
-    return length / built_in("cylinder", overrides).cell_size();
+    return length / finest_cell_size(built_in("cylinder", overrides));
   };
   EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=20"}), 24, 1);
   EXPECT_NEAR(cells_across(0.06, {"fluid.reynolds=20", "body.cylinder.radius=0.03"}), 24, 1);
-  EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=400"}), 40, 2);
+  EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=400", "domain.surroundings=closed"}), 40, 2);
+  EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=100"}), 48, 1);
   // Two gaps of 0.1 m.
   EXPECT_GT(cells_across(0.1, {"fluid.reynolds=1", "body.cylinder.radius=0.5",
                                "body.cylinder.center=[1,0.55]"}),
             23);
 }
 
+TEST(GridChoice, RefinesASmallBodyUnlessTheCellsAreGiven) {
+  const Words post{"fluid.reynolds=20", "body.cylinder.radius=0.011"};
+  const Scene chosen = built_in("cylinder", post);
+  EXPECT_EQ(chosen.bodies[0].refine, 2);
+  EXPECT_NEAR(0.022 / finest_cell_size(chosen), 24, 1);
+  EXPECT_EQ(built_in("cylinder", {post[0], post[1], "body.cylinder.refine=3"}).domain,
+            chosen.domain);
+  EXPECT_EQ(most_refinement(built_in("cylinder", {post[0], post[1], "domain.cells=[200,100]"})), 0);
+
+  // A live edit keeps the choice, and a body that is added later is not refined.
+  Simulation simulation(chosen, open_cpu());
+  Scene next = built_in("cylinder", {post[0], "body.cylinder.radius=0.005"});
+  next.bodies.push_back({"later", Circle{{1, 0.5}, 0.004}});
+  simulation.apply(next);
+  EXPECT_EQ(simulation.scene().domain, chosen.domain);
+  EXPECT_EQ(simulation.scene().bodies[0].refine, 2);
+  EXPECT_FALSE(simulation.scene().bodies[1].refine);
+}
+
 TEST(GridChoice, PastItsBudgetItSaysWhichGridWouldDo) {
   const Simulation simulation(
-      built_in("cylinder", {"fluid.reynolds=20", "body.cylinder.radius=0.012"}), open_cpu());
+      built_in("cylinder",
+               {"fluid.reynolds=20", "body.cylinder.radius=0.012", "body.cylinder.refine=0"}),
+      open_cpu());
   EXPECT_NEAR(double(simulation.geometry().grid().cells()), kCpuBudget.most,
               0.02 * kCpuBudget.most);
   const std::string text = flow_warnings(simulation).at(0).text;
@@ -195,10 +217,11 @@ TEST_P(Choices, AnUprightTunnelShedsAsALevelOneDoes) {
   };
   const double level = strouhal(R"(domain = {size = [12, 8], cells = [96, 64]}
     body = [{shape = "rectangle", center = [4, 4], size = [0.5, 1]}])");
-  const double upright = strouhal(R"(domain = {size = [8, 12], cells = [64, 96]}
+  const double upright =
+      strouhal(R"(domain = {size = [8, 12], cells = [64, 96], surroundings = "open"}
     edges = {bottom = "inlet", left = "slip", right = "slip"}
     body = [{shape = "rectangle", center = [4, 4], size = [1, 0.5]}])");
-  EXPECT_NEAR(level, 0.19, 0.03);
+  EXPECT_NEAR(level, 0.16, 0.02);
   EXPECT_NEAR(upright, level, 1e-3);
 }
 

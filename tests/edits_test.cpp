@@ -77,9 +77,10 @@ protected:
 
   /// Fails the first allocation of an edit, then the second, and so on until the edit succeeds.
   /// The flow steps on in between, beside a twin that is not edited.
-  void fail_each_allocation(const Scene& next, Simulation::Finish finish) const {
-    Simulation edited = counting(drawing());
-    Simulation twin = counting(drawing());
+  void fail_each_allocation(const Scene& next, Simulation::Finish finish,
+                            const Scene& first = drawing()) const {
+    Simulation edited = counting(first);
+    Simulation twin = counting(first);
     long failed = 0;
     for (;; ++failed) {
       Scene copy = next;
@@ -119,6 +120,15 @@ TEST_P(Edits, OfBodiesEdgesAndMarkersAtOnceAreAllOrNothing) {
   next.smoke = {{"puff", {{5, 5}}, 1, 0.3, true}};
   fail_each_allocation(next, Simulation::Finish::later);
   fail_each_allocation(next, Simulation::Finish::now);
+}
+
+TEST_P(Edits, OfTheLevelsAreAllOrNothing) {
+  Scene first = drawing();
+  first.refinements = {{"box", {12, 0}, {20, 4}, 1}};
+  Scene next = first;
+  next.refinements = {{"box", {16, 0}, {24, 4}, 2}};
+  next.bodies[0].shape = Circle{{14, 10}, 3};
+  fail_each_allocation(next, Simulation::Finish::later, first);
 }
 
 TEST_P(Edits, OfTheGridAreAllOrNothing) {

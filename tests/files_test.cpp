@@ -116,6 +116,7 @@ TEST(Checkpoint, Version2OpensWhole) {
   const Resumed resumed(Checkpoint(file), open_cpu());
   Scene scene = load_scene(source_folder() / "tests/fixtures/format-1-drawing.toml").scene;
   // That release stated these in all that it saved.
+  scene.domain.surroundings = Surroundings::closed;
   scene.reference.length_given = scene.reference.speed_given = true;
   scene.lattice.collision = Collision::regularized;
   scene.lattice.precision = Precision::fp32;

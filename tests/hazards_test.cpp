@@ -304,7 +304,8 @@ TEST_P(Hazards, UnreliableFiguresAreCalledSo) {
   EXPECT_TRUE(has(warned({"edges.left.speed=150"}), "Mach 0.44 in air"));
   EXPECT_TRUE(has(warned({"lattice.speed=0.2"}), "Mach number"));
   EXPECT_TRUE(has(warned({"fluid.reynolds=1e6"}), "Too few cells"));
-  EXPECT_TRUE(has(warned({"body.cylinder.radius=0.2"}), "Blockage"));
+  EXPECT_TRUE(has(warned({"body.cylinder.radius=0.2", "domain.surroundings=closed"}), "Blockage"));
+  EXPECT_EQ(warned({"body.cylinder.radius=0.2"}), "");
   EXPECT_TRUE(has(warned({"body.cylinder.center=[9,9]"}), "touches no fluid"));
 }
 

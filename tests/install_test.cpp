@@ -119,7 +119,8 @@ TEST_P(Library, ATunnelMeasuresSavesAndGoesOn) {
   tunnel.advance_to(0.5);
   EXPECT_NEAR(tunnel.time(), 0.5, 0.002);
   EXPECT_FALSE(tunnel.settled());
-  EXPECT_TRUE(has(Tunnel("cylinder", {}, processor()).warnings().at(0), "Blockage"));
+  EXPECT_TRUE(has(Tunnel("cylinder", {"domain.surroundings=closed"}, processor()).warnings().at(0),
+                  "Blockage"));
   EXPECT_GT(tunnel.forces("cylinder").cd.mean, 4);
   EXPECT_TRUE(std::isnan(tunnel.flow_at(0.2, 0.2).ux));
   const std::size_t cell = (20 * tunnel.columns()) + 100;

@@ -71,8 +71,8 @@ std::string as_in_manual(const Key& key, const KeyValue& value) {
 TEST(Keys, AgreeWithTheManual) {
   const auto initial =
       initial_values<Scene::Domain, Scene::Fluid, Scene::Reference, Scene::Lattice, Edge, Body,
-                     Circle, Rectangle, Polygon, Stroke, Airfoil, Picture, Probe, LineProbe, Rake,
-                     SmokeStroke, Scene::Poisson, Scene::Run, Scene::View>();
+                     Circle, Rectangle, Polygon, Stroke, Airfoil, Picture, Refinement, Probe,
+                     LineProbe, Rake, SmokeStroke, Scene::Poisson, Scene::Run, Scene::View>();
   std::map<std::string, ManualRow> rows = manual_rows();
   for (const Key& key : all_keys()) {
     SCOPED_TRACE(key.path);
@@ -104,6 +104,7 @@ TEST(Keys, AgreeWithTheManual) {
 constexpr std::string_view kEveryTable = R"(
 domain.cells = [40, 20]
 edges = { left = "inlet", right = "pressure" }
+refine = [{ from = [0.5, 0.5], to = [1, 1] }]
 probe = [{ at = [1, 0.5] }]
 line = [{ from = [1, 0], to = [1, 1] }]
 rake = [{ from = [0, 0], to = [0, 1] }]
@@ -128,7 +129,8 @@ std::string set_path(const Key& key) {
     path = "body.polygon";
   } else if (std::ranges::count(kShapeNames, table) > 0) {
     path = "body." + table;
-  } else if (table == "probe" || table == "line" || table == "rake" || table == "smoke") {
+  } else if (table == "refine" || table == "probe" || table == "line" || table == "rake" ||
+             table == "smoke") {
     path = fmt::format("{0}.{0}1", table);
   }
   return fmt::format("{}.{}", path, key.name());

@@ -61,7 +61,7 @@ TEST(Ulimit, TheSizeThatFitsRuns) {
     const auto with_cells = [&](const std::string& cells) {
       return run({each[1], "LP_NUM_THREADS=2", "prlimit", each[0], program(), "run", "cylinder",
                   "--backend", "cpu", "--steps", "9", "--set", "domain.cells=[" + cells + "]",
-                  "--save", each[2]},
+                  "--set", "domain.surroundings=closed", "--save", each[2]},
                  folder.path());
     };
     const std::string refusal = with_cells("8000,4000").err;

@@ -140,6 +140,19 @@ TEST(Slabs, CoverTheGridEvenlyAndHoldTheirHalos) {
   }
 }
 
+TEST_P(Ranks, GiveTheSameBitsInOpenAirWithFinerLevels) {
+  Scene scene = crossed(tunnel(100, 130));
+  scene.domain.surroundings = Surroundings::open;
+  scene.bodies[0].refine = 1;
+  scene.refinements = {{"small", {60, 100}, {66, 104}, 2}};
+  expect_same(scene, {2, 3}, {"--steps", "300"});
+
+  scene.edges[kBottom] = {EdgeType::wall};
+  const std::string whole = report(1, {save(scene), "--steps", "100"})["state_hash"];
+  std::ignore = report(3, {save(scene), "--steps", "43", "--save", "a.ckpt", "--save", "a.vtm"});
+  EXPECT_EQ(report(2, {"--resume", "a.ckpt", "--steps", "100"})["state_hash"], whole);
+}
+
 TEST_P(Ranks, ATunnelHasTheSameBitsOnAnyNumber) {
   Scene scene = crossed(tunnel(101, 67));
   scene.edges[kLeft].profile = Profile::parabolic;

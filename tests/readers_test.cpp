@@ -10,15 +10,47 @@
 namespace eddyline::test {
 namespace {
 
-TEST(Readers, VtkAndNumpyFindTheFlowWhereItIs) {
-  const char* variable = secure_getenv("EDDYLINE_TEST_PYTHON");
-  const std::string python = variable != nullptr ? variable : "";
-  const std::filesystem::path script = source_folder() / "scripts/read_fields.py";
-  if (const std::string why = lacks(!python.empty() && exists(script),
-                                    "a Python with VTK and NumPy, in EDDYLINE_TEST_PYTHON");
-      !why.empty()) {
-    GTEST_SKIP() << why;
+class Readers : public testing::Test {
+protected:
+  void SetUp() override {
+    const char* variable = secure_getenv("EDDYLINE_TEST_PYTHON");
+    python = variable != nullptr ? variable : "";
+    if (const std::string why = lacks(!python.empty() && exists(script),
+                                      "a Python with VTK and NumPy, in EDDYLINE_TEST_PYTHON");
+        !why.empty()) {
+      GTEST_SKIP() << why;
+    }
   }
+
+  std::string python;
+  std::filesystem::path script = source_folder() / "scripts/read_fields.py";
+};
+
+TEST_F(Readers, VtkFindsEveryLevelWhereItIs) {
+  const Scene scene = built_in("cylinder", {"domain.cells=[176,88]", "body.cylinder.refine=1"});
+  Simulation simulation(scene, open_cpu());
+  const Monitor monitor(simulation);
+  const Folder folder;
+  const std::filesystem::path file = folder / "a <&\"> b.vtm";
+  save_vtm(monitor, file);
+  const Outcome outcome = run({python, script, file});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const nlohmann::json blocks = outcome.json().at("vtm");
+  Layout layout = simulation.levels().layout();
+  std::ranges::sort(layout, {}, &LevelLayout::depth);
+  ASSERT_EQ(blocks.size(), layout.size());
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    const auto [low, high] = layout[i].box(scene);
+    const nlohmann::json& bounds = blocks[i]["bounds"];
+    EXPECT_NEAR(length(Vec2{bounds[0], bounds[2]} - low) +
+                    length(Vec2{bounds[1], bounds[3]} - high),
+                0, 1e-9);
+    EXPECT_NEAR(blocks[i]["velocity"][0], 1, 0.1);
+  }
+  EXPECT_NEAR(blocks.back()["solid"], std::numbers::pi * 8 * 8, 8);
+}
+
+TEST_F(Readers, VtkAndNumpyFindTheFlowWhereItIs) {
   constexpr int kColumns = 37;
   constexpr int kRows = 19;
   const Scene scene = parse_scene(R"(domain = { size = [0.74, 0.38], cells = [37, 19] }

@@ -182,11 +182,13 @@ TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
     Simulation simulation(scene, gpu());
     simulation.set_scheme(scheme);
     Schedule(simulation).advance(43);
-    std::vector<Cell> cells(std::size_t{100} * 100);
+    std::vector<LevelCell> cells(std::size_t{100} * 100);
     for (int i = 0; i < std::ssize(cells); ++i) {
-      cells[i] = {side - 1 - (i % 100), side - 1 - (i / 100)};
+      cells[i].cell = {side - 1 - (i % 100), side - 1 - (i / 100)};
     }
-    std::erase_if(cells, [&](Cell cell) { return simulation.geometry().solid(cell.x, cell.y); });
+    std::erase_if(cells, [&](const LevelCell& at) {
+      return simulation.geometry().solid(at.cell.x, at.cell.y);
+    });
     std::vector<double> speeds;
     std::ranges::transform(simulation.fields().at_cells(cells), std::back_inserter(speeds),
                            &Moments<double>::ux);

@@ -390,7 +390,9 @@ TEST_F(Window, SavesACheckpointAndOpensIt) {
 }
 
 TEST_F(Window, ARecordingSkipsAheadToALaterCheckpoint) {
-  eddyline({"run", "sketch.toml", "--set", "run.until=100", "--save", "later.ckpt"}, folder.path());
+  eddyline({"run", "sketch.toml", "--set", "run.until=100", "--set", "domain.surroundings=closed",
+            "--save", "later.ckpt"},
+           folder.path());
   open();
   drive("key space key r sleep 0.5 key ctrl+o sleep 1 type --args 1 later.ckpt key Return");
   ASSERT_TRUE(says("Opened later.ckpt"));

@@ -4,6 +4,8 @@
 #include "sim/core/names.hpp"
 #include "sim/system/communicator.hpp"
 
+#include <functional>
+
 #include <variant>
 
 namespace eddyline {
@@ -60,6 +62,13 @@ public:
   /// Waits until all queued work is done.
   virtual void finish() const {}
 
+  /// Runs both, in any order. A GPU queues the work of `aside` so that it runs beside that of
+  /// `main`.
+  virtual void side_by_side(const std::function<void()>& aside,
+                            const std::function<void()>& main) const {
+    aside();
+    main();
+  }
   // Use Phase instead of these two.
   virtual void begin_phase(const char* /*name*/) const {}
   virtual void end_phase() const {}

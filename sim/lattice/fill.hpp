@@ -28,6 +28,17 @@ template <class Real> struct Initialise {
       (upright ? m.ux : m.uy) = inward_sign(start.inlet) * double(Real(start.inlet_speed)) *
                                 (start.profiled ? profile(upright ? y : x) : 1);
     }
+    const Vec2 stream{m.ux, m.uy};
+    EDDY_KEEP_LOOP
+    for (std::size_t i = 0; i < start.dipoles.size() && start.dipoles[i].radius > 0; ++i) {
+      // The gradient of (stream . r) r^2 / (r^4 + 1), which is smooth at the centre.
+      const Vec2 r = (Vec2{x, y} - start.dipoles[i].center) / start.dipoles[i].radius;
+      const double squared = dot(r, r);
+      const double fade = 1 / (1 + (squared * squared));
+      const Vec2 added =
+          ((stream * squared) + (r * (2 * dot(stream, r) * ((2 * fade) - 1)))) * fade;
+      m = {m.density - (3 * dot(stream, added)), m.ux + added.x, m.uy + added.y};
+    }
     if (start.taylor_green != 0) {
       const double phase_x = 2 * std::numbers::pi * (x + 0.5) / b.nx;
       const double phase_y = 2 * std::numbers::pi * (y + 0.5) / b.ny;

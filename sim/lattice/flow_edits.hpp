@@ -9,6 +9,12 @@
 
 namespace eddyline {
 
+/// How a body turns the stream aside, seen from afar: as a circle of this radius would.
+struct Dipole {
+  Vec2 center;
+  double radius = 0;
+};
+
 struct InitialFlow {
   int inlet = -1;          ///< The side whose stream fills the domain, if any.
   double inlet_speed = 0;  ///< That inlet's mean speed.
@@ -18,6 +24,7 @@ struct InitialFlow {
   double shear = 0, shear_wavelength = 1; ///< The speed on each side of two wavy shear layers.
   Vec2 eddy_center;
   double eddy_radius = 1, eddy_speed = 0;
+  std::array<Dipole, 16> dipoles{}; ///< Up to the first that has no radius.
 };
 
 /// Changes the velocity near a point by adding a pair of eddies, which has no divergence.

@@ -186,7 +186,7 @@ void Levels::configure(const SettingsOf& settings, double ratio) {
   }
 }
 
-/// The finer levels go first, so the step of each level follows from the domain's step alone.
+/// Between two meetings a level and its children do not depend on each other.
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the levels do.
 void Levels::advance_inwards(int level, std::int64_t first, int steps, Scheme scheme) {
   const Level& parent = levels_[level];
@@ -194,12 +194,15 @@ void Levels::advance_inwards(int level, std::int64_t first, int steps, Scheme sc
   for (const std::int64_t end = first + steps; first < end;) {
     const auto run = static_cast<int>(
         has_children ? std::min(end - first, kParentSteps - (first % kParentSteps)) : steps);
-    for (int child = 0; child < count(); ++child) {
-      if (levels_[child].parent == level) {
-        advance_inwards(child, 2 * first, 2 * run, scheme);
+    const auto step_own = [&] { parent.block->advance(run, scheme); };
+    const auto step_children = [&] {
+      for (int child = 0; child < count(); ++child) {
+        if (levels_[child].parent == level) {
+          advance_inwards(child, 2 * first, 2 * run, scheme);
+        }
       }
-    }
-    parent.block->advance(run, scheme);
+    };
+    has_children ? device_->side_by_side(step_own, step_children) : step_own();
     first += run;
     for (const Level& child : levels_) {
       if (child.parent == level && first % kParentSteps == 0) {
@@ -213,15 +216,26 @@ void Levels::advance(std::int64_t first, int steps, Scheme scheme) {
   for (const std::int64_t end = first + steps; first < end;) {
     const auto run = static_cast<int>(
         levels_[0].parent < 0 ? steps : std::min(end - first, kLevelHalo - (first % kLevelHalo)));
-    advance_inwards(0, first, run, scheme);
+    // Calls `visit(parent, child, meetings)` for each coarser level that catches up after this run.
+    const auto for_those_due = [&, step = first + run](const auto& visit) {
+      const Level* child = levels_.data();
+      for (std::int64_t period = kLevelHalo; child->parent >= 0 && step % period == 0;
+           period *= 2) {
+        visit(levels_[child->parent], *child, step / period);
+        child = &levels_[child->parent];
+      }
+    };
+    const auto step_outer = [&] {
+      for_those_due([&](const Level& parent, const Level&, std::int64_t) {
+        parent.block->advance(kParentSteps, scheme);
+      });
+    };
+    const auto step_inner = [&] { advance_inwards(0, first, run, scheme); };
+    levels_[0].parent >= 0 ? device_->side_by_side(step_outer, step_inner) : step_inner();
+    for_those_due([&](const Level& parent, const Level& child, std::int64_t meetings) {
+      carrier_.meet(parent, child, meetings % kMeetingsPerWhole == 0);
+    });
     first += run;
-    const Level* child = levels_.data();
-    for (std::int64_t period = kLevelHalo; child->parent >= 0 && first % period == 0; period *= 2) {
-      const Level& parent = levels_[child->parent];
-      parent.block->advance(kParentSteps, scheme);
-      carrier_.meet(parent, *child, first / period % kMeetingsPerWhole == 0);
-      child = &parent;
-    }
   }
 }
 
@@ -236,14 +250,19 @@ void Levels::refine_all(WriteFinely::Mode mode) {
   }
 }
 
-void Levels::start(InitialFlow flow) {
-  InitialFlow stream;
-  stream.inlet = flow.inlet;
-  stream.inlet_speed = flow.inlet_speed;
-  stream.drift = flow.drift;
-  flow.eddy_center = layout_[0].from_domain(flow.eddy_center);
+void Levels::start(const InitialFlow& flow) {
   for (const Level& level : levels_) {
-    level.block->edit(level.layout.depth == 0 ? flow : stream);
+    InitialFlow own = flow;
+    if (level.layout.depth != 0) {
+      own.taylor_green = own.shear = own.eddy_speed = 0;
+      own.profiled = false;
+    }
+    own.eddy_center = level.layout.from_domain(flow.eddy_center);
+    for (Dipole& dipole : own.dipoles) {
+      dipole = {level.layout.from_domain(dipole.center),
+                std::ldexp(dipole.radius, level.layout.depth)};
+    }
+    level.block->edit(own);
   }
   refine_all(WriteFinely::Mode::fill);
 }
@@ -264,17 +283,6 @@ void Levels::restore_pockets() {
       domain.block->has_sealed_pockets(with_open_seams(*edges_, domain.layout))) {
     carry_inwards([&] { domain.block->edit(RestorePockets{}); });
   }
-}
-
-void Levels::carry_inwards(const std::function<void()>& work) {
-  refine_all(WriteFinely::Mode::subtract);
-  try {
-    work();
-  } catch (...) {
-    refine_all(WriteFinely::Mode::add);
-    throw;
-  }
-  refine_all(WriteFinely::Mode::add);
 }
 
 bool Levels::wetted(std::size_t body) const {

@@ -51,15 +51,24 @@ public:
   /// Steps all levels on from step number `first`. It may return before the device has finished.
   void advance(std::int64_t first, int steps, Scheme scheme);
 
-  /// The coarser levels get only the stream.
-  void start(InitialFlow flow);
+  /// The coarser levels get only the stream and its dipoles.
+  void start(const InitialFlow& flow);
   void stir(const Stir& stir);
   /// Interpolation at a wall or a seam gains or loses a trace of mass. This undoes that in sealed
   /// fluid.
   void restore_pockets();
   /// The finer levels get whatever `work` adds to the density and the velocity of the domain's
   /// block.
-  void carry_inwards(const std::function<void()>& work);
+  template <class Work> void carry_inwards(const Work& work) {
+    refine_all(WriteFinely::Mode::subtract);
+    try {
+      work();
+    } catch (...) {
+      refine_all(WriteFinely::Mode::add);
+      throw;
+    }
+    refine_all(WriteFinely::Mode::add);
+  }
 
   [[nodiscard]] int count() const { return static_cast<int>(levels_.size()); }
   [[nodiscard]] const Level& operator[](int level) const { return levels_[level]; }

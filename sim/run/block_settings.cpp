@@ -19,6 +19,36 @@ Vec2 wake_of_first_body(const Scene& scene) {
          (is_upright(upstream) ? Vec2{behind, 0} : Vec2{0, behind});
 }
 
+/// The potential flow is solved for only in the domain. The open air must start with its far field,
+/// or the step between the two would send a sound wave to the bodies.
+void add_dipoles(const Scene& scene, InitialFlow& flow) {
+  const auto across = [&](Vec2 v) { return is_upright(flow.inlet) ? v.y : v.x; };
+  std::vector<Dipole> dipoles;
+  for (const Body& body : scene.bodies) {
+    const Box box = bounds_of(outline_of(body.shape));
+    const Box domain{{}, scene.domain.size};
+    if (is_eraser(body) || is_porous(body) || body.inverted ||
+        !domain.overlaps({box.center(), box.center()}) || box.size().x > domain.high.x ||
+        box.size().y > domain.high.y) {
+      continue;
+    }
+    // That of the ellipse in the body's bounds.
+    const Vec2 size = box.size() / scene.cell_size();
+    const double radius = std::sqrt(across(size) * (size.x + size.y) / 8);
+    dipoles.push_back({to_cells(box.center(), scene.cell_size()), radius});
+    for (const int side : {flow.inlet ^ 2, flow.inlet ^ 3}) {
+      if (!scene.is_far(side)) { // A ground mirrors the body.
+        const double gap = across(domain.high * (side % 2)) - across(box.center());
+        const Vec2 image =
+            box.center() + ((is_upright(side) ? Vec2{1, 0} : Vec2{0, 1}) * (2 * gap));
+        dipoles.push_back({to_cells(image, scene.cell_size()), radius});
+      }
+    }
+  }
+  std::ranges::stable_sort(dipoles, std::greater<>(), &Dipole::radius);
+  std::copy_n(dipoles.begin(), std::min(dipoles.size(), flow.dipoles.size()), flow.dipoles.begin());
+}
+
 void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
               const Progress& progress, const Drag& drag, const Units& units,
               BlockSettings& settings) {
@@ -164,6 +194,11 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
     flow.inlet = stream_inlet(scene);
     flow.inlet_speed = flow.inlet >= 0 ? scene.edges[flow.inlet].speed / units.speed() : 0;
     flow.profiled = flow.inlet >= 0 && scene.edges[flow.inlet].profile != Profile::uniform;
+    if (start == Start::potential && flow.inlet >= 0 &&
+        (scene.is_far(flow.inlet ^ 2) || scene.is_far(flow.inlet ^ 3)) &&
+        scene.is_far(flow.inlet)) {
+      add_dipoles(scene, flow);
+    }
     if (flow.inlet < 0 && (through || start == Start::uniform)) {
       const double along = speed * inward_sign(std::max(main_stream(scene).from, 0));
       flow.drift = end == kLeft ? Vec2{along, 0} : Vec2{0, along};

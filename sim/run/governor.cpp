@@ -18,6 +18,12 @@ constexpr int kEarlyCheckSteps = 32;
 /// and by more in a corner. At this speed, the rise stays under 10 %.
 constexpr double kHammerSpeed = 0.02;
 
+/// A stream in open air starts at once, and the forces then change faster than sound crosses a body
+/// at the usual time step. So the reference speed is this low for the first half of a convective
+/// time. It doubles over the next two, since a sudden change would turn the sound of the start back
+/// to the body.
+constexpr double kStartingSpeed = 0.025;
+
 /// The shortest automatic time step, as a share of the preferred one.
 constexpr double kShortest = 1.0 / 1024;
 
@@ -37,6 +43,16 @@ void Governor::start(bool inlets_at_speed) {
   progress_->time_step = preferred();
   progress_->forcing = Forcing::starting(*scene_, inlets_at_speed, progress_->time_step);
   check_soon();
+}
+
+double Governor::preferred() const {
+  const Scene& scene = *scene_;
+  const double usual = preferred_time_step(scene, progress_->passage);
+  const double risen = std::max((progress_->time() / scene.convective_time()) - 0.5, 0.0) / 2;
+  const bool sudden_start =
+      scene.in_open_air() && !scene.bodies.empty() && !scene.lattice.speed && risen < 1;
+  const double speed = kStartingSpeed * (1 + std::min(risen, 1.0));
+  return sudden_start ? std::min(usual, speed * scene.cell_size() / scene.reference.speed) : usual;
 }
 
 void Governor::set_time_step(double time_step) {

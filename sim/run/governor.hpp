@@ -48,9 +48,7 @@ public:
 private:
   void shorten_to(double longest);
   void set_time_step(double time_step);
-  [[nodiscard]] double preferred() const {
-    return preferred_time_step(*scene_, progress_->passage);
-  }
+  [[nodiscard]] double preferred() const;
 
   const Scene* scene_;
   Progress* progress_;

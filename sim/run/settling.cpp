@@ -12,10 +12,15 @@ struct Watched {
   double size; ///< The scale that its changes are compared with.
   /// The scale for its swings, if they show reliably whether the flow oscillates. Otherwise 0.
   double swing_size = 0;
+  double flat = 0; ///< A smaller change counts as none.
 };
 
 /// A change below this fraction of a quantity's `size` counts as no change.
 constexpr double kFlat = 2e-4;
+/// In open air the wake grows for ever, and a figure comes to its limit only as 1 / time. These
+/// leave about 0.3 % of a force still to go. The totals cover much of the wake, and follow it for
+/// longer.
+constexpr double kFlatInOpenAir = 1e-3, kFlatTotalInOpenAir = 1e-2;
 
 double range_of(const Statistics& s) { return s.max - s.min; }
 
@@ -25,9 +30,10 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
   const Scene& scene = monitor.simulation().scene();
   const auto now = [&](Total which) { return monitor.total(which).last(); };
   std::vector<Watched> list;
+  double flat = scene.in_open_air() ? kFlatInOpenAir : kFlat;
   const auto watch = [&](const Series& series, double size, double swing_size = 0) {
     if (!std::isnan(series.last())) { // A probe inside a body has no value.
-      list.push_back({&series, size, swing_size});
+      list.push_back({&series, size, swing_size, flat * size});
     }
   };
   const double speed = now("max_speed");
@@ -58,6 +64,7 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
     }
   }
 
+  flat = scene.in_open_air() ? kFlatTotalInOpenAir : kFlat;
   const double energy = now("kinetic_energy");
   const double momentum = std::sqrt(2 * energy * now("mass"));
   const double flux = momentum / std::max(scene.domain.size.x, scene.domain.size.y);
@@ -135,8 +142,8 @@ bool is_steady(const Monitor& monitor, std::span<const Watched> list) {
                // The initial transient must also be gone from the mean that is reported.
                const Statistics late =
                    figure.series->statistics(std::lerp(monitor.record().changed_at, now, 0.5), now);
-               return range_of(figure.series->statistics(from, now)) <= kFlat * figure.size &&
-                      std::abs(late.mean - late.last) <= 3 * kFlat * figure.size;
+               return range_of(figure.series->statistics(from, now)) <= figure.flat &&
+                      std::abs(late.mean - late.last) <= 3 * figure.flat;
              });
 }
 
@@ -157,10 +164,12 @@ bool averages_have_settled(const Monitor& monitor, std::span<const Watched> list
     const double drift = std::abs(figure.series->tapered_mean(from, (from + now) / 2) -
                                   figure.series->tapered_mean((from + now) / 2, now));
     const double range = range_of(figure.series->statistics(from, now));
-    if (!(drift <= (0.1 * range) + (kFlat * figure.size))) {
+    if (!(drift <= (0.1 * range) + figure.flat)) {
       return false;
     }
-    regular = regular && drift <= 3e-3 * std::max({figure.size, figure.swing_size, range});
+    regular =
+        regular &&
+        drift <= std::max(figure.flat, 3e-3 * std::max({figure.size, figure.swing_size, range}));
   }
   // A chaotic flow never repeats itself, but its means can still be known well.
   return regular ||

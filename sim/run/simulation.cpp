@@ -388,8 +388,11 @@ void Simulation::govern() {
   const bool calm =
       Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets()));
   const auto choices = [&](const Progress& progress) {
-    return std::tuple{progress.time_step, regime_of(*scene_, progress),
-                      magnitude_of(*scene_, progress)};
+    std::vector<Regime> regimes;
+    for (const LevelLayout& level : levels_->layout()) {
+      regimes.push_back(regime_of(*scene_, progress.passage, progress.seen, level.depth));
+    }
+    return std::tuple{progress.time_step, regimes, magnitude_of(*scene_, progress)};
   };
   if (choices(next) != choices(*progress_)) {
     set_progress(std::move(next));

@@ -106,15 +106,22 @@ std::string channel(int cells_per_diameter) {
 
 struct SteadyCylinder {
   double drag = 0, lift = 0, pressure_drop = 0;
+  double updates = 0; ///< Of cells, in the whole run.
 };
 
-SteadyCylinder steady_cylinder(const Trial& trial, int cells_per_diameter) {
+SteadyCylinder steady_cylinder(const Trial& trial, int cells_per_diameter, int refine = 0) {
   SteadyCylinder found;
-  trial.run("schaefer-turek-1", {channel(cells_per_diameter)}, [&](const Monitor& monitor) {
-    const auto mean = [&](const Series& series) { return monitor.statistics(series).mean; };
-    found = {mean(monitor.bodies()[0]["cd"]), mean(monitor.bodies()[0]["cl"]),
-             mean(monitor.probes()[0]["p"]) - mean(monitor.probes()[1]["p"])};
-  });
+  trial.run("schaefer-turek-1",
+            {channel(cells_per_diameter), fmt::format("body.cylinder.refine={}", refine)},
+            [&](const Monitor& monitor) {
+              const auto mean = [&](const Series& series) {
+                return monitor.statistics(series).mean;
+              };
+              found = {mean(monitor.bodies()[0]["cd"]), mean(monitor.bodies()[0]["cl"]),
+                       mean(monitor.probes()[0]["p"]) - mean(monitor.probes()[1]["p"]),
+                       updates_per_step(monitor.simulation().levels().layout()) *
+                           double(monitor.simulation().steps())};
+            });
   return found;
 }
 
@@ -156,6 +163,18 @@ Comparisons schaefer_turek_1(const Trial& trial) {
           relative("pressure drop", found.pressure_drop, 0.11752016697, limits[2])};
 }
 
+Comparisons schaefer_turek_1_refined(const Trial& trial) {
+  const SteadyCylinder uniform = steady_cylinder(trial, trial.coarse ? 20 : 80);
+  const SteadyCylinder found = steady_cylinder(trial, trial.coarse ? 10 : 20, trial.coarse ? 1 : 2);
+  const auto limits = trial.coarse ? std::array{0.006, 0.1, 0.015} : std::array{0.002, 0.02, 0.004};
+  return {relative("drag", found.drag, 5.57953523384, limits[0]),
+          relative("lift", found.lift, 0.010618948146, limits[1]),
+          relative("pressure drop", found.pressure_drop, 0.11752016697, limits[2]),
+          relative("drag, against the uniform fine grid", found.drag, uniform.drag, limits[0]),
+          absolute("share of that grid's updates", found.updates / uniform.updates, 0,
+                   trial.coarse ? 0.6 : 0.25)};
+}
+
 Comparisons schaefer_turek_1_fine(const Trial& trial) {
   const SteadyCylinder found = steady_cylinder(trial, 160);
   return {within("drag", found.drag, 5.57, 5.59), within("lift", found.lift, 0.0104, 0.0110),
@@ -170,45 +189,6 @@ Comparisons schaefer_turek_2(const Trial& trial) {
 
 Comparisons schaefer_turek_2_fine(const Trial& trial) {
   return shedding_cylinder(trial, {channel(120), "lattice.speed=0.025"}, {0.005, 0.01, 0.005});
-}
-
-Comparisons open_cylinder(const Trial& trial) {
-  Comparisons found;
-  std::vector<std::string> settings;
-  if (trial.coarse) {
-    settings = {"domain.size=[32,32]", square(320), "body.cylinder.center=[12,16]", "run.until=110",
-                "run.average_from=70"};
-  }
-  trial.run("open-cylinder", settings, [&](const Monitor& monitor) {
-    const BodyHistory& body = monitor.bodies()[0];
-    found = {relative("Strouhal number", monitor.strouhal(body).value_or(kNoValue), 0.1649, 0.02),
-             relative("mean drag", monitor.statistics(body["cd"]).mean, 1.317,
-                      trial.coarse ? 0.075 : 0.03)};
-  });
-  return found;
-}
-
-Comparisons naca0012(const Trial& trial) {
-  Comparisons found;
-  for (const int attack : {0, 10}) {
-    std::vector<std::string> settings{fmt::format("body.wing.attack={}", attack)};
-    if (trial.coarse) {
-      settings.insert(settings.end(),
-                      {"domain.size=[7,7]", square(336), "body.wing.leading_edge=[2.5,3.5]",
-                       "run.until=16", "run.average_from=10"});
-    }
-    trial.run("naca0012", settings, [&](const Monitor& monitor) {
-      const double drag = monitor.statistics(monitor.bodies()[0]["cd"]).mean;
-      const double lift = monitor.statistics(monitor.bodies()[0]["cl"]).mean;
-      found.push_back(relative(fmt::format("drag at {} degrees", attack), drag,
-                               attack == 0 ? 0.119 : 0.165,
-                               trial.coarse ? (attack == 0 ? 0.07 : 0.14) : 0.04));
-      found.push_back(
-          attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)
-                      : relative("lift at 10 degrees", lift, 0.418, trial.coarse ? 0.025 : 0.05));
-    });
-  }
-  return found;
 }
 
 } // namespace eddyline

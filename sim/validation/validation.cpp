@@ -25,7 +25,7 @@ void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) co
 }
 
 std::span<const ValidationCase> validation_cases() {
-  static constexpr std::array<ValidationCase, 13> kCases{{
+  static constexpr std::array<ValidationCase, 16> kCases{{
       {"poiseuille-force", poiseuille_by_force},
       {"poiseuille-pressure", poiseuille_by_pressure},
       {"taylor-green", taylor_green},
@@ -37,7 +37,10 @@ std::span<const ValidationCase> validation_cases() {
       {"schaefer-turek-2", schaefer_turek_2},
       {"schaefer-turek-1-fine", schaefer_turek_1_fine, true},
       {"schaefer-turek-2-fine", schaefer_turek_2_fine, true},
+      {"schaefer-turek-1-refined", schaefer_turek_1_refined},
       {"open-cylinder", open_cylinder},
+      {"open-cylinder-steady", steady_open_cylinder},
+      {"impulsive-cylinder", impulsive_cylinder},
       {"naca0012", naca0012},
   }};
   return kCases;

@@ -64,7 +64,10 @@ Comparisons schaefer_turek_1(const Trial& trial);
 Comparisons schaefer_turek_2(const Trial& trial);
 Comparisons schaefer_turek_1_fine(const Trial& trial);
 Comparisons schaefer_turek_2_fine(const Trial& trial);
+Comparisons schaefer_turek_1_refined(const Trial& trial);
 Comparisons open_cylinder(const Trial& trial);
+Comparisons steady_open_cylinder(const Trial& trial);
+Comparisons impulsive_cylinder(const Trial& trial);
 Comparisons naca0012(const Trial& trial);
 
 } // namespace eddyline

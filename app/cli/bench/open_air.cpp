@@ -19,7 +19,8 @@ Json pace_of(const Scene& scene, const SharedDevice& device, double seconds) {
         device->finish();
       },
       seconds);
-  return {{"pace", rate * steps * simulation.units().time()}, {"bytes", simulation.bytes()}};
+  return {{"pace", rate * steps * preferred_time_step(scene, simulation.progress().passage)},
+          {"bytes", simulation.bytes()}};
 }
 
 Json compare(const Scene& closed, const Scene& open, const SharedDevice& device, double seconds) {

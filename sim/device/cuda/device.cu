@@ -110,6 +110,35 @@ void CudaDevice::finish() const {
   cuda::check(cudaStreamSynchronize(stream_), "running the lattice");
 }
 
+void CudaDevice::side_by_side(const std::function<void()>& aside,
+                              const std::function<void()>& main) const {
+  if (communicator().size() > 1 ||
+      getenv("SERIAL")) { // The exchange of halos keeps to the main stream.
+    Device::side_by_side(aside, main);
+    return;
+  }
+  cuda::SideStream& side = busy_side_streams_ < side_streams_.size()
+                               ? side_streams_[busy_side_streams_]
+                               : side_streams_.emplace_back();
+  const cudaStream_t own = stream_;
+  stream_ = side.fork(own);
+  ++busy_side_streams_;
+  const auto end = [&] {
+    stream_ = own;
+    --busy_side_streams_;
+    side.join();
+  };
+  try {
+    aside();
+    stream_ = own;
+    main();
+  } catch (...) {
+    end();
+    throw;
+  }
+  end();
+}
+
 void CudaDevice::begin_phase(const char* name) const { nvtxRangePushA(name); }
 
 void CudaDevice::end_phase() const { nvtxRangePop(); }

@@ -2,7 +2,10 @@
 
 #include "sim/device/buffer.hpp"
 #include "sim/device/cuda/check.hpp"
+#include "sim/device/cuda/side_stream.hpp"
 #include "sim/device/loops.hpp"
+
+#include <deque>
 
 namespace eddyline {
 namespace cuda {
@@ -52,6 +55,8 @@ public:
   void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                  std::size_t run_bytes, std::size_t runs) const override;
   void finish() const override;
+  void side_by_side(const std::function<void()>& aside,
+                    const std::function<void()>& main) const override;
   void begin_phase(const char* name) const override;
   void end_phase() const override;
 
@@ -84,7 +89,9 @@ private:
   std::string name_;
   std::int64_t fp32_updates_ = std::int64_t{cuda::attribute(cudaDevAttrMultiProcessorCount)} << 24;
   int fp64_cost_ = cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
-  cudaStream_t stream_ = nullptr;
+  mutable cudaStream_t stream_ = nullptr;             ///< The one that takes new work.
+  mutable std::deque<cuda::SideStream> side_streams_; ///< One for each depth of `side_by_side`.
+  mutable std::size_t busy_side_streams_ = 0;
 };
 
 } // namespace eddyline

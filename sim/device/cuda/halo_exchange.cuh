@@ -16,9 +16,9 @@ public:
   void start(std::span<const Transfer> transfers) {
     const Phase phase(*device_, "send halos");
     if (!stream_) {
-      stream_.emplace(device_->stream());
+      stream_.emplace();
     }
-    stream_->fork();
+    stream_->fork(device_->stream());
     transfers_.assign(transfers.begin(), transfers.end());
     staged_ = transfers_;
     if (direct()) {

@@ -5,10 +5,10 @@
 
 namespace eddyline::cuda {
 
-/// A second stream that runs beside the main one between `fork` and `join`.
+/// A second stream that runs beside a main one between `fork` and `join`.
 class SideStream : Immovable {
 public:
-  explicit SideStream(cudaStream_t main) : main_(main) {
+  SideStream() {
     int least = 0;
     int greatest = 0;
     check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
@@ -21,7 +21,8 @@ public:
     cudaStreamDestroy(stream_);
   }
 
-  cudaStream_t fork() {
+  cudaStream_t fork(cudaStream_t main) {
+    main_ = main;
     order(main_, stream_);
     return stream_;
   }
@@ -34,7 +35,7 @@ private:
     check(cudaStreamWaitEvent(then, event_), "ordering streams");
   }
 
-  cudaStream_t main_, stream_ = nullptr;
+  cudaStream_t main_ = nullptr, stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
 };
 

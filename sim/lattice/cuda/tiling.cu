@@ -104,7 +104,7 @@ void Tiling<Real>::plan(const Geometry& geometry, const Relaxation<Real>& relaxa
 
 /// Both kernels read one field and write different parts of the other, so they run together.
 template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass) {
-  const cudaStream_t stream = strip_count_ > 0 ? side_.fork() : device_->stream();
+  const cudaStream_t stream = strip_count_ > 0 ? side_.fork(device_->stream()) : device_->stream();
   for (int first = 0; first < patch_count_; first += patches_per_launch_) {
     const Phase phase(*device_, "patches");
     launch_patches(pass, patches_.data() + first,

@@ -150,9 +150,14 @@ void choose_grid(Scene& scene, CellBudget budget) {
   const auto cells_of = [&](double size) {
     return scene.domain.size.x * scene.domain.size.y / (size * size);
   };
+  double largest = 1.5 * wanted.everywhere;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    if (const Body& body = scene.bodies[i]; body.refine && !body.refine_chosen) {
+      largest = std::min(largest, std::ldexp(wanted.by_body[i], *body.refine));
+    }
+  }
   double size = wanted.finest();
-  while (cells_of(size) > std::min(kUniformCells, budget.most) &&
-         2 * size <= 1.5 * wanted.everywhere) {
+  while (cells_of(size) > std::min(kUniformCells, budget.most) && 2 * size <= largest) {
     size *= 2;
   }
   set_cells_within(scene, size, budget);
@@ -166,8 +171,11 @@ void choose_grid(Scene& scene, CellBudget budget) {
   }
   // If the boxes cannot be had, or would fill the domain, one uniform grid is better.
   const double uniform = std::min(cells_of(wanted.finest()), budget.most);
-  if (std::ranges::none_of(scene.bodies, &Body::refine_chosen) ||
-      (uniform < budget.most && 2 * finer_cells(scene) > uniform)) {
+  const auto refined = [](const Body& body) { return body.refine.value_or(0) > 0; };
+  const auto given = [&](const Body& body) { return refined(body) && !body.refine_chosen; };
+  if (std::ranges::none_of(scene.bodies, refined) ||
+      (uniform < budget.most && 2 * finer_cells(scene) > uniform &&
+       std::ranges::none_of(scene.bodies, given))) {
     refine_bodies(scene, wanted, 0);
     set_cells_within(scene, wanted.finest(), budget);
   }
