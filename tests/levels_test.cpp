@@ -249,6 +249,10 @@ TEST_P(Nested, ARefinementThatCannotBeHadIsRefusedAndTheFlowGoesOn) {
   scene.refinements = {{"all", {0, 0}, {4000, 40}, 8}};
   EXPECT_TRUE(
       has(message_of([&] { simulation.apply(scene); }), "with 8 levels of refinement needs"));
+  scene.refinements = {{"deep", {0, 0}, {4, 5}, 8}};
+  if (GetParam() == DeviceKind::cpu) {
+    EXPECT_TRUE(has(message_of([&] { simulation.apply(scene); }), "cell updates for each step"));
+  }
   scene.refinements = {{"outside", {10, 10}, {20, 41}, 1}};
   EXPECT_TRUE(
       has(message_of([&] { simulation.apply(scene); }), "refine[0].to must be inside the domain"));

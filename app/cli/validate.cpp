@@ -33,7 +33,7 @@ void print_row(std::string_view name, const Comparison& c) {
   const auto amount = [&](double value) {
     return c.relative ? fmt::format("{:.2f} %", 100 * value) : fmt::format("{:.2g}", value);
   };
-  fmt::print("{:<23}{:<40}{:>12.6g}{:>12.6g}{:>10}{:>9}  {}\n", name, c.quantity, c.measured,
+  fmt::print("{:<26}{:<40}{:>12.6g}{:>12.6g}{:>10}{:>9}  {}\n", name, c.quantity, c.measured,
              c.reference, amount(c.error), amount(c.limit), c.passed() ? "ok" : "MISS");
   static_cast<void>(std::fflush(stdout));
 }
@@ -66,7 +66,7 @@ int validate_command(const Options& options) {
   }
 
   if (!options.json) {
-    fmt::print("{:<23}{:<40}{:>12}{:>12}{:>10}{:>9}\n", "case", "quantity", "measured", "reference",
+    fmt::print("{:<26}{:<40}{:>12}{:>12}{:>10}{:>9}\n", "case", "quantity", "measured", "reference",
                "error", "limit");
   }
   Json json{{"passed", true},

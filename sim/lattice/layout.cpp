@@ -24,10 +24,8 @@ int& end_of(CellRange& range, int side) {
 }
 
 /// Adds cells on each far side.
-void widen(LevelLayout& level, const Scene& scene, int along_x, int along_y) {
-  const auto by = [&](int side) {
-    return scene.is_far(side) ? (is_upright(side) ? along_x : along_y) : 0;
-  };
+void widen(LevelLayout& level, const Scene& scene, int cells) {
+  const auto by = [&](int side) { return scene.is_far(side) ? cells : 0; };
   level.corner = level.corner - Vec2{double(by(kLeft)), double(by(kBottom))};
   level.core = level.core.shifted(by(kLeft), by(kBottom));
   level.nx += by(kLeft) + by(kRight);
@@ -55,13 +53,11 @@ Layout outer_levels(const Scene& scene) {
     const int margin = level.depth == 0 ? kLevelHalo : kOuterMargin;
     reach += std::ldexp(margin, -level.depth);
     // Between two edges that stay, the cells must go on fitting. If they cannot, the last level is
-    // made long instead.
+    // made long instead. Between such edges, what a body does to the stream fades within a few widths.
     const auto halves = [](bool far, int cells) { return far || (cells % 2 == 0 && cells >= 16); };
     const bool has_parent = reach < wanted && halves(far_x, level.nx) && halves(far_y, level.ny);
-    const auto extra = [&](int cells) {
-      return has_parent || reach >= wanted ? 0 : divide_up(cells, kTileSide) * kTileSide;
-    };
-    widen(level, scene, margin + extra(level.nx), margin + extra(level.ny));
+    const int longest = 2 * divide_up(std::max(level.nx, level.ny), kTileSide) * kTileSide;
+    widen(level, scene, margin + (has_parent || reach >= wanted ? 0 : longest));
     for (int side = 0; side < kSides; ++side) {
       level.seams[side] = has_parent && scene.is_far(side);
     }

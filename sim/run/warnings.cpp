@@ -43,13 +43,46 @@ std::string advise_grid(const Simulation& simulation, double cell_size) {
                      cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
 }
 
+/// The depth of the finest level that has a point.
+int depth_at(const Simulation& simulation, Vec2 point) {
+  int depth = 0;
+  for (const LevelLayout& level : simulation.levels().layout()) {
+    depth = level.box(simulation.scene()).overlaps({point, point}) ? std::max(depth, level.depth) : depth;
+  }
+  return depth;
+}
+
+int depth_at(const Simulation& simulation, const Body& body) {
+  return depth_at(simulation, bounds_of(outline_of(body.shape)).center());
+}
+
+/// The finer levels keep away from a far side, so that their halos lie in the domain.
+void warn_of_lost_refinement(const Simulation& simulation, Warnings& out) {
+  const Scene& scene = simulation.scene();
+  const auto lost = [&](const std::string& name) {
+    out.push_back({Kind::too_few_cells, name,
+                   fmt::format("\"{}\" is too near the domain's border for all its finer levels. Move it inwards, "
+                               "or make the domain larger.", name)});
+  };
+  for (const Refinement& box : scene.refinements) {
+    if (depth_at(simulation, (box.from + box.to) / 2) < box.levels) {
+      lost(box.name);
+    }
+  }
+  for (const Body& body : scene.bodies) {
+    if (scene.in_open_air() && body.refine > 0 && depth_at(simulation, body) < body.refine) {
+      lost(body.name);
+    }
+  }
+}
+
 void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   constexpr double kFewestCells = 8;
   const Scene& scene = simulation.scene();
   const double cell = scene.cell_size();
   // A boundary layer is about L / sqrt(Re) thick, and needs a couple of cells.
-  const double finest = finest_cell_size(scene);
-  const double cells = scene.reference.length / finest;
+  const double at_body = scene.bodies.empty() ? cell : std::ldexp(cell, -depth_at(simulation, scene.bodies.front()));
+  const double cells = scene.reference.length / at_body;
   const double needed =
       std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
   if (cells < needed * (1 - 1e-9)) {
@@ -58,7 +91,7 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
          "{:.0f} cells along the reference length, and there are {:.3g}. The figures are "
          "unreliable. {}",
          scene.reynolds(), std::ceil(needed), cells,
-         advise_grid(simulation, scene.reference.length / needed * (cell / finest)));
+         advise_grid(simulation, scene.reference.length / needed * (cell / at_body)));
   } else if (const double wanted = scene.domain.automatic
                                        ? cell / coarseness(scene, simulation.progress().passage)
                                        : cell;
@@ -68,6 +101,12 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
          "chooses by itself on this device. {}",
          advise_grid(simulation, wanted));
   }
+  // The survey does not say where the gap is, so it counts as refined only if every body is.
+  int depth = scene.bodies.empty() ? 0 : most_refinement(scene);
+  for (std::size_t i = 0; i < scene.bodies.size() && depth > 0; ++i) {
+    depth = std::min(depth, depth_at(simulation, scene.bodies[i]));
+  }
+  const double finest = std::ldexp(cell, -depth);
   if (const double gap = simulation.progress().passage.gap;
       gap > 0 && gap < 0.98 * kFewestCells * finest) {
     warn(out, Kind::narrow_gap,
@@ -142,7 +181,7 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
         blockage.closed_share < 0.25
             ? ""
             : fmt::format(" The bodies close {:.0f} % of it.", 100 * blockage.closed_share);
-    warn(out, Kind::blockage, "Blockage: the tunnel's slip sides raise the drag {}.{}",
+    warn(out, Kind::blockage, "Blockage: the tunnel's slip sides raise the drag {}.{} In open air they do not: set domain.surroundings to \"open\".",
          amount(blockage.by_sides), closed);
   }
   if (blockage.by_inlet > kTolerable / 2) {
@@ -217,6 +256,7 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
   warn_of_geometry(simulation, out);
   if (ever_moves(simulation.scene())) {
     warn_of_resolution(simulation, out);
+    warn_of_lost_refinement(simulation, out);
     warn_of_settings(simulation, out);
     warn_of_gas(simulation, out);
     warn_of_blockage(simulation, out);

@@ -29,11 +29,10 @@ double root_mean_square(const Monitor& monitor, const Series& series) {
              : kNoValue;
 }
 
-/// A cylinder whose run has no end and no disturbance of its own.
-Scene plain_cylinder(const Trial& trial, int reynolds) {
-  std::vector<std::string> settings = cylinder_at(trial, reynolds);
+/// A built-in scene whose run has no end and no disturbance of its own.
+Scene plain(const Trial& trial, std::string_view name, std::vector<std::string> settings) {
   std::ranges::copy(trial.overrides, std::back_inserter(settings));
-  Scene scene = load_built_in("open-cylinder", settings).scene;
+  Scene scene = load_built_in(name, settings).scene;
   scene.run = {};
   return scene;
 }
@@ -48,7 +47,11 @@ Comparisons open_cylinder(const Trial& trial) {
   Comparisons found;
   for (const Published& qu :
        {Published{100, 1.317, 0.1649, 0.2224}, {200, 1.316, 0.1958, 0.4678}}) {
-    trial.run("open-cylinder", cylinder_at(trial, qu.reynolds), [&](const Monitor& monitor) {
+    Scene scene = plain(trial, "open-cylinder", cylinder_at(trial, qu.reynolds));
+    if (trial.coarse) {
+      scene.run = {.until = 90, .average_from = 55, .start = {}, .disturbance = 0.5, .stop_when_settled = {}};
+    }
+    trial.run(scene, [&](const Monitor& monitor) {
       const BodyHistory& body = monitor.bodies()[0];
       const auto name = [&](std::string_view what) {
         return fmt::format("{} at Re {}", what, qu.reynolds);
@@ -70,7 +73,7 @@ Comparisons open_cylinder(const Trial& trial) {
 
 Comparisons steady_open_cylinder(const Trial& trial) {
   Comparisons found;
-  trial.run(plain_cylinder(trial, 40), [&](const Monitor& monitor) {
+  trial.run(plain(trial, "open-cylinder", cylinder_at(trial, 40)), [&](const Monitor& monitor) {
     found = {relative("drag at Re 40", monitor.statistics(monitor.bodies()[0]["cd"]).mean, 1.4931,
                       trial.coarse ? 0.02 : 0.015)};
   });
@@ -81,7 +84,7 @@ Comparisons impulsive_cylinder(const Trial& trial) {
   // Koumoutsakos and Leonard (1995), at each quarter of a convective time.
   constexpr std::array kDrag{0.739, 0.741, 0.909, 1.113, 1.249, 1.287,
                              1.254, 1.207, 1.160, 1.125, 1.092, 1.063};
-  Scene scene = plain_cylinder({trial.device, false, trial.overrides}, 550);
+  Scene scene = plain(trial, "open-cylinder", {"fluid.reynolds=550"}); // It is short on any grid.
   scene.run.until = 3.05 * scene.convective_time();
   Comparison worst;
   trial.run(scene, [&](const Monitor& monitor) {
@@ -105,17 +108,21 @@ Comparisons naca0012(const Trial& trial) {
   for (const int attack : {0, 10}) {
     std::vector<std::string> settings{fmt::format("body.wing.attack={}", attack)};
     if (trial.coarse) {
-      settings.insert(settings.end(), {"domain.cells=[108,54]", "body.wing.refine=2",
-                                       "run.until=18", "run.average_from=12"});
+      settings.insert(settings.end(), {"domain.cells=[108,54]", "body.wing.refine=2"});
     }
-    trial.run("naca0012", settings, [&](const Monitor& monitor) {
+    Scene scene = plain(trial, "naca0012", settings);
+    if (trial.coarse) {
+      scene.run.until = 18;
+      scene.run.average_from = 12;
+    }
+    trial.run(scene, [&](const Monitor& monitor) {
       const double drag = monitor.statistics(monitor.bodies()[0]["cd"]).mean;
       const double lift = monitor.statistics(monitor.bodies()[0]["cl"]).mean;
       found.push_back(relative(fmt::format("drag at {} degrees", attack), drag,
-                               attack == 0 ? 0.119 : 0.165, trial.coarse ? 0.07 : 0.02));
+                               attack == 0 ? 0.119 : 0.165, trial.coarse ? 0.055 : 0.02));
       found.push_back(
           attack == 0 ? absolute("lift at 0 degrees", lift, 0, 0.005)
-                      : relative("lift at 10 degrees", lift, 0.418, trial.coarse ? 0.07 : 0.02));
+                      : relative("lift at 10 degrees", lift, 0.418, trial.coarse ? 0.045 : 0.02));
     });
   }
   return found;

@@ -166,13 +166,13 @@ Comparisons schaefer_turek_1(const Trial& trial) {
 Comparisons schaefer_turek_1_refined(const Trial& trial) {
   const SteadyCylinder uniform = steady_cylinder(trial, trial.coarse ? 20 : 80);
   const SteadyCylinder found = steady_cylinder(trial, trial.coarse ? 10 : 20, trial.coarse ? 1 : 2);
-  const auto limits = trial.coarse ? std::array{0.006, 0.1, 0.015} : std::array{0.002, 0.02, 0.004};
+  const auto limits = trial.coarse ? std::array{0.003, 0.06, 0.01} : std::array{0.002, 0.02, 0.004};
   return {relative("drag", found.drag, 5.57953523384, limits[0]),
           relative("lift", found.lift, 0.010618948146, limits[1]),
           relative("pressure drop", found.pressure_drop, 0.11752016697, limits[2]),
           relative("drag, against the uniform fine grid", found.drag, uniform.drag, limits[0]),
           absolute("share of that grid's updates", found.updates / uniform.updates, 0,
-                   trial.coarse ? 0.6 : 0.25)};
+                   trial.coarse ? 0.4 : 0.25)};
 }
 
 Comparisons schaefer_turek_1_fine(const Trial& trial) {

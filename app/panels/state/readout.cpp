@@ -105,7 +105,9 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   poisson_bytes = static_cast<double>(simulation.fields().poisson().bytes());
   const std::vector<Warning> given = flow_warnings(simulation);
   warnings = texts_of(given);
-  hemmed_in = std::ranges::count(given, Warning::Kind::blockage, &Warning::kind) > 0;
+  hemmed_in = std::ranges::any_of(given, [](const Warning& each) {
+    return each.kind == Warning::Kind::blockage || each.kind == Warning::Kind::near_inlet;
+  });
   updates_per_step = eddyline::updates_per_step(simulation.levels().layout());
   window_start = monitor.window_start();
   settling = monitor.settling();

@@ -82,6 +82,11 @@ void save_vtm(const Monitor& monitor, const std::filesystem::path& file) {
                         layout[order[i]].depth, xml_text((folder.filename() / name).string()));
   }
   write_file(file, text + "</vtkMultiBlockDataSet>\n</VTKFile>\n");
+  // An earlier save under this name may have had more levels.
+  std::size_t stale = order.size();
+  while (remove(folder / fmt::format("{}.vti", stale))) {
+    ++stale;
+  }
 }
 
 std::string xml_text(const std::string& text) {
