@@ -68,9 +68,10 @@ TEST(Command, AnOptionThatDoesNothingIsNamed) {
   const Folder folder;
   for (const auto& [words, warning] : std::vector<std::pair<Words, std::string>>{
            {{"--flat-out", "info"}, "--flat-out does nothing without the window"},
-           {small_run({"--grid-study", "--caption", "A", "--steps", "64"}),
+           {small_run({"--grid-study", "--caption", "A", "--set", "run.until=0.05"}),
             "--caption does nothing in a grid study"},
-           {small_run({"--frames", "a.jpg"}), "--frames writes PNGs, not .jpg files"}}) {
+           {small_run({"--frames", "a.jpg", "--steps", "8"}),
+            "--frames writes PNGs, not .jpg files"}}) {
     EXPECT_TRUE(has(eddyline(words, folder.path()).err, warning));
   }
 }

@@ -138,7 +138,8 @@ TEST_P(OpenAir, ThePoissonPressureAgreesWithTheLatticesOnTheDomainsGrid) {
 TEST_P(OpenAir, SaysWhereItCannotRefine) {
   Scene scene = open_tunnel(120, 80);
   scene.refinements = {{"middle", {50, 30}, {70, 50}, 1}, {"corner", {1, 1}, {8, 8}, 1}};
-  EXPECT_EQ(warned_of(start(scene), Warning::Kind::too_few_cells), std::vector<std::string>{"corner"});
+  EXPECT_EQ(warned_of(start(scene), Warning::Kind::too_few_cells),
+            std::vector<std::string>{"corner"});
 }
 
 TEST_P(OpenAir, WarnsBelowAReynoldsNumberOfOne) {

@@ -29,7 +29,8 @@ protected:
 TEST_F(Readers, VtkFindsEveryLevelWhereItIs) {
   const Scene scene = built_in("cylinder", {"domain.cells=[176,88]", "body.cylinder.refine=1"});
   Simulation simulation(scene, open_cpu());
-  const Monitor monitor(simulation);
+  Monitor monitor(simulation);
+  Schedule(monitor).advance(48);
   const Folder folder;
   const std::filesystem::path file = folder / "a <&\"> b.vtm";
   save_vtm(monitor, file);
@@ -46,6 +47,7 @@ TEST_F(Readers, VtkFindsEveryLevelWhereItIs) {
                     length(Vec2{bounds[1], bounds[3]} - high),
                 0, 1e-9);
     EXPECT_NEAR(blocks[i]["velocity"][0], 1, 0.1);
+    EXPECT_NEAR(blocks[i]["mean_speed"], 1, 0.3);
   }
   EXPECT_NEAR(blocks.back()["solid"], std::numbers::pi * 8 * 8, 8);
 }

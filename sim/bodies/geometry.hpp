@@ -15,6 +15,7 @@ struct GridPlace {
   Vec2 corner; ///< Its low corner, in its own cells from the domain's low corner.
   Vec2 domain; ///< The domain's size in those cells. Bodies end at the domain's border.
   bool whole_x = true, whole_y = true; ///< It spans the domain, and so can be periodic.
+  CellRange idle{};                    ///< Cells that need not be stepped.
 };
 
 /// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches. A
@@ -34,6 +35,7 @@ public:
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
+  [[nodiscard]] CellRange idle() const { return place_ ? place_->idle : CellRange{}; }
   [[nodiscard]] const Slab& slab() const { return slab_; }
   [[nodiscard]] const Arc& held_tiles() const { return held_; }
   /// Null for a tile of plain fluid, or a tile that this rank does not hold.

@@ -127,6 +127,11 @@ void Fields::update_poisson() const {
   poisson_.update();
 }
 
+void Fields::fill_idle_cells() const {
+  const Asking asking(questions_, Question::idle_cells);
+  flow_.levels.fill_idle_cells();
+}
+
 std::int64_t Fields::on_root(const std::function<std::int64_t()>& work) const {
   return questions_.on_root(work, [this](const Questions::Message& message) { answer(message); });
 }
@@ -153,6 +158,8 @@ void Fields::answer(const Questions::Message& message) const {
     return void(state_hash());
   case Question::poisson:
     return update_poisson();
+  case Question::idle_cells:
+    return fill_idle_cells();
   case Question::none:
     return;
   }

@@ -39,6 +39,8 @@ public:
   [[nodiscard]] std::vector<Load> loads() const;
   /// Brings the scene's Poisson solves up to date. `sample` shows what they last gave.
   void update_poisson() const;
+  /// Call it before sampling the whole of a coarser level.
+  void fill_idle_cells() const;
   /// Every rank calls it. Rank 0 does the work, and all get its result.
   std::int64_t on_root(const std::function<std::int64_t()>& work) const;
 
@@ -56,7 +58,7 @@ public:
   /// Adds the flow to the averages as their `count`-th sample, counted from 1. 0 frees them.
   void average(std::int64_t count);
 
-  /// Covers the populations of the fluid cells in the core of each level, and nothing else.
+  /// Covers the populations of the fluid cells in the core of each level, but not of idle cells.
   [[nodiscard]] std::string state_hash() const;
   /// Calls `write` with each band of an array's rows, in order. The rows have no padding.
   void save(StateArray array, const std::function<void(std::span<const std::byte>)>& write) const;

@@ -19,7 +19,8 @@ enum class Question : std::uint8_t {
   loads,
   state,
   hash,
-  poisson
+  poisson,
+  idle_cells
 };
 
 class Questions {

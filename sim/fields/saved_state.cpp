@@ -118,6 +118,12 @@ std::vector<std::uint64_t> Fields::row_hashes(int level) const {
           }
         }
       }
+      if (const CellRange idle = geometry.idle().within(core); idle.contains(idle.x0, y)) {
+        for (std::size_t run = 0; run < array.runs_per_row; ++run) {
+          std::memset(row + (run * array.run_bytes) + ((idle.x0 - core.x0) * real), 0,
+                      idle.width() * real);
+        }
+      }
       hashes.push_back(XXH3_64bits(row, array.row_bytes()));
     }
   });

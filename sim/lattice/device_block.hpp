@@ -255,9 +255,9 @@ private:
 
   void apply(const WriteCells& write) {
     seams::for_band(*device_, "write from a seam", write.cells,
-                    seams::SetCells<Real>{lattice(), values_,
-                                          static_cast<const SeamSample<Real>*>(write.samples),
-                                          write.ratio.has_value(), Real(write.ratio.value_or(1))});
+                    seams::SetCells<Real>{
+                        lattice(), values_, static_cast<const SeamSample<Real>*>(write.samples),
+                        write.every_cell, write.ratio.has_value(), Real(write.ratio.value_or(1))});
   }
 
   void apply(const WriteFinely& write) {

@@ -29,7 +29,8 @@ Lattice<Real> cropped(Lattice<Real> lattice, const CellRange& part,
   const std::array inside{part.x0 > 0, part.x1 < b.nx, part.y0 > 0, part.y1 < b.ny};
   for (int side = 0; side < kSides; ++side) {
     if (inside[side]) {
-      b.edges[side] = {.type = upstream[side] ? EdgeType::inlet : EdgeType::pressure, .far = true};
+      b.edges[side] = {upstream[side] ? EdgeType::inlet : EdgeType::pressure};
+      b.edges[side].far = true;
     }
   }
   b.nx = part.width();

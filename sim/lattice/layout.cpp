@@ -53,7 +53,8 @@ Layout outer_levels(const Scene& scene) {
     const int margin = level.depth == 0 ? kLevelHalo : kOuterMargin;
     reach += std::ldexp(margin, -level.depth);
     // Between two edges that stay, the cells must go on fitting. If they cannot, the last level is
-    // made long instead. Between such edges, what a body does to the stream fades within a few widths.
+    // made long instead. Between such edges, what a body does to the stream fades within a few
+    // widths.
     const auto halves = [](bool far, int cells) { return far || (cells % 2 == 0 && cells >= 16); };
     const bool has_parent = reach < wanted && halves(far_x, level.nx) && halves(far_y, level.ny);
     const int longest = 2 * divide_up(std::max(level.nx, level.ny), kTileSide) * kTileSide;
@@ -66,6 +67,10 @@ Layout outer_levels(const Scene& scene) {
       break;
     }
     levels.push_back(coarsened(level, scene));
+  }
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    const CellRange deep = levels[i - 1].inset(levels[i - 1].covered_in(levels[i]), kUnderHalo);
+    levels[i].idle = deep.empty() ? CellRange{} : deep;
   }
   return levels;
 }
@@ -255,7 +260,8 @@ int parent_of(const Layout& layout, int level) {
 double updates_per_step(const Layout& layout) {
   double updates = 0;
   for (const LevelLayout& level : layout) {
-    updates += std::ldexp(level.cells(), level.depth);
+    updates +=
+        std::ldexp(level.cells() - (double(level.idle.width()) * level.idle.height()), level.depth);
   }
   return updates;
 }

@@ -16,6 +16,12 @@ inline constexpr int kLevelHalo = 16;
 /// More boxes than this at one depth are merged.
 inline constexpr int kMostBoxes = 8;
 
+/// The parent's cells that lie wholly in a range of a child's.
+constexpr CellRange parent_cells_in(const CellRange& range, Cell offset) {
+  const CellRange moved = range.shifted(offset.x, offset.y);
+  return {(moved.x0 + 1) >> 1, (moved.y0 + 1) >> 1, moved.x1 >> 1, moved.y1 >> 1};
+}
+
 /// One uniform grid. Its cells are half as large as its parent's, and so is its time step.
 struct LevelLayout {
   int depth = 0; ///< 0 for the domain's own cells, positive for finer ones, negative for coarser.
@@ -23,6 +29,10 @@ struct LevelLayout {
   int nx = 0, ny = 0;
   CellRange core{}; ///< Its cells without the halo. For the domain's level, this is the domain.
   std::array<bool, kSides> seams{}; ///< The sides at which it meets its parent.
+
+  /// Cells of a coarser level that lie so deep under its child that they never act on the flow. A
+  /// tiled pass skips them, and they hold nothing of use.
+  CellRange idle{};
 
   bool operator==(const LevelLayout&) const = default;
 
@@ -53,6 +63,10 @@ struct LevelLayout {
     return {range.x0 + at(kLeft), range.y0 + at(kBottom), range.x1 - at(kRight),
             range.y1 - at(kTop)};
   }
+  /// The parent's cells that this level writes when they meet.
+  [[nodiscard]] CellRange covered_in(const LevelLayout& parent) const {
+    return inset(parent_cells_in(inset(all(), kLevelHalo), offset_in(parent)), 1);
+  }
   /// The steps that it has taken at a step of the domain. A coarser level waits for the finer ones,
   /// and then takes all its steps to their next meeting at once.
   [[nodiscard]] std::int64_t step_at(std::int64_t step) const {
@@ -68,7 +82,7 @@ Layout lay_out_levels(const Scene& scene);
 /// The index of a level's parent, or -1.
 int parent_of(const Layout& layout, int level);
 
-/// The cell updates of all levels for one step of the domain.
+/// The cell updates of all levels for one step of the domain, without the idle cells.
 double updates_per_step(const Layout& layout);
 
 } // namespace eddyline

@@ -9,9 +9,6 @@ namespace {
 constexpr int kParentSteps = kLevelHalo / 2;
 /// A level is split only if each rank gets this many rows.
 constexpr int kLeastRowsOfRank = 48;
-/// Only the band along a seam acts on the flow. So outside the domain, where nothing else is read,
-/// the rest of the covered cells is written once in this many meetings.
-constexpr int kMeetingsPerWhole = 16;
 
 /// For finding which fluid is connected, a seam is an open edge.
 std::array<Edge, kSides> with_open_seams(std::array<Edge, kSides> edges, const LevelLayout& level) {
@@ -79,7 +76,7 @@ Geometry Levels::empty_geometry(const Scene& scene, const LevelLayout& level) co
   }
   const GridPlace place{level.corner,
                         Vec2{double(domain.nx), double(domain.ny)} * std::ldexp(1.0, level.depth),
-                        !level.seams[kLeft], !level.seams[kBottom]};
+                        !level.seams[kLeft], !level.seams[kBottom], level.idle};
   const Grid grid{level.nx, level.ny, domain.periodic_x && place.whole_x,
                   domain.periodic_y && place.whole_y};
   Slab slab = slab_of(level.depth == 0 ? domain : grid, ranks);
@@ -206,7 +203,7 @@ void Levels::advance_inwards(int level, std::int64_t first, int steps, Scheme sc
     first += run;
     for (const Level& child : levels_) {
       if (child.parent == level && first % kParentSteps == 0) {
-        carrier_.meet(parent, child, true);
+        carrier_.meet(parent, child);
       }
     }
   }
@@ -216,26 +213,30 @@ void Levels::advance(std::int64_t first, int steps, Scheme scheme) {
   for (const std::int64_t end = first + steps; first < end;) {
     const auto run = static_cast<int>(
         levels_[0].parent < 0 ? steps : std::min(end - first, kLevelHalo - (first % kLevelHalo)));
-    // Calls `visit(parent, child, meetings)` for each coarser level that catches up after this run.
+    // Calls `visit(parent, child)` for each coarser level that catches up after this run.
     const auto for_those_due = [&, step = first + run](const auto& visit) {
       const Level* child = levels_.data();
       for (std::int64_t period = kLevelHalo; child->parent >= 0 && step % period == 0;
            period *= 2) {
-        visit(levels_[child->parent], *child, step / period);
+        visit(levels_[child->parent], *child);
         child = &levels_[child->parent];
       }
     };
     const auto step_outer = [&] {
-      for_those_due([&](const Level& parent, const Level&, std::int64_t) {
+      for_those_due([&](const Level& parent, const Level& /*child*/) {
         parent.block->advance(kParentSteps, scheme);
       });
     };
     const auto step_inner = [&] { advance_inwards(0, first, run, scheme); };
     levels_[0].parent >= 0 ? device_->side_by_side(step_outer, step_inner) : step_inner();
-    for_those_due([&](const Level& parent, const Level& child, std::int64_t meetings) {
-      carrier_.meet(parent, child, meetings % kMeetingsPerWhole == 0);
-    });
+    for_those_due([&](const Level& parent, const Level& child) { carrier_.meet(parent, child); });
     first += run;
+  }
+}
+
+void Levels::fill_idle_cells() {
+  for (const Level* child = levels_.data(); child->parent >= 0; child = &levels_[child->parent]) {
+    carrier_.coarsen(levels_[child->parent], *child, layout_[child->parent].idle);
   }
 }
 

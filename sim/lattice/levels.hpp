@@ -57,6 +57,9 @@ public:
   /// Interpolation at a wall or a seam gains or loses a trace of mass. This undoes that in sealed
   /// fluid.
   void restore_pockets();
+  /// Gives the idle cells the flow of the levels over them, for an export. It does not change the
+  /// flow.
+  void fill_idle_cells();
   /// The finer levels get whatever `work` adds to the density and the velocity of the domain's
   /// block.
   template <class Work> void carry_inwards(const Work& work) {

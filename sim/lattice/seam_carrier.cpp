@@ -1,18 +1,6 @@
 #include "sim/lattice/seam_carrier.hpp"
 
 namespace eddyline {
-namespace {
-
-/// In parent cells: the steps between two meetings, and the reach of the cubic.
-constexpr int kFeltDepth = (kLevelHalo / 2) + 2;
-
-/// The parent's cells that lie wholly in a range of the child's.
-CellRange parent_cells_in(const CellRange& range, Cell offset) {
-  const CellRange moved = range.shifted(offset.x, offset.y);
-  return {(moved.x0 + 1) >> 1, (moved.y0 + 1) >> 1, moved.x1 >> 1, moved.y1 >> 1};
-}
-
-} // namespace
 
 SeamCarrier::SeamCarrier(const Device& device, Precision precision)
     : device_(&device), sample_bytes_(precision == Precision::fp64 ? sizeof(SeamSample<double>)
@@ -56,23 +44,25 @@ void SeamCarrier::in_pieces(const CellRange& cells, int spare_rows, const Visit&
   }
 }
 
-void SeamCarrier::meet(const Level& parent, const Level& child, bool wholly) {
+void SeamCarrier::coarsen(const Level& parent, const Level& child, const Band& cells) {
+  read(child, ReadCoarsely{cells, child.layout.offset_in(parent.layout)});
+  // Idle cells spoil those near them, so none of those may stay as it is.
+  parent.block->edit(WriteCells{cells, samples_.data(), {}, parent.layout.depth < 0});
+}
+
+void SeamCarrier::coarsen(const Level& parent, const Level& child, const CellRange& cells) {
+  in_pieces(cells, 0, [&](const CellRange& piece) { coarsen(parent, child, Band(piece)); });
+}
+
+void SeamCarrier::meet(const Level& parent, const Level& child) {
   const Phase phase(*device_, "levels meet");
   const LevelLayout& layout = child.layout;
-  const Cell offset = layout.offset_in(parent.layout);
-  const CellRange clean = layout.inset(layout.all(), kLevelHalo);
-  const CellRange covered = layout.inset(parent_cells_in(clean, offset), 1);
-  const CellRange deep = layout.inset(covered, kFeltDepth);
-  const auto coarsen = [&](const Band& cells) {
-    read(child, ReadCoarsely{cells, offset});
-    parent.block->edit(WriteCells{cells, samples_.data()});
-  };
-  if (wholly) {
-    in_pieces(covered, 0, [&](const CellRange& piece) { coarsen(Band(piece)); });
-  } else if (!covered.empty()) {
-    coarsen(Band(covered, deep));
+  if (const CellRange covered = layout.covered_in(parent.layout); parent.layout.idle.empty()) {
+    coarsen(parent, child, covered);
+  } else {
+    coarsen(parent, child, Band(covered, parent.layout.idle));
   }
-  if (clean != layout.all()) {
+  if (const CellRange clean = layout.inset(layout.all(), kLevelHalo); clean != layout.all()) {
     refine(parent, child, layout.all(), clean, WriteFinely::Mode::halo);
   }
 }

@@ -14,10 +14,11 @@ public:
   void reserve(const Layout& layout);
   [[nodiscard]] std::size_t bytes() const { return samples_.bytes(); }
 
-  /// The parent takes the child's core, and then the child takes its halo from the parent. Unless
-  /// `wholly` is set, the parent takes only the band that can reach its own cells by the next
-  /// meeting.
-  void meet(const Level& parent, const Level& child, bool wholly);
+  /// The parent takes the child's core, apart from its own idle cells. Then the child takes its
+  /// halo.
+  void meet(const Level& parent, const Level& child);
+  /// Writes these cells of the parent from the child.
+  void coarsen(const Level& parent, const Level& child, const CellRange& cells);
   /// Writes all of the child's cells from its parent.
   void refine(const Level& parent, const Level& child, WriteFinely::Mode mode);
   /// Copies the density and the velocity where two levels of one depth overlap.
@@ -25,6 +26,7 @@ public:
 
 private:
   void read(const Level& level, const SeamRead& what);
+  void coarsen(const Level& parent, const Level& child, const Band& cells);
   void refine(const Level& parent, const Level& child, const CellRange& cells,
               const CellRange& hole, WriteFinely::Mode mode);
   template <class Visit>

@@ -214,13 +214,14 @@ template <class Real> struct SetCells {
   Lattice<Real> lattice;
   StepValues<Real> values;
   const SeamSample<Real>* samples;
-  bool keeps_stress;
+  bool every_cell, keeps_stress;
   Real ratio;
 
   EDDY_INLINE void operator()(int i, Cell cell) const {
     const auto [x, y] = cell;
     const SeamSample<Real>& flow = samples[i];
-    if (!lattice.own.contains(y) || flow.footing == Footing::none || lattice.walls.solid(x, y)) {
+    if (!lattice.own.contains(y) || (flow.footing == Footing::none && !every_cell) ||
+        lattice.walls.solid(x, y)) {
       return;
     }
     if (keeps_stress) {

@@ -82,12 +82,14 @@ struct ReadCoarsely {
 
 using SeamRead = std::variant<ReadCells, ReadCoarsely>;
 
-/// Sets each cell of a band from its own sample.
+/// Sets each cell of a band from its own sample. A cell whose sample has no footing stays as it is,
+/// unless `every_cell` is set.
 struct WriteCells {
   Band cells;
   const void* samples;
   /// If this is set, the cells keep their stress, and the samples' speeds are scaled by it.
   std::optional<double> ratio{};
+  bool every_cell = false;
 };
 
 /// Sets the cells of a band from samples of the block's parent.

@@ -32,8 +32,10 @@ public:
     };
     for (int y = tile_rows_.y0; y < tile_rows_.y1; ++y) {
       for (int x = 0; x < grid_.tiles_x(); ++x) {
-        if (solid(x, y) && (solid(x - 1, y) || solid(x + 1, y)) &&
-            (solid(x, y - 1) || solid(x, y + 1))) {
+        const CellRange cells = grid_.cells_of((y * grid_.tiles_x()) + x);
+        if (cells.within(geometry.idle()) == cells ||
+            (solid(x, y) && (solid(x - 1, y) || solid(x + 1, y)) &&
+             (solid(x, y - 1) || solid(x, y + 1)))) {
           at(x, y) = Work::none;
         }
       }

@@ -78,12 +78,15 @@ void require_room(const Scene& scene, const Device& device, double freed) {
         fits.ny));
   }
   // A step cannot be interrupted, so one that would take seconds is refused.
-  const double most_updates = ranks * (device.communicator().any(device.kind() != DeviceKind::cuda) ? 0x1p28 : 0x1p35);
+  const double most_updates =
+      ranks * (device.communicator().any(device.kind() != DeviceKind::cuda) ? 0x1p28 : 0x1p35);
   Layout finer = lay_out_levels(scene);
   std::erase_if(finer, [](const LevelLayout& level) { return level.depth <= 0; });
   if (const double updates = updates_per_step(finer); updates > most_updates) {
-    throw InputError(fmt::format("the refinement needs {:.2g} cell updates for each step, and the limit on {} is {:.2g}; "
-                                 "use fewer levels or smaller boxes", updates, device.name(), most_updates));
+    throw InputError(fmt::format(
+        "the refinement needs {:.2g} cell updates for each step, and the limit on {} is {:.2g}; "
+        "use fewer levels or smaller boxes",
+        updates, device.name(), most_updates));
   }
 }
 

@@ -47,7 +47,8 @@ std::string advise_grid(const Simulation& simulation, double cell_size) {
 int depth_at(const Simulation& simulation, Vec2 point) {
   int depth = 0;
   for (const LevelLayout& level : simulation.levels().layout()) {
-    depth = level.box(simulation.scene()).overlaps({point, point}) ? std::max(depth, level.depth) : depth;
+    depth = level.box(simulation.scene()).overlaps({point, point}) ? std::max(depth, level.depth)
+                                                                   : depth;
   }
   return depth;
 }
@@ -60,9 +61,12 @@ int depth_at(const Simulation& simulation, const Body& body) {
 void warn_of_lost_refinement(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   const auto lost = [&](const std::string& name) {
-    out.push_back({Kind::too_few_cells, name,
-                   fmt::format("\"{}\" is too near the domain's border for all its finer levels. Move it inwards, "
-                               "or make the domain larger.", name)});
+    out.push_back(
+        {Kind::too_few_cells, name,
+         fmt::format(
+             "\"{}\" is too near the domain's border for all its finer levels. Move it inwards, "
+             "or make the domain larger.",
+             name)});
   };
   for (const Refinement& box : scene.refinements) {
     if (depth_at(simulation, (box.from + box.to) / 2) < box.levels) {
@@ -81,7 +85,8 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   const double cell = scene.cell_size();
   // A boundary layer is about L / sqrt(Re) thick, and needs a couple of cells.
-  const double at_body = scene.bodies.empty() ? cell : std::ldexp(cell, -depth_at(simulation, scene.bodies.front()));
+  const double at_body =
+      scene.bodies.empty() ? cell : std::ldexp(cell, -depth_at(simulation, scene.bodies.front()));
   const double cells = scene.reference.length / at_body;
   const double needed =
       std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
@@ -181,7 +186,9 @@ void warn_of_blockage(const Simulation& simulation, Warnings& out) {
         blockage.closed_share < 0.25
             ? ""
             : fmt::format(" The bodies close {:.0f} % of it.", 100 * blockage.closed_share);
-    warn(out, Kind::blockage, "Blockage: the tunnel's slip sides raise the drag {}.{} In open air they do not: set domain.surroundings to \"open\".",
+    warn(out, Kind::blockage,
+         "Blockage: the tunnel's slip sides raise the drag {}.{} In open air they do not: set "
+         "domain.surroundings to \"open\".",
          amount(blockage.by_sides), closed);
   }
   if (blockage.by_inlet > kTolerable / 2) {

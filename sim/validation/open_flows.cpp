@@ -49,7 +49,11 @@ Comparisons open_cylinder(const Trial& trial) {
        {Published{100, 1.317, 0.1649, 0.2224}, {200, 1.316, 0.1958, 0.4678}}) {
     Scene scene = plain(trial, "open-cylinder", cylinder_at(trial, qu.reynolds));
     if (trial.coarse) {
-      scene.run = {.until = 90, .average_from = 55, .start = {}, .disturbance = 0.5, .stop_when_settled = {}};
+      scene.run = {.until = 90,
+                   .average_from = 55,
+                   .start = {},
+                   .disturbance = 0.5,
+                   .stop_when_settled = {}};
     }
     trial.run(scene, [&](const Monitor& monitor) {
       const BodyHistory& body = monitor.bodies()[0];

@@ -112,8 +112,7 @@ void CudaDevice::finish() const {
 
 void CudaDevice::side_by_side(const std::function<void()>& aside,
                               const std::function<void()>& main) const {
-  if (communicator().size() > 1 ||
-      getenv("SERIAL")) { // The exchange of halos keeps to the main stream.
+  if (communicator().size() > 1) { // The exchange of halos keeps to the main stream.
     Device::side_by_side(aside, main);
     return;
   }

@@ -68,6 +68,7 @@ void save_vti(const Monitor& monitor, const std::filesystem::path& file) {
 
 void save_vtm(const Monitor& monitor, const std::filesystem::path& file) {
   const Layout& layout = monitor.simulation().levels().layout();
+  monitor.simulation().fields().fill_idle_cells();
   std::vector<int> order(layout.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int level) { return layout[level].depth; });

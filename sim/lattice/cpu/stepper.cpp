@@ -221,7 +221,10 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
   };
   TilePlan plan =
       plan_tiles(geometry, kPassDepth, threads, part, {kStripWidth<Real>, kWidest, 128});
-  if (cells(plan.strips) < 4 * cells(plan.general)) {
+  const bool mostly_idle = 2 * cells({geometry.idle()}) > geometry.grid().cells();
+  if (mostly_idle) {
+    plan = plan_tiles(geometry, kPassDepth, 0, part, {kStripWidth<Real>, kWidest, 128});
+  } else if (cells(plan.strips) < 4 * cells(plan.general)) {
     plan = {};
     for (const Rows band : geometry.slab().bands(part)) {
       add_patches(geometry.grid(), band, kWidest, threads, plan.general);
