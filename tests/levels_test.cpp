@@ -1,7 +1,10 @@
 // Nested levels: where they lie, and what crosses their seams.
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/profiles.hpp"
+#include "sim/scene/outline.hpp"
 #include "tests/support/runs.hpp"
+
+#include <fmt/format.h>
 
 namespace eddyline::test {
 namespace {
@@ -16,14 +19,19 @@ Scene random_levels(Dice& dice, int most_cells) {
   dice.edges(scene);
   if (dice.below(2) == 0) {
     scene.domain.surroundings = Surroundings::open;
-    for (Edge& edge : scene.edges) {
+    for (int side = 0; side < kSides; ++side) {
+      Edge& edge = scene.edges[side];
+      if (edge.type == EdgeType::inlet) {
+        scene.edges[opposite_side(side)] = {EdgeType::outlet};
+      }
       edge.profile = Profile::uniform;
       edge.far = !can_be_far(edge.type) || dice.below(5) > 0;
     }
   }
   for (int i = dice.below(4); i > 0; --i) {
     Body& body = scene.bodies.emplace_back(dice.body(scene, "body" + std::to_string(i)));
-    body.refine = dice.below(2);
+    body.refine =
+        bounds_of(outline_of(body.shape)).overlaps({{}, scene.domain.size}) ? dice.below(2) : 0;
     body.solid_fraction = dice.below(5) == 0 ? 0.3 : 1;
   }
   const auto point = [&] {
@@ -69,6 +77,16 @@ TEST(Layout, EveryLevelLiesWellInsideItsParent) {
       }
     }
   }
+}
+
+TEST(Layout, StaysAsCheckpointsHoldIt) {
+  const Scene scene = built_in("cylinder", {"domain.cells=[264,132]", "body.cylinder.refine=2",
+                                            "edges.bottom=wall", "domain.surroundings=open"});
+  std::string sizes;
+  for (const LevelLayout& level : lay_out_levels(scene)) {
+    sizes += fmt::format("{}x{}@{},{} ", level.nx, level.ny, level.corner.x, level.corner.y);
+  }
+  EXPECT_EQ(sizes, "296x148@-16,0 160x104@40,80 176x128@128,200 212x106@-40,0 170x85@-52,0 149x75@-58,0 139x70@-61.5,0 134x67@-63.25,0 131x66@-63.625,0 130x65@-64.3125,0 129x65@-64.15625,0 129x65@-64.578125,0 129x65@-64.7890625,0 ");
 }
 
 TEST(Band, NumbersEachCellOnce) {

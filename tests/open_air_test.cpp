@@ -29,6 +29,11 @@ TEST(Surroundings, AreOpenOnlyWhereTheSceneSaysNothingOfWhatBoundsIt) {
   EXPECT_FALSE(is_open("", {"edges.left.profile=parabolic"}));
   EXPECT_FALSE(is_open("", {"body.post.center=[0.5,0.1]"}));
   EXPECT_FALSE(is_open("", {"body.post.inverted=true"}));
+  EXPECT_FALSE(is_open("", {"edges.left=pressure"}));
+  EXPECT_FALSE(is_open("", {"edges.right=wall"}));
+  EXPECT_TRUE(
+      has(message_of([&] { is_open("domain.surroundings = 'open'", {"edges.right=wall"}); }),
+          "edges.right must be an outlet"));
   EXPECT_FALSE(is_open("domain.surroundings = 'closed'"));
   EXPECT_FALSE(is_open("edges = { left = 'inlet', bottom = 'slip', top = 'slip' }"));
   EXPECT_TRUE(is_open("domain.surroundings = 'open'\nedges = { left = 'inlet', top = { type = "
@@ -111,14 +116,58 @@ TEST_P(OpenAir, ANewSpeedReachesTheDomainAtOnce) {
   Scene scene = open_tunnel(80, 50);
   Simulation simulation = start(scene);
   Schedule(simulation).advance(37);
-  scene.edges[kLeft].speed = 3;
-  simulation.apply(scene);
-  for (int i = 0; i < 4; ++i) {
-    const PointFlow flow = flow_at(simulation, {40, 25});
-    EXPECT_NEAR(flow.ux, 3, 1e-3);
-    EXPECT_NEAR(flow.pressure, 0, 0.02);
-    Schedule(simulation).advance(300);
+  for (const double speed : {3.0, 0.0, -1.0}) {
+    scene.edges[kLeft].speed = speed;
+    simulation.apply(scene);
+    for (int i = 0; i < 3; ++i) {
+      const PointFlow flow = flow_at(simulation, {40, 25});
+      EXPECT_NEAR(flow.ux, speed, 1e-3);
+      EXPECT_NEAR(flow.pressure, 0, 0.02);
+      Schedule(simulation).advance(300);
+    }
   }
+  EXPECT_GT(simulation.steps(), 2700);
+}
+
+TEST_P(OpenAir, AFasterStreamDoesNotMultiplyTheSwirlOfASpinningBody) {
+  Scene scene = open_tunnel(80, 50);
+  scene.edges[kLeft].speed = 0.05;
+  scene.bodies = {{"rotor", Circle{{30, 25}, 5}, 0.4}};
+  Simulation simulation = start(scene);
+  Schedule(simulation).advance(2000);
+  scene.edges[kLeft].speed = 1;
+  simulation.apply(scene);
+  Schedule(simulation).advance(256);
+  ASSERT_FALSE(simulation.divergence());
+  EXPECT_LT(simulation.status().totals.peak_speed() * simulation.status().units.speed(), 3.5);
+}
+
+TEST_P(OpenAir, TwoInletsMakeAnObliqueStream) {
+  Scene scene = open_tunnel(70, 60);
+  scene.edges[kBottom] = {EdgeType::inlet, 0.3};
+  scene.edges[kTop] = {EdgeType::outlet};
+  scene.bodies = {{"post", Circle{{25, 25}, 5}}};
+  scene.run.until = 100;
+  const Answer answer(device(), scene);
+  EXPECT_NEAR(answer.body()["cl"].last() / answer.body()["cd"].last(), 0.3, 0.01);
+}
+
+TEST_P(OpenAir, AFarSideMakesNoGapButASideThatStaysBlocks) {
+  Scene scene = open_tunnel(96, 48);
+  scene.bodies = {{"drum", Circle{{40, 24}, 22.8}}};
+  const Simulation open = start(scene);
+  EXPECT_TRUE(flow_warnings(open).empty());
+  EXPECT_GT(open.units().time(), 0.02);
+  scene.edges[kBottom].far = scene.edges[kTop].far = false;
+  EXPECT_EQ(warned_of(start(scene), Warning::Kind::blockage).size(), 1U);
+}
+
+TEST_P(OpenAir, APostNearTheBorderStillGetsItsCells) {
+  const Simulation simulation = start(parse_scene(
+      "domain.size = [4, 2]\nbody = [{ shape = 'circle', center = [0.12, 1], radius = 0.02 }]",
+      "scene"));
+  EXPECT_LT(finest_cell_size(simulation.scene()), 0.04 / 39);
+  EXPECT_TRUE(warned_of(simulation, Warning::Kind::too_few_cells).empty());
 }
 
 TEST_P(OpenAir, ThePoissonPressureAgreesWithTheLatticesOnTheDomainsGrid) {

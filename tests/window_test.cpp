@@ -176,6 +176,19 @@ TEST(Wayland, AtScale2TheWindowFitsTheScreen) {
       << width << "x" << height;
 }
 
+TEST_F(Window, DragsOutABoxOfFinerCellsAndPaintsAcrossItsSeam) {
+  open();
+  drive("key n mousemove 200 250 mousedown 1 mousemove 330 350 mouseup 1 sleep 0.5");
+  drive("key b mousemove 300 300 mousedown 1 mousemove 420 300 mouseup 1");
+  ASSERT_TRUE(becomes_body(310, 300));
+  ASSERT_TRUE(becomes_body(400, 300));
+  const Scene scene = save_and_quit();
+  ASSERT_EQ(scene.refinements.size(), 1U);
+  EXPECT_TRUE(scene.in_open_air() && scene.view.levels);
+  const Vec2 start = std::get<Stroke>(scene.bodies.at(0).shape).points.front();
+  EXPECT_TRUE((Box{scene.refinements[0].from, scene.refinements[0].to}.overlaps({start, start})));
+}
+
 TEST_F(Window, PaintsIntoTheFlowAndRecordsIt) {
   open();
   drive("key r");

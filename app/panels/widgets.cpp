@@ -197,6 +197,8 @@ std::optional<KeyValue> control(const char* name, const KeyValue& now, const Key
     return key.unit == "°"
                ? slider(name, std::get<double>(now), -180, 180, Scale::linear, "{:.1f}", key)
                : number(name, std::get<double>(now), help.c_str());
+  case KeyType::whole:
+    return whole(name, std::get<int>(now), help.c_str());
   case KeyType::flag:
     return check(name, std::get<bool>(now), help.c_str());
   case KeyType::text:

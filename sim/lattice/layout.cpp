@@ -257,6 +257,24 @@ int parent_of(const Layout& layout, int level) {
   return found != layout.end() ? static_cast<int>(found - layout.begin()) : -1;
 }
 
+int depth_over(const Layout& layout, const Scene& scene, const Box& box) {
+  // A grid's height may be half a cell short of the domain's.
+  const double slack = 1e-3 * scene.cell_size();
+  const auto inside = [&](Vec2 point) {
+    return Vec2{std::clamp(point.x, 0.0, scene.domain.size.x),
+                std::clamp(point.y, 0.0, scene.domain.ny * scene.cell_size())};
+  };
+  int depth = 0;
+  for (const LevelLayout& level : layout) {
+    const auto has = [&](Vec2 point) {
+      return level.box(scene).overlaps(
+          {inside(point) - Vec2{slack, slack}, inside(point) + Vec2{slack, slack}});
+    };
+    depth = has(box.low) && has(box.high) ? std::max(depth, level.depth) : depth;
+  }
+  return depth;
+}
+
 double updates_per_step(const Layout& layout) {
   double updates = 0;
   for (const LevelLayout& level : layout) {

@@ -82,6 +82,9 @@ Layout lay_out_levels(const Scene& scene);
 /// The index of a level's parent, or -1.
 int parent_of(const Layout& layout, int level);
 
+/// The depth of the finest level that has all of a box, as far as that lies in the domain.
+int depth_over(const Layout& layout, const Scene& scene, const Box& box);
+
 /// The cell updates of all levels for one step of the domain, without the idle cells.
 double updates_per_step(const Layout& layout);
 

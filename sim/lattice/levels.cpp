@@ -277,6 +277,14 @@ void Levels::stir(const Stir& stir) {
   }
 }
 
+void Levels::add_velocity(Vec2 velocity) {
+  constexpr double kEverywhere = 1e30;
+  for (const Level& level : levels_) {
+    level.block->edit(Stir{{}, kEverywhere, velocity});
+    level.block->edit(SetPressure{nullptr, 0}); // So that no outlet resists the change.
+  }
+}
+
 void Levels::restore_pockets() {
   const Level& domain = levels_[0];
   const bool leaks = domain.geometry->wall_cells() > 0 || (count() > 1 && layout_[1].depth > 0);

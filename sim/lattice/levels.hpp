@@ -54,6 +54,7 @@ public:
   /// The coarser levels get only the stream and its dipoles.
   void start(const InitialFlow& flow);
   void stir(const Stir& stir);
+  void add_velocity(Vec2 velocity);
   /// Interpolation at a wall or a seam gains or loses a trace of mass. This undoes that in sealed
   /// fluid.
   void restore_pockets();

@@ -194,6 +194,7 @@ InitialFlow initial_flow(const Scene& scene, Start start, const Units& units) {
     flow.inlet = stream_inlet(scene);
     flow.inlet_speed = flow.inlet >= 0 ? scene.edges[flow.inlet].speed / units.speed() : 0;
     flow.profiled = flow.inlet >= 0 && scene.edges[flow.inlet].profile != Profile::uniform;
+    flow.drift = far_stream(scene) / units.speed();
     if (start == Start::potential && flow.inlet >= 0 &&
         (scene.is_far(flow.inlet ^ 2) || scene.is_far(flow.inlet ^ 3)) &&
         scene.is_far(flow.inlet)) {

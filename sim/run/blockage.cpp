@@ -10,7 +10,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
   constexpr double kFitted = 1.5; // Fitted to cylinders at Reynolds numbers from 20 to 150.
   const Scene& scene = simulation.scene();
   const int inlet = stream_inlet(scene);
-  if (scene.in_open_air() || inlet < 0 || !(scene.edges[inlet].speed > 0) ||
+  if (inlet < 0 || !(scene.edges[inlet].speed > 0) ||
       simulation.progress().passage.reach == Vec2{}) {
     return {};
   }
@@ -21,6 +21,8 @@ Blockage estimate_blockage(const Simulation& simulation) {
     return inward_sign(inlet) > 0 ? along(point) : along(scene.domain.size) - along(point);
   };
 
+  const int flank = is_upright(inlet) ? kBottom : kLeft;
+  const bool open_flank = scene.is_far(flank) || scene.is_far(flank + 1);
   Blockage blockage;
   double strongest = 0;
   double sources = 0; // Divided by the stream's speed and the tunnel's width.
@@ -39,8 +41,11 @@ Blockage estimate_blockage(const Simulation& simulation) {
     const double size = std::max(front, along(box.size()));
     const double reynolds = scene.edges[inlet].speed * size / scene.viscosity();
     const double source = (front + (10 * size * std::pow(reynolds, -2.0 / 3))) / (2 * width);
-    const double mirrored =
-        source * ((1 / std::tanh(2 * kPi * from_inlet(box.center()) / width)) - 1);
+    // Between far sides, a near inlet gives only one image.
+    const double spread = open_flank
+                              ? width / (2 * kPi * from_inlet(box.center()))
+                              : ((1 / std::tanh(2 * kPi * from_inlet(box.center()) / width)) - 1);
+    const double mirrored = scene.is_far(inlet) ? 0 : source * spread;
     sources += source;
     blockage.by_inlet += kFitted * mirrored;
     if (mirrored > strongest) {
@@ -48,9 +53,9 @@ Blockage estimate_blockage(const Simulation& simulation) {
       blockage.nearest = &body;
     }
   }
-  const int flank = is_upright(inlet) ? kBottom : kLeft;
-  if (sources > 0 && (scene.edges[flank].type == EdgeType::slip ||
-                      scene.edges[flank + 1].type == EdgeType::slip)) {
+  if (sources > 0 && !open_flank &&
+      (scene.edges[flank].type == EdgeType::slip ||
+       scene.edges[flank + 1].type == EdgeType::slip)) {
     blockage.closed_share = 1 - (1 / simulation.progress().passage.contraction);
     blockage.by_sides = (kFitted * sources) + (kPi * kPi / 3 * std::pow(blockage.closed_share, 2));
   }

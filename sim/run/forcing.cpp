@@ -25,7 +25,7 @@ Forcing Forcing::starting(const Scene& scene, bool inlets_at_speed, double time_
   Forcing forcing;
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = scene.edges[side];
-    if (scene.in_open_air() || is_open(edge.type) ||
+    if (scene.has_far_edge() || is_open(edge.type) ||
         (edge.type == EdgeType::inlet && inlets_at_speed)) {
       forcing.edges[side] = {setting_of(scene, side), setting_of(scene, side)};
     }
@@ -42,8 +42,8 @@ void Forcing::retarget(const Scene& before, const Scene& after, std::int64_t ste
   for (int side = 0; side < kSides; ++side) {
     const bool same_type = before.edges[side].type == after.edges[side].type;
     const double to = setting_of(after, side);
-    // A ramp at a far inlet would take long to arrive. The whole flow is rescaled at once instead.
-    next.edges[side] = {after.in_open_air() ? to : (same_type ? edges[side].at(blend) : 0), to};
+    // A ramp at a far inlet would take long to arrive. See SceneChange::gust.
+    next.edges[side] = {after.has_far_edge() ? to : (same_type ? edges[side].at(blend) : 0), to};
     changed = changed || !same_type || next.edges[side].to != edges[side].to;
   }
   for (const Body& body : after.bodies) {

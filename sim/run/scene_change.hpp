@@ -10,8 +10,7 @@ namespace eddyline {
 inline bool same_open_air(const Scene& before, const Scene& after) {
   const auto kind = [](const Edge& edge) { return std::pair{edge.type, edge.far}; };
   return before.in_open_air() == after.in_open_air() &&
-         (!after.in_open_air() || (std::ranges::equal(before.edges, after.edges, {}, kind, kind) &&
-                                   main_stream(before) == main_stream(after)));
+         (!after.in_open_air() || std::ranges::equal(before.edges, after.edges, {}, kind, kind));
 }
 
 /// What differs between two scenes, and so what an edit makes stale.
@@ -28,12 +27,8 @@ struct SceneChange {
                before.reference.length != after.reference.length ||
                before.reference.speed != after.reference.speed),
         physics(speeds || bodies || before.lattice != after.lattice ||
-                before.refinements != after.refinements) {
-    if (const int inlet = stream_inlet(after);
-        !grid && inlet >= 0 && inlet == stream_inlet(before) && after.in_open_air()) {
-      stream_ratio = after.edges[inlet].speed / before.edges[inlet].speed;
-    }
-  }
+                before.refinements != after.refinements),
+        gust(far_stream(after) - far_stream(before)) {}
 
   bool grid; ///< The grid, the open air or the precision differs, so the flow must start again.
   bool bodies, edges;
@@ -41,7 +36,7 @@ struct SceneChange {
   bool stream;  ///< The fluid takes another way, so the survey cannot wait.
   bool speeds;  ///< The speeds seen so far say nothing about the new flow.
   bool physics; ///< The flow will be different, so the averages must start again.
-  double stream_ratio = 1; ///< In open air, the whole flow follows the inlet's speed at once.
+  Vec2 gust;    ///< What the stream of the open air gains, in m/s. All the fluid gains it at once.
 };
 
 /// Gives `after` the grid and the precision of `before`, where it leaves them to the program.

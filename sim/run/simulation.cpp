@@ -126,12 +126,16 @@ void Simulation::apply(Scene scene, Finish finish) {
     const Inlets* next_inlets = edit.levels.new_inlets();
     governor.follow_edit(edit.scene, change,
                          next_inlets != nullptr && is_dammed(*next_inlets) && !is_dammed(inlets()));
-    commit(edit, change.stream_ratio * (edit.progress.time_step / progress_->time_step));
+    commit(edit, edit.progress.time_step / progress_->time_step);
   } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("there is not enough memory on {} for this change", device_->name()));
   }
   unsurveyed_ = unsurveyed && !surveys;
+  if (change.gust != Vec2{}) {
+    levels_->add_velocity(change.gust / units().speed());
+    unprojected_ = unprojected_ || geometry().wall_cells() > 0;
+  }
   if (change.physics) {
     mark_changed();
   }
@@ -249,7 +253,7 @@ void Simulation::reset() {
   const bool obstructed = streams && geometry().wall_cells() > 0;
   const Start usual = obstructed ? Start::potential : plain;
   // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
-  const bool impulsive = scene_->in_open_air() && scene_->run.start == Start::rest;
+  const bool impulsive = scene_->has_far_edge() && scene_->run.start == Start::rest;
   if (!start_as(impulsive ? usual : scene_->run.start.value_or(usual), streams)) {
     if (scene_->run.start) {
       throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "

@@ -43,24 +43,19 @@ std::string advise_grid(const Simulation& simulation, double cell_size) {
                      cost < 10 ? fmt::format("{:.1f}", cost) : fmt::format("{:.0f}", cost));
 }
 
-/// The depth of the finest level that has a point.
-int depth_at(const Simulation& simulation, Vec2 point) {
-  int depth = 0;
-  for (const LevelLayout& level : simulation.levels().layout()) {
-    depth = level.box(simulation.scene()).overlaps({point, point}) ? std::max(depth, level.depth)
-                                                                   : depth;
-  }
-  return depth;
-}
-
 int depth_at(const Simulation& simulation, const Body& body) {
-  return depth_at(simulation, bounds_of(outline_of(body.shape)).center());
+  return depth_over(simulation.levels().layout(), simulation.scene(),
+                    bounds_of(outline_of(body.shape)));
 }
 
 /// The finer levels keep away from a far side, so that their halos lie in the domain.
 void warn_of_lost_refinement(const Simulation& simulation, Warnings& out) {
+  constexpr std::size_t kMostWarnings = 10;
   const Scene& scene = simulation.scene();
   const auto lost = [&](const std::string& name) {
+    if (out.size() >= kMostWarnings) {
+      return;
+    }
     out.push_back(
         {Kind::too_few_cells, name,
          fmt::format(
@@ -69,7 +64,7 @@ void warn_of_lost_refinement(const Simulation& simulation, Warnings& out) {
              name)});
   };
   for (const Refinement& box : scene.refinements) {
-    if (depth_at(simulation, (box.from + box.to) / 2) < box.levels) {
+    if (depth_over(simulation.levels().layout(), scene, {box.from, box.to}) < box.levels) {
       lost(box.name);
     }
   }

@@ -129,12 +129,24 @@ bool runs_along_y(const Scene& scene) {
   return lid >= 0 && is_upright(lid);
 }
 
+bool has_way_through(const Scene& scene, int side) {
+  const double speed = inlet_speed(scene.edges[side]);
+  const Edge& facing = scene.edges[opposite_side(side)];
+  return speed == 0 || is_open(facing.type) || inlet_speed(facing) == -speed;
+}
+
 int stream_inlet(const Scene& scene) {
   return best_side([&](int side) {
-    const double speed = inlet_speed(scene.edges[side]);
-    const Edge& facing = scene.edges[opposite_side(side)];
-    return is_open(facing.type) || inlet_speed(facing) == -speed ? std::abs(speed) : 0;
+    return has_way_through(scene, side) ? std::abs(inlet_speed(scene.edges[side])) : 0;
   });
+}
+
+Vec2 far_stream(const Scene& scene) {
+  const auto along = [&](int low_side) {
+    const double speed = inlet_speed(scene.edges[low_side]);
+    return speed != 0 ? speed : -inlet_speed(scene.edges[low_side + 1]);
+  };
+  return scene.has_far_edge() ? Vec2{along(kLeft), along(kBottom)} : Vec2{};
 }
 
 bool is_parallel(const Scene& scene) {

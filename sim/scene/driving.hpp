@@ -45,6 +45,11 @@ Stream main_stream(const Scene& scene);
 bool runs_along_y(const Scene& scene);
 /// The inlet whose stream can fill the domain at the start, or -1.
 int stream_inlet(const Scene& scene);
+/// Whether the edge opposite an inlet lets its stream through. It is true for any other edge.
+bool has_way_through(const Scene& scene, int side);
+/// The velocity of the open air far from the bodies. It is zero in a closed tunnel.
+Vec2 far_stream(const Scene& scene);
+
 /// Whether every streamline is straight, as in Poiseuille flow. Such a flow has no boundary layers.
 bool is_parallel(const Scene& scene);
 

@@ -256,6 +256,9 @@ struct Scene {
   [[nodiscard]] bool is_far(int side) const {
     return in_open_air() && edges[side].far && can_be_far(edges[side].type);
   }
+  [[nodiscard]] bool has_far_edge() const {
+    return is_far(kLeft) || is_far(kRight) || is_far(kBottom) || is_far(kTop);
+  }
   [[nodiscard]] Precision precision() const { return lattice.precision.value_or(Precision::fp32); }
   [[nodiscard]] double viscosity() const {
     return fluid.viscosity.value_or(reference.speed * reference.length / fluid.reynolds);

@@ -1,5 +1,6 @@
 #include "sim/scene/validate.hpp"
 
+#include "sim/scene/driving.hpp"
 #include "sim/scene/keys.hpp"
 #include "sim/scene/outline.hpp"
 
@@ -127,6 +128,9 @@ void check_edges(const Scene& scene) {
                 !(scene.is_far(side) || scene.is_far(side ^ 2) || scene.is_far(side ^ 3)),
             key + ".profile",
             "must be uniform in open air; or set domain.surroundings to \"closed\"");
+    require(!scene.has_far_edge() || has_way_through(scene, side), key,
+            fmt::format("is an inlet in open air, so edges.{} must be an outlet",
+                        kSideNames[opposite_side(side)]));
     require(edge.type != EdgeType::periodic || scene.edges[opposite_side(side)].type == edge.type,
             key,
             fmt::format("is periodic, so edges.{} must be too", kSideNames[opposite_side(side)]));
@@ -138,6 +142,14 @@ void check_refinement(const Scene& scene) {
     const Refinement& box = scene.refinements[i];
     require(box.from.x != box.to.x && box.from.y != box.to.y, fmt::format("refine[{}].to", i),
             "must be the corner opposite to `from`, so that the box has a width and a height");
+  }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (body.refine > 0 && !body.refine_chosen && periods_of(scene) == Vec2{}) {
+      require(bounds_of(outline_of(body.shape)).overlaps({{}, scene.domain.size}),
+              fmt::format("body[{}].refine", i),
+              "must be 0 for a body that lies outside the domain");
+    }
   }
   require(std::max(scene.domain.nx, scene.domain.ny) <= kMostCellsPerSide >> most_refinement(scene),
           "domain.cells",

@@ -4,6 +4,8 @@
 #include "sim/formats/scene/table_reader.hpp"
 #include "sim/run/choices/grid_choice.hpp"
 #include "sim/run/choices/reference.hpp"
+#include "sim/scene/driving.hpp"
+#include "sim/scene/outline.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
@@ -177,6 +179,7 @@ bool is_unbounded(const Scene& scene) {
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = scene.edges[side];
     if ((!is_upright(side) && edge.type != EdgeType::slip) || edge.profile != Profile::uniform ||
+        edge.type == EdgeType::pressure || !has_way_through(scene, side) ||
         std::ranges::any_of(scene.bodies,
                             [&](const Body& body) { return reaches_border(scene, body, side); })) {
       return false;

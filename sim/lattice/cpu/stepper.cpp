@@ -9,10 +9,11 @@ namespace eddyline::cpu {
 namespace {
 
 /// Calls `fluid(x)` for each cell from x0 to x1 in row y that a plain step gets wrong, and
-/// `solid(x)` for each solid one.
+/// `solid(x)` for each solid one. `ends_differ` says that it gets the row's first and last cell
+/// wrong.
 template <class Real, class Fluid, class Solid>
 void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int x0, int x1, int y,
-                       const Fluid& fluid, const Solid& solid) {
+                       bool ends_differ, const Fluid& fluid, const Solid& solid) {
   const bool edge_row = b.touches(kBottom, 0, y) || b.touches(kTop, 0, y);
   for (int x = x0; x < x1;) {
     const int end = std::min(((x / kTileSide) + 1) * kTileSide, x1);
@@ -20,16 +21,32 @@ void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int 
     if (tile != nullptr && (y < tile->occupied.y0 || y >= tile->occupied.y1)) {
       tile = nullptr;
     }
-    for (; (tile != nullptr || edge_row || x == 0 || end == b.nx) && x < end; ++x) {
+    for (; (tile != nullptr || edge_row || (ends_differ && (x == 0 || end == b.nx))) && x < end;
+         ++x) {
       const CellCode code = tile != nullptr ? tile->codes[place_in_tile(x, y)] : kPlainCell;
       if (code == kSolidCell) {
         solid(x);
-      } else if (code != kPlainCell || edge_row || x == 0 || x == b.nx - 1) {
+      } else if (code != kPlainCell || edge_row || (ends_differ && (x == 0 || x == b.nx - 1))) {
         fluid(x);
       }
     }
     x = end;
   }
+}
+
+/// Whether a range of cells, which may wrap round, has no wall and no edge.
+template <class Real>
+bool is_plain(const Geometry& geometry, const Boundaries<Real>& b, const CellRange& cells) {
+  bool plain = b.periodic_x() && b.periodic_y();
+  for (int y = cells.y0; y < cells.y1 && plain; ++y) {
+    const int row = wrap(y, b.ny);
+    const bool new_tiles = y == cells.y0 || row % kTileSide == 0;
+    for (int x = cells.x0; x < cells.x1 && new_tiles;
+         x += std::min(kTileSide - (wrap(x, b.nx) % kTileSide), b.nx - wrap(x, b.nx))) {
+      plain = plain && geometry.tile(geometry.grid().tile_at(wrap(x, b.nx), row)) == nullptr;
+    }
+  }
+  return plain;
 }
 
 /// One thread's ring buffers of rows, and its walk over one patch of the grid.
@@ -45,6 +62,7 @@ public:
     patch_ = patch;
     halo_ = patch.grown(kDepth);
     const Boundaries<Real>& b = pass.lattice.boundaries;
+    plain_ = is_plain(geometry, b, halo_);
     const auto exists = [&](int y) { return b.periodic_y() || (y >= 0 && y < b.ny); };
     outflow_.resize(static_cast<std::size_t>(kSides) * std::max(halo_.width(), halo_.height()));
     for_outlet_cells(halo_, [&](double& kept, int index) { kept = pass.lattice.outflow[index]; });
@@ -160,6 +178,9 @@ private:
         divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
     prefetch(substep, y);
     step_row(row, lattice.relaxation);
+    if (plain_) {
+      return;
+    }
 
     const PopulationArray<Real> target{row.target, row.target_pitch};
     const int stored_y = wrap(y, b.ny);
@@ -172,7 +193,7 @@ private:
         collide(f, lattice.relaxation);
         target.store(i, 0, f);
       };
-      for_special_cells(geometry, b, x0, x1, stored_y, redo,
+      for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), redo,
                         [&](int x) { target.store(x + shift - first, 0, {}); });
     });
   }
@@ -182,6 +203,7 @@ private:
   std::vector<double> outflow_;
   const Pass<Real>* pass_ = nullptr;
   CellRange patch_, halo_;
+  bool plain_ = false;
 };
 
 /// Patches of whole tiles, of even size, and enough of them to give each thread an equal share.
@@ -257,7 +279,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
         pass.target.store(x, y, f);
       };
       with_fma([&] {
-        for_special_cells(*geometry_, lattice.boundaries, 0, nx, y, redo,
+        for_special_cells(*geometry_, lattice.boundaries, 0, nx, y, true, redo,
                           [&](int x) { pass.target.store(x, y, {}); });
       });
     }

@@ -118,6 +118,28 @@ void refine_bodies(Scene& scene, const WantedCells& wanted, int most) {
   }
 }
 
+void refine_within_budget(Scene& scene, const WantedCells& wanted, CellBudget budget) {
+  int most = kMostRefinement;
+  while (most > 0 && std::max(scene.domain.nx, scene.domain.ny) > kMostCellsPerSide >> most) {
+    --most;
+  }
+  for (refine_bodies(scene, wanted, most); most > 0 && finer_cells(scene) > budget.most;) {
+    most = std::min(most, most_refinement(scene)) - 1;
+    refine_bodies(scene, wanted, most);
+  }
+}
+
+/// A body that reaches the border is left out, since no grid can refine all of it.
+bool is_refined_as_asked(const Scene& scene) {
+  const Layout layout = lay_out_levels(scene);
+  return std::ranges::all_of(scene.bodies, [&](const Body& body) {
+    const auto reaches = [&](int side) { return reaches_border(scene, body, side); };
+    return !body.refine_chosen ||
+           depth_over(layout, scene, bounds_of(outline_of(body.shape))) >= body.refine ||
+           std::ranges::any_of(std::array{kLeft, kRight, kBottom, kTop}, reaches);
+  });
+}
+
 void set_cells_within(Scene& scene, double size, CellBudget budget) {
   const double cells = scene.domain.size.x * scene.domain.size.y / (size * size);
   if (cells >= budget.least && cells <= budget.most) {
@@ -160,14 +182,13 @@ void choose_grid(Scene& scene, CellBudget budget) {
   while (cells_of(size) > std::min(kUniformCells, budget.most) && 2 * size <= largest) {
     size *= 2;
   }
-  set_cells_within(scene, size, budget);
-  int most = kMostRefinement;
-  while (most > 0 && std::max(scene.domain.nx, scene.domain.ny) > kMostCellsPerSide >> most) {
-    --most;
-  }
-  for (refine_bodies(scene, wanted, most); most > 0 && finer_cells(scene) > budget.most;) {
-    most = std::min(most, most_refinement(scene)) - 1;
-    refine_bodies(scene, wanted, most);
+  // A finer level keeps some cells away from a far side. Smaller cells let it come nearer.
+  for (;; size /= 2) {
+    set_cells_within(scene, size, budget);
+    refine_within_budget(scene, wanted, budget);
+    if (is_refined_as_asked(scene) || cells_of(size) >= budget.most) {
+      break;
+    }
   }
   // If the boxes cannot be had, or would fill the domain, one uniform grid is better.
   const double uniform = std::min(cells_of(wanted.finest()), budget.most);
@@ -184,7 +205,11 @@ void choose_grid(Scene& scene, CellBudget budget) {
 void refine_within(Scene& scene, CellBudget budget) {
   if (scene.domain.automatic && budget.most > kCpuBudget.most &&
       coarseness(scene, survey_passage(scene)) > 1.01) {
-    choose_grid(scene, budget);
+    Scene finer = scene;
+    choose_grid(finer, budget);
+    if (finest_cell_size(finer) <= finest_cell_size(scene) && finer.domain.nx >= scene.domain.nx) {
+      scene = std::move(finer);
+    }
   }
 }
 

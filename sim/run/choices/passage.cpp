@@ -44,8 +44,9 @@ Passage straight_passage(const Scene& scene) {
 /// The search on one grid. It works in cells.
 class Survey {
 public:
-  explicit Survey(const Scene& scene)
-      : scene_(&scene), geometry_(drawn(scene)), room_(geometry_, scene.edges) {
+  /// The bodies end at `bodies`, whose low corner is their origin.
+  Survey(const Scene& scene, const Box& bodies)
+      : scene_(&scene), geometry_(drawn(scene, bodies)), room_(geometry_, scene.edges) {
     beds_.resize(geometry_.slot_count());
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       if (is_porous(scene.bodies[i])) {
@@ -73,8 +74,12 @@ public:
   [[nodiscard]] double narrowest() const { return narrowest_; }
 
 private:
-  static Geometry drawn(const Scene& scene) {
-    Geometry geometry(grid_of(scene), scene.cell_size());
+  static Geometry drawn(const Scene& scene, const Box& bodies) {
+    const Grid grid = grid_of(scene);
+    const double cell = scene.cell_size();
+    const GridPlace place{bodies.low / -cell, bodies.size() / cell};
+    Geometry geometry(grid, cell, Communicator::alone(), Slab::of(grid.ny, 0, 1),
+                      scene.in_open_air() ? std::optional(place) : std::nullopt);
     geometry.update(scene);
     return geometry;
   }
@@ -253,15 +258,23 @@ Passage survey_passage(const Scene& scene, SurveyEffort effort) {
   if (scene.bodies.empty()) {
     return straight_passage(scene);
   }
-  const auto own_cells = static_cast<double>(grid_of(scene).cells());
+  // A far side is no wall, so the survey goes on past it for half the domain's size.
+  const Vec2 size = scene.domain.size;
+  const auto beyond = [&](int side) {
+    return scene.is_far(side) ? (is_upright(side) ? size.x : size.y) / 2 : 0;
+  };
+  const Vec2 corner{beyond(kLeft), beyond(kBottom)};
   Scene surveyed = scene;
+  surveyed.domain.size = corner + size + Vec2{beyond(kRight), beyond(kTop)};
+  const double own_cells =
+      surveyed.domain.size == size ? static_cast<double>(grid_of(scene).cells()) : 0;
   for (double cells = effort.first;; cells = std::min(4 * cells, effort.most)) {
     if (cells == own_cells) {
       surveyed.domain = scene.domain;
     } else {
       set_cell_count(surveyed, cells);
     }
-    const Survey survey(surveyed);
+    const Survey survey(surveyed, {corner, corner + size});
     if (survey.narrowest() >= kEnoughAcross || cells >= effort.most) {
       const Passage& found = survey.passage();
       // A gap that the survey can hardly see may be much wider on a finer grid.
