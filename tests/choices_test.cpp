@@ -59,7 +59,7 @@ TEST(GridChoice, FollowsTheShortSideTheBodiesTheGapsAndTheReynoldsNumber) {
   EXPECT_NEAR(cells_across(0.1, {"fluid.reynolds=100"}), 48, 1);
   // Two gaps of 0.1 m.
   EXPECT_GT(cells_across(0.1, {"fluid.reynolds=1", "body.cylinder.radius=0.5",
-                               "body.cylinder.center=[1,0.55]"}),
+                               "body.cylinder.center=[1,0.55]", "domain.surroundings=closed"}),
             23);
 }
 

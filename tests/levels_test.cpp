@@ -86,7 +86,9 @@ TEST(Layout, StaysAsCheckpointsHoldIt) {
   for (const LevelLayout& level : lay_out_levels(scene)) {
     sizes += fmt::format("{}x{}@{},{} ", level.nx, level.ny, level.corner.x, level.corner.y);
   }
-  EXPECT_EQ(sizes, "296x148@-16,0 160x104@40,80 176x128@128,200 212x106@-40,0 170x85@-52,0 149x75@-58,0 139x70@-61.5,0 134x67@-63.25,0 131x66@-63.625,0 130x65@-64.3125,0 129x65@-64.15625,0 129x65@-64.578125,0 129x65@-64.7890625,0 ");
+  EXPECT_EQ(sizes, "296x148@-16,0 160x104@40,80 176x128@128,200 212x106@-40,0 170x85@-52,0 "
+                   "149x75@-58,0 139x70@-61.5,0 134x67@-63.25,0 131x66@-63.625,0 130x65@-64.3125,0 "
+                   "129x65@-64.15625,0 129x65@-64.578125,0 129x65@-64.7890625,0 ");
 }
 
 TEST(Band, NumbersEachCellOnce) {

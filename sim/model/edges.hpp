@@ -98,8 +98,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                               const StepValues<Real>& values) {
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
-  const EdgeType type_x = across_x ? b.edges[side_x].type_at((2 * y) - cy(q)) : EdgeType::periodic;
-  const EdgeType type_y = across_y ? b.edges[side_y].type_at((2 * x) - cx(q)) : EdgeType::periodic;
+  const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
+  const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
 
   // The offset to the neighbour along the edge on the link's side. Zero if it crosses two edges.
   const int dx = across_x ? 0 : -cx(q);
@@ -114,10 +114,10 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
     return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, values) : 0) +
                   (type_y == EdgeType::inlet ? inlet_speed_along(side_y, q, x, y, b, values) : 0));
   }
-  if (type_x == EdgeType::wall || type_y == EdgeType::wall) {
+  if (const bool upright = type_x == EdgeType::wall && b.edges[side_x].holds_at((2 * y) - cy(q));
+      upright || (type_y == EdgeType::wall && b.edges[side_y].holds_at((2 * x) - cx(q)))) {
     // A sliding wall's links pass mass from cell to cell along the wall. Where the wall meets
     // another wall or a body, the last link has zero speed; otherwise the joint would leak mass.
-    const bool upright = type_x == EdgeType::wall;
     const EdgeType other = upright ? type_y : type_x;
     const bool joint = neighbour_cut_off || other == EdgeType::wall || other == EdgeType::slip;
     return bounce(joint ? 0
@@ -141,8 +141,8 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
   if (neighbour_cut_off) {
     return bounce(0);
   }
-  const int mirrored = direction(type_x == EdgeType::slip ? -cx(q) : cx(q),
-                                 type_y == EdgeType::slip ? -cy(q) : cy(q));
+  const auto slips = [](EdgeType type) { return type == EdgeType::slip || type == EdgeType::wall; };
+  const int mirrored = direction(slips(type_x) ? -cx(q) : cx(q), slips(type_y) ? -cy(q) : cy(q));
   Real change = 0;
   if (is_open(type_x) || is_open(type_y)) {
     const Moments<Real> inside = moments(gather<Real>(around, dx, dy));

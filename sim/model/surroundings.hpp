@@ -33,8 +33,8 @@ template <class Real> struct EdgeRule {
   bool far = false;
 
   [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
-  [[nodiscard]] constexpr EdgeType type_at(int half_cells) const {
-    return half_cells >= holds_from && half_cells <= holds_to ? type : EdgeType::slip;
+  [[nodiscard]] constexpr bool holds_at(int half_cells) const {
+    return half_cells >= holds_from && half_cells <= holds_to;
   }
 };
 

@@ -266,10 +266,11 @@ Passage survey_passage(const Scene& scene, SurveyEffort effort) {
   const Vec2 corner{beyond(kLeft), beyond(kBottom)};
   Scene surveyed = scene;
   surveyed.domain.size = corner + size + Vec2{beyond(kRight), beyond(kTop)};
-  const double own_cells =
-      surveyed.domain.size == size ? static_cast<double>(grid_of(scene).cells()) : 0;
+  const double growth = (surveyed.domain.size.x / size.x) * (surveyed.domain.size.y / size.y);
+  const double own_cells = growth * static_cast<double>(grid_of(scene).cells());
+  effort.most *= growth;
   for (double cells = effort.first;; cells = std::min(4 * cells, effort.most)) {
-    if (cells == own_cells) {
+    if (cells == own_cells && growth == 1) {
       surveyed.domain = scene.domain;
     } else {
       set_cell_count(surveyed, cells);
