@@ -10,17 +10,6 @@
 
 namespace eddyline {
 
-namespace {
-
-const Monitor& with_solves(const Monitor& monitor) {
-  if (!monitor.simulation().divergence()) {
-    monitor.simulation().fields().update_poisson();
-  }
-  return monitor;
-}
-
-} // namespace
-
 Ending ending_of(const std::filesystem::path& file) {
   const std::string name = lowercase(file.filename());
   const auto found = std::ranges::find_if(
@@ -40,13 +29,18 @@ NumberedFiles series_of(const std::filesystem::path& file) {
 
 void save_result(const Monitor& monitor, const std::filesystem::path& file) {
   const Simulation& simulation = monitor.simulation();
-  switch (ending_of(file)) {
+  const Ending ending = ending_of(file);
+  const bool fields = ending == Ending::vti || ending == Ending::vtm || ending == Ending::npz;
+  if (fields && !simulation.divergence()) {
+    simulation.fields().update_poisson();
+  }
+  switch (ending) {
   case Ending::vti:
-    return save_vti(with_solves(monitor), file);
+    return save_vti(monitor, file);
   case Ending::vtm:
-    return save_vtm(with_solves(monitor), file);
+    return save_vtm(monitor, file);
   case Ending::npz:
-    return save_npz(with_solves(monitor), file);
+    return save_npz(monitor, file);
   case Ending::lines:
     return save_lines_csv(simulation, file);
   case Ending::surface:

@@ -5,8 +5,6 @@
 #include "sim/model/wall_cell.hpp"
 
 #include <algorithm>
-
-#include <algorithm>
 #include <vector>
 
 namespace eddyline {
