@@ -189,6 +189,15 @@ TEST_F(Window, DragsOutABoxOfFinerCellsAndPaintsAcrossItsSeam) {
   EXPECT_TRUE((Box{scene.refinements[0].from, scene.refinements[0].to}.overlaps({start, start})));
 }
 
+TEST_F(Window, OffersOpenAirToABlockedTunnelAndPaintsNothingUnderThatButton) {
+  open({"--set", "domain.surroundings=closed", "--set", "fluid.reynolds=40", "--set",
+        "body=[{shape='circle',center=[0.9,0.5],radius=0.1}]"});
+  drive("sleep 2 mousemove 66 100 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 1");
+  const Scene scene = save_and_quit();
+  EXPECT_TRUE(scene.in_open_air());
+  EXPECT_EQ(scene.bodies.size(), 1U);
+}
+
 TEST_F(Window, PaintsIntoTheFlowAndRecordsIt) {
   open();
   drive("key r");

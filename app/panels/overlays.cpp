@@ -133,6 +133,9 @@ float offer_open_air(Ui& ui, const Canvas& canvas, float offset) {
       }
     });
   }
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  ui.controls.canvas_button = {{low.x, low.y}, {high.x, high.y}};
   const float height = ImGui::GetWindowHeight();
   ImGui::End();
   return height + em(0.25F);
@@ -251,6 +254,7 @@ void draw_overlays(Ui& ui, const Canvas& canvas, const Notice& notice, bool poin
   for (const std::string& warning : ui.readout.warnings) {
     offset += draw_message(draw, canvas, {0, 0}, offset, warning, kCaution);
   }
+  ui.controls.canvas_button = {};
   if (ui.readout.hemmed_in) {
     offset += offer_open_air(ui, canvas, offset);
   }

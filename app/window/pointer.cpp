@@ -90,7 +90,8 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
         };
       }
     }
-  } else if (free && canvas.contains(event.at)) {
+  } else if (free && canvas.contains(event.at) &&
+             !controls.canvas_button.overlaps({event.at, event.at})) {
     if (event.kind == Kind::press && event.code <= GLFW_MOUSE_BUTTON_MIDDLE) {
       Tool tool = event.code == GLFW_MOUSE_BUTTON_RIGHT ? Tool::erase : controls.tool;
       tool = event.code == GLFW_MOUSE_BUTTON_MIDDLE || event.shift ? Tool::pan : tool;

@@ -61,6 +61,8 @@ struct Controls {
   std::string naca = "2412"; ///< The NACA code of the next airfoil drawn.
   std::vector<Vec2> corners; ///< The corners of the polygon being drawn.
   std::optional<Box> box;    ///< The box of finer cells that is being dragged out.
+  Box canvas_button; ///< Where a button lies over the flow, in window coordinates. No tool acts
+                     ///< there.
   bool steady_smoke = false;
   Watch watch;
   double solve_budget = 0.006; ///< Seconds of each frame that the Poisson solves may take.
