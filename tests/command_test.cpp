@@ -152,6 +152,11 @@ TEST(Command, BenchAndValidateReportWhatTheyMeasure) {
   EXPECT_DOUBLE_EQ(bench["roofline_mlups"].get<double>(),
                    bench["copy_gb_per_second"].get<double>() * 1000 / 73);
   EXPECT_EQ(bench["cases"].size(), 7U);
+  for (const char* other : {"packed", "porous", "smoke", "fp64"}) {
+    EXPECT_GT(bench["sizes"][other]["tiled"]["mlups"], 0) << other;
+  }
+  EXPECT_GT(bench["sizes"]["fp64"]["bytes_per_cell"],
+            1.5 * bench["sizes"]["grids"][0]["bytes_per_cell"].get<double>());
   EXPECT_EQ(bench["sum"]["eddyline"]["error"], 0);
   EXPECT_EQ(eddyline({"validate", "poiseuille"}).status, 0);
   const Outcome miss = eddyline({"validate", "poiseuille-force", "--set", "domain.cells=[8,4]",

@@ -1,5 +1,6 @@
 // Ways in which flow programs fail their users, each with the right outcome.
 #include "sim/core/error.hpp"
+#include "sim/run/capacity.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/run/warnings.hpp"
 #include "tests/support/flows.hpp"
@@ -322,6 +323,15 @@ TEST_P(Hazards, HugeGridIsRefusedAndTheFlowGoesOn) {
   EXPECT_THROW(simulation.apply(huge), InputError);
   EXPECT_EQ(simulation.fields().state_hash(), before);
   EXPECT_EQ(simulation.steps(), 50);
+}
+
+TEST_P(Hazards, TheRegularizedCollisionTakesAtMostFortyFiveBytesACell) {
+  Scene scene = tunnel(1024, 512, 5000);
+  scene.bodies = {{"disc", Circle{{200, 256}, 30}}};
+  Simulation simulation = start(scene);
+  Schedule(simulation).advance(8);
+  EXPECT_LE(double(simulation.fields().bytes()), 45 * 1024 * 512);
+  EXPECT_LE(bytes_needed(scene), 45 * 1024 * 512);
 }
 
 TEST_P(Hazards, LatticeTakesAtMostEightyBytesACell) {

@@ -84,7 +84,7 @@ TEST_P(Measure, EdgeFluxesAccountForAllTheMass) {
     Schedule(simulation).advance(100);
     simulation.check();
     const double before = simulation.status().totals.density;
-    const EdgeFluxes fluxes = simulation.fields().edge_fluxes();
+    const EdgeFluxes fluxes = simulation.fields().totals().second;
     Schedule(simulation).advance(1);
     simulation.check();
     EXPECT_NEAR(before - simulation.status().totals.density,

@@ -1,6 +1,6 @@
 // The shared physics, which agreement between schemes cannot check: against textbook formulas
 // written out afresh, and against exact flows.
-#include "sim/model/collision.hpp"
+#include "sim/model/cell_model.hpp"
 #include "sim/run/profiles.hpp"
 #include "tests/support/flows.hpp"
 
@@ -74,9 +74,66 @@ TEST(Collisions, MatchTheTextbook) {
     Populations<double> f{};
     std::ranges::generate(f, [&] { return dice.between(-0.02, 0.02); });
     const Populations<double> expected = textbook(f, kind, tau, smagorinsky, force);
-    collide(f, make_relaxation<double>(kind, tau, {smagorinsky, 0}, force.x, force.y));
+    const auto r = make_relaxation<double>(kind, tau, {smagorinsky, 0}, force.x, force.y);
+    with_model(r, [&]<class M>(M model) { f = M::leaving(collided(model, f, r), r); });
     for (int q = 0; q < 9; ++q) {
       ASSERT_NEAR(f[q], expected[q], 1e-15) << "case " << i << ", direction " << q;
+    }
+  }
+}
+
+TEST(CellModels, GiveBackTheFlowAndThePopulationsThatTheyAreGiven) {
+  Dice dice(2);
+  for (int i = 0; i < 300; ++i) {
+    const auto small = [&] { return dice.between(-0.02, 0.02); };
+    const auto r =
+        make_relaxation<double>(static_cast<Collision>(i % 3), 0.7, {}, small() / 20, small() / 20);
+    with_model(r, [&]<class M>(M model) {
+      const Stored<M, double> cell =
+          collided(model, each_direction<double>([&](int) { return small(); }), r);
+      const Stored<M, double> again = M::sending(M::leaving(cell, r), r);
+      for (int value = 0; value < M::kValues; ++value) {
+        ASSERT_NEAR(again[value], cell[value], 1e-16) << "case " << i;
+      }
+      const Moments<double> wanted{small(), small(), small()};
+      const Stored<M, double> edited = M::with_flow(cell, wanted, r);
+      EXPECT_NEAR(M::flow(edited, r).density, wanted.density, 1e-16);
+      EXPECT_NEAR(M::flow(edited, r).uy, wanted.uy, 1e-16);
+      EXPECT_NEAR(moments(M::leaving(edited, r)).ux, wanted.ux + r.half_force_x, 1e-16);
+    });
+  }
+}
+
+TEST(CellModels, TheForcedFormulasKeepTheSignsOfZerosWhereThereIsNoForce) {
+  const auto r = make_relaxation<float>(Collision::regularized, 0.6, {}, 0, 0);
+  for (unsigned signs = 0; signs < 32; ++signs) {
+    std::array<float, 5> cell{};
+    for (unsigned value = 0; value < cell.size(); ++value) {
+      cell[value] = ((signs >> value) & 1U) != 0 ? -0.0F : 0.0F;
+    }
+    using Bits = std::array<std::uint32_t, kDirections>;
+    EXPECT_EQ(std::bit_cast<Bits>(FiveMoments<Extras::force>::leaving(cell, r)),
+              std::bit_cast<Bits>(FiveMoments<Extras::none>::leaving(cell, r)));
+  }
+}
+
+TEST_P(Physics, AChangeOfCollisionKeepsTheFlow) {
+  Scene scene = tunnel(90, 40);
+  scene.bodies = {{"disc", Circle{{30, 21}, 6}}};
+  scene.lattice.collision = Collision::regularized;
+  Simulation simulation = start(scene);
+  for (const Collision next : {Collision::trt, Collision::regularized, Collision::bgk}) {
+    Schedule(simulation).advance(99);
+    const std::vector<Moments<double>> before = all_cells(simulation);
+    scene.lattice.collision = next;
+    simulation.apply(scene);
+    EXPECT_EQ(simulation.fields().cell_values(), std::vector{values_of(next)});
+    const std::vector<Moments<double>> after = all_cells(simulation);
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      ASSERT_LT(std::hypot(after[i].density - before[i].density, after[i].ux - before[i].ux,
+                           after[i].uy - before[i].uy),
+                3e-8)
+          << i;
     }
   }
 }

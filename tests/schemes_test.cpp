@@ -63,23 +63,80 @@ TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
   }
 }
 
-TEST(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
+/// Sets a variable of the environment while it lives. No other thread reads the environment then.
+class Variable : Immovable {
+public:
+  Variable(const char* name, int value) : name_(name) {
+    setenv(name, std::to_string(value).c_str(), 1); // NOLINT(concurrency-mt-unsafe)
+  }
+  ~Variable() { unsetenv(name_); } // NOLINT(concurrency-mt-unsafe)
+
+private:
+  const char* name_;
+};
+
+/// Walls so close together that nearly every cell has a cut link.
+void add_thicket(Scene& scene) {
+  for (int i = 0; i < 60; ++i) {
+    const double x = 20.3 + (1.9 * i);
+    scene.bodies.push_back({"stem" + std::to_string(i), Stroke{{{x, -1}, {x + 9, 150}}, 0.2}});
+  }
+}
+
+struct Card {
+  const char* name;
+  int shared_kb, launch_updates, capability; ///< 0 leaves the present card's limit.
+};
+
+class Tiling : public testing::TestWithParam<Card> {};
+INSTANTIATE_TEST_SUITE_P(On, Tiling,
+                         testing::Values(Card{"this_cuda", 0, 0, 0},
+                                         Card{"rtx20_cuda", 64, 1 << 18, 75},
+                                         Card{"rtx40_cuda", 100, 1 << 19, 89},
+                                         Card{"rtx50_cuda", 100, 1 << 18, 0}),
+                         [](const auto& test) { return std::string(test.param.name); });
+
+TEST_P(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
   if (!gpu()) {
     GTEST_SKIP() << "no GPU";
   }
-  constexpr int kWays = 12; // Six shapes of patch, with strips and without. Fewer come round again.
-  for (unsigned seed = 0; seed < 12; ++seed) {
-    Dice dice(2000 + seed);
-    const Scene scene = random_scene(dice, 300 + dice.below(400), 200 + dice.below(300));
-    const std::string plain = hash_after({scene, gpu()}, Scheme::split, 19);
+  const Variable shared("EDDYLINE_SHARED_KB", GetParam().shared_kb);
+  const Variable launch("EDDYLINE_LAUNCH_UPDATES", GetParam().launch_updates);
+  const Variable capability("EDDYLINE_CAPABILITY", GetParam().capability);
+  const std::shared_ptr<Device> card = open_cuda();
+  constexpr int kWays =
+      14; // Seven shapes of patch, with strips and without. Fewer come round again.
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    Dice dice(2000 + seed + GetParam().capability);
+    Scene scene = random_scene(dice, 300 + dice.below(400), 200 + dice.below(300));
+    if (seed % 3 == 0) {
+      add_thicket(scene);
+    }
+    const std::string plain = hash_after({scene, card}, Scheme::split, 19);
     for (int way = 0; way < kWays; ++way) {
-      // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment.
-      setenv("EDDYLINE_TILING", std::to_string(way).c_str(), 1);
-      EXPECT_EQ(hash_after({scene, gpu()}, Scheme::tiled, 19), plain)
+      const Variable forced("EDDYLINE_TILING", way);
+      EXPECT_EQ(hash_after({scene, card}, Scheme::tiled, 19), plain)
           << "seed " << seed << ", way " << way;
     }
   }
-  unsetenv("EDDYLINE_TILING"); // NOLINT(concurrency-mt-unsafe)
+}
+
+/// On a GPU a pass may start while the forces of the step before it are still being summed.
+TEST_P(Schemes, GiveTheSameForcesWhenTheyAreSampledBetweenPasses) {
+  Scene scene = GetParam() == DeviceKind::cuda ? tunnel(900, 500, 50) : tunnel(120, 60);
+  scene.bodies = {{"disc", Circle{{40, 31}, 3}}, {"other", Circle{{80, 22}, 3}}};
+  scene.probes = {{"wake", {60, 30}}};
+  const auto history = [&](Scheme scheme) {
+    Simulation simulation = start(scene);
+    simulation.set_scheme(scheme);
+    Monitor monitor(simulation);
+    Schedule(monitor).advance(600);
+    return std::tuple{monitor.bodies().at(1)["cd"].all().values,
+                      monitor.probes().at(0)["ux"].all().values, simulation.fields().state_hash()};
+  };
+  const auto plain = history(Scheme::split);
+  EXPECT_GT(std::get<0>(plain).size(), 30U);
+  EXPECT_EQ(history(Scheme::tiled), plain);
 }
 
 TEST_P(Schemes, GiveTheSameBitsInWideStripsOfPlainFluid) {
@@ -110,6 +167,7 @@ TEST_P(Schemes, CanBeSwitchedAmongEdits) {
       dice.edges(scene);
     } else {
       scene.fluid.reynolds = dice.between(1, 50);
+      scene.lattice.collision = static_cast<Collision>(round % 3);
     }
     plain.apply(scene);
     mixed.apply(scene);
@@ -166,8 +224,8 @@ TEST(Backends, AgreeOnCudaInASteadyFlowAndAtAwkwardSizes) {
   }
 }
 
-TEST(Backends, CudaIndexesPastTwoToThe31Populations) {
-  constexpr int kSide = 15600;
+TEST(Backends, CudaIndexesPastTwoToThe31Values) {
+  constexpr int kSide = 20800;
   if (!gpu() || gpu()->free_bytes() < std::size_t{20} << 30) {
     GTEST_SKIP() << "no GPU with 20 GB free";
   }
@@ -209,7 +267,9 @@ TEST(TilePlan, CoversEachFluidCellOnceAndKeepsStripsClearOfWalls) {
   }
   Geometry geometry(grid_of(scene), 1);
   geometry.update(scene);
-  const TilePlan plan = plan_tiles(geometry, kDepth, 40, Part::inside, {48, 16, 16});
+  const TilePlan plan =
+      plan_tiles(geometry, kDepth, Part::inside, {48, [](int) { return 320; }, 40},
+                 {32, [](int width) { return 512 / width; }});
   const auto each_cell = [](const CellRange& range, const auto& visit) {
     for (int i = 0; i < range.width() * range.height(); ++i) {
       visit(range.x0 + (i % range.width()), range.y0 + (i / range.width()));

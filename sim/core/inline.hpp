@@ -16,6 +16,13 @@
 #define EDDY_UNROLL _Pragma("GCC unroll 9")
 #endif
 
+// Tells a CPU's compiler that the rounds of a loop are independent, so that it uses vectors.
+#ifdef __clang__
+#define EDDY_VECTORS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define EDDY_VECTORS _Pragma("GCC ivdep")
+#endif
+
 // Keeps a loop rolled: a kernel that runs once on few cells spends its time fetching code.
 #ifdef __CUDA_ARCH__
 #define EDDY_KEEP_LOOP _Pragma("unroll 1")

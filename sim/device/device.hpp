@@ -69,6 +69,8 @@ public:
     aside();
     main();
   }
+  /// Whether work can run beside the work that was queued just before it, with no `side_by_side`.
+  [[nodiscard]] virtual bool starts_early() const { return false; }
   // Use Phase instead of these two.
   virtual void begin_phase(const char* /*name*/) const {}
   virtual void end_phase() const {}

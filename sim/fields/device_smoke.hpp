@@ -75,8 +75,8 @@ template <class Real> struct Move {
             -0.5F * s * t * t};
   }
 
-  [[nodiscard]] EDDY_INLINE Tint cubic(int x, int y, Point share) const {
-    const Boundaries<Real>& b = paths.flow.boundaries;
+  /// `at(i, j)` is one of the sixteen cells, counted from the first of the middle four.
+  template <class At> [[nodiscard]] EDDY_INLINE static Tint cubic(Point share, const At& at) {
     const Tint across = cubic_weights(share.x);
     const Tint up = cubic_weights(share.y);
     Tint sum{};
@@ -84,10 +84,9 @@ template <class Real> struct Move {
     Tint most{};
     EDDY_UNROLL
     for (int j = 0; j < 4; ++j) {
-      const SmokeColor* row = before + index(0, wrap_once(y + j - 1, b.ny));
       EDDY_UNROLL
       for (int i = 0; i < 4; ++i) {
-        const SmokeColor color = row[wrap_once(x + i - 1, b.nx)];
+        const SmokeColor color = at(i - 1, j - 1);
         for (int c = 0; c < 4; ++c) {
           const auto value = float(color.channels[c]);
           sum[c] = std::fma(across[i] * up[j], value, sum[c]);
@@ -104,12 +103,23 @@ template <class Real> struct Move {
     return sum;
   }
 
+  [[nodiscard]] EDDY_INLINE static SmokeColor rounded(const Tint& tint) {
+    SmokeColor color{};
+    for (int c = 0; c < 4; ++c) {
+      color.channels[c] = std::uint16_t(std::min(tint[c] + 0.25F, 65535.0F));
+    }
+    return color;
+  }
+
   [[nodiscard]] EDDY_INLINE SmokeColor color_at(const Spot& spot) const {
     const int x = spot.offset.x < 0 ? spot.x - 1 : spot.x;
     const int y = spot.offset.y < 0 ? spot.y - 1 : spot.y;
     Tint sum{};
     if (clear_round(x, y)) {
-      sum = cubic(x, y, spot.offset + Point{float(spot.x - x), float(spot.y - y)});
+      const Boundaries<Real>& b = paths.flow.boundaries;
+      sum = cubic(spot.offset + Point{float(spot.x - x), float(spot.y - y)}, [&](int i, int j) {
+        return before[index(wrap_once(x + i, b.nx), wrap_once(y + j, b.ny))];
+      });
     } else {
       paths.for_corners(spot, [&](Cell cell, int /*cut*/, float weight) {
         for (int c = 0; c < 4; ++c) {
@@ -117,16 +127,55 @@ template <class Real> struct Move {
         }
       });
     }
-    SmokeColor color{};
-    for (int c = 0; c < 4; ++c) {
-      color.channels[c] = std::uint16_t(std::min(sum[c] + 0.25F, 65535.0F));
+    return rounded(sum);
+  }
+
+  /// Moves a cell's smoke if its path is short and far from walls and edges, as most are. Two plain
+  /// cells that are at most two apart have an open way between them, so it need not walk the path.
+  EDDY_INLINE bool move_freely(int x, int y, Point own) const {
+    constexpr int kMargin = 6;
+    const Boundaries<Real>& b = paths.flow.boundaries;
+    const auto within = [](Point a, float reach) {
+      return std::abs(a.x) < reach && std::abs(a.y) < reach;
+    };
+    const Point half_way = own * (-steps / 2);
+    if (!CellRange{0, 0, b.nx, b.ny}.grown(-kMargin).contains(x, y) || !within(half_way, 2)) {
+      return false;
     }
-    return color;
+    const auto corner_of = [](Point a) { return Cell{int(std::floor(a.x)), int(std::floor(a.y))}; };
+    const auto share_of = [](Point a) {
+      return Point{a.x - std::floor(a.x), a.y - std::floor(a.y)};
+    };
+    const CellCode* codes = paths.flow.walls.codes_from(x, y);
+    const auto codes_from = [&, pitch = paths.flow.walls.pitch](Cell corner) {
+      const CellCode* first = codes + (corner.y * pitch) + corner.x;
+      return first[0] | first[1] | first[pitch] | first[pitch + 1];
+    };
+
+    const Cell middle = corner_of(half_way);
+    const Point share = share_of(half_way);
+    const Point* low = velocities + index(x, y) + ((middle.y * b.nx) + middle.x);
+    const auto along_x = [&](const Point* row) {
+      return (row[0] * (1 - share.x)) + (row[1] * share.x);
+    };
+    const Point way = ((along_x(low) * (1 - share.y)) + (along_x(low + b.nx) * share.y)) * -steps;
+    if (!within(way + (half_way * -1), 2)) {
+      return false;
+    }
+    const Cell origin = corner_of(way);
+    const SmokeColor* first = before + index(x, y) + ((origin.y * b.nx) + origin.x);
+    const SmokeColor color =
+        rounded(cubic(share_of(way), [&](int i, int j) { return first[(j * b.nx) + i]; }));
+    after[index(x, y)] = color;
+    return (codes[0] | codes_from(middle) | codes_from(origin)) == kPlainCell;
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
     const Spot here{x, y, {0, 0}};
     const Point own = velocities[index(x, y)];
+    if (move_freely(x, y, own)) {
+      return;
+    }
     if (paths.solid(here) || !(std::abs(own.x) + std::abs(own.y) < 2)) {
       after[index(x, y)] = {};
       return;

@@ -186,10 +186,14 @@ void Fields::sample_smoke(const ViewWindow& window, SmokeColor* out, Memory wher
        [&](SmokeColor* to) { markers_.smoke()->sample(view(), window, to); });
 }
 
-Totals Fields::totals() {
-  Totals totals = flow_.device.communicator().merged(kernels_->totals(view(), watched_));
+std::pair<Totals, EdgeFluxes> Fields::totals() {
+  const Communicator& ranks = flow_.device.communicator();
+  std::function<EdgeFluxes()> fluxes;
+  Totals totals;
+  flow_.device.side_by_side([&] { fluxes = flow_.block.start_edge_fluxes(); },
+                            [&] { totals = ranks.merged(kernels_->totals(view(), watched_)); });
   totals.density += std::exchange(totals.density_rest, 0);
-  return totals;
+  return {totals, ranks.merged(fluxes())};
 }
 
 void Fields::average(std::int64_t count) {

@@ -13,7 +13,7 @@ enum class Memory : std::uint8_t { host, device };
 
 /// The arrays that a checkpoint holds, besides the markers.
 enum class StateArray : std::uint8_t {
-  populations, ///< See BlockState. This and the next are saved for one level after another.
+  cells, ///< See BlockState. This and the next are saved for one level after another.
   outflow,
   watched,  ///< For every few rows, the velocities that `change` is measured from.
   averages, ///< For each row, nx of CellAverage.
@@ -52,21 +52,22 @@ public:
 
   // All ranks make these calls together, and not inside `on_root`.
   /// It also remembers the flow, for the `change` of the next call.
-  Totals totals();
-  [[nodiscard]] EdgeFluxes edge_fluxes() const { return flow_.block.edge_fluxes(); }
+  std::pair<Totals, EdgeFluxes> totals();
   void queue_sample(SampleQueue& queue) const { queue.add(flow_.levels, *kernels_); }
   /// Adds the flow to the averages as their `count`-th sample, counted from 1. 0 frees them.
   void average(std::int64_t count);
 
-  /// Covers the populations of the fluid cells in the core of each level, but not of idle cells.
+  /// Covers the stored values of the fluid cells in the core of each level, but not of idle cells.
   [[nodiscard]] std::string state_hash() const;
   /// Calls `write` with each band of an array's rows, in order. The rows have no padding.
   void save(StateArray array, const std::function<void(std::span<const std::byte>)>& write) const;
   /// Calls `read` to fill each band of this rank's rows. The offset is that of the band among the
   /// bytes that `save` gives. Returns the number of those bytes. With no `read`, it only exchanges
-  /// the halos.
+  /// the halos. `saved_values` are the `cell_values` of saved cells, if those may differ from ours.
   using ReadBand = std::function<void(Rows rows, std::size_t offset, std::span<std::byte> bytes)>;
-  std::size_t load(StateArray array, const ReadBand& read);
+  std::size_t load(StateArray array, const ReadBand& read, std::span<const int> saved_values = {});
+  /// How many values a cell of each level stores.
+  [[nodiscard]] std::vector<int> cell_values() const;
 
   [[nodiscard]] AnyFlowView view() const { return flow_.block.view(); }
   [[nodiscard]] const PoissonSolves& poisson() const { return poisson_; }

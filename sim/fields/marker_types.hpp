@@ -8,7 +8,7 @@
 
 namespace eddyline {
 
-struct Point {
+struct alignas(8) Point {
   float x, y;
   bool operator==(const Point&) const = default;
 };

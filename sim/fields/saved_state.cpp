@@ -27,11 +27,45 @@ std::vector<std::byte> download(const Device& device, const DeviceRows& array, R
   return bytes;
 }
 
+/// Rows of cells that store `saved` values each, as the block's own CellModel stores them.
+template <class Real>
+std::vector<std::byte> converted(std::span<const std::byte> bytes, int saved,
+                                 const BlockState& block) {
+  const auto nx = static_cast<int>(block.cells.run_bytes / sizeof(Real));
+  const auto rows = static_cast<int>(bytes.size() / block.cells.run_bytes / saved);
+  const auto cells_in = [&](std::vector<Real>& memory, int values) {
+    memory.resize(std::size_t(nx) * values * rows);
+    return StoredCells<Real>{
+        {memory.data(), nx, values, {0, rows, rows}},
+        make_relaxation<Real>(values == kDirections ? Collision::bgk : Collision::regularized, 1,
+                              {}, 2 * block.half_force.x, 2 * block.half_force.y)};
+  };
+  std::vector<Real> before;
+  std::vector<Real> after;
+  const StoredCells<Real> from = cells_in(before, saved);
+  const StoredCells<Real> to = cells_in(after, static_cast<int>(block.cells.runs_per_row));
+  std::memcpy(before.data(), bytes.data(), bytes.size());
+  for (int y = 0; y < rows; ++y) {
+    for (int x = 0; x < nx; ++x) {
+      to.set_leaving(x, y, from.leaving(x, y));
+    }
+  }
+  const std::span result = std::as_bytes(std::span(after));
+  return {result.begin(), result.end()};
+}
+
 } // namespace
 
+std::vector<int> Fields::cell_values() const {
+  std::vector<int> values(flow_.levels.count());
+  for (int level = 0; level < flow_.levels.count(); ++level) {
+    values[level] = static_cast<int>(rows_of(StateArray::cells, level).runs_per_row);
+  }
+  return values;
+}
+
 int Fields::levels_with(StateArray array) const {
-  return array == StateArray::populations || array == StateArray::outflow ? flow_.levels.count()
-                                                                          : 1;
+  return array == StateArray::cells || array == StateArray::outflow ? flow_.levels.count() : 1;
 }
 
 DeviceRows Fields::rows_of(StateArray array, int level) const {
@@ -44,7 +78,7 @@ DeviceRows Fields::rows_of(StateArray array, int level) const {
     return {averages_.data(), grid.ny, flow_.geometry.slab().own, grid.nx * sizeof(CellAverage)};
   }
   const BlockState state = flow_.levels[level].block->state();
-  return array == StateArray::populations ? state.populations : state.outflow;
+  return array == StateArray::cells ? state.cells : state.outflow;
 }
 
 std::vector<std::byte> Fields::read_band(const SavedRows& band) const {
@@ -79,19 +113,27 @@ void Fields::save(StateArray array,
   }
 }
 
-std::size_t Fields::load(StateArray array, const ReadBand& read) {
+std::size_t Fields::load(StateArray array, const ReadBand& read,
+                         std::span<const int> saved_values) {
   std::size_t start = 0;
   for (int level = 0; level < levels_with(array); ++level) {
     const DeviceRows held = rows_of(array, level);
-    flow_.levels[level].block->edit(WriteState([&](const BlockState& /*state*/) {
+    const std::size_t runs = saved_values.empty() ? held.runs_per_row : saved_values[level];
+    const std::size_t row_bytes = runs * held.run_bytes;
+    flow_.levels[level].block->edit(WriteState([&](const BlockState& state) {
       in_bands(held, read ? held.own : Rows{}, [&](Rows rows) {
-        std::vector<std::byte> bytes(rows.count() * held.row_bytes());
-        read(rows, start + (rows.y0 * held.row_bytes()), bytes);
+        std::vector<std::byte> bytes(rows.count() * row_bytes);
+        read(rows, start + (rows.y0 * row_bytes), bytes);
+        if (runs != held.runs_per_row) {
+          bytes = flow_.scene.precision() == Precision::fp64
+                      ? converted<double>(bytes, int(runs), state)
+                      : converted<float>(bytes, int(runs), state);
+        }
         flow_.device.copy_runs(held.row(rows.y0), held.pitch_bytes, bytes.data(), held.run_bytes,
                                held.run_bytes, rows.count() * held.runs_per_row);
       });
     }));
-    start += held.rows * held.row_bytes();
+    start += held.rows * row_bytes;
   }
   return start;
 }
@@ -100,7 +142,7 @@ std::vector<std::uint64_t> Fields::row_hashes(int level) const {
   const Geometry& geometry = *flow_.levels[level].geometry;
   const Grid& grid = geometry.grid();
   const CellRange core = flow_.levels[level].layout.core;
-  DeviceRows array = rows_of(StateArray::populations, level);
+  DeviceRows array = rows_of(StateArray::cells, level);
   const std::size_t real = array.run_bytes / grid.nx;
   array.data = array.row(array.own.y0) + (core.x0 * real);
   array.run_bytes = core.width() * real;

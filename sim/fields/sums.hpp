@@ -100,12 +100,14 @@ private:
 
   [[nodiscard]] Run flow_from(int x0, int y) const {
     Run run{};
-    for (int i = 0; i < kRun; ++i) {
-      const Moments<Real> m = cell.flow.stored(x0 + i, y);
-      run.density[i] = m.density;
-      run.ux[i] = m.ux;
-      run.uy[i] = m.uy;
-    }
+    cell.flow.stored.with_reader([&](const auto& stored) {
+      for (int i = 0; i < kRun; ++i) {
+        const Moments<Real> m = stored(x0 + i, y);
+        run.density[i] = m.density;
+        run.ux[i] = m.ux;
+        run.uy[i] = m.uy;
+      }
+    });
     return run;
   }
 };

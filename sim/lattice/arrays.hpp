@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/bodies/slab.hpp"
+#include "sim/model/cell_model.hpp"
 
 #include <cstddef>
 
@@ -14,24 +15,71 @@ constexpr int staggered_pitch_for(int nx) {
   return pitch_for(nx) + (pitch_for(nx) % 512 == 0 ? kTileSide : 0);
 }
 
-/// Each row of cells is nine runs of `pitch` values, so a band of rows is contiguous.
-template <class Real> struct PopulationArray {
+/// Each row of cells is a run of `pitch` places for each value of its CellModel, so a band of rows
+/// is contiguous.
+template <class Real> struct CellArray {
   Real* data;
-  int pitch;
+  int pitch, values;
   Arc rows{};
 
   [[nodiscard]] EDDY_INLINE Real* row(int y) const {
-    return data + (std::ptrdiff_t{rows.place(y)} * kDirections * pitch);
+    return data + (std::ptrdiff_t{rows.place(y)} * (values * pitch));
   }
-  [[nodiscard]] EDDY_INLINE Real& at(int q, int x, int y) const { return row(y)[(q * pitch) + x]; }
-  [[nodiscard]] EDDY_INLINE Populations<Real> load(int x, int y) const {
-    return each_direction<Real>([&](int q) { return at(q, x, y); });
+  [[nodiscard]] EDDY_INLINE Real& at(int value, int x, int y) const {
+    return row(y)[(value * pitch) + x];
   }
-  EDDY_INLINE void store(int x, int y, const Populations<Real>& f) const {
+  template <CellModel M> [[nodiscard]] EDDY_INLINE Stored<M, Real> load(int x, int y) const {
+    Stored<M, Real> cell{};
     EDDY_UNROLL
-    for (int q = 0; q < kDirections; ++q) {
-      at(q, x, y) = f[q];
+    for (int value = 0; value < M::kValues; ++value) {
+      cell[value] = at(value, x, y);
     }
+    return cell;
+  }
+  template <std::size_t Values>
+  EDDY_INLINE void store(int x, int y, const std::array<Real, Values>& cell) const {
+    EDDY_UNROLL
+    for (int value = 0; value < int{Values}; ++value) {
+      at(value, x, y) = cell[value];
+    }
+  }
+};
+
+/// A CellArray of any model, for the code that is not worth compiling once for each.
+template <class Real> struct StoredCells : CellArray<Real> {
+  Relaxation<Real> relaxation;
+
+  /// The populations that a cell sends in the next step.
+  [[nodiscard]] EDDY_INLINE Populations<Real> leaving(int x, int y) const {
+    Populations<Real> f{};
+    with_storage(relaxation,
+                 [&]<class M>(M) { f = M::leaving(this->template load<M>(x, y), relaxation); });
+    return f;
+  }
+  EDDY_INLINE void set_leaving(int x, int y, const Populations<Real>& f) const {
+    with_storage(relaxation, [&]<class M>(M) { this->store(x, y, M::sending(f, relaxation)); });
+  }
+  /// Stores the result of the collision of `f`.
+  EDDY_INLINE void collide_into(int x, int y, const Populations<Real>& f) const {
+    with_model(relaxation, [&](auto model) { this->store(x, y, collided(model, f, relaxation)); });
+  }
+
+  /// The velocity is the mean of the velocities before and after the step's body force.
+  [[nodiscard]] EDDY_INLINE Moments<Real> flow(int x, int y) const {
+    Moments<Real> m{};
+    with_storage(relaxation,
+                 [&]<class M>(M) { m = M::flow(this->template load<M>(x, y), relaxation); });
+    return m;
+  }
+  /// It keeps the stress.
+  EDDY_INLINE void set_flow(int x, int y, const Moments<Real>& m) const {
+    with_storage(relaxation, [&]<class M>(M) {
+      this->store(x, y, M::with_flow(this->template load<M>(x, y), m, relaxation));
+    });
+  }
+  EDDY_INLINE void add_flow(int x, int y, const Moments<Real>& added) const {
+    const Moments<Real> m = flow(x, y);
+    set_flow(x, y, {m.density + added.density, m.ux + added.ux, m.uy + added.uy});
   }
 };
 
@@ -42,9 +90,10 @@ struct WallMap {
   const WallCell* walls;
   Arc rows, tiles;
 
-  [[nodiscard]] EDDY_INLINE CellCode code(int x, int y) const {
-    return codes[(std::ptrdiff_t{rows.place(y)} * pitch) + x];
+  [[nodiscard]] EDDY_INLINE const CellCode* codes_from(int x, int y) const {
+    return codes + (std::ptrdiff_t{rows.place(y)} * pitch) + x;
   }
+  [[nodiscard]] EDDY_INLINE CellCode code(int x, int y) const { return *codes_from(x, y); }
   /// Null unless `code`, which is that of cell (x, y), is a wall cell's.
   [[nodiscard]] EDDY_INLINE const WallCell* wall(CellCode code, int x, int y) const {
     if (code < kFirstWallCell) {

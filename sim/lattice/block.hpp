@@ -90,7 +90,7 @@ struct EdgeFluxes {
 
 /// One uniform rectangle of cells with its halo, in lattice units. Every call leaves the halo up to
 /// date, so the calls may come in any order. With several ranks, all make each call that is not
-/// const, and `edge_fluxes`, together.
+/// const together.
 class Block : public Interface {
 public:
   /// Allocates what new settings and walls need. It changes nothing else.
@@ -116,14 +116,16 @@ public:
   virtual double add_loads(FixedLoad* sums) const = 0;
   /// Writes the mass that each of this rank's cells would gain, over `speed`, row by row.
   virtual void find_mass_gain(double speed, double* out) const = 0;
-  [[nodiscard]] virtual EdgeFluxes edge_fluxes() const = 0;
+  /// Queues the sums for this rank's part of the edges. The function that it returns waits for
+  /// them.
+  [[nodiscard]] virtual std::function<EdgeFluxes()> start_edge_fluxes() const = 0;
 };
 
 std::unique_ptr<Block> make_block_on(const CpuDevice&, const Geometry&, Precision);
 std::unique_ptr<Block> make_block_on(const CudaDevice&, const Geometry&, Precision);
 
-/// The block starts with no walls and no flow. `geometry` must outlive it, and must become the new
-/// geometry after each WallChange.
+/// The block has no walls and no cells until its first commit. `geometry` must outlive it, and must
+/// become the new geometry after each WallChange.
 inline std::unique_ptr<Block> make_block(const Device& device, const Geometry& geometry,
                                          Precision precision) {
   return with_concrete(device, [&](auto& on) { return make_block_on(on, geometry, precision); });

@@ -27,6 +27,16 @@ public:
   void prepare(const BlockSettings& settings, std::optional<WallChange> walls) override {
     const Phase phase(*device_, "prepare the block");
     next_walls_.reset();
+    larger_cells_.clear();
+    if (const std::size_t size =
+            std::size_t(pitch_) * values_of(settings.collision) * slab_.rows().count;
+        size > now_.cells.size()) {
+      if (now_.cells.size() > 0 && 2 * size * sizeof(Real) > device_->free_bytes()) {
+        throw std::bad_alloc(); // A host may promise memory that it does not have.
+      }
+      larger_cells_.emplace_back(*device_, size);
+      larger_cells_.emplace_back(*device_, size);
+    }
     spare_boundaries_.assign(
         settings.boundaries,
         Real(settings.viscous_rules ? 1 / std::max(settings.tau - 0.5, 1e-6) : 0));
@@ -52,6 +62,7 @@ public:
 
   void commit(double ratio) override {
     const Phase phase(*device_, "change the block");
+    take_next_model();
     if (next_walls_) {
       walls_.commit(*next_walls_, lattice(), state_.uncovered);
       next_walls_.reset();
@@ -59,7 +70,7 @@ public:
       pockets_stale_ = true;
     }
     if (ratio != 1) {
-      for_own_cells(*device_, "rescale", lattice(), Rescale<Real>{lattice(), Real(ratio)});
+      for_own_cells(*device_, "rescale", lattice(), Rescale<Real>{array_of(now_), Real(ratio)});
       device_->for_each("rescale outlets", edge_cell_count(nx_, ny_), 1,
                         RescaleOutflow{now_.outflow.data(), ratio});
     }
@@ -114,10 +125,11 @@ public:
         stepper_.tiled(pass, Part::inside);
       } else { // A single step updates the mean outflow in place.
         stepper_.fused(pass);
-        std::swap(now_.populations, next_.populations);
+        std::swap(now_.cells, next_.cells);
         send_halos(1);
       }
       halos_.finish();
+      stepper_.cells_changed();
     }
     flow_changed();
   }
@@ -137,13 +149,15 @@ public:
   }
 
   [[nodiscard]] BlockState state() const override {
-    return {{array_of(now_).row(slab_.own.y0), ny_, slab_.own, nx_ * sizeof(Real),
-             pitch_ * sizeof(Real), kDirections},
-            {now_.outflow.data(), 1, {0, 1}, now_.outflow.bytes()}};
+    const StoredCells<Real> field = array_of(now_);
+    return {{field.row(slab_.own.y0), ny_, slab_.own, nx_ * sizeof(Real), pitch_ * sizeof(Real),
+             std::size_t(field.values)},
+            {now_.outflow.data(), 1, {0, 1}, now_.outflow.bytes()},
+            {double(field.relaxation.half_force_x), double(field.relaxation.half_force_y)}};
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return (2 * (now_.populations.bytes() + now_.outflow.bytes())) + walls_.bytes() +
+    return (2 * (now_.cells.bytes() + now_.outflow.bytes())) + walls_.bytes() +
            boundaries_.bytes() + spare_boundaries_.bytes() + beds_.bytes() + pockets_.bytes() +
            stepper_.bytes();
   }
@@ -152,6 +166,7 @@ public:
     device_->for_each(
         "forces", walls_.records(), 1,
         AddLoads<Real>{lattice(), values_, state_.still, state_.loads, 1 / state_.magnitude, sums});
+
     return state_.magnitude;
   }
 
@@ -160,10 +175,10 @@ public:
                   FindMassGain<Real>{lattice(), values_, shown_cells(), Real(1 / speed), out});
   }
 
-  [[nodiscard]] EdgeFluxes edge_fluxes() const override {
-    return device_->communicator().merged(reducer_.template reduce<EdgeFluxes>(
+  [[nodiscard]] std::function<EdgeFluxes()> start_edge_fluxes() const override {
+    return reducer_.template start<EdgeFluxes>(
         "edge fluxes", std::max(nx_, ny_), kSides,
-        AddEdgeFluxes<Real>{lattice(), values_, shown_cells()}));
+        AddEdgeFluxes<Real>{lattice(), values_, shown_cells()});
   }
 
 private:
@@ -180,21 +195,41 @@ private:
   };
 
   struct Arrays {
-    Buffer<Real> populations;
+    Buffer<Real> cells;
     Buffer<double> outflow;
   };
 
-  [[nodiscard]] Arrays allocate() const {
-    return {Buffer<Real>(*device_, std::size_t(pitch_) * kDirections * slab_.rows().count),
-            Buffer<double>(*device_, edge_cell_count(nx_, ny_))};
+  [[nodiscard]] Arrays without_cells() const {
+    return {Buffer<Real>(*device_), Buffer<double>(*device_, edge_cell_count(nx_, ny_))};
   }
-  [[nodiscard]] PopulationArray<Real> array_of(const Arrays& arrays) const {
-    return {arrays.populations.data(), pitch_, slab_.rows()};
+  [[nodiscard]] StoredCells<Real> array_of(const Arrays& arrays) const {
+    const Relaxation<Real>& relaxation = state_.relaxation;
+    return {{arrays.cells.data(), pitch_, values_of(relaxation.collision), slab_.rows()},
+            relaxation};
   }
   [[nodiscard]] Lattice<Real> lattice() const {
-    return {array_of(now_),    now_.outflow.data(),
-            walls_.map(),      boundaries_.rules(nx_, ny_),
-            state_.relaxation, slab_.own};
+    return {array_of(now_), now_.outflow.data(), walls_.map(), boundaries_.rules(nx_, ny_),
+            slab_.own};
+  }
+
+  /// Converts the cells if the next collision stores other values. The arrays never shrink, so a
+  /// change to a smaller model needs no memory.
+  void take_next_model() {
+    const StoredCells<Real> old = array_of(now_);
+    state_.relaxation.collision = next_state_.relaxation.collision;
+    if (!larger_cells_.empty()) {
+      std::swap(next_.cells, larger_cells_[0]);
+    } else if (array_of(now_).values == old.values) {
+      return;
+    }
+    if (old.data != nullptr) {
+      for_own_cells(*device_, "convert cells", lattice(), Convert<Real>{old, array_of(next_)});
+    }
+    std::swap(now_.cells, next_.cells);
+    if (!larger_cells_.empty()) {
+      std::swap(next_.cells, larger_cells_[1]);
+      larger_cells_.clear();
+    }
   }
 
   [[nodiscard]] Lattice<Real> shown() const {
@@ -212,7 +247,7 @@ private:
       device_->for_each("flow in beds", walls_.records(), 1,
                         FindBedFlows<Real>{lattice(), values_, beds_.data()});
     }
-    return {{cells.field, state_.relaxation},
+    return {StoredMoments<Real>(cells.field),
             cells.walls,
             cells.boundaries,
             values_,
@@ -280,6 +315,7 @@ private:
   void flow_changed() {
     values_ = boundaries_.template values_from<1>(state_.step)[0];
     beds_stale_ = true;
+    stepper_.cells_changed();
   }
 
   const DeviceType* device_;
@@ -287,16 +323,18 @@ private:
   int nx_, ny_;
   Slab slab_;
   int pitch_;
-  Arrays now_ = allocate(), next_ = allocate();
+  Arrays now_ = without_cells(), next_ = without_cells();
   WallStore<DeviceType> walls_{*device_, geometry_->grid(), slab_};
   Halos<DeviceType> halos_{*device_, slab_};
   Stepper stepper_{*device_, *geometry_};
   mutable typename DeviceType::Reducer reducer_{*device_};
 
-  // `prepare` fills the next state, the next walls and the spare table, and leaves the others as
-  // they are.
+  // `prepare` fills the next state, the next walls, the larger cells and the spare table, and
+  // leaves
+  // the others as they are.
   State state_, next_state_;
   std::optional<typename WallStore<DeviceType>::Update> next_walls_;
+  std::vector<Buffer<Real>> larger_cells_; ///< Two arrays, or none if the present ones will do.
   DeviceBoundaries<Real> boundaries_{*device_}, spare_boundaries_{*device_};
   StepValues<Real> values_{}; ///< For the next step.
 

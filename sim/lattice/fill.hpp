@@ -1,4 +1,4 @@
-// The kernels for each FlowEdit, and for a change of the time step.
+// The kernels for each FlowEdit, and for a change of the time step or of the CellModel.
 #pragma once
 
 #include "sim/lattice/axis_links.hpp"
@@ -72,7 +72,7 @@ template <class Real> struct Initialise {
   /// The equilibrium, and the viscous stress that goes with the velocity's gradient. Without the
   /// stress, the first steps would leave an error of first order.
   EDDY_INLINE void operator()(int x, int y) const {
-    const Relaxation<Real>& r = lattice.relaxation;
+    const Relaxation<Real>& r = lattice.field.relaxation;
     Populations<double> f = equilibrium(flow(x, y));
     const Moments<double> east = flow(x + 0.5, y);
     const Moments<double> west = flow(x - 0.5, y);
@@ -86,28 +86,27 @@ template <class Real> struct Initialise {
           (((cx(q) * cx(q)) - (cy(q) * cy(q))) * stretch) + (cx(q) * cy(q) * shear);
       const double push = (cx(q) * double(r.half_force_x)) + (cy(q) * double(r.half_force_y));
       f[q] += 3 * weight<double>(q) * (push + ((1 - double(r.tau)) * strain));
-      lattice.field.at(q, x, y) = Real(f[q]);
     }
+    lattice.field.set_leaving(x, y, each_direction<Real>([&](int q) { return Real(f[q]); }));
   }
 };
 
-/// Speeds scale with the time step and pressures with its square.
 template <class Real> struct Rescale {
-  Lattice<Real> lattice;
+  StoredCells<Real> field;
   Real ratio;
 
   EDDY_INLINE void operator()(int x, int y) const {
-    Populations<Real> f = lattice.field.load(x, y);
-    const Moments<Real> m = moments(f);
-    const Populations<Real> before = equilibrium(m);
-    const Populations<Real> after =
-        equilibrium<Real>({m.density * ratio * ratio, m.ux * ratio, m.uy * ratio});
-    EDDY_UNROLL
-    for (int q = 0; q < kDirections; ++q) {
-      f[q] = after[q] + ((f[q] - before[q]) * ratio);
-    }
-    lattice.field.store(x, y, f);
+    with_storage(field.relaxation, [&]<class M>(M) {
+      field.store(x, y, M::rescaled(field.template load<M>(x, y), ratio));
+    });
   }
+};
+
+/// Copies cells to an array of another CellModel.
+template <class Real> struct Convert {
+  StoredCells<Real> from, to;
+
+  EDDY_INLINE void operator()(int x, int y) const { to.set_leaving(x, y, from.leaving(x, y)); }
 };
 
 struct RescaleOutflow {
@@ -128,10 +127,7 @@ template <class Real> struct AddEddies {
     const Vec2 change = stir.change;
     const Vec2 r = (Vec2{double(x), double(y)} - stir.center) / stir.radius;
     const Vec2 push = (change + (Vec2{-r.y, r.x} * (2 * cross(change, r)))) * std::exp(-dot(r, r));
-    const Populations<Real> f = lattice.field.load(x, y);
-    const Moments<Real> m = moments(f);
-    lattice.field.store(x, y,
-                        with_moments(f, {m.density, m.ux + Real(push.x), m.uy + Real(push.y)}));
+    lattice.field.add_flow(x, y, {0, Real(push.x), Real(push.y)});
   }
 };
 
@@ -164,8 +160,7 @@ template <class Real> struct Correct {
       return;
     }
     const Links cell(lattice, {x, y});
-    const Populations<Real> f = lattice.field.load(x, y);
-    Moments<Real> m = moments(f);
+    Moments<Real> m = lattice.field.flow(x, y);
     if (potential) {
       // A jet through a new gap, or round a sharp tip, may be too fast for this time step. So its
       // speed is limited here. It then speeds up by itself, while the time step is shortened.
@@ -178,7 +173,7 @@ template <class Real> struct Correct {
     } else {
       m.density = 3 * speed * speed * Real(solution[cell.index()]);
     }
-    lattice.field.store(x, y, with_moments(f, m));
+    lattice.field.set_flow(x, y, m);
   }
 };
 
@@ -190,7 +185,7 @@ template <class Real> struct MatchOutflow {
     const Boundaries<Real>& b = lattice.boundaries;
     const Cell cell = edge_cell(b.nx, b.ny, side, i);
     if (cell.x < b.nx && lattice.own.contains(cell.y)) {
-      const Moments<Real> m = moments(lattice.field.load(cell.x, cell.y));
+      const Moments<Real> m = moments(lattice.field.leaving(cell.x, cell.y));
       lattice.outflow[edge_index(b.nx, b.ny, side, cell.x, cell.y)] =
           double(detail::outflow_through(side, m));
     }

@@ -66,8 +66,10 @@ struct DeviceRows {
 
 /// The arrays that a block's next steps depend on.
 struct BlockState {
-  DeviceRows populations; ///< Each row is nine runs of nx values, in the block's precision.
-  DeviceRows outflow;     ///< One row, with a double for each edge cell: an outlet's mean outflow.
+  DeviceRows
+      cells; ///< Each row has a run for each value of the CellModel, in the block's precision.
+  DeviceRows outflow; ///< One row, with a double for each edge cell: an outlet's mean outflow.
+  Vec2 half_force;    ///< The meaning of the cells' values depends on it.
 };
 
 /// Writes a state that was saved earlier.

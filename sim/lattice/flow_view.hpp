@@ -5,7 +5,6 @@
 #include "sim/device/loops.hpp"
 #include "sim/lattice/arrays.hpp"
 #include "sim/model/boundary.hpp"
-#include "sim/model/collision.hpp"
 
 #include <variant>
 
@@ -14,20 +13,23 @@ namespace eddyline {
 /// Turns what a cell stores into its density and velocity. Only this class knows the cell model.
 template <class Real> class StoredMoments {
 public:
-  StoredMoments(const PopulationArray<Real>& populations, const Relaxation<Real>& relaxation)
-      : populations_(populations), relaxation_(relaxation) {}
+  explicit StoredMoments(const StoredCells<Real>& cells) : cells_(cells) {}
 
   /// The velocity is the mean of the velocities before and after the step's body force.
-  EDDY_INLINE Moments<Real> operator()(int x, int y) const {
-    return flow_of(populations_.load(x, y), relaxation_);
+  EDDY_INLINE Moments<Real> operator()(int x, int y) const { return cells_.flow(x, y); }
+  /// Calls `work` with the same function, made for the present model. It has no branch, so a loop
+  /// can read many cells at once.
+  template <class Work> EDDY_INLINE void with_reader(const Work& work) const {
+    with_storage(cells_.relaxation, [&]<class M>(M) {
+      work([&](int x, int y) { return M::flow(cells_.template load<M>(x, y), cells_.relaxation); });
+    });
   }
-  [[nodiscard]] EDDY_INLINE Real half_force_x() const { return relaxation_.half_force_x; }
-  [[nodiscard]] EDDY_INLINE Real half_force_y() const { return relaxation_.half_force_y; }
-  [[nodiscard]] double viscosity() const { return (double(relaxation_.tau) - 0.5) / 3; }
+  [[nodiscard]] EDDY_INLINE Real half_force_x() const { return cells_.relaxation.half_force_x; }
+  [[nodiscard]] EDDY_INLINE Real half_force_y() const { return cells_.relaxation.half_force_y; }
+  [[nodiscard]] double viscosity() const { return (double(cells_.relaxation.tau) - 0.5) / 3; }
 
 private:
-  PopulationArray<Real> populations_;
-  Relaxation<Real> relaxation_;
+  StoredCells<Real> cells_;
 };
 
 template <class Real> struct FlowView {

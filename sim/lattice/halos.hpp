@@ -19,7 +19,7 @@ public:
     // On two thin slabs the halos share rows, and kernels read those in the lower one.
     const bool overlapping = b.ny < 4 * kHaloRows;
     depth = overlapping ? kHaloRows : depth;
-    const std::size_t row = std::size_t{kDirections} * lattice.field.pitch;
+    const std::size_t row = std::size_t(lattice.field.values) * lattice.field.pitch;
     const Rows own = slab_.own;
     transfers_.clear();
     for (const int seam : {kAbove, kBelow}) {

@@ -1,22 +1,21 @@
 // A block as the kernels that step it see it: plain pointers and sizes.
 //
-// The stored populations are those after a collision. A step therefore streams and then
+// The stored values are those after a collision. A step therefore streams and then
 // collides, and a wall rule finds all that it needs in memory.
 #pragma once
 
 #include "sim/lattice/boundary_table.hpp"
 #include "sim/lattice/flow_view.hpp"
 #include "sim/model/boundary.hpp"
-#include "sim/model/collision.hpp"
 
 namespace eddyline {
 
 template <class Real> struct Lattice {
-  PopulationArray<Real> field;
+  StoredCells<Real> field;
   double* outflow; ///< By edge_index: each outlet cell's running mean.
   WallMap walls;
   Boundaries<Real> boundaries;
-  Relaxation<Real> relaxation;
+
   Rows own; ///< The other rows are the halo: copies of the neighbouring ranks' rows.
 };
 
@@ -48,23 +47,34 @@ Lattice<Real> cropped(Lattice<Real> lattice, const CellRange& part,
 /// One trip through memory: from `lattice` into the other pair of arrays.
 template <class Real> struct Pass {
   Lattice<Real> lattice;
-  PopulationArray<Real> target;
+  StoredCells<Real> target;
   double* target_outflow;
   std::array<StepValues<Real>, kHaloRows> values; ///< For each step of the longest pass.
   bool steady;                                    ///< Those values are all the same.
 };
 
-/// A cell's neighbours in the stored field. Indices wrap round. Beyond an edge that is not
+/// The Neighbourhood of a cell in the stored field. Indices wrap round. Beyond an edge that is not
 /// periodic, the edge's rule replaces the value that was read.
 template <class Real> class StoredNeighbours {
 public:
   /// The next mean outflow goes to `next_outflow`, unless that is null.
   EDDY_INLINE StoredNeighbours(const Lattice<Real>& lattice, int x, int y, double* next_outflow)
-      : lattice_(&lattice), x_(x), y_(y), next_outflow_(next_outflow) {}
+      : lattice_(&lattice), x_(x), y_(y), next_outflow_(next_outflow),
+        own_(lattice.field.leaving(x, y)) {}
 
-  EDDY_INLINE Real operator()(int q, int dx, int dy) const {
-    return lattice_->field.at(q, shifted(x_, dx, lattice_->boundaries.nx),
-                              shifted(y_, dy, lattice_->boundaries.ny));
+  [[nodiscard]] EDDY_INLINE Populations<Real> pulled() const {
+    const StoredCells<Real>& field = lattice_->field;
+    Populations<Real> f{};
+    with_storage(field.relaxation, [&]<class M>(M) {
+      f = pull<Real>([&](int q, int dx, int dy) {
+        return M::leaving(field.template load<M>(column(dx), row(dy)), field.relaxation)[q];
+      });
+    });
+    return f;
+  }
+  [[nodiscard]] EDDY_INLINE Populations<Real> own() const { return own_; }
+  [[nodiscard]] EDDY_INLINE Populations<Real> beside(int dx, int dy) const {
+    return lattice_->field.leaving(column(dx), row(dy));
   }
   [[nodiscard]] EDDY_INLINE double mean_outflow(int side) const {
     return lattice_->outflow[index(side)];
@@ -82,6 +92,12 @@ private:
     }
     return by > 0 && i == n - 1 ? 0 : i + by;
   }
+  [[nodiscard]] EDDY_INLINE int column(int dx) const {
+    return shifted(x_, dx, lattice_->boundaries.nx);
+  }
+  [[nodiscard]] EDDY_INLINE int row(int dy) const {
+    return shifted(y_, dy, lattice_->boundaries.ny);
+  }
   [[nodiscard]] EDDY_INLINE int index(int side) const {
     return edge_index(lattice_->boundaries.nx, lattice_->boundaries.ny, side, x_, y_);
   }
@@ -89,6 +105,7 @@ private:
   const Lattice<Real>* lattice_;
   int x_, y_;
   double* next_outflow_;
+  Populations<Real> own_;
 };
 
 /// What streams into the fluid cell (x, y) from the stored field.

@@ -228,7 +228,12 @@ void Levels::advance(std::int64_t first, int steps, Scheme scheme) {
       });
     };
     const auto step_inner = [&] { advance_inwards(0, first, run, scheme); };
-    levels_[0].parent >= 0 ? device_->side_by_side(step_outer, step_inner) : step_inner();
+    if (levels_[0].parent < 0 || device_->starts_early()) {
+      step_inner();
+      step_outer();
+    } else {
+      device_->side_by_side(step_outer, step_inner);
+    }
     for_those_due([&](const Level& parent, const Level& child) { carrier_.meet(parent, child); });
     first += run;
   }

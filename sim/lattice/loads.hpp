@@ -49,7 +49,7 @@ template <class Real> struct AddLoads {
   }
 
   [[nodiscard]] EDDY_INLINE Load on_link(const Exchange& cell, int q) const {
-    const Relaxation<Real>& r = lattice.relaxation;
+    const Relaxation<Real>& r = lattice.field.relaxation;
     const Vec2 pull =
         (still.slope * (1.0 / 3)) + (Vec2{double(r.half_force_x), double(r.half_force_y)} * 2);
     const double reach = cell.wall->template fraction<double>(q);
@@ -107,7 +107,7 @@ template <class Real> struct AddLoads {
     StoredNeighbours<Real> around(lattice, wall.x, wall.y, nullptr);
     const Exchange cell{&wall,
                         {double(wall.x), double(wall.y)},
-                        lattice.field.load(wall.x, wall.y),
+                        around.own(),
                         stream(around, wall.x, wall.y, &wall, lattice.boundaries, values)};
     if (wall.porous != 0) {
       add_bed(cell);

@@ -47,7 +47,7 @@ template <class Real> struct FindMassGain {
     double gain = 0;
     if (!lattice.walls.solid(x, y)) {
       gain = double(moments(stream_into(lattice, x, y, values, nullptr)).density) -
-             double(moments(lattice.field.load(x, y)).density);
+             double(moments(lattice.field.leaving(x, y)).density);
     }
     out[node_at(shown, column, row)] = gain * double(per_speed);
   }
@@ -79,7 +79,7 @@ template <class Real> struct AddEdgeFluxes {
         type == EdgeType::slip || lattice.walls.solid(x, y)) {
       return;
     }
-    const Populations<Real> leaving = lattice.field.load(x, y);
+    const Populations<Real> leaving = lattice.field.leaving(x, y);
     const Populations<Real> arriving = stream_into(lattice, x, y, values, nullptr);
     double net = 0;
     EDDY_UNROLL

@@ -21,7 +21,7 @@ EDDY_INLINE void for_cells_in_row(const PocketPart& part, int row, const Visit& 
 }
 
 template <class Real> struct SumPocketDensity {
-  PopulationArray<Real> field;
+  StoredCells<Real> field;
   const PocketPart* parts;
   double per_unit;
   long long* sums;
@@ -29,25 +29,21 @@ template <class Real> struct SumPocketDensity {
   EDDY_INLINE void operator()(int row, int part) const {
     double sum = 0;
     for_cells_in_row(parts[part], row,
-                     [&](int x, int y) { sum += double(moments(field.load(x, y)).density); });
+                     [&](int x, int y) { sum += double(field.flow(x, y).density); });
     add_rounded(sums[parts[part].pocket], sum * per_unit);
   }
 };
 
 /// With the incompressible equilibrium, adding one density to a whole pocket changes no velocity.
 template <class Real> struct AddPocketDensity {
-  PopulationArray<Real> field;
+  StoredCells<Real> field;
   const PocketPart* parts;
   const double* densities;
 
   EDDY_INLINE void operator()(int row, int part) const {
     const auto density = Real(densities[parts[part].pocket]);
-    for_cells_in_row(parts[part], row, [&](int x, int y) {
-      EDDY_UNROLL
-      for (int q = 0; q < kDirections; ++q) {
-        field.at(q, x, y) += weight<Real>(q) * density;
-      }
-    });
+    for_cells_in_row(parts[part], row,
+                     [&](int x, int y) { field.add_flow(x, y, {density, 0, 0}); });
   }
 };
 
@@ -66,7 +62,7 @@ public:
 
   /// Brings each pocket's mean density back to that of fluid at rest. The sums are in fixed point,
   /// so that their order cannot matter. No mean density may be above `magnitude`.
-  template <class Real> void restore_mass(const PopulationArray<Real>& field, double magnitude) {
+  template <class Real> void restore_mass(const StoredCells<Real>& field, double magnitude) {
     if (cells_.empty()) {
       return;
     }

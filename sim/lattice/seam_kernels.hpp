@@ -132,10 +132,10 @@ EDDY_INLINE bool sees_corner(const WallCell* wall, int q) {
   return wall == nullptr || !wall->cut(q) || wall->distance[q - 1] > WallCell::kWholeLink / 2;
 }
 
-/// The populations that a collision leaves in a flow. `m` is what goes into the collision.
+/// What a collision leaves in a cell of a flow. `m` is what goes into the collision.
 template <class M, class Real>
-EDDY_INLINE Populations<Real> collided(M model, const Relaxation<Real>& r, const Moments<Real>& m,
-                                       Real stretch, Real shear) {
+EDDY_INLINE Stored<M, Real> cell_of_flow(M model, const Relaxation<Real>& r, const Moments<Real>& m,
+                                         Real stretch, Real shear) {
   Real tau = r.tau;
   if constexpr (M::kEddy) {
     const Real strain = quick_root((4 * stretch * stretch) + (shear * shear));
@@ -149,8 +149,7 @@ EDDY_INLINE Populations<Real> collided(M model, const Relaxation<Real>& r, const
         cx(q) * cy(q) != 0 ? Real(cx(q) * cy(q)) * shear : (cx(q) != 0 ? stretch : -stretch);
     f[q] -= 3 * weight<Real>(q) * tau * strain;
   }
-  collide(model, f, r);
-  return f;
+  return collided(model, f, r);
 }
 
 template <class Real>
@@ -161,11 +160,10 @@ EDDY_INLINE void rebuild(const Lattice<Real>& lattice, const StepValues<Real>& v
       wall != nullptr && wall->porous != 0) {
     m = after_bed_drag(m, *wall, lattice.boundaries, values);
   }
-  Populations<Real> f{};
-  with_collision(lattice.relaxation, [&](auto model) {
-    f = collided(model, lattice.relaxation, m, flow.stretch, flow.shear);
+  const Relaxation<Real>& r = lattice.field.relaxation;
+  with_model(r, [&](auto model) {
+    lattice.field.store(cell.x, cell.y, cell_of_flow(model, r, m, flow.stretch, flow.shear));
   });
-  lattice.field.store(cell.x, cell.y, f);
 }
 
 template <class Real> struct SampleCells {
@@ -189,14 +187,15 @@ template <class Real> struct SampleCoarsely {
     const Cell base{(2 * cell.x) - read.offset.x, (2 * cell.y) - read.offset.y};
     SeamSample<Real> sample{};
     if (flow.own.contains(base.y)) {
-      sample =
-          fit_cubic(grid_of(flow.boundaries), base, kMiddle, kMiddle, Real(2), [&](int x, int y) {
-            const Moments<Real> m = flow.stored(x, y);
-            return SeamSample<Real>{
-                m.density, m.ux,
-                m.uy,      0,
-                0,         flow.walls.code(x, y) == kPlainCell ? Footing::clear : Footing::none};
-          });
+      flow.stored.with_reader([&](const auto& stored) {
+        sample =
+            fit_cubic(grid_of(flow.boundaries), base, kMiddle, kMiddle, Real(2), [&](int x, int y) {
+              const Moments<Real> m = stored(x, y);
+              const bool plain = flow.walls.code(x, y) == kPlainCell;
+              return SeamSample<Real>{m.density, m.ux, m.uy,
+                                      0,         0,    plain ? Footing::clear : Footing::none};
+            });
+      });
       if (sample.footing == Footing::none) {
         sample = fit_linear<Real>(kMiddle, kMiddle, 2, nullptr, [&](int i, int j) {
           const WallCell* wall = flow.walls.wall_at(base.x + i, base.y + j);
@@ -225,10 +224,8 @@ template <class Real> struct SetCells {
       return;
     }
     if (keeps_stress) {
-      const Relaxation<Real>& r = lattice.relaxation;
-      const Moments<Real> m{flow.density * ratio * ratio, (flow.ux * ratio) + r.half_force_x,
-                            (flow.uy * ratio) + r.half_force_y};
-      lattice.field.store(x, y, with_moments(lattice.field.load(x, y), m));
+      lattice.field.set_flow(x, y,
+                             {flow.density * ratio * ratio, flow.ux * ratio, flow.uy * ratio});
     } else {
       rebuild(lattice, values, {x, y}, flow);
     }
@@ -294,11 +291,7 @@ template <class Real> struct SetFinely {
     }
     if (write.mode >= WriteFinely::Mode::add) {
       const Real sign = write.mode == WriteFinely::Mode::add ? 1 : -1;
-      const Populations<Real> f = lattice.field.load(x, y);
-      const Moments<Real> m = moments(f);
-      lattice.field.store(x, y,
-                          with_moments(f, {m.density + (sign * flow.density),
-                                           m.ux + (sign * flow.ux), m.uy + (sign * flow.uy)}));
+      lattice.field.add_flow(x, y, {sign * flow.density, sign * flow.ux, sign * flow.uy});
       return;
     }
     rebuild(lattice, values, cell, flow);

@@ -45,7 +45,8 @@ template <class Real, int Count> struct Columns {
 };
 
 template <class Real> bool take_run(const SampleCoarsely<Real>& kernel, int x, int count, int y) {
-  const auto& [flow, read, out] = kernel;
+  const FlowView<Real>& flow = kernel.flow;
+  const ReadCoarsely& read = kernel.read;
   const Grid grid = grid_of(flow.boundaries);
   const Cell base{(2 * x) - read.offset.x, (2 * y) - read.offset.y};
   const int columns = (2 * count) + 2;
@@ -59,12 +60,14 @@ template <class Real> bool take_run(const SampleCoarsely<Real>& kernel, int x, i
     if (!is_plain(flow.walls, base.x - 1, columns, row)) {
       return false;
     }
-    for (int i = 0; i < columns; ++i) {
-      fitted.add(i, in_y, j, flow.stored(base.x - 1 + i, row));
-    }
+    flow.stored.with_reader([&](const auto& stored) {
+      for (int i = 0; i < columns; ++i) {
+        fitted.add(i, in_y, j, stored(base.x - 1 + i, row));
+      }
+    });
   }
   const AxisFit<Real> middle(1, Real(0.5), 4, false);
-  SeamSample<Real>* samples = out + read.cells.index(x, y);
+  SeamSample<Real>* samples = kernel.out + read.cells.index(x, y);
   for (int i = 0; i < count; ++i) {
     samples[i] = fitted.at(2 * i, middle, 2);
   }
@@ -107,23 +110,23 @@ template <class Real> bool take_run(const SetFinely<Real>& kernel, int x, int co
     }
   }
   std::array<std::array<Real, kRun>, kDirections> lines{};
-  const Relaxation<Real> relaxation = lattice.relaxation;
+  const Relaxation<Real> relaxation = lattice.field.relaxation;
   const int skipped = place.x & 1;
-  with_collision(relaxation, [&](auto model) {
+  with_model(relaxation, [&]<class M>(M model) {
     for (int i = 0; i < kRun; ++i) {
       const int k = i + skipped;
-      const Populations<Real> f =
-          collided(model, relaxation, {flow[0][k], flow[1][k], flow[2][k]}, flow[3][k], flow[4][k]);
+      const Stored<M, Real> cell = cell_of_flow(
+          model, relaxation, {flow[0][k], flow[1][k], flow[2][k]}, flow[3][k], flow[4][k]);
       EDDY_UNROLL
-      for (int q = 0; q < kDirections; ++q) {
-        lines[q][i] = f[q];
+      for (int value = 0; value < M::kValues; ++value) {
+        lines[value][i] = cell[value];
       }
     }
   });
-  for (int q = 0; q < kDirections; ++q) {
-    Real* to = &lattice.field.at(q, x, y);
-    count == kRun ? std::copy_n(lines[q].begin(), kRun, to)
-                  : std::copy_n(lines[q].begin(), count, to);
+  for (int value = 0; value < lattice.field.values; ++value) {
+    Real* to = &lattice.field.at(value, x, y);
+    count == kRun ? std::copy_n(lines[value].begin(), kRun, to)
+                  : std::copy_n(lines[value].begin(), count, to);
   }
   return true;
 }

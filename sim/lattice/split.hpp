@@ -1,6 +1,6 @@
 // The plain reference scheme: three sweeps a step. In each, the cells are independent.
 // Its cycle of collide, stream and update is entered at the stream, because the stored
-// populations have already collided.
+// values have already collided.
 #pragma once
 
 #include "sim/lattice/lattice.hpp"
@@ -11,8 +11,10 @@ template <class Real> struct SplitStream {
   Pass<Real> pass;
   EDDY_INLINE void operator()(int x, int y) const {
     if (!pass.lattice.walls.solid(x, y)) {
-      pass.target.store(x, y,
-                        stream_into(pass.lattice, x, y, pass.values[0], pass.lattice.outflow));
+      const Populations<Real> f =
+          stream_into(pass.lattice, x, y, pass.values[0], pass.lattice.outflow);
+      with_storage(pass.target.relaxation,
+                   [&]<class M>(M) { pass.target.store(x, y, M::arrived(f)); });
     }
   }
 };
@@ -20,7 +22,9 @@ template <class Real> struct SplitStream {
 template <class Real> struct SplitUpdate {
   Pass<Real> pass;
   EDDY_INLINE void operator()(int x, int y) const {
-    pass.lattice.field.store(x, y, pass.target.load(x, y));
+    with_storage(pass.target.relaxation, [&]<class M>(M) {
+      pass.lattice.field.store(x, y, pass.target.template load<M>(x, y));
+    });
   }
 };
 
@@ -28,9 +32,10 @@ template <class Real> struct SplitCollide {
   Lattice<Real> lattice;
   EDDY_INLINE void operator()(int x, int y) const {
     if (!lattice.walls.solid(x, y)) {
-      Populations<Real> f = lattice.field.load(x, y);
-      collide(f, lattice.relaxation);
-      lattice.field.store(x, y, f);
+      const StoredCells<Real>& field = lattice.field;
+      with_model(field.relaxation, [&]<class M>(M) {
+        field.store(x, y, M::collide(field.template load<M>(x, y), field.relaxation));
+      });
     }
   }
 };

@@ -103,35 +103,38 @@ private:
   std::vector<Work> work_;
 };
 
-/// The smallest piece height that fills a whole number of rounds of `resident` pieces. It uses the
-/// fewest rounds for which the pieces are still short enough to balance the load.
-int piece_height(const std::vector<CellRange>& runs, int resident) {
-  constexpr int kTallest = 320;
+/// Cuts runs into the fewest rounds of pieces, and then into the shortest pieces that still fit
+/// those.
+std::vector<CellRange> cut(const std::vector<CellRange>& runs, const Pieces& kind) {
   constexpr int kShortest = 8;
-  const auto pieces = [&](int height) {
+  std::vector<int> tallest; // By the number of tiles across.
+  for (int width = 0; width <= kind.width && !runs.empty(); width += kTileSide) {
+    tallest.push_back(kind.tallest(std::max(width, kTileSide)));
+  }
+  const auto pieces_in = [&](const CellRange& run, int height) {
+    return divide_up(run.height(), std::min(height, tallest[divide_up(run.width(), kTileSide)]));
+  };
+  const auto count_for = [&](int height) {
     std::int64_t count = 0;
     for (const CellRange& run : runs) {
-      count += divide_up(run.height(), height);
+      count += pieces_in(run, height);
     }
     return count;
   };
-  const std::int64_t room = (pieces(kTallest) + resident - 1) / resident * resident;
-  int low = kShortest;
-  for (int high = kTallest; low < high;) {
-    const int middle = (low + high) / 2;
-    if (pieces(middle) <= room) {
-      high = middle;
+  int height = runs.empty() ? 1 : std::ranges::max(tallest);
+  const std::int64_t room = (count_for(height) + kind.resident - 1) / kind.resident * kind.resident;
+  for (int low = kShortest; low < height;) {
+    const int middle = (low + height) / 2;
+    if (count_for(middle) <= room) {
+      height = middle;
     } else {
       low = middle + 1;
     }
   }
-  return low;
-}
 
-std::vector<CellRange> cut(const std::vector<CellRange>& runs, int height) {
   std::vector<CellRange> pieces;
   for (const CellRange& run : runs) {
-    const int count = divide_up(run.height(), height);
+    const int count = pieces_in(run, height);
     const auto at = [&](int i) {
       return run.y0 + static_cast<int>(std::int64_t{run.height()} * i / count);
     };
@@ -149,8 +152,8 @@ std::vector<CellRange> cut(const std::vector<CellRange>& runs, int height) {
 
 } // namespace
 
-TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part,
-                    const PlanShapes& shapes) {
+TilePlan plan_tiles(const Geometry& geometry, int depth, Part part, const Pieces& strips,
+                    const Pieces& patches) {
   std::vector<CellRange> plain;
   std::vector<CellRange> general;
   for (const Rows rows : geometry.slab().bands(part)) {
@@ -163,14 +166,13 @@ TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part
         band.collect_runs(kind, first, width / kTileSide, runs);
       }
     };
-    if (resident > 0) {
-      collect(Work::plain, 1, shapes.strip_width, plain);
+    if (strips.width > 0) {
+      collect(Work::plain, 1, strips.width, plain);
     }
     band.give_up_strips();
-    collect(Work::general, 0, shapes.patch_width, general);
+    collect(Work::general, 0, patches.width, general);
   }
-  return {plain.empty() ? plain : cut(plain, piece_height(plain, resident)),
-          cut(general, shapes.patch_height)};
+  return {cut(plain, strips), cut(general, patches)};
 }
 
 } // namespace eddyline

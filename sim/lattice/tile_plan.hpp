@@ -5,11 +5,17 @@
 
 #include "sim/bodies/geometry.hpp"
 
+#include <functional>
+
 namespace eddyline {
 
-/// The largest sizes of strips and patches, in cells. Widths are multiples of the tile side.
-struct PlanShapes {
-  int strip_width, patch_width, patch_height;
+/// How one kind of work is cut into pieces.
+struct Pieces {
+  int width =
+      0; ///< The most columns: a multiple of the tile side. With 0 there are no such pieces.
+  std::function<int(int width)> tallest{};
+  /// The pieces are made shorter, to fill whole rounds of a device that takes this many at once.
+  int resident = 1;
 };
 
 struct TilePlan {
@@ -18,9 +24,7 @@ struct TilePlan {
   std::vector<CellRange> general;
 };
 
-/// Strips are cut to lengths that balance the load on a device that runs `resident` strips at once.
-/// If `resident` is 0, there are no strips.
-TilePlan plan_tiles(const Geometry& geometry, int depth, int resident, Part part,
-                    const PlanShapes& shapes);
+TilePlan plan_tiles(const Geometry& geometry, int depth, Part part, const Pieces& strips,
+                    const Pieces& patches);
 
 } // namespace eddyline

@@ -33,7 +33,7 @@ template <class Real> struct ApplyPatches {
     }
     CellCode& code = codes[(std::ptrdiff_t{lattice.walls.rows.place(y)} * lattice.walls.pitch) + x];
     if (code == kSolidCell) { // What a solid cell holds depends on the scheme.
-      lattice.field.store(x, y, equilibrium(fresh));
+      lattice.field.set_leaving(x, y, equilibrium(fresh));
       for (int side = 0; side < kSides; ++side) {
         if (b.touches(side, x, y)) {
           lattice.outflow[edge_index(b.nx, b.ny, side, x, y)] = 0;

@@ -12,13 +12,6 @@ namespace eddyline {
 /// The terms that are added to the plain collision. Each value includes the one before it.
 enum class Extras : std::uint8_t { none, force, eddy_viscosity };
 
-/// A collision as a type, so that the inner loops contain no branch.
-template <Collision Kind, Extras With> struct CollisionType {
-  static constexpr Collision kCollision = Kind;
-  static constexpr bool kForced = With != Extras::none;
-  static constexpr bool kEddy = With == Extras::eddy_viscosity;
-};
-
 /// A relaxation rate omega, as the two factors that the collisions use.
 template <class Real> struct Rate {
   Real keep;    ///< 1 - omega
@@ -58,6 +51,9 @@ template <class Real>
 Relaxation<Real> make_relaxation(Collision collision, double tau, EddyViscosity eddy,
                                  double force_x, double force_y) {
   const Extras forced = force_x != 0 || force_y != 0 ? Extras::force : Extras::none;
+  // Adding minus zero changes no bit, so without a force the forced formulas give the plain ones'
+  // bits.
+  const auto half = [](double force) { return force != 0 ? Real(force / 2) : Real(-0.0); };
   return {collision,
           eddy.constant > 0 ? Extras::eddy_viscosity : forced,
           exact_rate<Real>(tau),
@@ -65,8 +61,8 @@ Relaxation<Real> make_relaxation(Collision collision, double tau, EddyViscosity 
           Real(tau),
           Real(36 * eddy.constant * eddy.constant),
           Real(tau - (eddy.constant * eddy.constant * eddy.onset * (tau - 0.5))),
-          Real(force_x / 2),
-          Real(force_y / 2)};
+          half(force_x),
+          half(force_y)};
 }
 
 namespace detail {
@@ -83,16 +79,19 @@ template <class Real> EDDY_INLINE Rate<Real> rate(Real omega) {
   return {1 - omega, omega * (Real(1) / 12)};
 }
 
-/// The traceless non-equilibrium momentum flux.
+/// A traceless momentum flux.
 template <class Real> struct Stress {
   Real normal; ///< xx - yy
   Real shear;  ///< xy
 };
 
-template <class Real>
-EDDY_INLINE Stress<Real> stress(const Populations<Real>& f, Real ux, Real uy) {
-  return {std::fma(uy, uy, std::fma(-ux, ux, (f[kE] + f[kW]) - (f[kN] + f[kS]))),
-          std::fma(-ux, uy, (f[kNE] + f[kSW]) - (f[kNW] + f[kSE]))};
+template <class Real> EDDY_INLINE Stress<Real> flux(const Populations<Real>& f) {
+  return {(f[kE] + f[kW]) - (f[kN] + f[kS]), (f[kNE] + f[kSW]) - (f[kNW] + f[kSE])};
+}
+
+/// The part of a flux that is not in equilibrium.
+template <class Real> EDDY_INLINE Stress<Real> stress(const Stress<Real>& flux, Real ux, Real uy) {
+  return {std::fma(uy, uy, std::fma(-ux, ux, flux.normal)), std::fma(-ux, uy, flux.shear)};
 }
 
 /// Solves the EddyViscosity model for 2 tau, with S = -3 stress / (2 tau).
@@ -113,7 +112,7 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
   Rate<Real> even = r.even;
   Rate<Real> odd = kTwoRates ? r.odd : r.even;
   if constexpr (M::kEddy) {
-    even = odd = rate(2 * quick_inverse(twice_eddy_tau(stress(f, u.ux, u.uy), r)));
+    even = odd = rate(2 * quick_inverse(twice_eddy_tau(stress(flux(f), u.ux, u.uy), r)));
     if constexpr (kTwoRates) {
       odd = rate(fma(Real(8), even.keep, Real(8)) * quick_inverse(7 + even.keep));
     }
@@ -152,21 +151,26 @@ EDDY_INLINE void relax_pairs(Populations<Real>& f, const Moments<Real>& u,
   relax(kNW, 1, u.uy - u.ux, push_y - push_x);
 }
 
-/// Recursive regularization (Malaspinas, 2015): the populations are rebuilt from density,
-/// velocity and stress alone. The stress's trace is dropped too, which adds a bulk viscosity
-/// that damps sound and leaves the flow as it is.
+/// Half of the stress that the regularized collision leaves.
 template <class M, class Real>
-EDDY_INLINE void regularize(Populations<Real>& f, const Moments<Real>& u,
-                            const Relaxation<Real>& r) {
-  using std::fma;
-  constexpr Real kTwelfth = Real(1) / 12;
-  const Stress<Real> before = stress(f, u.ux, u.uy);
+EDDY_INLINE Stress<Real> relax_stress(const Stress<Real>& before, const Relaxation<Real>& r) {
   Real half_keep = Real(0.5) * r.even.keep;
   if constexpr (M::kEddy) {
     half_keep = Real(0.5) - quick_inverse(twice_eddy_tau(before, r));
   }
-  const Real normal = half_keep * before.normal; // the new xx stress, and minus the yy one
-  const Real half_shear = half_keep * before.shear;
+  return {half_keep * before.normal, half_keep * before.shear};
+}
+
+/// Recursive regularization (Malaspinas, 2015): the populations are rebuilt from density,
+/// velocity and stress alone. The stress's trace is dropped too, which adds a bulk viscosity
+/// that damps sound and leaves the flow as it is. `u` includes half the force.
+template <bool Forced, class Real>
+EDDY_INLINE Populations<Real> regularized(const Moments<Real>& u, const Stress<Real>& half_stress,
+                                          const Relaxation<Real>& r) {
+  using std::fma;
+  constexpr Real kTwelfth = Real(1) / 12;
+  const Real normal = half_stress.normal; // The xx stress, and minus the yy one.
+  const Real half_shear = half_stress.shear;
 
   // Hermite coefficients of second order, then a quarter of each higher raw moment.
   const Real xx = u.ux * u.ux;
@@ -178,13 +182,13 @@ EDDY_INLINE void regularize(Populations<Real>& f, const Moments<Real>& u,
   const Real spread_y = fma(Real(0.25), a_yy, kTwelfth);
   Real m_xyy = fma(u.ux, spread_y, u.uy * half_shear);
   Real m_xxy = fma(u.uy, spread_x, u.ux * half_shear);
-  const Real m_xy = fma(Real(0.25), xy, Real(0.5) * half_shear);
+  const Real a_xy = fma(Real(2), half_shear, xy);
   const Real m_xxyy = fma(
       2 * xy, half_shear,
       fma(xx, fma(Real(-0.25), normal, kTwelfth), fma(yy, spread_x, u.density * (Real(1) / 36))));
   Real jx = u.ux;
   Real jy = u.uy;
-  if constexpr (M::kForced) {
+  if constexpr (Forced) {
     jx += r.half_force_x;
     jy += r.half_force_y;
     m_xyy = fma(kTwelfth, r.half_force_x, m_xyy);
@@ -194,6 +198,7 @@ EDDY_INLINE void regularize(Populations<Real>& f, const Moments<Real>& u,
   const Real common = fma(Real(-2), m_xxyy, u.density * (Real(1) / 6));
   const Real mean_x = fma(Real(0.5), a_xx, common);
   const Real mean_y = fma(Real(0.5), a_yy, common);
+  Populations<Real> f{};
   const auto set = [&](int q, Real mean, Real scale, Real difference) {
     f[q] = fma(scale, difference, mean);
     f[opposite(q)] = fma(-scale, difference, mean);
@@ -201,58 +206,10 @@ EDDY_INLINE void regularize(Populations<Real>& f, const Moments<Real>& u,
   f[kRest] = fma(Real(-2), mean_x + mean_y, fma(Real(-4), m_xxyy, u.density));
   set(kE, mean_x, Real(0.5), fma(Real(-4), m_xyy, jx));
   set(kN, mean_y, Real(0.5), fma(Real(-4), m_xxy, jy));
-  set(kNE, m_xxyy + m_xy, 1, m_xxy + m_xyy);
-  set(kNW, m_xxyy - m_xy, 1, m_xxy - m_xyy);
-}
-
-template <Collision Kind, class Visit> EDDY_INLINE void with_extras(Extras extras, Visit& visit) {
-  if (extras == Extras::none) {
-    visit(CollisionType<Kind, Extras::none>{});
-  } else if (extras == Extras::force) {
-    visit(CollisionType<Kind, Extras::force>{});
-  } else {
-    visit(CollisionType<Kind, Extras::eddy_viscosity>{});
-  }
+  set(kNE, fma(Real(0.25), a_xy, m_xxyy), 1, m_xxy + m_xyy);
+  set(kNW, fma(Real(-0.25), a_xy, m_xxyy), 1, m_xxy - m_xyy);
+  return f;
 }
 
 } // namespace detail
-
-template <class M, class Real>
-EDDY_INLINE void collide(M /*model*/, Populations<Real>& f, const Relaxation<Real>& r) {
-  Moments<Real> u = moments(f);
-  if constexpr (M::kForced) {
-    u.ux += r.half_force_x;
-    u.uy += r.half_force_y;
-  }
-  if constexpr (M::kCollision == Collision::regularized) {
-    detail::regularize<M>(f, u, r);
-  } else {
-    detail::relax_pairs<M>(f, u, r);
-  }
-}
-
-/// Calls `visit` with the CollisionType that `r` asks for.
-template <class Real, class Visit>
-EDDY_INLINE void with_collision(const Relaxation<Real>& r, Visit visit) {
-  if (r.collision == Collision::regularized) {
-    detail::with_extras<Collision::regularized>(r.extras, visit);
-  } else if (r.collision == Collision::bgk) {
-    detail::with_extras<Collision::bgk>(r.extras, visit);
-  } else {
-    detail::with_extras<Collision::trt>(r.extras, visit);
-  }
-}
-
-/// The same collision, chosen at run time, for code that is not worth compiling once per model.
-template <class Real> EDDY_INLINE void collide(Populations<Real>& f, const Relaxation<Real>& r) {
-  with_collision(r, [&](auto model) { collide(model, f, r); });
-}
-
-/// Density and velocity of stored populations, which are those after a collision.
-template <class Real>
-EDDY_INLINE Moments<Real> flow_of(const Populations<Real>& f, const Relaxation<Real>& r) {
-  const Moments<Real> m = moments(f);
-  return {m.density, m.ux - r.half_force_x, m.uy - r.half_force_y};
-}
-
 } // namespace eddyline

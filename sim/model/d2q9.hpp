@@ -69,12 +69,4 @@ template <class Real> EDDY_INLINE Populations<Real> equilibrium(const Moments<Re
   });
 }
 
-/// Replaces the populations' equilibrium part with that of `m`, and keeps the non-equilibrium part.
-template <class Real>
-EDDY_INLINE Populations<Real> with_moments(const Populations<Real>& f, const Moments<Real>& m) {
-  const Populations<Real> before = equilibrium(moments(f));
-  const Populations<Real> after = equilibrium(m);
-  return each_direction<Real>([&](int q) { return f[q] + (after[q] - before[q]); });
-}
-
 } // namespace eddyline

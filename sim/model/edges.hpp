@@ -5,6 +5,38 @@
 
 namespace eddyline {
 
+/// A set of the domain's sides.
+struct Sides {
+  unsigned bits = 0;
+
+  template <class Real> static constexpr Sides touched(const Boundaries<Real>& b, int x, int y) {
+    return {unsigned{b.touches(kLeft, x, y)} | (unsigned{b.touches(kRight, x, y)} << 1U) |
+            (unsigned{b.touches(kBottom, x, y)} << 2U) | (unsigned{b.touches(kTop, x, y)} << 3U)};
+  }
+  [[nodiscard]] constexpr bool has(int side) const { return ((bits >> side) & 1U) != 0; }
+  /// Whether the link that arrives along q comes from beyond an upright side, or a level one.
+  [[nodiscard]] constexpr bool cross_x(int q) const {
+    return cx(q) != 0 && has(cx(q) > 0 ? kLeft : kRight);
+  }
+  [[nodiscard]] constexpr bool cross_y(int q) const {
+    return cy(q) != 0 && has(cy(q) > 0 ? kBottom : kTop);
+  }
+};
+
+/// The part of an edge cell's rule that does not depend on the flow, by arriving link. A population
+/// from beyond an edge is a copy of one inside, plus a push, plus what an open edge adds.
+template <class Real> struct EdgeLinks {
+  /// With no flag it copies nothing. A ghost cell is a copy of the edge's row, just outside the
+  /// domain. It is mirrored in each slip edge, and takes the pressure of each open one.
+  enum Flag : unsigned { kBounces = 1, kGhost = 2, kSlipsX = 4, kSlipsY = 8 };
+  std::uint32_t flags = 0; ///< Four bits for each link.
+  Populations<Real> push{};
+
+  [[nodiscard]] constexpr bool has(int q, Flag flag) const {
+    return ((flags >> (4 * (q - 1))) & flag) != 0;
+  }
+};
+
 namespace detail {
 
 template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<Real>& m) {
@@ -22,8 +54,7 @@ EDDY_INLINE Real face_density(int side, Around& around, const Boundaries<Real>& 
     return values.edges[side];
   }
   const double mean = around.mean_outflow(side);
-  const Real excess =
-      Real(double(outflow_through(side, moments(gather<Real>(around, 0, 0)))) - mean);
+  const Real excess = Real(double(outflow_through(side, moments(around.own()))) - mean);
   around.set_mean_outflow(side, mean + double(edge.following * excess));
   const Real wave_speed = Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3));
   return values.edges[side] + (3 * edge.impedance * wave_speed * excess);
@@ -69,46 +100,53 @@ EDDY_INLINE void soften_suction(Populations<Real>& f, int side, const Around& ar
     const bool corner = along != 0 && b.touches(end, x, y);
     const bool mirrored = corner || (along != 0 && wall != nullptr && wall->cut(link(0, -along)));
     const int shift = mirrored ? 0 : -along;
-    const auto source = [&](int q) { return around(q, upright ? 0 : shift, upright ? shift : 0); };
+    const Populations<Real> source = around.beside(upright ? 0 : shift, upright ? shift : 0);
     const auto column = [&](int way) {
-      return source(link(0, way)) + (source(link(-1, way)) + source(link(1, way)));
+      return source[link(0, way)] + (source[link(-1, way)] + source[link(1, way)]);
     };
     const int q = link(1, along);
-    const Real leaving = source(link(-1, 0)) + (source(link(-1, -1)) + source(link(-1, 1)));
+    const Real leaving = source[link(-1, 0)] + (source[link(-1, -1)] + source[link(-1, 1)]);
     const Real tangent =
         along == 0 ? 0 : Real(mirrored ? -along : along) * (column(1) - column(-1));
     const Real back =
         weight<Real>(q) *
         ((6 * leaving) + (tangent * (3 + (9 * inlet_speed_along(side, q, x, y, b, values)))));
-    const Real change =
-        (back - around(opposite(q), 0, 0)) * Real(corner && b.edges[end].draws_out ? 0.5 : 1);
+    const Real share = Real(corner && b.edges[end].draws_out ? 0.5 : 1);
     EDDY_UNROLL
     for (int way = -1; way <= 1; ++way) {
+      const Real change = (back - around.own()[link(-1, -way)]) * share;
       f[link(1, way)] = way == along ? f[link(1, way)] + change : f[link(1, way)];
     }
   }
 }
 
-/// The population that arrives along q from beyond one edge or, in a corner, two. A corner link
-/// belongs to an inlet if there is one, else to a wall. Two edges of one kind share it.
-template <class Real, class Around>
-EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
-                              const WallCell* wall, const std::array<Real, kSides>& faces,
-                              const Around& around, const Boundaries<Real>& b,
-                              const StepValues<Real>& values) {
+/// The mean over the sides in x and in y that count.
+template <class Real> EDDY_INLINE Real mean_of(bool counts_x, Real in_x, bool counts_y, Real in_y) {
+  return ((counts_x ? in_x : 0) + (counts_y ? in_y : 0)) * Real(counts_x && counts_y ? 0.5 : 1);
+}
+
+template <class Real> struct EdgeLink {
+  unsigned flags;
+  Real push;
+};
+
+/// The rule for a link that arrives along q from beyond one edge or, in a corner, two. A corner
+/// link belongs to an inlet if there is one, else to a wall. Two edges of one kind share it.
+template <class Real>
+EDDY_INLINE EdgeLink<Real> through_edge(int q, Sides sides, int x, int y, const WallCell* wall,
+                                        const Boundaries<Real>& b, const StepValues<Real>& values) {
+  using Links = EdgeLinks<Real>;
   const int side_x = cx(q) > 0 ? kLeft : kRight;
   const int side_y = cy(q) > 0 ? kBottom : kTop;
-  const EdgeType type_x = across_x ? b.edges[side_x].type : EdgeType::periodic;
-  const EdgeType type_y = across_y ? b.edges[side_y].type : EdgeType::periodic;
+  const EdgeType type_x = sides.cross_x(q) ? b.edges[side_x].type : EdgeType::periodic;
+  const EdgeType type_y = sides.cross_y(q) ? b.edges[side_y].type : EdgeType::periodic;
 
-  // The offset to the neighbour along the edge on the link's side. Zero if it crosses two edges.
-  const int dx = across_x ? 0 : -cx(q);
-  const int dy = across_y ? 0 : -cy(q);
-  const bool neighbour_cut_off =
-      wall != nullptr && (dx != 0 || dy != 0) && wall->cut(direction(dx, dy));
+  // The link to the neighbour along the edge on this link's side. There is none in a corner.
+  const int along = direction(sides.cross_x(q) ? 0 : -cx(q), sides.cross_y(q) ? 0 : -cy(q));
+  const bool neighbour_cut_off = wall != nullptr && along != kRest && wall->cut(along);
 
   const auto bounce = [&](Real speed) {
-    return around(opposite(q), 0, 0) + (6 * weight<Real>(q) * speed);
+    return EdgeLink<Real>{Links::kBounces, 6 * weight<Real>(q) * speed};
   };
   if (type_x == EdgeType::inlet || type_y == EdgeType::inlet) {
     return bounce((type_x == EdgeType::inlet ? inlet_speed_along(side_x, q, x, y, b, values) : 0) +
@@ -124,63 +162,98 @@ EDDY_INLINE Real through_edge(int q, bool across_x, bool across_y, int x, int y,
                         : Real(upright ? cy(q) : cx(q)) * values.edges[upright ? side_x : side_y]);
   }
 
-  const auto mean_of = [&](bool of_x, bool of_y, const auto& rule) {
-    const Real sum = (of_x ? rule(side_x) : 0) + (of_y ? rule(side_y) : 0);
-    return of_x && of_y ? sum / 2 : sum;
-  };
   // A cell with a wall directly behind it has no flow to extrapolate outwards, and copying the cell
   // would be unstable. The ghost cell holds fluid at rest instead.
   const bool backed_x = wall != nullptr && is_open(type_x) && wall->cut(direction(cx(q), 0));
   const bool backed_y = wall != nullptr && is_open(type_y) && wall->cut(direction(0, cy(q)));
   if (backed_x || backed_y) {
-    return weight<Real>(q) *
-           mean_of(backed_x, backed_y, [&](int side) { return values.edges[side]; });
+    return {0, weight<Real>(q) *
+                   mean_of(backed_x, values.edges[side_x], backed_y, values.edges[side_y])};
   }
-
-  // Slip and open edges both use ghost cells: a copy of the edge's row, just outside the domain.
   if (neighbour_cut_off) {
     return bounce(0);
   }
   const auto slips = [](EdgeType type) { return type == EdgeType::slip || type == EdgeType::wall; };
-  const int mirrored = direction(slips(type_x) ? -cx(q) : cx(q), slips(type_y) ? -cy(q) : cy(q));
-  Real change = 0;
-  if (is_open(type_x) || is_open(type_y)) {
-    const Moments<Real> inside = moments(gather<Real>(around, dx, dy));
-    change = mean_of(is_open(type_x), is_open(type_y),
-                     [&](int side) { return ghost_change(side, q, faces[side], inside); });
-  }
-  return around(mirrored, dx, dy) + (weight<Real>(q) * change);
+  return {Links::kGhost | (slips(type_x) ? Links::kSlipsX : 0U) |
+              (slips(type_y) ? Links::kSlipsY : 0U),
+          0};
 }
 
 } // namespace detail
 
-/// Replaces the populations that a cell has pulled from beyond the edges that it `touches`.
+template <class Real>
+EDDY_INLINE EdgeLinks<Real> edge_links(Sides sides, int x, int y, const WallCell* wall,
+                                       const Boundaries<Real>& b, const StepValues<Real>& values) {
+  EdgeLinks<Real> links;
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    if (sides.cross_x(q) || sides.cross_y(q)) {
+      const detail::EdgeLink<Real> link = detail::through_edge(q, sides, x, y, wall, b, values);
+      links.flags |= link.flags << (4 * (q - 1));
+      links.push[q] = link.push;
+    }
+  }
+  return links;
+}
+
+/// Replaces the populations that a cell has pulled from beyond the `sides` that it touches. With
+/// known sides this has few branches, which matters on a GPU: a patch waits for its slowest cell.
 template <class Real, class Around>
-EDDY_INLINE void cross_edges(Populations<Real>& f, const std::array<bool, kSides>& touches,
-                             Around& around, int x, int y, const WallCell* wall,
-                             const Boundaries<Real>& b, const StepValues<Real>& values) {
+EDDY_INLINE void cross_edges(Populations<Real>& f, Sides sides, const EdgeLinks<Real>& links,
+                             Around& around, const Boundaries<Real>& b,
+                             const StepValues<Real>& values) {
+  using Links = EdgeLinks<Real>;
+  const auto ghost_of = [&](int q) {
+    return around.beside(sides.cross_x(q) ? 0 : -cx(q), sides.cross_y(q) ? 0 : -cy(q));
+  };
   std::array<Real, kSides> faces{};
+  Populations<Real> added = links.push;
+  bool any_open = false;
   EDDY_UNROLL
   for (int side = 0; side < kSides; ++side) {
-    if (touches[side] && is_open(b.edges[side].type)) {
+    if (sides.has(side) && is_open(b.edges[side].type)) {
       faces[side] = detail::face_density(side, around, b, values);
+      any_open = true;
+    }
+  }
+  if (any_open) {
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      if (sides.cross_x(q) || sides.cross_y(q)) {
+        const Moments<Real> inside = moments(ghost_of(q));
+        const auto change = [&](int side) {
+          return detail::ghost_change(side, q, faces[side], inside);
+        };
+        const Real mean = detail::mean_of(
+            sides.cross_x(q) && !links.has(q, Links::kSlipsX), change(cx(q) > 0 ? kLeft : kRight),
+            sides.cross_y(q) && !links.has(q, Links::kSlipsY), change(cy(q) > 0 ? kBottom : kTop));
+        added[q] = links.has(q, Links::kGhost) ? weight<Real>(q) * mean : added[q];
+      }
     }
   }
   EDDY_UNROLL
   for (int q = 1; q < kDirections; ++q) {
-    const bool across_x = cx(q) != 0 && touches[cx(q) > 0 ? kLeft : kRight];
-    const bool across_y = cy(q) != 0 && touches[cy(q) > 0 ? kBottom : kTop];
-    if (across_x || across_y) {
-      f[q] = detail::through_edge(q, across_x, across_y, x, y, wall, faces, around, b, values);
+    if (sides.cross_x(q) || sides.cross_y(q)) {
+      const Populations<Real> ghost = ghost_of(q);
+      const auto mirrored = [&](int along_x) {
+        const Real plain = ghost[direction(along_x, cy(q))];
+        const Real slipped = ghost[direction(along_x, -cy(q))];
+        return sides.cross_y(q) && links.has(q, Links::kSlipsY) ? slipped : plain;
+      };
+      const Real plain = mirrored(cx(q));
+      const Real slipped = mirrored(-cx(q));
+      const Real bounced = around.own()[opposite(q)];
+      const Real copied = sides.cross_x(q) && links.has(q, Links::kSlipsX) ? slipped : plain;
+      f[q] =
+          (links.has(q, Links::kGhost) ? copied : (links.has(q, Links::kBounces) ? bounced : 0)) +
+          added[q];
     }
   }
-  EDDY_UNROLL
-  for (int side = 0; side < kSides; ++side) {
-    if (touches[side] && b.edges[side].type == EdgeType::inlet && b.edges[side].draws_out &&
-        b.viscous_rules == 0) {
-      detail::soften_suction(f, side, around, x, y, wall, b, values);
-    }
-  }
+}
+
+/// Whether an edge draws fluid out too fast for `cross_edges` alone. See `soften_suction`.
+template <class Real> EDDY_INLINE bool needs_softening(int side, const Boundaries<Real>& b) {
+  return b.edges[side].type == EdgeType::inlet && b.edges[side].draws_out && b.viscous_rules == 0;
 }
 
 } // namespace eddyline

@@ -51,8 +51,14 @@ EDDY_INLINE Moments<Real> after_bed_drag(const Moments<Real>& u, const WallCell&
           u.uy - (std::min(Real(cell.filled[1]) * drag, Real(1)) * uy)};
 }
 
+/// Applies the drag of the cell's porous body, if it has one. `wall` may be null.
 template <class Real>
-EDDY_INLINE void apply_bed_drag(Populations<Real>& f, const BedFlow<Real>& bed) {
+EDDY_INLINE void slow_in_bed(Populations<Real>& f, const WallCell* wall, const Boundaries<Real>& b,
+                             const StepValues<Real>& values) {
+  if (wall == nullptr || wall->porous == 0) {
+    return;
+  }
+  const BedFlow<Real> bed = flow_in_bed(f, *wall, b, values);
   EDDY_UNROLL
   for (int q = 1; q <= kNW; ++q) {
     const Real taken =

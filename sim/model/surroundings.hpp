@@ -5,9 +5,9 @@
 #include "sim/model/wall_cell.hpp"
 #include "sim/scene/kinds.hpp"
 
-#include <limits>
-
 #include <algorithm>
+#include <concepts>
+#include <limits>
 
 namespace eddyline {
 
@@ -114,15 +114,21 @@ constexpr Cell edge_cell(int nx, int ny, int side, int i) {
   return is_upright(side) ? Cell{across, i} : Cell{i, across};
 }
 
-/// `around(q, dx, dy)` is population q of the neighbour at that offset, after its collision.
-template <class Real, class Around> EDDY_INLINE Populations<Real> pull(const Around& around) {
-  return each_direction<Real>([&](int q) { return around(q, -cx(q), -cy(q)); });
+/// The populations that stream into a cell from `sent(q, dx, dy)`: population q of the neighbour at
+/// that offset, after its collision.
+template <class Real, class Sent> EDDY_INLINE Populations<Real> pull(const Sent& sent) {
+  return each_direction<Real>([&](int q) { return sent(q, -cx(q), -cy(q)); });
 }
 
-/// All of one neighbour's populations.
-template <class Real, class Around>
-EDDY_INLINE Populations<Real> gather(const Around& around, int dx, int dy) {
-  return each_direction<Real>([&](int q) { return around(q, dx, dy); });
-}
+/// All that the rules read of the flow at a cell. Populations are those after a collision.
+template <class T, class Real>
+concept Neighbourhood = requires(T around, int side) {
+  { around.pulled() } -> std::same_as<Populations<Real>>;
+  { around.own() } -> std::same_as<Populations<Real>>;
+  // Only for a cell on an edge: itself, or the next cell along an edge that it touches.
+  { around.beside(0, 1) } -> std::same_as<Populations<Real>>;
+  // An outlet advances its cell's running mean by one step.
+  around.set_mean_outflow(side, around.mean_outflow(side));
+};
 
 } // namespace eddyline

@@ -21,6 +21,13 @@ struct WallCell {
   std::array<std::uint8_t, 2> filled{};
 
   [[nodiscard]] constexpr bool cut(int q) const { return distance[q - 1] != 0; }
+  [[nodiscard]] constexpr bool any_cut() const {
+    int any = 0;
+    for (const int each : distance) {
+      any |= each;
+    }
+    return any != 0;
+  }
   template <class Real> [[nodiscard]] constexpr Real fraction(int q) const {
     return Real(distance[q - 1]) * (Real(1) / kWholeLink);
   }

@@ -86,10 +86,8 @@ EDDY_INLINE void bounce_upwind(Populations<Real>& f, const Populations<Real>& ow
     // A gap one cell wide has no second cell to interpolate with.
     const Real near =
         links.twice[back] == 0 ? (twice * own[q]) + ((1 - twice) * f[q]) + links.push[q] : bounced;
-    f[back] = twice > 0 ? near : f[back];
-    if (twice >= 1) {
-      f[back] = quotient(bounced + ((twice - 1) * own[back]), twice);
-    }
+    const Real far = quotient(bounced + ((twice - 1) * own[back]), std::max(twice, Real(1)));
+    f[back] = twice >= 1 ? far : (twice > 0 ? near : f[back]);
   }
 }
 
@@ -116,10 +114,9 @@ EDDY_INLINE void bounce_centrally(Populations<Real>& f, const Populations<Real>&
 
 } // namespace detail
 
-template <class Real, class Around>
-EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const CutLinks<Real>& links,
-                                   const Around& around, const Boundaries<Real>& b) {
-  const Populations<Real> own = gather<Real>(around, 0, 0);
+template <class Real>
+EDDY_INLINE void bounce_off_bodies(Populations<Real>& f, const Populations<Real>& own,
+                                   const CutLinks<Real>& links, const Boundaries<Real>& b) {
   if (b.viscous_rules > 0) {
     detail::bounce_centrally(f, own, links, b.viscous_rules);
   } else {

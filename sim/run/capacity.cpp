@@ -2,6 +2,7 @@
 
 #include "sim/fields/fields.hpp"
 #include "sim/lattice/arrays.hpp"
+#include "sim/run/choices/numerics.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/system/memory.hpp"
 
@@ -11,14 +12,27 @@
 
 namespace eddyline {
 
+namespace {
+
+/// The passage may not have been surveyed yet. A narrow one, with no speed-up, favours TRT most.
+Collision costliest_collision(const Scene& scene, int depth) {
+  Passage narrow;
+  narrow.gap = std::numeric_limits<double>::min();
+  return regime_of(scene, narrow, {}, depth).collision;
+}
+
+} // namespace
+
 double bytes_needed(const Scene& scene) {
   const double real = scene.precision() == Precision::fp64 ? sizeof(double) : sizeof(float);
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
-  // Two sets of populations, a code, and under a byte for tile tables and the watched velocities.
-  const double per_cell = (2 * kDirections * real) + sizeof(CellCode) + 1;
+
   double bytes =
       (averages * scene.domain.nx * scene.domain.ny) + poisson_bytes(scene) + marker_bytes(scene);
   for (const LevelLayout& level : lay_out_levels(scene)) {
+    // Two sets of values, a code, and under a byte for tile tables and the watched velocities.
+    const int values = values_of(costliest_collision(scene, level.depth));
+    const double per_cell = (2 * values * real) + sizeof(CellCode) + 1;
     bytes += per_cell * staggered_pitch_for(level.nx) * level.ny;
   }
   return bytes;

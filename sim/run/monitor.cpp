@@ -246,9 +246,9 @@ void Monitor::record_totals() {
     return;
   }
   CheckResult check{status.totals, status.units, double(simulation_->geometry().fluid_cells()),
-                    simulation_->scene().fluid.density, simulation_->fields().edge_fluxes()};
+                    simulation_->scene().fluid.density, status.edge_fluxes};
   for (double& flux : check.outflow.out) {
-    flux = flux * status.units.mass() / simulation_->units().time();
+    flux = flux * status.units.mass() / status.units.time();
   }
   for (std::size_t row = 0; row < kTotalFigures.size(); ++row) {
     append(record_.totals.series[row], kTotalFigures[row].of(check));

@@ -21,12 +21,12 @@ constexpr double kBlownUp = 1;
 /// Whether a large part of the inflow is sealed in.
 bool is_dammed(const Inlets& inlets) { return 3 * inlets.sealed_cells > inlets.fluid_cells; }
 
-/// This rank's populations and outflow, for one level after another.
+/// This rank's cells and outflow, for one level after another.
 std::vector<std::span<std::byte>> state_arrays(const Levels& levels) {
   std::vector<std::span<std::byte>> arrays;
   for (int level = 0; level < levels.count(); ++level) {
     const BlockState state = levels[level].block->state();
-    arrays.insert(arrays.end(), {state.populations.own_bytes(), state.outflow.own_bytes()});
+    arrays.insert(arrays.end(), {state.cells.own_bytes(), state.outflow.own_bytes()});
   }
   return arrays;
 }
@@ -276,9 +276,11 @@ void Simulation::reset() {
   save_snapshot();
 }
 
-void Simulation::resume(Progress progress, const Markers::State& markers) {
+void Simulation::resume(Progress progress, const Markers::State& markers,
+                        const std::function<void()>& load) {
   *progress_ = std::move(progress);
   set_progress(*progress_);
+  load();
   fields_->markers() = fields_->markers().resumed(*device_, *scene_, markers);
   fields_->markers().start(*(*levels_)[0].block);
   mark_changed();
@@ -366,7 +368,8 @@ void Simulation::check() {
   if (divergence()) {
     return;
   }
-  const Totals& totals = status_.totals = fields_->totals();
+  std::tie(status_.totals, status_.edge_fluxes) = fields_->totals();
+  const Totals& totals = status_.totals;
   status_.units = units();
   status_.mass_drift = (mean_excess_density(totals, geometry()) + (1 - progress_->starting_mass)) /
                        progress_->starting_mass;

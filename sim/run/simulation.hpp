@@ -13,9 +13,11 @@ struct Divergence {
 
 /// What is known about a simulation without reading its flow again.
 struct Status {
-  Totals totals;         ///< From the latest check, in lattice units.
-  Units units;           ///< The units at that check.
-  double mass_drift = 0; ///< The mass at that check over the mass at the start, less one.
+  Totals totals; ///< From the latest check, in lattice units.
+
+  Units units;              ///< The units at that check.
+  double mass_drift = 0;    ///< The mass at that check over the mass at the start, less one.
+  EdgeFluxes edge_fluxes{}; ///< From that check, in lattice units.
   std::optional<Divergence> divergence{};
   std::optional<double> last_good_time{}; ///< Where `rewind` would go.
   int revision = 0; ///< Rises whenever the flow starts again, or its physics is changed.
@@ -48,8 +50,8 @@ public:
   void disturb_wake();
 
   void reset();
-  /// Goes on from a saved flow. Load its populations and its outflow first.
-  void resume(Progress progress, const Markers::State& markers);
+  /// Goes on from a saved flow. `load` writes its cells and its outflow, once the blocks are ready.
+  void resume(Progress progress, const Markers::State& markers, const std::function<void()>& load);
   /// From now on, keeps a copy of a recent healthy state on the device, while there is room for it.
   void keep_last_good_state();
   /// Returns the flow to that state. The scene stays as it is now.

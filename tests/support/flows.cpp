@@ -99,18 +99,18 @@ std::vector<Moments<double>> all_cells(const Simulation& simulation) {
 }
 
 void set_cell(Simulation& simulation, int x, int y, const Populations<float>& f) {
-  const int nx = simulation.scene().domain.nx;
-  std::vector<std::byte> all;
-  simulation.fields().save(StateArray::populations,
-                           [&](auto band) { all.insert(all.end(), band.begin(), band.end()); });
-  for (std::size_t q = 0; q < kDirections; ++q) {
-    std::memcpy(&all[(((y * std::size_t{kDirections} + q) * nx) + x) * sizeof(float)], &f[q],
-                sizeof(float));
-  }
-  simulation.fields().load(StateArray::populations,
-                           [&](Rows, std::size_t offset, std::span<std::byte> band) {
-                             std::memcpy(band.data(), &all[offset], band.size());
-                           });
+  const Level& domain = simulation.levels()[0];
+  domain.block->edit(WriteState([&](const BlockState& state) {
+    const auto r = make_relaxation<float>(
+        state.cells.runs_per_row == kDirections ? Collision::bgk : Collision::regularized, 1, {}, 0,
+        0);
+    with_storage(r, [&]<class M>(M) {
+      const Stored<M, float> cell = M::sending(f, r);
+      simulation.device().copy_runs(state.cells.row(y) + (x * sizeof(float)),
+                                    state.cells.pitch_bytes, cell.data(), sizeof(float),
+                                    sizeof(float), cell.size());
+    });
+  }));
 }
 
 Folder::Folder() {

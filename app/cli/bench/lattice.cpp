@@ -136,11 +136,12 @@ void measure_lattice(const Options& options, const SharedDevice& device, Json& j
                options.seconds);
 
   Simulation simulation(scene, device);
+  // Before the other collisions, which store more.
+  json["bytes_per_cell"] = double(simulation.fields().bytes()) / cells;
   for (const Case& which : cases) {
     json["cases"].push_back(time_case(simulation, which, options.seconds, roofline));
     bar.show(double(json["cases"].size()) / cases.size());
   }
-  json["bytes_per_cell"] = double(simulation.fields().bytes()) / cells;
 }
 
 } // namespace eddyline::bench

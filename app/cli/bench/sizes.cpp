@@ -1,7 +1,8 @@
-// The default collision on grids from small to large, and on one that is packed with obstacles.
+// The default collision on grids from small to large, and in the cases that cost most.
 #include "app/cli/bench/parts.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/figures/chart.hpp"
+#include "sim/formats/scene/scene_file.hpp"
 
 namespace eddyline::bench {
 namespace {
@@ -24,6 +25,20 @@ Scene packed(Scene scene) {
   return scene;
 }
 
+/// The cases beside the plain tunnels: their keys in the JSON, and their labels.
+constexpr std::array<std::pair<const char*, const char*>, 4> kOtherCases{
+    {{"packed", "packed with discs"},
+     {"porous", "porous-bed"},
+     {"smoke", "with smoke"},
+     {"fp64", "in FP64"}}};
+
+Scene porous_bed(const Options& options, int nx) {
+  std::vector<std::string> overrides = options.overrides;
+  overrides.insert(overrides.end(), {fmt::format("domain.cells=[{},{}]", nx, nx / 2),
+                                     "domain.surroundings=closed", "view.tracers=off"});
+  return load_built_in("porous-bed", overrides).scene;
+}
+
 Json time_size(Scene scene, const SharedDevice& device, double seconds, double roofline) {
   scene.run.start = Start::uniform;
   Simulation simulation(scene, device);
@@ -35,6 +50,7 @@ Json time_size(Scene scene, const SharedDevice& device, double seconds, double r
                    scene.lattice.smagorinsky.value_or(0), scheme == Scheme::tiled},
                   seconds, roofline);
   }
+  row["bytes_per_cell"] = double(simulation.fields().bytes()) / double(grid_of(scene).cells());
   return row;
 }
 
@@ -59,8 +75,9 @@ void measure_sizes(const Options& options, const SharedDevice& device, Json& jso
   const Scene largest = tunnel(options, *device, gpu ? 8192 : 2048, gpu ? 8192 : 1024);
   const double roofline = roofline_of(*device, largest, options.seconds);
   Json& out = json["sizes"] = {{"roofline_mlups", roofline}};
-  const auto sized = [&](int nx, int ny) {
+  const auto sized = [&](int nx, int ny, const std::vector<std::string>& settings = {}) {
     Options same = options;
+    std::ranges::copy(settings, std::back_inserter(same.overrides));
     same.overrides.push_back(fmt::format("domain.cells=[{},{}]", nx, ny));
     return tunnel(same, *device, nx, ny);
   };
@@ -71,6 +88,15 @@ void measure_sizes(const Options& options, const SharedDevice& device, Json& jso
   out["grids"].push_back(time_size(largest, device, options.seconds, roofline));
   const int side = std::clamp(largest.domain.nx / 2, 96, 4096);
   out["packed"] = time_size(packed(sized(side, side)), device, options.seconds, roofline);
+  out["porous"] = time_size(porous_bed(options, std::clamp(largest.domain.nx, 64, 512)), device,
+                            options.seconds, roofline);
+  out["smoke"] =
+      time_size(sized(side, side / 2, {"view.smoke=inlet"}), device, options.seconds, roofline);
+  Options precise = options;
+  precise.overrides.emplace_back("lattice.precision=fp64");
+  const Scene wide = tunnel(precise, *device, largest.domain.nx, largest.domain.ny);
+  out["fp64"] =
+      time_size(wide, device, options.seconds, roofline_of(*device, wide, options.seconds));
   for (const std::string& file : options.saves) {
     save_plot(out, file);
   }
@@ -80,17 +106,22 @@ void print_sizes(const Json& json) {
   const Json& sizes = json["sizes"];
   fmt::print("tunnels of each size; the roofline is {:.0f} MLUPS\n",
              sizes["roofline_mlups"].get<double>());
-  fmt::print("{:<12}{:>7}{:>13}{:>13}{:>10}{:>12}\n", "grid", "bodies", "fused MLUPS",
-             "tiled MLUPS", "steps/s", "x roofline");
-  Json rows = sizes["grids"];
-  rows.push_back(sizes["packed"]);
-  for (const Json& row : rows) {
+  fmt::print("{:<30}{:>7}{:>13}{:>13}{:>10}{:>12}{:>12}\n", "grid", "bodies", "fused MLUPS",
+             "tiled MLUPS", "steps/s", "x roofline", "bytes/cell");
+  const auto print_row = [](const Json& row, std::string_view label) {
     const Json& tiled = row["tiled"];
-    fmt::print("{:<12}{:>7}{:>13.0f}{:>13.0f}{:>10.0f}{:>12.2f}\n",
-               fmt::format("{}x{}", row["cells"][0].get<int>(), row["cells"][1].get<int>()),
-               row["bodies"].get<int>(), row["fused"]["mlups"].get<double>(),
-               tiled["mlups"].get<double>(), tiled["steps_per_second"].get<double>(),
-               tiled["times_roofline"].get<double>());
+    fmt::print(
+        "{:<30}{:>7}{:>13.0f}{:>13.0f}{:>10.0f}{:>12.2f}{:>12.1f}\n",
+        fmt::format("{}x{} {}", row["cells"][0].get<int>(), row["cells"][1].get<int>(), label),
+        row["bodies"].get<int>(), row["fused"]["mlups"].get<double>(), tiled["mlups"].get<double>(),
+        tiled["steps_per_second"].get<double>(), tiled["times_roofline"].get<double>(),
+        row["bytes_per_cell"].get<double>());
+  };
+  for (const Json& row : sizes["grids"]) {
+    print_row(row, "");
+  }
+  for (const auto& [key, label] : kOtherCases) {
+    print_row(sizes[key], label);
   }
 }
 

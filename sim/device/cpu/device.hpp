@@ -87,6 +87,10 @@ public:
       }
       return rows[0];
     }
+    /// The same, with the result behind a function, as a GPU gives it.
+    template <class Total, class Op> auto start(const char* name, int nx, int ny, const Op& op) {
+      return [total = reduce<Total>(name, nx, ny, op)] { return total; };
+    }
   };
 };
 

@@ -3,6 +3,7 @@
 
 #include <nvtx3/nvToolsExt.h>
 
+#include <cstdlib>
 #include <cstring>
 
 namespace eddyline {
@@ -26,6 +27,21 @@ std::vector<int> usable_devices(int count) {
     }
   }
   return devices;
+}
+
+/// The environment may lower a limit of the card, so that a large card can stand in for a small
+/// one.
+std::int64_t capped(std::int64_t limit, const char* variable, std::int64_t unit) {
+  const char* text = secure_getenv(variable);
+  const std::int64_t cap = text != nullptr ? std::strtoll(text, nullptr, 10) : 0;
+  return cap > 0 && cap < limit / unit ? cap * unit : limit;
+}
+
+/// The capability that the present card's kernels were compiled for. It may be below the card's.
+int built_capability() {
+  cudaFuncAttributes kernel{};
+  cuda::check(cudaFuncGetAttributes(&kernel, nothing), "reading a kernel's properties");
+  return kernel.ptxVersion;
 }
 
 /// Returns the reason if no GPU can be used, and otherwise an empty text.
@@ -62,7 +78,12 @@ std::string select_gpu(const Communicator& communicator, cudaDeviceProp& propert
 
 // The stream is a blocking one, so OpenGL interop on the default stream stays in order with it.
 CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int sharers)
-    : Device(communicator, sharers), name_(std::move(name)) {
+    : Device(communicator, sharers), name_(std::move(name)),
+      shared_bytes_(int(capped(cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                               "EDDYLINE_SHARED_KB", 1024))),
+      starts_early_(capped(built_capability(), "EDDYLINE_CAPABILITY", 1) >= 90),
+      fp32_updates_(capped(std::int64_t{cuda::attribute(cudaDevAttrMultiProcessorCount)} << 24,
+                           "EDDYLINE_LAUNCH_UPDATES", 1)) {
   cuda::check(cudaStreamCreate(&stream_), "making a stream");
 }
 
@@ -112,6 +133,16 @@ void CudaDevice::finish() const {
 
 void CudaDevice::side_by_side(const std::function<void()>& aside,
                               const std::function<void()>& main) const {
+  if (getenv("K_SEQ")) {
+    if (atoi(getenv("K_SEQ"))) {
+      main();
+      aside();
+    } else {
+      aside();
+      main();
+    }
+    return;
+  } // EXP
   if (communicator().size() > 1) { // The exchange of halos keeps to the main stream.
     Device::side_by_side(aside, main);
     return;
@@ -120,16 +151,20 @@ void CudaDevice::side_by_side(const std::function<void()>& aside,
                                ? side_streams_[busy_side_streams_]
                                : side_streams_.emplace_back();
   const cudaStream_t own = stream_;
+  const std::int64_t own_wait = last_wait_;
   stream_ = side.fork(own);
+  last_wait_ = ++waits_;
   ++busy_side_streams_;
   const auto end = [&] {
     stream_ = own;
     --busy_side_streams_;
     side.join();
+    last_wait_ = ++waits_;
   };
   try {
     aside();
     stream_ = own;
+    last_wait_ = own_wait;
     main();
   } catch (...) {
     end();

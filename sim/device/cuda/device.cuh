@@ -2,6 +2,7 @@
 
 #include "sim/device/buffer.hpp"
 #include "sim/device/cuda/check.hpp"
+#include "sim/device/cuda/early_start.cuh"
 #include "sim/device/cuda/side_stream.hpp"
 #include "sim/device/loops.hpp"
 
@@ -23,11 +24,19 @@ template <class Op> constexpr int kLeastBlocks = 2;
 template <class Op>
 __global__ void __launch_bounds__(kBlock, kLeastBlocks<Op>)
     for_each_kernel(int nx, int blocks_x, int first_row, const __grid_constant__ Op op) {
+  begin_kernel();
   const int x = (blockIdx.x % blocks_x * blockDim.x) + threadIdx.x;
   if (x < nx) {
     op(x, first_row + static_cast<int>(blockIdx.x / blocks_x));
   }
 }
+
+struct LaunchShape {
+  int blocks, threads;
+  int shared_bytes = 0;
+  cudaStream_t stream = nullptr; ///< By default, the device's own.
+  bool joins = false;            ///< What the kernel gives to `begin_kernel`.
+};
 
 class HaloExchange;
 class Reducer;
@@ -57,10 +66,44 @@ public:
   void finish() const override;
   void side_by_side(const std::function<void()>& aside,
                     const std::function<void()>& main) const override;
+  [[nodiscard]] bool starts_early() const override { return starts_early_; }
   void begin_phase(const char* name) const override;
   void end_phase() const override;
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// The shared memory of one multiprocessor that kernels may use.
+  [[nodiscard]] int shared_bytes() const { return shared_bytes_; }
+
+  /// The kernel must call `begin_kernel` before it touches what earlier kernels use.
+  template <class... Parameters, class... Arguments>
+  void launch(void (*kernel)(Parameters...), const cuda::LaunchShape& shape,
+              const Arguments&... arguments) const {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{dim3(shape.blocks),
+                                    dim3(shape.threads),
+                                    std::size_t(shape.shared_bytes),
+                                    shape.stream != nullptr ? shape.stream : stream_,
+                                    &early,
+                                    starts_early_ ? 1U : 0U};
+    cuda::check(cudaLaunchKernelEx(&config, kernel, arguments...), "starting a kernel");
+    if (!shape.joins && config.stream == stream_) {
+      last_wait_ = ++waits_;
+    }
+  }
+  /// Numbers the last point at which the present stream waits for all of its earlier work.
+  [[nodiscard]] std::int64_t last_wait() const { return last_wait_; }
+
+  /// Keeps a kernel's thread blocks within `shared_bytes`, if that is less than the card has.
+  template <class Kernel> void limit_shared_memory(Kernel* kernel) const {
+    const int percent =
+        100 * shared_bytes_ / cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+    cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                     percent < 100 ? percent : cudaSharedmemCarveoutDefault),
+                "limiting shared memory");
+  }
 
   /// How many cell updates one launch may hold. A GPU that also drives a desktop is reset if a
   /// kernel runs for long. This keeps each kernel under about 30 ms on the slowest supported card.
@@ -79,19 +122,21 @@ public:
     const auto band = static_cast<int>(std::clamp<std::int64_t>(
         updates_per_launch(sizeof(double)) / 2 / (blocks_x * threads), 1, 1 << 24));
     for (int y = 0; y < ny; y += band) {
-      cuda::for_each_kernel<<<blocks_x * std::min(band, ny - y), threads, 0, stream_>>>(
-          nx, blocks_x, y, op);
-      cuda::check(cudaGetLastError(), "starting a kernel");
+      launch(cuda::for_each_kernel<Op>, {blocks_x * std::min(band, ny - y), threads}, nx, blocks_x,
+             y, op);
     }
   }
 
 private:
   std::string name_;
-  std::int64_t fp32_updates_ = std::int64_t{cuda::attribute(cudaDevAttrMultiProcessorCount)} << 24;
+  int shared_bytes_;
+  bool starts_early_;
+  std::int64_t fp32_updates_;
   int fp64_cost_ = cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
   mutable cudaStream_t stream_ = nullptr;             ///< The one that takes new work.
   mutable std::deque<cuda::SideStream> side_streams_; ///< One for each depth of `side_by_side`.
   mutable std::size_t busy_side_streams_ = 0;
+  mutable std::int64_t waits_ = 0, last_wait_ = 0;
 };
 
 } // namespace eddyline

@@ -21,6 +21,7 @@ __global__ void __launch_bounds__(kBlock, kLeastBlocks<Op>)
                   Total* partials) {
   using BlockReduce = cub::BlockReduce<Total, kBlock>;
   __shared__ typename BlockReduce::TempStorage storage;
+  begin_kernel();
   Total total;
   const int x = (blockIdx.x % blocks_x * kBlock) + threadIdx.x;
   for (int y = blockIdx.x / blocks_x; x < nx && y < ny; y += row_step) {
@@ -48,6 +49,11 @@ public:
 
   /// Calls `op(total, x, y)` for each point. The order of the sums depends on the size alone.
   template <class Total, class Op> Total reduce(const char* name, int nx, int ny, const Op& op) {
+    return start<Total>(name, nx, ny, op)();
+  }
+
+  /// Only queues that work. Call the function that it returns before the next reduction.
+  template <class Total, class Op> auto start(const char* name, int nx, int ny, const Op& op) {
     // On a small grid, latency sets the time. So it is spread over up to kFewBlocks thread blocks,
     // whose results the host merges, which saves the second launch.
     constexpr int kFewBlocks = 256, kMostBlocks = 4096;
@@ -61,17 +67,20 @@ public:
     results_.reserve(kFewBlocks * sizeof(Total));
     auto* results = reinterpret_cast<Total*>(results_.data());
     auto* partials = few ? results : reinterpret_cast<Total*>(partials_.data());
-    const cudaStream_t stream = device_->stream();
-    reduce_kernel<<<blocks, kBlock, 0, stream>>>(nx, ny, blocks_x, row_step, op, partials);
+
+    device_->launch(reduce_kernel<Total, Op>, {blocks, kBlock}, nx, ny, blocks_x, row_step, op,
+                    partials);
     if (!few) {
-      reduce_kernel<<<1, kBlock, 0, stream>>>(kBlock, divide_up(blocks, kBlock), 1, 1,
-                                              MergePartials<Total>{partials, blocks}, results);
+      device_->launch(reduce_kernel<Total, MergePartials<Total>>, {1, kBlock}, kBlock,
+                      divide_up(blocks, kBlock), 1, 1, MergePartials<Total>{partials, blocks},
+                      results);
     }
-    check(cudaGetLastError(), "starting a reduction");
-    device_->finish();
-    Total total;
-    std::for_each_n(results, few ? blocks : 1, [&](const Total& part) { total.merge(part); });
-    return total;
+    return [device = device_, results, count = few ? blocks : 1] {
+      device->finish();
+      Total total;
+      std::for_each_n(results, count, [&](const Total& part) { total.merge(part); });
+      return total;
+    };
   }
 
 private:

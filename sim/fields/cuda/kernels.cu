@@ -6,6 +6,8 @@
 
 namespace eddyline {
 
+template <> inline constexpr int cuda::kLeastBlocks<smoke::Move<float>> = 4;
+
 std::unique_ptr<FieldKernels> make_field_kernels_on(const CudaDevice& device) {
   return std::make_unique<DeviceFieldKernels<CudaDevice>>(device);
 }

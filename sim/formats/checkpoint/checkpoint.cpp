@@ -128,14 +128,6 @@ void in_pieces(const std::vector<std::span<Byte>>& arrays, const Visit& visit) {
   }
 }
 
-std::vector<StateArray> arrays_of(const Record& record) {
-  std::vector arrays{StateArray::populations, StateArray::outflow, StateArray::watched};
-  if (record.field_samples > 0) {
-    arrays.push_back(StateArray::averages);
-  }
-  return arrays;
-}
-
 } // namespace
 
 void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) {
@@ -146,6 +138,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
                                {"progress", simulation.progress()},
+                               {"cell_values", simulation.fields().cell_values()},
                                {"cargo", simulation.fields().markers().state()},
                                {"record", monitor.record()},
                                {"history_bytes", monitor.history().saved_bytes()}});
@@ -160,8 +153,11 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   };
   write(bytes_of(preamble));
   write(std::as_bytes(std::span(header)));
-  for (const StateArray array : arrays_of(monitor.record())) {
+  for (const StateArray array : {StateArray::cells, StateArray::outflow, StateArray::watched}) {
     simulation.fields().save(array, write);
+  }
+  if (monitor.record().field_samples > 0) {
+    simulation.fields().save(StateArray::averages, write);
   }
   in_pieces(simulation.fields().markers().arrays(),
             [&](const std::byte* held, std::span<std::byte> piece) {
@@ -255,6 +251,7 @@ Checkpoint::Checkpoint(std::filesystem::path file)
     header.at("progress").get_to(progress_);
     markers_ = header.value("cargo", Markers::State{}); // Version 1 has no markers.
     header.at("record").get_to(record_);
+    cell_values_ = header.value("cell_values", std::vector<int>{kDirections});
     history_bytes_ = std::min(header.value("history_bytes", std::size_t{0}), size_);
   } catch (const nlohmann::json::exception& error) {
     verify();
@@ -288,14 +285,14 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
     migration.emplace(simulation.scene(), progress_.time_step);
     migration->convert(progress_);
   }
+  if (std::ssize(cell_values_) != simulation.levels().count() ||
+      !std::ranges::all_of(cell_values_, [](int values) {
+        return values == kDirections || values == values_of(Collision::regularized);
+      })) {
+    refuse("its cells do not match its levels, so it has been altered");
+  }
   std::size_t start = std::ftell(file_.get());
-  for (const StateArray array : arrays_of(record_)) {
-    if (array == StateArray::watched) { // Resuming checks the flow, which overwrites this array.
-      simulation.resume(progress_, markers_);
-      monitor.follow();
-    } else if (array == StateArray::averages) {
-      simulation.fields().average(record_.field_samples);
-    }
+  const auto load = [&](StateArray array, std::span<const int> cell_values = {}) {
     const auto read_band = [&](Rows rows, std::size_t offset, std::span<std::byte> bytes) {
       seek(start + offset);
       read(bytes);
@@ -303,7 +300,17 @@ void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
         migration->convert(array, rows, bytes);
       }
     };
-    start += simulation.fields().load(array, read_band);
+    start += simulation.fields().load(array, read_band, cell_values);
+  };
+  simulation.resume(progress_, markers_, [&] {
+    load(StateArray::cells, cell_values_);
+    load(StateArray::outflow);
+  });
+  monitor.follow();
+  load(StateArray::watched); // Resuming has checked the flow, which writes this array.
+  if (record_.field_samples > 0) {
+    simulation.fields().average(record_.field_samples);
+    load(StateArray::averages);
   }
   seek(start);
   in_pieces(simulation.fields().markers().arrays(),

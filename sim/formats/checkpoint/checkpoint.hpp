@@ -43,6 +43,7 @@ private:
   Progress progress_;
   Markers::State markers_;
   Record record_;
+  std::vector<int> cell_values_; ///< By level.
 };
 
 } // namespace eddyline

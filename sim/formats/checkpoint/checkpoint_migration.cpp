@@ -24,8 +24,8 @@ template <class Real>
 void StillPressureRemoval::convert_populations(Rows rows, std::span<std::byte> bytes) const {
   std::vector<Real> values(bytes.size() / sizeof(Real));
   std::memcpy(values.data(), bytes.data(), bytes.size());
-  const PopulationArray<Real> field{
-      values.data(), scene_.domain.nx, {rows.y0, rows.count(), scene_.domain.ny}};
+  const CellArray<Real> field{
+      values.data(), scene_.domain.nx, kDirections, {rows.y0, rows.count(), scene_.domain.ny}};
   for (int y = rows.y0; y < rows.y1; ++y) {
     for (int x = 0; x < scene_.domain.nx; ++x) {
       const Populations<double> f =
@@ -43,7 +43,7 @@ void StillPressureRemoval::convert_populations(Rows rows, std::span<std::byte> b
 }
 
 void StillPressureRemoval::convert(StateArray array, Rows rows, std::span<std::byte> bytes) const {
-  if (array == StateArray::populations) {
+  if (array == StateArray::cells) {
     scene_.precision() == Precision::fp64 ? convert_populations<double>(rows, bytes)
                                           : convert_populations<float>(rows, bytes);
   } else if (array == StateArray::averages) {

@@ -3,7 +3,7 @@
 #include "sim/lattice/cpu/row.hpp"
 #include "sim/lattice/cpu/stream_into.hpp"
 
-#include <cstring>
+#include <utility>
 
 namespace eddyline::cpu {
 namespace {
@@ -34,6 +34,13 @@ void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int 
   }
 }
 
+/// A plain step leaves nonsense in a solid cell, which would soon overflow.
+template <class Real> void clear_cell(Run<Real> run, int x, int values) {
+  for (int value = 0; value < values; ++value) {
+    run.data[(value * run.pitch) + x] = 0;
+  }
+}
+
 /// Whether a range of cells, which may wrap round, has no wall and no edge.
 template <class Real>
 bool is_plain(const Geometry& geometry, const Boundaries<Real>& b, const CellRange& cells) {
@@ -47,6 +54,23 @@ bool is_plain(const Geometry& geometry, const Boundaries<Real>& b, const CellRan
     }
   }
   return plain;
+}
+
+/// The same as `arrive`. Most cells that need a rule lie on one side, with no body near, and the
+/// rule for a known side is far shorter.
+template <class Real, class Around>
+Populations<Real> arrive_quickly(Around& around, int x, int y, const WallCell* wall,
+                                 const Boundaries<Real>& b, const StepValues<Real>& values) {
+  const unsigned touched = wall == nullptr ? Sides::touched(b, x, y).bits : 0;
+  EDDY_UNROLL
+  for (int side = 0; side < kSides; ++side) {
+    if (const Sides sides{1U << side}; touched == sides.bits && !needs_softening(side, b)) {
+      Populations<Real> f = around.pulled();
+      cross_edges(f, sides, edge_links(sides, x, y, nullptr, b, values), around, b, values);
+      return f;
+    }
+  }
+  return arrive(around, x, y, wall, b, values);
 }
 
 /// One thread's ring buffers of rows, and its walk over one patch of the grid.
@@ -91,7 +115,14 @@ private:
     PatchWalker* walker;
     int x, y;
 
-    Real operator()(int q, int dx, int dy) const { return rows[1 + dy][(q * kPitch) + dx]; }
+    [[nodiscard]] Real sent(int q, int dx, int dy) const { return rows[1 + dy][(q * kPitch) + dx]; }
+    [[nodiscard]] Populations<Real> pulled() const {
+      return pull<Real>([this](int q, int dx, int dy) { return sent(q, dx, dy); });
+    }
+    [[nodiscard]] Populations<Real> own() const { return beside(0, 0); }
+    [[nodiscard]] Populations<Real> beside(int dx, int dy) const {
+      return each_direction<Real>([&](int q) { return sent(q, dx, dy); });
+    }
     [[nodiscard]] double mean_outflow(int side) const { return walker->outflow(side, x, y); }
     void set_mean_outflow(int side, double value) const { walker->outflow(side, x, y) = value; }
   };
@@ -132,26 +163,24 @@ private:
   }
 
   void load(int y) {
-    const PopulationArray<Real>& field = pass_->lattice.field;
+    const StoredCells<Real>& field = pass_->lattice.field;
     const int stored_y = wrap(y, pass_->lattice.boundaries.ny);
     for_runs(halo_.x0, halo_.x1, [&](int x0, int x1, int shift) {
-      for (int q = 0; q < kDirections; ++q) {
-        std::memcpy(ring(0, x0 + shift, y) + (q * kPitch), &field.at(q, x0, stored_y),
-                    (x1 - x0) * sizeof(Real));
-      }
+      find_leaving<Real>({&field.at(0, x0, stored_y), field.pitch},
+                         {ring(0, x0 + shift, y), kPitch}, x1 - x0, field.relaxation);
     });
   }
 
   /// Prefetches one substep's share of the rows that the walk's next round reads and writes.
   void prefetch(int substep, int y) const {
-    const PopulationArray<Real>& field = pass_->lattice.field;
+    const CellArray<Real>& field = pass_->lattice.field;
     const int ny = pass_->lattice.boundaries.ny;
     const int read_y = y + substep + 1;
     const int write_y = read_y - kDepth;
     const auto ask = [&](const Real* row, int x0, int x1, auto writing) {
-      for (int q = substep == 1 ? 0 : substep; q <= substep; ++q) {
+      for (int value = substep - 1; value < field.values; value += kDepth) {
         for (int x = std::max(x0, 0) / kPadding * kPadding; x < x1; x += kPadding) {
-          __builtin_prefetch(row + (q * field.pitch) + x, int{decltype(writing)::value}, 2);
+          __builtin_prefetch(row + (value * field.pitch) + x, int{decltype(writing)::value}, 2);
         }
       }
     };
@@ -172,29 +201,31 @@ private:
         {ring(substep - 1, first, y - 1), ring(substep - 1, first, y),
          ring(substep - 1, first, y + 1)},
         kPitch,
-        last ? &pass_->target.at(0, first, y) : ring(substep, first, y),
-        last ? pass_->target.pitch : kPitch,
+        last ? Run<Real>{&pass_->target.at(0, first, y), pass_->target.pitch}
+             : Run<Real>{ring(substep, first, y), kPitch},
+        last,
         // Rounded up to whole vectors. Stores past the patch's end go into the row's padding.
         divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
     prefetch(substep, y);
-    step_row(row, lattice.relaxation);
+    step_row(row, lattice.field.relaxation);
     if (plain_) {
       return;
     }
 
-    const PopulationArray<Real> target{row.target, row.target_pitch};
+    const Relaxation<Real>& relaxation = lattice.field.relaxation;
     const int stored_y = wrap(y, b.ny);
     for_runs(halo_.x0 + substep, halo_.x1 - substep, [&](int x0, int x1, int shift) {
       const auto redo = [&](int x) {
         const int i = x + shift - first;
         Neighbours around{
             {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
-        Populations<Real> f = arrive(around, x, stored_y, geometry.wall_at(x, stored_y), b, values);
-        collide(f, lattice.relaxation);
-        target.store(i, 0, f);
+        const Populations<Real> f =
+            arrive_quickly(around, x, stored_y, geometry.wall_at(x, stored_y), b, values);
+        with_model(relaxation, [&](auto model) { row.finish(model, i, f, relaxation); });
       };
-      for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), redo,
-                        [&](int x) { target.store(x + shift - first, 0, {}); });
+      for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), redo, [&](int x) {
+        clear_cell(row.target, x + shift - first, last ? lattice.field.values : kDirections);
+      });
     });
   }
 
@@ -204,6 +235,34 @@ private:
   const Pass<Real>* pass_ = nullptr;
   CellRange patch_, halo_;
   bool plain_ = false;
+};
+
+/// The populations that leave the last three rows that were asked for.
+template <class Real> class LeavingRows {
+public:
+  LeavingRows(const StoredCells<Real>& field, int ny) : field_(&field), ny_(ny) {}
+
+  /// y may be one row outside the grid.
+  const Real* at(int y) {
+    Real* const stored = field_->row(wrap(y, ny_));
+    const int pitch = field_->pitch;
+    if (field_->values == kDirections) {
+      return stored;
+    }
+    thread_local std::vector<Real> ring;
+    ring.resize(std::max<std::size_t>(ring.size(), (3 * kDirections * pitch) + 2));
+    const int slot = (y + 1) % 3;
+    Real* const row = ring.data() + 1 + (slot * kDirections * pitch);
+    if (std::exchange(held_[slot], y) != y) {
+      find_leaving<Real>({stored, pitch}, {row, pitch}, pitch, field_->relaxation);
+    }
+    return row;
+  }
+
+private:
+  const StoredCells<Real>* field_;
+  int ny_;
+  std::array<int, 3> held_{-2, -2, -2};
 };
 
 /// Patches of whole tiles, of even size, and enough of them to give each thread an equal share.
@@ -241,11 +300,12 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
     }
     return count;
   };
-  TilePlan plan =
-      plan_tiles(geometry, kPassDepth, threads, part, {kStripWidth<Real>, kWidest, 128});
+  const Pieces patches{kWidest, [](int) { return 128; }};
+  TilePlan plan = plan_tiles(geometry, kPassDepth, part,
+                             {kStripWidth<Real>, [](int) { return 320; }, threads}, patches);
   const bool mostly_idle = 2 * cells({geometry.idle()}) > geometry.grid().cells();
   if (mostly_idle) {
-    plan = plan_tiles(geometry, kPassDepth, 0, part, {kStripWidth<Real>, kWidest, 128});
+    plan = plan_tiles(geometry, kPassDepth, part, {}, patches);
   } else if (cells(plan.strips) < 4 * cells(plan.general)) {
     plan = {};
     for (const Rows band : geometry.slab().bands(part)) {
@@ -259,28 +319,25 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
 
 template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
   const Lattice<Real>& lattice = pass.lattice;
-  const PopulationArray<Real>& field = lattice.field;
+  const StoredCells<Real>& field = lattice.field;
   const int nx = lattice.boundaries.nx;
   const int ny = lattice.boundaries.ny;
 #pragma omp parallel num_threads(geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1)
   {
     const FlushDenormals flush;
+    LeavingRows<Real> rows(field, ny);
 #pragma omp for schedule(static)
     for (int y = lattice.own.y0; y < lattice.own.y1; ++y) {
-      step_row<Real>({{field.row(wrap(y - 1, ny)), field.row(y), field.row(wrap(y + 1, ny))},
-                      field.pitch,
-                      pass.target.row(y),
-                      field.pitch,
-                      pitch_for(nx)},
-                     lattice.relaxation);
+      const Run<Real> target{pass.target.row(y), field.pitch};
+      step_row<Real>(
+          {{rows.at(y - 1), rows.at(y), rows.at(y + 1)}, field.pitch, target, true, pitch_for(nx)},
+          field.relaxation);
       const auto redo = [&](int x) {
-        Populations<Real> f = stream_into(lattice, x, y, pass.values[0], lattice.outflow);
-        collide(f, lattice.relaxation);
-        pass.target.store(x, y, f);
+        pass.target.collide_into(x, y, stream_into(lattice, x, y, pass.values[0], lattice.outflow));
       };
       with_fma([&] {
         for_special_cells(*geometry_, lattice.boundaries, 0, nx, y, true, redo,
-                          [&](int x) { pass.target.store(x, y, {}); });
+                          [&](int x) { clear_cell(target, x, field.values); });
       });
     }
   }

@@ -17,6 +17,7 @@ public:
   Stepper(const Device& /*device*/, const Geometry& geometry) : geometry_(&geometry) {}
 
   void walls_changed() { plans_ = {}; }
+  static void cells_changed() {}
   void fused(const Pass<Real>& pass) const;
   static bool tiling_pays(const Pass<Real>& /*pass*/) { return true; }
   /// Each thread walks up a strip or a patch of the grid, with a few rows for each step in cache.

@@ -18,7 +18,7 @@ EDDY_INLINE Populations<Real> stream_into_plain_or_any(const Lattice<Real>& latt
   if (lattice.walls.code(x, y) != kPlainCell || lattice.boundaries.touches_any(x, y)) {
     return stream_into_any(lattice, x, y, values, next_outflow);
   }
-  return pull<Real>(StoredNeighbours<Real>(lattice, x, y, nullptr));
+  return StoredNeighbours<Real>(lattice, x, y, nullptr).pulled();
 }
 
 } // namespace cpu

@@ -6,8 +6,8 @@
 namespace eddyline::cpu {
 
 inline constexpr int kPassDepth = 8;
-/// At this width, the rows that a walk keeps in cache take a third of a megabyte.
-template <class Real> constexpr int kStripWidth = 4096 / sizeof(Real);
+/// At this width, the rows that a walk keeps in cache take a fifth of a megabyte.
+template <class Real> constexpr int kStripWidth = 2048 / sizeof(Real);
 
 /// `strip` must come from a TilePlan.
 template <class Real> void walk_strip(const Pass<Real>& pass, const CellRange& strip);

@@ -4,22 +4,35 @@
 
 #include "sim/lattice/cuda/wavefront.hpp"
 
-#include <vector>
-
 namespace eddyline::cuda {
 
-struct PatchShape {
-  int width, height; ///< The largest size of a patch.
-  int threads;
-  int resident; ///< How many blocks the device holds at once.
+/// What the largest of some patches needs.
+struct PatchNeeds {
+  int threads = 0, shared_bytes = 0;
+  int cells = 0;    ///< With its halo.
+  int resident = 0; ///< See PatchRoom.
 };
 
-/// The shapes that fit the device's shared memory, smallest first. This call also grants that
-/// memory to the kernel, so it must come before the first launch.
-template <class Real> std::vector<PatchShape> patch_shapes();
+/// A patch's share of a multiprocessor's threads and shared memory. Make one before the first
+/// launch.
+template <class Real> class PatchRoom {
+public:
+  /// `blocks` patches are to fit a multiprocessor at once.
+  PatchRoom(const CudaDevice& device, int blocks, const Boundaries<Real>& boundaries);
+
+  /// The most rows of a patch of this width. It is 0 or less if none fits.
+  [[nodiscard]] int tallest(int width) const;
+  /// How many patches the device works on at once.
+  [[nodiscard]] int resident() const { return resident_; }
+  [[nodiscard]] PatchNeeds needs_of(std::span<const CellRange> patches) const;
+
+private:
+  Boundaries<Real> boundaries_;
+  int threads_, resident_, bytes_;
+};
 
 template <class Real>
-void launch_patches(const Pass<Real>& pass, const CellRange* ranges, int count,
-                    const PatchShape& shape, cudaStream_t stream);
+void launch_patches(const CudaDevice& device, const Pass<Real>& pass, const PassPart& part,
+                    const PatchNeeds& needs);
 
 } // namespace eddyline::cuda

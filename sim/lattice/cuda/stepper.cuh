@@ -5,20 +5,59 @@
 
 namespace eddyline::cuda {
 
+/// A cell that rebuilds its populations does so for its own column only. The threads of a warp then
+/// pass them sideways, and its first and last thread have no cell of their own.
 template <class Real> struct FusedStep {
   Pass<Real> pass;
   double* next_outflow;
 
-  __device__ __forceinline__ void operator()(int x, int y) const {
+  static constexpr int kCellsOfWarp = 30;
+  [[nodiscard]] constexpr bool rebuilds() const { return pass.target.values != kDirections; }
+  [[nodiscard]] constexpr int threads_in_row() const {
+    const int nx = pass.lattice.boundaries.nx;
+    return rebuilds() ? 32 * divide_up(nx, kCellsOfWarp) : nx;
+  }
+
+  struct Neighbours : StoredNeighbours<Real> {
+    Populations<Real> streamed;
+    [[nodiscard]] __device__ Populations<Real> pulled() const { return streamed; }
+  };
+
+  __device__ __forceinline__ void operator()(int thread, int y) const {
     const Lattice<Real>& lattice = pass.lattice;
+    const StoredCells<Real>& field = lattice.field;
+    const Boundaries<Real>& b = lattice.boundaries;
+    const int lane = thread % 32;
+    const int x = rebuilds() ? (thread / 32 * kCellsOfWarp) + lane - 1 : thread;
+    const int column = x >= b.nx ? 0 : wrap_once(x, b.nx);
     // The loads start before the cell's code is known; nearly every cell is plain.
-    const CellCode code = lattice.walls.code(x, y);
-    Populations<Real> f = pull<Real>(StoredNeighbours<Real>(lattice, x, y, nullptr));
-    if (code != kSolidCell && (code != kPlainCell || lattice.boundaries.touches_any(x, y))) {
-      f = stream_into(lattice, x, y, pass.values[0], next_outflow);
+    const CellCode code = lattice.walls.code(column, y);
+    Populations<Real> f{};
+    with_storage(field.relaxation, [&]<class M>(M) {
+      f = pull<Real>([&](int q, int dx, int dy) {
+        const int row = wrap_once(y + dy, b.ny);
+        if constexpr (M::kValues == kDirections) {
+          return field.at(q, wrap_once(x + dx, b.nx), row);
+        } else {
+          const Real sent = M::leaving(field.template load<M>(column, row), field.relaxation)[q];
+          return dx == 0 ? sent : from_lane(sent, lane + dx);
+        }
+      });
+    });
+    if (rebuilds() && (lane == 0 || lane > kCellsOfWarp || x >= b.nx)) {
+      return;
     }
-    collide(f, lattice.relaxation);
-    pass.target.store(x, y, code == kSolidCell ? Populations<Real>{} : f);
+    if (code == kSolidCell) {
+      f = {};
+    } else if (code != kPlainCell || b.touches_any(x, y)) {
+      Neighbours around{{lattice, x, y, next_outflow}, f};
+      f = arrive(around, x, y, lattice.walls.wall(code, x, y), b, pass.values[0]);
+    }
+    pass.target.collide_into(x, y, f);
+  }
+
+  __device__ static Real from_lane(Real value, int lane) {
+    return __shfl_sync(kWholeWarp, value, lane);
   }
 };
 
@@ -44,6 +83,9 @@ public:
     inside_.walls_changed();
   }
 
+  /// Call it after queuing any kernel that writes the cells.
+  void cells_changed() { changed_at_ = device_->last_wait(); }
+
   void fused(const Pass<Real>& pass) const { single_step(pass, pass.lattice.outflow); }
 
   /// Where FP64 is slow, the halos' arithmetic can cost more than their memory traffic saves.
@@ -59,7 +101,9 @@ public:
     if (geometry_->slab().bands(part)[0].count() > 0) {
       Tiling<Real>& tiling = part == Part::seams ? seams_ : inside_;
       tiling.prepare(*geometry_, pass, {});
-      tiling.launch(pass);
+      // If a later kernel has waited for the last change, the pass need not wait again. It then
+      // runs beside that kernel, which may be a measurement or the work of another level.
+      tiling.launch(pass, device_->last_wait() > changed_at_);
     }
   }
 
@@ -67,12 +111,16 @@ public:
 
 private:
   void single_step(const Pass<Real>& pass, double* next_outflow) const {
-    for_own_cells(*device_, "fused step", pass.lattice, FusedStep<Real>{pass, next_outflow});
+    const FusedStep<Real> step{pass, next_outflow};
+    const Rows rows = pass.lattice.own;
+    device_->for_each("fused step", step.threads_in_row(), rows.count(),
+                      FromRow<FusedStep<Real>>{rows.y0, step});
   }
 
   const CudaDevice* device_;
   const Geometry* geometry_;
   Tiling<Real> seams_, inside_;
+  std::int64_t changed_at_ = 0;
 };
 
 } // namespace eddyline::cuda

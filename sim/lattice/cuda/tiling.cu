@@ -2,11 +2,12 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <utility>
 
 namespace eddyline::cuda {
 namespace {
 
-/// Seconds per call: the best of a few timings, each long enough to hide the synchronisation cost.
+/// Seconds per call: the better of two timings, each long enough to hide the synchronisation cost.
 double seconds_for(const Device& device, const std::function<void()>& work) {
   constexpr double kEnough = 2e-4;
   const auto timed = [&](int calls) {
@@ -19,8 +20,9 @@ double seconds_for(const Device& device, const std::function<void()>& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
   };
   const double first = std::min(timed(1), timed(1));
-  const auto calls = static_cast<int>(kEnough / first) + 1;
-  return first > 10 * kEnough ? first : std::min(timed(calls), timed(calls));
+  constexpr int kCalls =
+      8; // The same for every way, which then all bear the same share of that cost.
+  return first > kEnough ? first : std::min(timed(kCalls), timed(kCalls));
 }
 
 } // namespace
@@ -28,20 +30,22 @@ double seconds_for(const Device& device, const std::function<void()>& work) {
 template <class Real>
 void Tiling<Real>::prepare(const Geometry& geometry, const Pass<Real>& pass,
                            const std::function<void()>& single_step) {
-  const Relaxation<Real>& relaxation = pass.lattice.relaxation;
-  const std::pair model{relaxation.collision, relaxation.extras};
-  if (current_ && model == model_) {
+  const Relaxation<Real>& relaxation = pass.lattice.field.relaxation;
+  const Boundaries<Real>& b = pass.lattice.boundaries;
+  const std::tuple kind{relaxation.collision, relaxation.extras, b.any_porous, b.periodic_x(),
+                        b.periodic_y()};
+  if (current_ && kind == kind_) {
     return;
   }
   // The edges count as walls, so that the first brush strokes do not trigger a new trial.
   const auto walls = static_cast<std::int64_t>(geometry.held_wall_cells()) +
                      edge_cell_count(geometry.grid().nx, geometry.slab().own.count());
-  if (model != model_ || walls > 2 * walls_at_trial_ || 2 * walls < walls_at_trial_) {
+  if (kind != kind_ || walls > 2 * walls_at_trial_ || 2 * walls < walls_at_trial_) {
     hold_trial(geometry, pass, single_step);
-    model_ = model;
+    kind_ = kind;
     walls_at_trial_ = walls;
   }
-  plan(geometry, relaxation);
+  plan(geometry, pass.lattice);
   current_ = true;
 }
 
@@ -50,32 +54,38 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                               const std::function<void()>& single_step) {
   std::vector<Way> ways;
   for (const bool strips : {true, false}) {
-    for (const PatchShape& shape : shapes_) {
-      ways.push_back({shape, strips});
+    for (const auto& [blocks, width] :
+         {std::pair{1, 16}, {1, 32}, {1, 48}, {1, 64}, {1, 80}, {2, 32}, {2, 64}}) {
+      if (PatchRoom<Real>(*device_, blocks, pass.lattice.boundaries).tallest(width) >= width / 4) {
+        ways.push_back({blocks, width, strips});
+      }
     }
   }
   if (const char* forced = secure_getenv("EDDYLINE_TILING")) {
     way_ = ways[std::strtoul(forced, nullptr, 10) % ways.size()];
     return;
   }
-  // Patches without strips can be faster only on a grid too small to repay the strips' start-up.
-  constexpr int kMostRounds = 16;
+  // Strips need a grid that is large enough to repay their start-up, and a very large one needs
+  // them.
+  const std::int64_t cells_each = std::int64_t{geometry.held_tiles().count} * kTileCells /
+                                  attribute(cudaDevAttrMultiProcessorCount);
+  std::erase_if(ways, [&](const Way& way) {
+    return way.strips ? cells_each < 1 << 10 : cells_each > 1 << 14;
+  });
+
   const Phase phase(*device_, "tiling trial");
   Pass<Real> steady = pass; // Most of a run comes after its ramps.
   steady.steady = true;
+
   Way best = way_;
   double least = 1e300;
   for (const Way& way : ways) {
-    const PatchShape& shape = way.shape;
-    if (way.strips || std::int64_t{geometry.held_tiles().count} * kTileCells <=
-                          std::int64_t{kMostRounds} * shape.resident * shape.width * shape.height) {
-      way_ = way;
-      plan(geometry, pass.lattice.relaxation);
-      const double seconds = seconds_for(*device_, [&] { launch(steady); });
-      if (seconds < least) {
-        least = seconds;
-        best = way;
-      }
+    way_ = way;
+    plan(geometry, pass.lattice);
+    const double seconds = seconds_for(*device_, [&] { launch(steady, false); });
+    if (seconds < least) {
+      least = seconds;
+      best = way;
     }
   }
   way_ = best;
@@ -83,39 +93,52 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
 }
 
 template <class Real>
-void Tiling<Real>::plan(const Geometry& geometry, const Relaxation<Real>& relaxation) {
-  const int resident = resident_strips(relaxation);
-  const TilePlan tiles = plan_tiles(geometry, kPassDepth<Real>, way_.strips ? resident : 0, part_,
-                                    {kStripWidth<Real>, way_.shape.width, way_.shape.height});
+void Tiling<Real>::plan(const Geometry& geometry, const Lattice<Real>& lattice) {
+  // One round of strips must fit a launch.
+  const std::int64_t cells = device_->updates_per_launch(sizeof(Real)) / kPassDepth<Real>;
+  const int resident = resident_strips(*device_, lattice.field.relaxation);
+  const auto strip_rows = static_cast<int>(
+      std::clamp<std::int64_t>(cells / kStripWidth<Real> / resident, 64, 2560 / sizeof(Real)));
+  const PatchRoom<Real> room(*device_, way_.blocks, lattice.boundaries);
+  TilePlan tiles =
+      plan_tiles(geometry, kPassDepth<Real>, part_,
+                 {way_.strips ? kStripWidth<Real> : 0, [&](int) { return strip_rows; }, resident},
+                 {way_.width, [&](int width) { return room.tallest(width); }, room.resident()});
+
+  needs_ = room.needs_of(tiles.general);
   patches_.assign(tiles.general);
   strips_.assign(tiles.strips);
   patch_count_ = static_cast<int>(tiles.general.size());
   strip_count_ = static_cast<int>(tiles.strips.size());
 
-  const std::int64_t cells = device_->updates_per_launch(sizeof(Real)) / kPassDepth<Real>;
   int tallest = 1;
   for (const CellRange& strip : tiles.strips) {
     tallest = std::max(tallest, strip.height());
   }
-  const auto rounds = static_cast<int>(cells / (kStripWidth<Real> * tallest) / resident);
-  strips_per_launch_ = std::max(rounds, 1) * resident;
-  patches_per_launch_ = static_cast<int>(cells / (4 * way_.shape.width * way_.shape.height));
+  // A launch takes whole rounds of strips, if even one round fits.
+  const auto fitting = static_cast<int>(cells / (kStripWidth<Real> * tallest));
+  strips_per_launch_ = fitting >= resident ? fitting / resident * resident : std::max(fitting, 1);
+  patches_per_launch_ = static_cast<int>(std::max<std::int64_t>(cells / (2 * needs_.cells), 1));
 }
 
-/// Both kernels read one field and write different parts of the other, so they run together.
-template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass) {
-  const cudaStream_t stream = strip_count_ > 0 ? side_.fork(device_->stream()) : device_->stream();
+/// Both kernels read one field and write different parts of the other, so they run together: in one
+/// stream if kernels can start early, and otherwise in two.
+template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass, bool joins) {
+  const bool forks = strip_count_ > 0 && !device_->starts_early();
+  const cudaStream_t stream = forks ? side_.fork(device_->stream()) : device_->stream();
+
   for (int first = 0; first < patch_count_; first += patches_per_launch_) {
     const Phase phase(*device_, "patches");
-    launch_patches(pass, patches_.data() + first,
-                   std::min(patches_per_launch_, patch_count_ - first), way_.shape, stream);
+    const int count = std::min(patches_per_launch_, patch_count_ - first);
+    launch_patches(*device_, pass,
+                   {patches_.data() + first, count, std::exchange(joins, true), stream}, needs_);
   }
   for (int first = 0; first < strip_count_; first += strips_per_launch_) {
     const Phase phase(*device_, "wavefront");
-    launch_wavefront(pass, strips_.data() + first,
-                     std::min(strips_per_launch_, strip_count_ - first), device_->stream());
+    const int count = std::min(strips_per_launch_, strip_count_ - first);
+    launch_wavefront(*device_, pass, {strips_.data() + first, count, std::exchange(joins, true)});
   }
-  if (strip_count_ > 0) {
+  if (forks) {
     side_.join();
   }
 }

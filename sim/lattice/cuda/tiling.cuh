@@ -23,26 +23,29 @@ public:
                const std::function<void()>& single_step);
   /// False if single steps were quicker.
   [[nodiscard]] bool pays() const { return pays_; }
-  void launch(const Pass<Real>& pass);
+  /// For `joins`, see `begin_kernel`.
+  void launch(const Pass<Real>& pass, bool joins);
 
   [[nodiscard]] std::size_t bytes() const { return strips_.bytes() + patches_.bytes(); }
 
 private:
   struct Way {
-    PatchShape shape;
-    bool strips;
+    int blocks = 1;        ///< Patches on a multiprocessor at once.
+    int width = kTileSide; ///< Of a patch, at most.
+    bool strips = true;
   };
 
-  void plan(const Geometry& geometry, const Relaxation<Real>& relaxation);
+  void plan(const Geometry& geometry, const Lattice<Real>& lattice);
   void hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                   const std::function<void()>& single_step);
 
   const CudaDevice* device_;
   Part part_;
-  std::vector<PatchShape> shapes_ = patch_shapes<Real>();
-  Way way_{shapes_.front(), true};
+  Way way_;
+  PatchNeeds needs_;
   bool current_ = false, pays_ = true;
-  std::pair<Collision, Extras> model_{};
+  /// What decides which ways fit and which is fastest, besides the walls.
+  std::tuple<Collision, Extras, bool, bool, bool> kind_{};
   std::int64_t walls_at_trial_ = -1;
 
   Buffer<CellRange> strips_{*device_}, patches_{*device_};

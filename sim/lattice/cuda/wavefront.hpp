@@ -1,10 +1,9 @@
-// The tiled pass over plain fluid. Two warps move up a strip, one behind the other. Each keeps the
-// rows of half the substeps in registers, and exchanges x neighbours by warp shuffles.
+// The tiled pass over plain fluid. A few warps move up a strip, one behind the other. Each keeps
+// the rows of some of the substeps in registers, and exchanges x neighbours by warp shuffles.
 #pragma once
 
+#include "sim/device/cuda/device.cuh"
 #include "sim/lattice/lattice.hpp"
-
-#include <cuda_runtime_api.h>
 
 namespace eddyline::cuda {
 
@@ -15,11 +14,19 @@ template <class Real> inline constexpr int kPassDepth = 32 / sizeof(Real);
 template <class Real> inline constexpr int kThreadCells = 16 / sizeof(Real);
 template <class Real> inline constexpr int kStripWidth = (32 * kThreadCells<Real>)-kTileSide;
 
-template <class Real>
-void launch_wavefront(const Pass<Real>& pass, const CellRange* strips, int count,
-                      cudaStream_t stream);
+/// One kernel's share of a pass.
+struct PassPart {
+  const CellRange* ranges; ///< In the device's memory.
+  int count;
+  bool joins;                    ///< See `begin_kernel`.
+  cudaStream_t stream = nullptr; ///< See LaunchShape.
+};
 
-/// How many strips the device works on at once.
-template <class Real> int resident_strips(const Relaxation<Real>& relaxation);
+template <class Real>
+void launch_wavefront(const CudaDevice& device, const Pass<Real>& pass, const PassPart& strips);
+
+/// How many strips the device works on at once. Call it before the first launch.
+template <class Real>
+int resident_strips(const CudaDevice& device, const Relaxation<Real>& relaxation);
 
 } // namespace eddyline::cuda
