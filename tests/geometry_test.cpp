@@ -3,6 +3,7 @@
 #include "tests/support/flows.hpp"
 
 #include <numbers>
+#include <set>
 
 namespace eddyline::test {
 namespace {
@@ -106,6 +107,45 @@ TEST(Geometry, NoLinkCrossesAThinPlateOrStrokeAtAnyAngle) {
       };
       EXPECT_NE(region(center + normal), region(center - normal)) << degrees;
       EXPECT_EQ(region(center + normal), region(center + normal + (along * 9))) << degrees;
+    }
+  }
+}
+
+TEST(Geometry, ComponentsAreThoseOfAFloodFill) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Dice dice(seed);
+    Scene scene = box(1 + dice.below(70), 1 + dice.below(70));
+    dice.edges(scene);
+    for (unsigned i = 0; i < seed / 2; ++i) {
+      const auto point = [&] { return Vec2{dice.between(-9, 80), dice.between(-9, 80)}; };
+      const std::string name = std::to_string(i);
+      scene.bodies.push_back(i % 4 == 0 ? dice.body(scene, name)
+                                        : Body{name, Stroke{{point(), point()}, 0.1}});
+    }
+    const Geometry geometry = drawn(scene);
+    const Grid& grid = geometry.grid();
+    Components components(geometry);
+    std::vector<bool> seen(grid.cells());
+    std::set<int> numbers;
+    for (int first = 0; first < grid.cells(); ++first) {
+      std::vector<Cell> frontier{{first % grid.nx, first / grid.nx}};
+      if (seen[first] || geometry.solid(frontier[0].x, frontier[0].y)) {
+        continue;
+      }
+      const int number = components.of(frontier[0].x, frontier[0].y);
+      ASSERT_TRUE(numbers.insert(number).second) << "seed " << seed;
+      while (!frontier.empty()) {
+        const auto [x, y] = frontier.back();
+        frontier.pop_back();
+        ASSERT_EQ(components.of(x, y), number) << "seed " << seed;
+        for (int q = 1; q < kDirections; ++q) {
+          const Cell to{wrap_once(x + cx(q), grid.nx), wrap_once(y + cy(q), grid.ny)};
+          if (geometry.open(x, y, q) && !seen[(to.y * grid.nx) + to.x]) {
+            seen[(to.y * grid.nx) + to.x] = true;
+            frontier.push_back(to);
+          }
+        }
+      }
     }
   }
 }

@@ -18,7 +18,7 @@ Components::Components(const Geometry& geometry) : geometry_(&geometry) {
   parent_.resize(nodes);
   std::iota(parent_.begin(), parent_.end(), 0);
   for (int place = 0; place < held.count; ++place) {
-    join_across_border(held.item(place));
+    join_neighbours(held.item(place));
   }
   if (geometry.communicator().size() > 1) {
     join_across_seams();
@@ -77,52 +77,58 @@ int Components::root(int node) {
   return node;
 }
 
-void Components::join_across_border(int index) {
+void Components::join(int one, int other) {
+  const int here = root(one);
+  const int there = root(other);
+  parent_[std::max(here, there)] = std::min(here, there);
+}
+
+/// A link is open from both of its ends or from neither, so only one of two tiles needs to look.
+void Components::join_neighbours(int index) {
   const Grid& grid = geometry_->grid();
+  const Arc& held = geometry_->held_tiles();
   const CellRange range = grid.cells_of(index);
   const Tile* tile = geometry_->tile(index);
-  std::pair last{0, 0};
-  const auto join = [&](int x, int y, int q) {
-    const int to_x = x + cx(q);
-    const int to_y = y + cy(q);
-    if (range.contains(to_x, to_y) || !grid.reaches(to_x, to_y)) {
-      return;
+  const int first = first_node_[held.place(index)];
+  for (int q = 1; q <= (tile != nullptr ? kSE : kN); ++q) {
+    // The first cell past the tile in this direction.
+    const int x = cx(q) > 0 ? range.x1 : range.x0 + cx(q);
+    const int y = cy(q) > 0 ? range.y1 : range.y0 + cy(q);
+    const int next = grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny));
+    if (!grid.reaches(x, y) || !held.holds(next)) {
+      continue;
     }
-    const Cell to{wrap_once(to_x, grid.nx), wrap_once(to_y, grid.ny)};
-    if (!geometry_->held_tiles().holds(grid.tile_at(to.x, to.y))) {
-      return;
+    const Tile* other = geometry_->tile(next);
+    const unsigned exit = exit_bit(range, x, y);
+    if (tile == nullptr) {
+      if (other == nullptr) {
+        join(first, first_node_[held.place(next)]);
+      }
+    } else if (other == nullptr || other->pockets == 1) {
+      for (int pocket = 0; pocket < tile->pockets; ++pocket) {
+        if ((tile->exits[pocket] & exit) != 0) {
+          join(first + pocket, first_node_[held.place(next)]);
+        }
+      }
+    } else if (tile->pockets > 1 && other->pockets > 1 && q <= kNW) {
+      join_by_links(
+          *tile, range,
+          range.shifted(cx(q) * (range.width() - 1), cy(q) * (range.height() - 1)).within(range),
+          exit);
     }
-    const std::pair ends{node(x, y), node(to.x, to.y)};
-    if (std::exchange(last, ends) != ends) {
-      const int here = root(ends.first);
-      const int there = root(ends.second);
-      parent_[std::max(here, there)] = std::min(here, there);
-    }
-  };
-  // A plain cell needs only its east and north links. Each other neighbour either is plain and
-  // joins this cell by the same rule, or tests all of its own links.
-  if (tile == nullptr) {
-    // Beside a tile with walls, each border cell may touch a different pocket.
-    const auto mixed = [&](int x, int y) {
-      return geometry_->tile(grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny))) != nullptr;
-    };
-    for (int y = mixed(range.x1, range.y0) ? range.y0 : range.y1 - 1; y < range.y1; ++y) {
-      join(range.x1 - 1, y, kE);
-    }
-    for (int x = mixed(range.x0, range.y1) ? range.x0 : range.x1 - 1; x < range.x1; ++x) {
-      join(x, range.y1 - 1, kN);
-    }
-    return;
   }
-  for (int y = range.y0; y < range.y1 && tile->pockets > 0; ++y) {
-    const bool whole_row = y == range.y0 || y == range.y1 - 1;
-    for (int x = range.x0; x < range.x1; x += whole_row ? 1 : std::max(1, range.width() - 1)) {
-      const WallCell* wall = tile->wall_at(x, y);
-      const int last_link =
-          wall != nullptr ? kSE : (tile->codes[place_in_tile(x, y)] == kPlainCell ? kN : kRest);
-      for (int q = 1; q <= last_link; ++q) {
-        if (wall == nullptr || !wall->cut(q)) {
-          join(x, y, q);
+}
+
+/// Follows each open link from the cells of `border` into one neighbouring tile.
+void Components::join_by_links(const Tile& tile, const CellRange& range, const CellRange& border,
+                               unsigned exit) {
+  const Grid& grid = geometry_->grid();
+  for (int y = border.y0; y < border.y1; ++y) {
+    for (int x = border.x0; x < border.x1; ++x) {
+      const WallCell* wall = tile.wall_at(x, y);
+      for (int q = 1; q < kDirections && tile.codes[place_in_tile(x, y)] != kSolidCell; ++q) {
+        if (exit_bit(range, x + cx(q), y + cy(q)) == exit && (wall == nullptr || !wall->cut(q))) {
+          join(node(x, y), node(wrap_once(x + cx(q), grid.nx), wrap_once(y + cy(q), grid.ny)));
         }
       }
     }

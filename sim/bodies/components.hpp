@@ -25,7 +25,10 @@ private:
   [[nodiscard]] int node(int x, int y) const;
   int root(int node);
   [[nodiscard]] int shared_root(int number) const;
-  void join_across_border(int index);
+  void join(int one, int other);
+  void join_neighbours(int index);
+  void join_by_links(const Tile& tile, const CellRange& range, const CellRange& border,
+                     unsigned exit);
   void join_across_seams();
 
   const Geometry* geometry_;

@@ -1,6 +1,7 @@
 #include "sim/bodies/geometry.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/device/cpu/threads.hpp"
 #include "sim/scene/units.hpp"
 
 #include <fmt/format.h>
@@ -298,18 +299,8 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   }
 
   std::vector<std::shared_ptr<const Tile>> drawn(dirty.size());
-  bool out_of_memory = false; // An exception must not leave an OpenMP loop.
-#pragma omp parallel for schedule(dynamic, 16) reduction(|| : out_of_memory) if (dirty.size() > 256)
-  for (std::size_t i = 0; i < dirty.size(); ++i) {
-    try {
-      drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i]));
-    } catch (const std::bad_alloc&) {
-      out_of_memory = true;
-    }
-  }
-  if (out_of_memory) {
-    throw std::bad_alloc();
-  }
+  cpu::for_each_task(static_cast<int>(dirty.size()), dirty.size() > 32,
+                     [&](int i) { drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i])); });
 
   std::vector<int> changed;
   for (std::size_t i = 0; i < dirty.size(); ++i) {

@@ -73,18 +73,26 @@ void find_pockets(Tile& tile, const CellRange& range) {
   };
   for (int i = 0; i < range.width() * range.height(); ++i) {
     visit(range.x0 + (i % range.width()), range.y0 + (i / range.width()));
-    const bool found = !frontier.empty();
+    if (frontier.empty()) {
+      continue;
+    }
+    std::uint16_t& exits = tile.exits.emplace_back();
     while (!frontier.empty()) {
       const auto [x, y] = frontier.back();
       frontier.pop_back();
       const WallCell* wall = tile.wall_at(x, y);
       for (int q = 1; q < kDirections; ++q) {
-        if (range.contains(x + cx(q), y + cy(q)) && (wall == nullptr || !wall->cut(q))) {
+        if (wall != nullptr && wall->cut(q)) {
+          continue;
+        }
+        if (range.contains(x + cx(q), y + cy(q))) {
           visit(x + cx(q), y + cy(q));
+        } else {
+          exits |= exit_bit(range, x + cx(q), y + cy(q));
         }
       }
     }
-    tile.pockets += found ? 1 : 0;
+    ++tile.pockets;
   }
 }
 

@@ -69,6 +69,13 @@ constexpr int place_in_tile(int x, int y) {
   return ((y % kTileSide) * kTileSide) + (x % kTileSide);
 }
 
+/// A bit for the tile, among the nine round `range`, that holds a cell.
+constexpr unsigned exit_bit(const CellRange& range, int x, int y) {
+  const int column = int{x >= range.x0} + int{x >= range.x1};
+  const int row = int{y >= range.y0} + int{y >= range.y1};
+  return 1U << unsigned((3 * row) + column);
+}
+
 /// A tile that has at least one cell that is not plain fluid.
 struct Tile {
   std::array<CellCode, kTileCells> codes{};
@@ -78,6 +85,8 @@ struct Tile {
   /// Each fluid cell's pocket, below `pockets`. Cells joined by open links in the tile share one.
   std::array<std::uint8_t, kTileCells> pocket{};
   int pockets = 0;
+  /// By pocket: the `exit_bit` of each neighbouring tile that one of its open links leads into.
+  std::vector<std::uint16_t> exits;
 
   [[nodiscard]] const WallCell* wall_at(int x, int y) const {
     const CellCode code = codes[place_in_tile(x, y)];

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <climits>
 #include <cstdlib>
+#include <exception>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -75,6 +76,22 @@ void start_threads(const Network::Place& place) {
 #pragma omp barrier
     }
   });
+}
+
+void for_each_task(int count, bool shared, const std::function<void(int)>& work) {
+  std::exception_ptr failure; // An exception must not leave an OpenMP loop.
+#pragma omp parallel for schedule(dynamic) num_threads(shared ? thread_count() : 1)
+  for (int i = 0; i < count; ++i) {
+    try {
+      work(i);
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
 }
 
 } // namespace eddyline::cpu

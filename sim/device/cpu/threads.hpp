@@ -3,6 +3,8 @@
 
 #include "sim/system/network.hpp"
 
+#include <functional>
+
 namespace eddyline::cpu {
 
 int thread_count();
@@ -12,5 +14,9 @@ void set_thread_count(int threads);
 /// Takes this rank's share of the node's cores, within the process's limits, unless OMP_NUM_THREADS
 /// is set. The threads start now, so that their stacks no longer count as free memory.
 void start_threads(const Network::Place& place);
+
+/// Calls `work(i)` for each i below `count`, in any order, and on every thread if `shared` is set.
+/// If a call throws, so does this, after the other calls have ended.
+void for_each_task(int count, bool shared, const std::function<void(int)>& work);
 
 } // namespace eddyline::cpu
