@@ -31,6 +31,8 @@ add_executable(eddyline_tests
   open_air_test.cpp
   outputs_test.cpp
   physics_test.cpp
+  poisson_grid_test.cpp
+  poisson_projection_test.cpp
   poisson_test.cpp
   ranks_test.cpp
   readers_test.cpp

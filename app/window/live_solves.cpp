@@ -1,28 +1,26 @@
 #include "app/window/live_solves.hpp"
 
-#include <utility>
-
 namespace eddyline {
 
 constexpr double kFrame = 1.0 / 60;
 
-void LiveSolves::project(Runner& runner, double budget, bool editing) {
-  constexpr double kLongestHitch = 1.5 * kFrame;
-  // With more wall cells, a projection would delay the next stroke by a quarter of a second.
-  constexpr std::int64_t kMostWallCells = 100'000;
-  if (editing && !std::exchange(editing_, true)) {
+void LiveSolves::project(Runner::State& state, double budget, bool editing) {
+  if (editing && !editing_) {
     projected_ = Clock::now();
   }
   editing_ = editing;
-  // During a drag, a projection makes the stroke stutter, so the pause grows faster than the
-  // projection's duration. A slow projection waits until the drag ends.
-  const double pause = kFrame * (std::pow(projection_seconds_ / budget, 1.5) - 2);
-  if (!editing || (projection_seconds_ < kLongestHitch && seconds_since(projected_) >= pause)) {
-    const Runner::Access state = runner.access();
+  if (!editing) {
+    state.finishing = state.simulation.has_unfinished_edits();
+    return;
+  }
+  // During a drag, the next edit would undo the runner's work, so the projection must fit in this
+  // frame. That makes the stroke stutter, so the pause grows faster than the projection's duration.
+  // A slow projection waits until the drag ends.
+  const double pause = kFrame * (std::pow(state.projection_seconds / budget, 1.5) - 2);
+  if (!state.finishing && state.projection_seconds < kFrame && seconds_since(projected_) >= pause) {
     const Clock::time_point start = Clock::now();
-    if (state->simulation.geometry().wall_cells() <= kMostWallCells &&
-        state->simulation.finish_edits()) {
-      projection_seconds_ = seconds_since(start);
+    if (state.simulation.finish_edits()) {
+      state.projection_seconds = seconds_since(start);
       projected_ = Clock::now();
     }
   }
@@ -32,6 +30,9 @@ void LiveSolves::solve(Runner::State& state, double budget, bool editing) {
   constexpr double kSmoothingPause = 0.2; // Seconds between rounds: slow enough to watch.
   Simulation& simulation = state.simulation;
   simulation.fields().poisson().set_time_limit(budget);
+  if (state.finishing) {
+    return; // The flow is about to change, and a solve would make the projection start again.
+  }
   const Scene::Poisson& asked = simulation.scene().poisson;
   // Even over budget, the screen must not show a field from before the last finished edit.
   if (Clock::now() >= next_solve_ || (!editing && !simulation.fields().poisson().solved_at())) {

@@ -9,12 +9,11 @@ class LiveSolves {
 public:
   // Call each once per frame. Each takes `budget` seconds per frame, or that much on average if its
   // work cannot be split. Work that an edit needs is delayed only while the user is `editing`.
-  void project(Runner& runner, double budget, bool editing);
+  void project(Runner::State& state, double budget, bool editing);
   void solve(Runner::State& state, double budget, bool editing);
 
 private:
   Clock::time_point projected_, next_solve_;
-  double projection_seconds_ = 1; ///< Assumed slow until a projection has been timed.
   bool editing_ = false;
 };
 

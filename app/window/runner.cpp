@@ -4,15 +4,22 @@
 
 namespace eddyline {
 
+/// Seconds between the window's chances to take the lock.
+constexpr double kSlice = 0.003;
+
 Runner::Access::Access(Runner& runner) : runner_(&runner) {
-  runner.wanted_ = true;
-  runner.mutex_.lock();
+  if (runner.accesses_++ == 0) {
+    runner.wanted_ = true;
+    runner.mutex_.lock();
+  }
 }
 
 Runner::Access::~Access() {
-  runner_->wanted_ = false;
-  runner_->mutex_.unlock();
-  runner_->released_.notify_one();
+  if (--runner_->accesses_ == 0) {
+    runner_->wanted_ = false;
+    runner_->mutex_.unlock();
+    runner_->released_.notify_one();
+  }
 }
 
 Runner::Runner(Simulation simulation) : state_(std::move(simulation)), thread_([this] { run(); }) {}
@@ -31,6 +38,10 @@ void Runner::run() {
     released_.wait(lock, [&] { return !wanted_; });
     if (quit_) {
       return;
+    }
+    if (state_.finishing) {
+      finish_some(lock);
+      continue;
     }
     const Clock::time_point now = Clock::now();
     const double elapsed = std::chrono::duration<double>(now - std::exchange(last, now)).count();
@@ -53,8 +64,36 @@ void Runner::run() {
   }
 }
 
+/// The groundwork runs without the lock, and the projection in slices.
+void Runner::finish_some(std::unique_lock<std::mutex>& lock) {
+  const Clock::time_point start = Clock::now();
+  Simulation& simulation = state_.simulation;
+  try {
+    if (std::optional<Groundwork> work = simulation.groundwork()) {
+      lock.unlock();
+      work->run();
+      lock.lock();
+      simulation.take(*std::move(work));
+      finishing_seconds_ = seconds_since(start);
+      return;
+    }
+    // Each slice of a solve costs about half an iteration more, so these slices are longer.
+    const bool projected = simulation.finish_edits(2 * kSlice);
+    finishing_seconds_ += seconds_since(start);
+    if (projected) {
+      state_.projection_seconds = std::exchange(finishing_seconds_, 0);
+    }
+    state_.finishing = simulation.has_unfinished_edits();
+  } catch (const std::exception& error) {
+    if (!lock.owns_lock()) {
+      lock.lock();
+    }
+    state_.failure = error.what();
+    state_.finishing = false;
+  }
+}
+
 std::int64_t Runner::steps_due(double elapsed) {
-  constexpr double kSlice = 0.003; // Seconds between the window's chances to take the lock.
   const Simulation& simulation = state_.simulation;
   const double time_step = simulation.units().time();
   const double pace = simulation.scene().pace();

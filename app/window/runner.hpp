@@ -20,6 +20,11 @@ public:
     Simulation simulation;
     Monitor monitor;
     bool paused = false, flat_out = false;
+    /// While this is set, the flow does not step. The runner finishes the edits, and then clears
+    /// it.
+    bool finishing = false;
+    /// The work that the last projection took, with its groundwork. It counts as slow until timed.
+    double projection_seconds = 1;
     /// If set, returns how many steps may be taken now. A recording stops the flow at each frame.
     std::function<std::int64_t()> steps_allowed;
     std::string failure; ///< Why the stepping stopped, if the device failed.
@@ -28,7 +33,8 @@ public:
     double steps_per_second = 0, pace = 0;
   };
 
-  /// Locks the state. The stepping waits while an Access exists.
+  /// Locks the state. The stepping waits while an Access exists. Only the window's thread may hold
+  /// one, and it may hold several.
   class Access : Immovable {
   public:
     explicit Access(Runner& runner);
@@ -48,6 +54,7 @@ public:
 
 private:
   void run();
+  void finish_some(std::unique_lock<std::mutex>& lock);
   [[nodiscard]] std::int64_t steps_due(double elapsed);
   void step(std::int64_t steps);
 
@@ -55,10 +62,12 @@ private:
   std::mutex mutex_;
   std::condition_variable released_;
   std::atomic<bool> wanted_ = false;
+  int accesses_ = 0;
   bool quit_ = false;
 
-  double owed_ = 0;             ///< Simulated seconds that the flow is behind its pace.
-  double seconds_per_step_ = 1; ///< Device time per step, as last measured.
+  double finishing_seconds_ = 0; ///< Since the last groundwork began.
+  double owed_ = 0;              ///< Simulated seconds that the flow is behind its pace.
+  double seconds_per_step_ = 1;  ///< Device time per step, as last measured.
   struct Tally {
     double seconds = 0, steps = 0, time = 0;
   } tally_;

@@ -93,6 +93,7 @@ private:
     const Runner::Access state = runner_.access();
     state->simulation.apply(scene, Simulation::Finish::later);
     edited_ = true;
+    state->finishing = false; // More edits may follow.
     state->monitor.follow();
   }
 
@@ -126,15 +127,21 @@ private:
         handle(event, ui, free);
       }
     }
-    flush_strokes();
-    if (!editing()) {
-      session_.end_gesture();
+    const glm::ivec2 pixels = desktop_.pixels();
+    {
+      const Runner::Access held =
+          runner_.access(); // So that a frame waits for the steps only once.
+      flush_strokes();
+      if (!editing()) {
+        session_.end_gesture();
+      }
+      if (std::exchange(edited_, editing())) {
+        guarded([&] { solves_.project(*held, controls_.solve_budget, editing()); });
+      }
+      canvas_.framing = controls_.camera.frame(session_.scene(), canvas_.framing.pixels);
+      exchange(*held, pixels.x > 0);
     }
     ImGui::Render();
-
-    const glm::ivec2 pixels = desktop_.pixels();
-    canvas_.framing = controls_.camera.frame(session_.scene(), canvas_.framing.pixels);
-    exchange(pixels.x > 0);
     desktop_.set_title(session_.document().name + " - Eddyline");
     const auto paint_window = [&] { paint(pixels); };
     if (pixels.x > 0) {
@@ -159,9 +166,6 @@ private:
       glBindFramebuffer(GL_FRAMEBUFFER, 0);
       paint_window();
       desktop_.present();
-    }
-    if (std::exchange(edited_, editing())) { // After the picture, so that a stroke shows first.
-      guarded([&] { solves_.project(runner_, controls_.solve_budget, editing()); });
     }
   }
 
@@ -287,38 +291,40 @@ private:
   }
 
   /// Passes controls in, and the picture and figures out. The stepping waits for this every frame.
-  void exchange(bool visible) {
-    const Runner::Access state = runner_.access();
-    Simulation& simulation = state->simulation;
-    if (!state->failure.empty()) {
-      tell(std::exchange(state->failure, {}), true);
+  void exchange(Runner::State& state, bool visible) {
+    Simulation& simulation = state.simulation;
+    if (!state.failure.empty()) {
+      tell(std::exchange(state.failure, {}), true);
       controls_.paused = true;
     }
     if (const auto& divergence = simulation.divergence(); divergence && !readout_.divergence) {
       controls_.paused = true;
       say(explain_divergence(simulation, *divergence));
     }
-    state->paused = controls_.paused;
-    state->flat_out = controls_.flat_out;
+    state.paused = controls_.paused;
+    state.flat_out = controls_.flat_out;
     simulation.set_scheme(controls_.scheme);
-    state->monitor.set_sampling(controls_.watch.sampling);
+    state.monitor.set_sampling(controls_.watch.sampling);
     guarded([&] {
       stirrer_.update(simulation, pointer_.grip(), brush_radius(controls_, session_.scene()));
     });
-    guarded([&] { solves_.solve(*state, controls_.solve_budget, editing()); });
+    guarded([&] { solves_.solve(state, controls_.solve_budget, editing()); });
     readout_.read_clock(simulation);
-    readout_.steps_per_second = state->steps_per_second;
-    readout_.pace = state->pace;
+    readout_.steps_per_second = state.steps_per_second;
+    readout_.pace = state.pace;
     if (!visible) {
       return;
     }
-    guarded([&] { renderer_.sample(simulation, canvas_.framing); });
+    // A projection borrows the pressure's solver, so a picture of that field stays as it was.
+    if (!state.finishing || !is_solved_for(source_of(simulation.scene().view.field))) {
+      guarded([&] { renderer_.sample(simulation, canvas_.framing); });
+    }
     if (!path_.notice.empty()) {
       tell(std::exchange(path_.notice, {}));
     }
     readout_.display_path = path_.name(*device_);
     if (seconds_since(measured_) > 0.1) {
-      guarded([&] { measure(state->monitor); });
+      guarded([&] { measure(state.monitor); });
     }
   }
 

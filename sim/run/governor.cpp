@@ -36,6 +36,11 @@ int check_interval(const Scene& scene) {
   return static_cast<int>(std::clamp(std::bit_ceil(side / 4), 128U, 1024U));
 }
 
+Passage resurvey(const Scene& scene) {
+  const double cells = effort_for_grid(scene).first;
+  return survey_passage(scene, {cells, cells});
+}
+
 void Governor::start(bool inlets_at_speed) {
   const Passage passage = progress_->passage;
   *progress_ = {};
@@ -70,9 +75,8 @@ void Governor::shorten_to(double longest) {
   }
 }
 
-void Governor::resurvey(const Scene& scene) {
-  const double cells = effort_for_grid(scene).first;
-  progress_->passage = survey_passage(scene, {cells, cells});
+void Governor::follow_survey(const Scene& scene, const Passage& passage) {
+  progress_->passage = passage;
   shorten_to(preferred_time_step(scene, progress_->passage));
 }
 

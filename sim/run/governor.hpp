@@ -24,6 +24,9 @@ inline Regime regime_of(const Scene& scene, const Progress& progress) {
 /// The steps between two regular checks of the flow.
 int check_interval(const Scene& scene);
 
+/// Surveys the passage coarsely enough for an edit.
+Passage resurvey(const Scene& scene);
+
 /// Chooses the time step, and when the flow is next checked. It only changes a Progress. The caller
 /// then converts the flow to the new time step.
 class Governor {
@@ -32,9 +35,8 @@ public:
 
   /// Sets the clock to zero. With `inlets_at_speed`, the inlets start with no ramp.
   void start(bool inlets_at_speed);
-  /// Surveys the passage of a scene again, coarsely enough for an edit, and suits the time step to
-  /// it.
-  void resurvey(const Scene& scene);
+  /// Takes the new passage of a scene, and suits the time step to it.
+  void follow_survey(const Scene& scene, const Passage& passage);
   /// `newly_dammed` says that the edit has sealed in a large part of the inflow.
   void follow_edit(const Scene& next, const SceneChange& change, bool newly_dammed);
   /// A projection has found a jet at the lattice's limit, which will get faster before a check.

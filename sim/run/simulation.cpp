@@ -121,7 +121,7 @@ void Simulation::apply(Scene scene, Finish finish) {
     Edit edit = prepare(std::move(scene), *progress_);
     Governor governor(*scene_, edit.progress);
     if (surveys) {
-      governor.resurvey(edit.scene);
+      governor.follow_survey(edit.scene, resurvey(edit.scene));
     }
     const Inlets* next_inlets = edit.levels.new_inlets();
     governor.follow_edit(edit.scene, change,
@@ -170,31 +170,61 @@ void Simulation::restart_with(Scene scene) {
   }
 }
 
-bool Simulation::finish_edits() {
+bool Simulation::finish_edits(std::optional<double> seconds) {
   if (unsurveyed_) {
-    Progress next = *progress_;
-    Governor(*scene_, next).resurvey(*scene_);
-    set_progress(std::move(next));
-    unsurveyed_ = false;
+    follow_survey(resurvey(*scene_));
   }
-  return std::exchange(unprojected_, false) && scene_->poisson.projection && !divergence() &&
-         project(kEditTolerance);
+  const bool projects = wants_projection();
+  unprojected_ = false;
+  if (!projects) {
+    return false;
+  }
+  const Projection outcome = project(kEditTolerance, seconds);
+  unprojected_ = outcome == Projection::unfinished;
+  return !unprojected_ && outcome != Projection::no_room;
 }
 
-/// Returns false if there is no room for the solve. An edit then stands without it.
-bool Simulation::project(double tolerance) {
+std::optional<Groundwork> Simulation::groundwork() const {
+  const bool builds = wants_projection() && fields_->poisson().lacks_hierarchy();
+  if (!unsurveyed_ && !builds) {
+    return std::nullopt;
+  }
+  return Groundwork{*scene_, unsurveyed_, builds ? std::optional(geometry()) : std::nullopt};
+}
+
+void Simulation::take(Groundwork&& done) {
+  if (done.scene != *scene_) {
+    return;
+  }
+  if (done.passage && unsurveyed_) {
+    follow_survey(*done.passage);
+  }
+  if (done.hierarchy && wants_projection()) {
+    fields_->poisson().take_hierarchy(*std::move(done.hierarchy));
+  }
+}
+
+void Simulation::follow_survey(const Passage& passage) {
+  Progress next = *progress_;
+  Governor(*scene_, next).follow_survey(*scene_, passage);
+  set_progress(std::move(next));
+  unsurveyed_ = false;
+}
+
+/// If there is no room for the solve, an edit stands without it.
+Projection Simulation::project(double tolerance, std::optional<double> seconds) {
   Projection outcome{};
-  levels_->carry_inwards([&] { outcome = fields_->poisson().project(tolerance); });
+  levels_->carry_inwards([&] { outcome = fields_->poisson().project(tolerance, seconds); });
   if (outcome == Projection::choked) {
     try {
       Progress next = *progress_;
       Governor(*scene_, next).expect_jet();
       set_progress(std::move(next));
     } catch (const std::bad_alloc&) {
-      return false;
+      return Projection::no_room;
     }
   }
-  return outcome != Projection::no_room;
+  return outcome;
 }
 
 void Simulation::set_drag(Drag drag) {
@@ -236,7 +266,7 @@ bool Simulation::start_as(Start start, bool streams) {
   InitialFlow flow = initial_flow(*scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
   levels_->start(flow);
-  return start != Start::potential || project(kStartTolerance);
+  return start != Start::potential || project(kStartTolerance) != Projection::no_room;
 }
 
 void Simulation::reset() {
@@ -244,7 +274,7 @@ void Simulation::reset() {
   mark_changed();
   unprojected_ = false;
   if (std::exchange(unsurveyed_, false)) {
-    Governor(*scene_, *progress_).resurvey(*scene_);
+    Governor(*scene_, *progress_).follow_survey(*scene_, resurvey(*scene_));
   }
   // A stream that starts against a sealed wall would only make sound waves.
   const bool streams = stream_inlet(*scene_) >= 0 && inlets().sealed_cells == 0;

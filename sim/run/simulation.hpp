@@ -2,6 +2,7 @@
 
 #include "sim/fields/fields.hpp"
 #include "sim/run/block_settings.hpp"
+#include "sim/run/groundwork.hpp"
 
 namespace eddyline {
 
@@ -38,8 +39,15 @@ public:
   /// this throws, nothing has changed. There is one exception: if the old and the new grid do not
   /// fit in memory together, a failure starts the old scene again.
   void apply(Scene scene, Finish finish = Finish::now);
-  /// Does what Finish::later put off. Returns whether the flow was projected.
-  bool finish_edits();
+  /// Does what Finish::later put off, or about `seconds` of it. Returns whether the flow's
+  /// projection was completed. A step or an edit between two calls makes the projection start
+  /// again.
+  bool finish_edits(std::optional<double> seconds = {});
+  [[nodiscard]] bool has_unfinished_edits() const { return unsurveyed_ || wants_projection(); }
+  /// The part of that work which needs only the host, unless none is left.
+  [[nodiscard]] std::optional<Groundwork> groundwork() const;
+  /// Takes what the groundwork has found, unless the scene has changed since it was made.
+  void take(Groundwork&& done);
   /// The surface of a dragged body moves with the pointer, and so pushes the fluid.
   void set_drag(Drag drag);
   /// Blends the fluid's velocity within about `radius` of a point towards the given velocity.
@@ -95,7 +103,11 @@ private:
   void set_progress(Progress next);
   void restart_with(Scene scene);
   bool start_as(Start start, bool streams);
-  bool project(double tolerance);
+  void follow_survey(const Passage& passage);
+  [[nodiscard]] bool wants_projection() const {
+    return unprojected_ && scene_->poisson.projection && !divergence();
+  }
+  Projection project(double tolerance, std::optional<double> seconds = {});
   void mark_changed();
   void save_snapshot();
   [[nodiscard]] const Inlets& inlets() const { return (*levels_)[0].inlets; }

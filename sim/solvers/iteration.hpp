@@ -5,7 +5,7 @@
 //                                       `product<Wide>(vector, x, y)`
 //   relaxation(method)                  the factor that suits Jacobi or SOR
 //   sweep(x, b, order, count, factor)   Gauss-Seidel in place
-//   cycle(z, r, sweeps)                 a V-cycle from z = 0
+//   cycle(z, r, sweeps)                 a V-cycle from zero, whatever z holds
 //   share(vector), total(sum)           what a product and a sum need from other ranks
 //
 // A System whose rows may differ greatly in scale also declares `kUnevenRows`. Its largest rows can
@@ -17,6 +17,7 @@
 #include "sim/solvers/method.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace eddyline {
 
@@ -196,8 +197,9 @@ private:
     const Wide* source;
     const SolveSettings& settings;
     Clock::time_point start = Clock::now();
-    double size = 1;      ///< |b|
-    double alignment = 0; ///< The last r . z, or 0 before CG's first step.
+    double size = 1; ///< |b|
+    /// The last r . z, or 0 before CG's first step.
+    double alignment = settings.resumes ? vectors.last_alignment_ : 0;
 
     SolveReport to_end() {
       size = std::sqrt(sum("norm", iteration::Square<Wide>{rows.layout, source}));
@@ -210,9 +212,9 @@ private:
       for (bool again = true; again;) {
         const double before = worst_residual(report);
         iterate(report);
-        if (alignment != 0) {
+        vectors.last_alignment_ = std::exchange(alignment, 0);
+        if (vectors.last_alignment_ != 0) {
           report.residuals.back() = true_residual();
-          alignment = 0;
         }
         again = report.converged() && !within_tolerance(report);
         if (again && !(worst_residual(report) < before / 2)) {
@@ -277,7 +279,9 @@ private:
 
     double conjugate_step(double residual) {
       const auto [r, z, p] = vectors.scratch();
-      vectors.device_->clear(z, rows.layout.count * sizeof(Narrow));
+      if (settings.method != Method::multigrid) {
+        vectors.device_->clear(z, rows.layout.count * sizeof(Narrow));
+      }
       if (settings.method == Method::cg_jacobi) {
         each("Jacobi", iteration::Jacobi<Rows, Narrow>{rows, r, z, 1});
       } else if (settings.method == Method::cg_symgs) {
@@ -326,6 +330,7 @@ private:
   Buffer<Wide> residual_;
   Buffer<Narrow> scaled_, preconditioned_, direction_;
   typename DeviceType::Reducer reducer_;
+  double last_alignment_ = 0;
 };
 
 } // namespace eddyline

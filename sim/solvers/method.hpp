@@ -17,6 +17,9 @@ struct SolveSettings {
   std::optional<double> relaxation;
   /// A time limit. The solve stops if another iteration would exceed it, but runs at least one.
   std::optional<double> seconds;
+  /// CG keeps the direction of the last solve, which ran out of time on the same equation. Nothing
+  /// else may have used the working vectors since.
+  bool resumes = false;
 };
 
 enum class SolveOutcome : std::uint8_t { converged, capped, out_of_time, stalled, diverged };

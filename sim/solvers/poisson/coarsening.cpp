@@ -1,11 +1,15 @@
 #include "sim/solvers/poisson/coarsening.hpp"
 
+#include "sim/device/cpu/threads.hpp"
+
 #include <unordered_map>
 #include <utility>
 
 namespace eddyline {
 namespace {
 
+/// Works on bands that are one coarse tile high, each on any thread. First it finds the parts of
+/// all blocks, and then it joins them.
 class Coarsening {
 public:
   /// With `lists_all`, every node is listed (none stays regular), and every node gets a parent.
@@ -14,28 +18,58 @@ public:
         coarse_({divide_up(fine.grid.nx, 2), divide_up(fine.grid.ny, 2), fine.grid.periodic_x,
                  fine.grid.periodic_y},
                 communicator, 4 * fine.regular_size),
-        taken_(coarse_.grid.cells()),
-        parents_(std::make_unique_for_overwrite<int[]>(fine.nodes())) {}
+        bands_(coarse_.grid.tiles_y()), row_parts_(fine.row_cells.size()),
+        cell_parts_(fine.pages.size()) {}
 
   MultigridLevel finish(const Communicator& communicator) && {
-    include_irregular_blocks();
-    for (const Cell block : blocks_) {
-      find_parts(block);
+    const int count = static_cast<int>(bands_.size());
+    const bool threaded = fine_->row_cells.size() + (fine_->pages.size() / kTileSide) > 4096;
+    const int columns = coarse_.grid.tiles_x();
+    cpu::for_each_task(count, threaded, [&](int index) {
+      Band band;
+      for (int tile = index * columns; tile < (index + 1) * columns; ++tile) {
+        include_irregular_blocks(tile, band.blocks);
+      }
+      Block block;
+      for (const Cell at : band.blocks) {
+        gather(at, block);
+        find_parts(block, band.extras);
+      }
+      bands_[index] = std::move(band);
+    });
+    for (Band& band : bands_) {
+      band.first_extra = coarse_.nodes();
+      coarse_.extra_rows.resize(coarse_.extra_rows.size() + band.extras);
     }
     if (fine_->split()) {
       meet_neighbours(communicator);
     }
-    for (const Cell block : blocks_) {
-      join_parts(block);
-    }
+    coarse_.fill(count, threaded, [&](int index, LevelPart& part) {
+      Block block;
+      for (const Cell at : bands_[index].blocks) {
+        gather(at, block);
+        join_parts(at, block, part);
+      }
+    });
     return std::move(coarse_);
   }
 
 private:
+  struct Band {
+    std::vector<Cell> blocks; ///< Its other blocks become regular cells, or lie in void tiles.
+    int extras = 0, first_extra = 0;
+  };
   struct Member {
     int node, row;
     Cell cell;
     int part;
+  };
+  /// The block that a thread is working on.
+  struct Block {
+    std::vector<Member> members;
+    // Those of one part.
+    std::vector<SideLink> links;
+    std::vector<int> children;
   };
   /// The far end of a link that leaves a block.
   struct FarEnd {
@@ -43,74 +77,67 @@ private:
     double reach;
   };
 
-  [[nodiscard]] int block_of(Cell cell) const {
-    return (cell.y / 2 * coarse_.grid.nx) + (cell.x / 2);
-  }
-
-  void include(int x, int y) {
-    const Cell cell{std::clamp(x, 0, view_.nx - 1), std::clamp(y, 0, view_.ny - 1)};
-    if (!taken_[block_of(cell)] && view_.row_at(cell.x, cell.y) != kVoid) {
-      taken_[block_of(cell)] = true;
-      blocks_.push_back({cell.x / 2, cell.y / 2});
-    }
-  }
-
-  /// Blocks that are not included here become regular or void coarse cells.
-  void include_irregular_blocks() {
-    std::vector<bool> lives(coarse_.grid.tiles());
-    for (int tile = 0; tile < fine_->grid.tiles(); ++tile) {
-      const CellRange range = fine_->grid.cells_of(tile);
-      const int page = fine_->page_starts[tile];
-      if (page != MultigridLevel::kVoidPage) {
-        lives[coarse_.grid.tile_at(range.x0 / 2, range.y0 / 2)] = true;
-      }
-      for (int y = range.y0; (page > MultigridLevel::kVoidPage || lists_all_) && y < range.y1;
-           ++y) {
-        for (int x = range.x0; x < range.x1; ++x) {
-          if (lists_all_ || view_.row_at(x, y) != kRegular) {
-            include(x, y);
-            include(x + (x % 2 == 0 ? -1 : 1), y);
-            include(x, y + (y % 2 == 0 ? -1 : 1));
-          }
+  /// Adds each block of a coarse tile that has a cell that is not regular, or lies beside one.
+  void include_irregular_blocks(int tile, std::vector<Cell>& blocks) {
+    const CellRange range = coarse_.grid.cells_of(tile);
+    const CellRange cells = CellRange{2 * range.x0, 2 * range.y0, 2 * range.x1, 2 * range.y1};
+    const auto any_page = [&](CellRange area, const auto& test) {
+      area = area.within({0, 0, view_.nx, view_.ny});
+      bool found = false;
+      for (int y = area.y0 / kTileSide * kTileSide; y < area.y1; y += kTileSide) {
+        for (int x = area.x0 / kTileSide * kTileSide; x < area.x1; x += kTileSide) {
+          found = found || test(view_.page_at(x, y));
         }
       }
+      return found;
+    };
+    if (!any_page(cells, [](int page) { return page != MultigridLevel::kVoidPage; })) {
+      coarse_.page_starts[tile] = MultigridLevel::kVoidPage;
+      return;
     }
-    for (int tile = 0; tile < fine_->grid.tiles(); ++tile) {
-      const CellRange range = fine_->grid.cells_of(tile);
-      const int coarse_tile = coarse_.grid.tile_at(range.x0 / 2, range.y0 / 2);
-      if (!lives[coarse_tile]) {
-        coarse_.page_starts[coarse_tile] = MultigridLevel::kVoidPage;
-      } else if (fine_->page_starts[tile] != 0) {
-        mark_void_blocks(range);
+    if (!lists_all_ && !any_page(cells.grown(1), [](int page) { return page != 0; })) {
+      return;
+    }
+    // The bits of four fine tiles in a row, of which the middle two lie under the coarse tile.
+    const auto irregular = [&](int y) {
+      std::uint64_t bits = 0;
+      for (int i = 0; i < 4; ++i) {
+        bits |= std::uint64_t{fine_->irregular_cells((cells.x0 / kTileSide) + i - 1, y)}
+                << (i * kTileSide);
       }
-    }
-  }
-
-  void mark_void_blocks(const CellRange& range) {
-    for (int y = range.y0; y < range.y1; y += 2) {
-      for (int x = range.x0; x < range.x1; x += 2) {
-        if (!taken_[block_of({x, y})] && view_.row_at(x, y) == kVoid) {
-          coarse_.mark(x / 2, y / 2, kVoid);
+      return bits;
+    };
+    std::uint64_t below = irregular(cells.y0 - 1);
+    std::uint64_t low = irregular(cells.y0);
+    for (int y = range.y0; y < range.y1; ++y) {
+      const std::uint64_t high = irregular((2 * y) + 1);
+      const std::uint64_t above = irregular((2 * y) + 2);
+      const std::uint64_t own = low | high;
+      const std::uint64_t near = (own | own << 1 | own >> 1 | below | above) >> kTileSide;
+      for (int x = range.x0; x < range.x1; ++x) {
+        if (lists_all_ || (near >> 2 * (x - range.x0) & 3) != 0) {
+          blocks.push_back({x, y});
         }
       }
+      below = high;
+      low = above;
     }
   }
 
-  /// A block's nodes that have links. Regular cells come first, so that they join its first node.
-  void gather(Cell block) {
-    members_.clear();
-    for (int y = 2 * block.y; y < std::min(2 * (block.y + 1), view_.ny); ++y) {
-      for (int x = 2 * block.x; x < std::min(2 * (block.x + 1), view_.nx); ++x) {
+  /// Finds a block's nodes that have links.
+  void gather(Cell at, Block& block) const {
+    block.members.clear();
+    for (int y = 2 * at.y; y < std::min(2 * (at.y + 1), view_.ny); ++y) {
+      for (int x = 2 * at.x; x < std::min(2 * (at.x + 1), view_.nx); ++x) {
         const int cell = (y * view_.nx) + x;
         int row = view_.row_at(x, y);
         if (row < 0 && row != kVoid) {
-          members_.insert(row == kRegular ? members_.begin() : members_.end(),
-                          {cell, row, {x, y}, 0});
+          block.members.push_back({cell, row, {x, y}, 0});
         }
         for (; row >= 0 && row < std::ssize(fine_->row_cells) && fine_->row_cells[row] == cell;
              ++row) {
           if (lists_all_ || view_.rows[row].first_link < view_.rows[row + 1].first_link) {
-            members_.push_back({view_.rows[row].node, row, {x, y}, 0});
+            block.members.push_back({view_.rows[row].node, row, {x, y}, 0});
           }
         }
       }
@@ -119,51 +146,88 @@ private:
 
   /// Whether a link from a cell towards a side ends in the same block.
   [[nodiscard]] bool stays(Cell from, int side) const {
-    return (is_upright(side) || !fine_->split() || !fine_->on_border(from, side)) &&
-           block_of(fine_->beside(from, side)) == block_of(from);
+    const int at = is_upright(side) ? from.x : from.y;
+    const int count = is_upright(side) ? view_.nx : view_.ny;
+    const int to = at - inward_sign(side);
+    if (to >= 0 && to < count) {
+      return to >> 1 == at >> 1;
+    }
+    return count <= 2 && (is_upright(side) || !fine_->split()); // Across a periodic edge.
   }
 
-  void find_parts(Cell block) {
-    gather(block);
-    for (int i = 0; i < std::ssize(members_); ++i) {
-      members_[i].part = parents_[members_[i].node] = i;
+  /// The part of a node that is not regular. It is 0 for the part that becomes the block's first
+  /// node. The band's other parts count from 1.
+  template <class Self> static auto& part_of(Self& self, int row, Cell cell) {
+    return row >= 0 ? self.row_parts_[row]
+                    : self.cell_parts_[self.view_.page_at(cell.x, cell.y) +
+                                       place_in_tile(cell.x, cell.y)];
+  }
+  [[nodiscard]] int parent_of(int row, Cell cell) const {
+    const int part = row == kRegular ? 0 : part_of(*this, row, cell);
+    return part == 0 ? ((cell.y >> 1) * coarse_.grid.nx) + (cell.x >> 1)
+                     : bands_[cell.y / (2 * kTileSide)].first_extra + part - 1;
+  }
+
+  void find_parts(Block& block, int& extras) {
+    std::vector<Member>& members = block.members;
+    const int count = static_cast<int>(members.size());
+    // A block's regular cells are all connected, and their part must become its first node.
+    int first = 0;
+    std::array<int, 4> of_corner{};
+    const auto corner = [](Cell cell) { return (2 * (cell.y & 1)) + (cell.x & 1); };
+    for (int i = 0; i < count; ++i) {
+      Member& member = members[i];
+      member.part = i;
+      first = member.row == kRegular ? i : first;
+      (member.node < fine_->grid.cells() ? of_corner[corner(member.cell)]
+                                         : row_parts_[member.row]) = i;
     }
     const auto root = [&](int i) {
-      while (members_[i].part != i) {
-        i = members_[i].part = members_[members_[i].part].part;
+      while (members[i].part != i) {
+        i = members[i].part = members[members[i].part].part;
       }
       return i;
     };
-    for (int i = 0; i < std::ssize(members_); ++i) {
-      fine_->for_links(members_[i].node, members_[i].row, [&](const SideLink& link) {
-        if (link.node != kGround && stays(members_[i].cell, link.side)) {
+    for (int i = 0, parts = count; i < count && parts > 1; ++i) {
+      const Cell cell = members[i].cell;
+      fine_->for_links(members[i].node, members[i].row, [&](const SideLink& link) {
+        if (link.node != kGround && stays(cell, link.side)) {
           const int here = root(i);
-          const int there = root(parents_[link.node]);
-          members_[std::max(here, there)].part = std::min(here, there);
+          const int there = root(link.node < fine_->grid.cells()
+                                     ? of_corner[corner(fine_->beside(cell, link.side))]
+                                     : row_parts_[view_.row_of(link.node)]);
+          members[std::max(here, there)].part = std::min(here, there);
+          parts -= here != there ? 1 : 0;
         }
       });
     }
-    for (int i = 0; i < std::ssize(members_); ++i) {
-      int& parent = parents_[members_[i].node];
-      if (i == 0) {
-        parent = block_of(members_[i].cell);
-      } else if (root(i) == i) {
-        parent = coarse_.nodes();
-        coarse_.extra_rows.push_back(0);
-      } else {
-        parent = parents_[members_[root(i)].node];
+    for (int i = 0; i < count; ++i) {
+      if (members[i].row != kRegular) {
+        const Member& least = members[root(i)];
+        int& part = part_of(*this, members[i].row, members[i].cell);
+        if (root(i) == root(first)) {
+          part = 0;
+        } else {
+          part = root(i) == i ? ++extras : part_of(*this, least.row, least.cell);
+        }
       }
     }
   }
 
   /// The resistance from a node to the middle of its block, for flux that leaves by `side`. It is
   /// half the resistance of the node's links in the opposite direction, within the block.
-  [[nodiscard]] double reach(int node, int row, Cell cell, int side) const {
+  [[nodiscard]] double reach(int row, Cell cell, int side) const {
+    const int back = opposite_side(side);
+    if (!stays(cell, back)) {
+      return 0;
+    }
+    if (row < 0) {
+      return has_link(row, back) ? 0.5 : 0;
+    }
     double inwards = 0;
-    if (stays(cell, opposite_side(side))) {
-      fine_->for_links(node, row, [&](const SideLink& link) {
-        inwards += link.side == opposite_side(side) && link.node != kGround ? link.weight : 0;
-      });
+    for (int k = view_.rows[row].first_link; k < view_.rows[row + 1].first_link; ++k) {
+      const Link& link = view_.links[k];
+      inwards += fine_->link_sides[k] == back && link.node != kGround ? link.weight : 0;
     }
     return inwards > 0 ? 0.5 / inwards : 0;
   }
@@ -172,7 +236,7 @@ private:
   [[nodiscard]] FarEnd far_end(int node, Cell cell, int side) const {
     const bool first = node < fine_->grid.cells();
     const int row = first ? view_.row_at(cell.x, cell.y) : view_.row_of(node);
-    return {taken_[block_of(cell)] ? parents_[node] : block_of(cell), reach(node, row, cell, side)};
+    return {parent_of(row, cell), reach(row, cell, side)};
   }
 
   /// Tells each neighbouring rank the far ends of its links into this slab.
@@ -213,71 +277,68 @@ private:
 
   /// A coarse link is the part's outgoing fine links in parallel, each in series with its paths to
   /// the two blocks' middles. This gives weight 1 in open fluid, and keeps a narrow gap's weight.
-  void join_parts(Cell block) {
-    gather(block);
-    if (members_.empty()) {
-      coarse_.mark(block.x, block.y, kVoid);
+  void join_parts(Cell at, Block& block, LevelPart& out) const {
+    auto& [members, links, children] = block;
+    if (members.empty()) {
+      out.mark(at.x, at.y, kVoid);
     }
-    for (Member& member : members_) {
-      member.part = parents_[member.node];
+    for (Member& member : members) {
+      member.part = parent_of(member.row, member.cell);
     }
-    std::ranges::sort(members_, {},
-                      [](const Member& each) { return std::pair(each.part, each.node); });
-    for (auto member = members_.begin(); member != members_.end();) {
+    if (!std::ranges::is_sorted(members, {}, &Member::part)) {
+      std::ranges::sort(members, {},
+                        [](const Member& each) { return std::pair(each.part, each.node); });
+    }
+    for (auto member = members.begin(); member != members.end();) {
       const int part = member->part;
       double size = 0;
-      links_.clear();
-      children_.clear();
-      for (; member != members_.end() && member->part == part; ++member) {
-        children_.push_back(member->node);
+      links.clear();
+      children.clear();
+      for (; member != members.end() && member->part == part; ++member) {
+        children.push_back(member->node);
         size += member->row >= 0 ? fine_->row_sizes[member->row] : fine_->regular_size;
-        fine_->for_links(member->node, member->row,
-                         [&](const SideLink& link) { carry_up(*member, link); });
+        fine_->for_links(member->node, member->row, [&](const SideLink& link) {
+          if (link.node == kGround || !stays(member->cell, link.side)) {
+            carry_up(*member, link, links);
+          }
+        });
       }
       const auto is_cell = [&](int node) { return node < fine_->grid.cells(); };
-      if (lists_all_ || members_.size() != 4 || children_.size() != 4 ||
-          size != coarse_.regular_size || !std::ranges::all_of(children_, is_cell) ||
-          coarse_.unlisted_row(block, links_) != kRegular) {
-        coarse_.add_row(block, part, size, links_, children_);
+      if (lists_all_ || members.size() != 4 || children.size() != 4 ||
+          size != coarse_.regular_size || !std::ranges::all_of(children, is_cell) ||
+          coarse_.unlisted_row(at, links) != kRegular) {
+        out.add_row(at, part, size, links, children);
       }
     }
   }
 
-  void carry_up(const Member& from, const SideLink& link) {
-    if (link.node != kGround && stays(from.cell, link.side)) {
-      return;
-    }
+  void carry_up(const Member& from, const SideLink& link, std::vector<SideLink>& links) const {
     FarEnd end{kGround, 0};
-    if (link.node >= fine_->nodes()) {
-      end = copied_[link.node - fine_->nodes()];
+    if (link.node >= fine_nodes_) {
+      end = copied_[link.node - fine_nodes_];
     } else if (link.node != kGround) {
       end = far_end(link.node, fine_->beside(from.cell, link.side), opposite_side(link.side));
     }
     const double resistance =
-        (1 / link.weight) + (reach(from.node, from.row, from.cell, link.side) + end.reach);
-    const auto same = std::ranges::find_if(links_, [&](const SideLink& each) {
-      return each.side == link.side && each.node == end.parent;
-    });
-    if (same == links_.end()) {
-      links_.push_back({link.side, end.parent, 1 / resistance});
-    } else {
-      same->weight += 1 / resistance;
+        (1 / link.weight) + (reach(from.row, from.cell, link.side) + end.reach);
+    for (SideLink& known : links) {
+      if (known.side == link.side && known.node == end.parent) {
+        known.weight += 1 / resistance;
+        return;
+      }
     }
+    links.push_back({link.side, end.parent, 1 / resistance});
   }
 
   const MultigridLevel* fine_;
   MultigridView view_;
+  int fine_nodes_ = fine_->nodes();
   bool lists_all_;
   MultigridLevel coarse_;
-  std::vector<bool> taken_;
-  std::vector<Cell> blocks_;
-  /// By fine node, in the included blocks. The other entries are never touched, and use no memory.
-  std::unique_ptr<int[]> parents_;
+  std::vector<Band> bands_;
+  /// By fine row, and by entry of the fine pages. See `part_of`.
+  UnclearedVector<int> row_parts_, cell_parts_;
   std::vector<FarEnd> copied_; ///< By this rank's copy of another rank's fine node.
-
-  std::vector<Member> members_;
-  std::vector<SideLink> links_;
-  std::vector<int> children_;
 };
 
 } // namespace
@@ -289,7 +350,7 @@ MultigridLevel coarsen(const MultigridLevel& fine, const Communicator& communica
 MultigridLevel leave_out(const MultigridLevel& middle, int finest_nx,
                          const Communicator& communicator) {
   MultigridLevel level = Coarsening(middle, true, communicator).finish(communicator);
-  std::vector<int> grandchildren;
+  UnclearedVector<int> grandchildren;
   for (std::size_t i = 0; i < level.rows.size(); ++i) {
     const int first = std::exchange(level.rows[i].first_child, int(grandchildren.size()));
     for (int k = first; i + 1 < level.rows.size() && k < level.rows[i + 1].first_child; ++k) {

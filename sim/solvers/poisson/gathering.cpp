@@ -58,15 +58,18 @@ MultigridLevel gather(MultigridLevel& slab, const Communicator& communicator) {
   }
 
   links = communicator.join(links);
-  std::span<const SideLink> rest = links;
-  for (const SentNode& sent : communicator.join(nodes)) {
-    if (sent.unlisted_row < 0) {
-      whole.mark(sent.cell.x, sent.cell.y, sent.unlisted_row);
-    } else {
-      whole.add_row(sent.cell, sent.node, sent.size, rest.first(sent.links), {});
-      rest = rest.subspan(sent.links);
+  nodes = communicator.join(nodes);
+  whole.fill(1, false, [&](int /*index*/, LevelPart& part) {
+    std::span<const SideLink> rest = links;
+    for (const SentNode& sent : nodes) {
+      if (sent.unlisted_row < 0) {
+        part.mark(sent.cell.x, sent.cell.y, sent.unlisted_row);
+      } else {
+        part.add_row(sent.cell, sent.node, sent.size, rest.first(sent.links), {});
+        rest = rest.subspan(sent.links);
+      }
     }
-  }
+  });
   return whole;
 }
 

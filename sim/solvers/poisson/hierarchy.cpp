@@ -1,6 +1,7 @@
 #include "sim/solvers/poisson/hierarchy.hpp"
 
 #include "sim/solvers/poisson/coarsening.hpp"
+#include "sim/solvers/poisson/open_squares.hpp"
 
 namespace eddyline {
 namespace {
@@ -15,15 +16,15 @@ constexpr std::int64_t kMostGatheredCells = 20000;
 constexpr double kBytesPerCell = 24, kBytesPerBorderCell = 800;
 constexpr int kMostLeftOut = 3;
 
-/// `cell.y` is relative to the slab's first row.
-void add_cell(MultigridLevel& level, const Geometry& geometry,
-              const std::array<bool, kSides>& grounded, Cell cell) {
+/// A fluid cell on the border of the slab. `cell.y` is relative to the slab's first row.
+void add_border_cell(const MultigridLevel& level, const Geometry& geometry,
+                     const std::array<bool, kSides>& grounded, Cell cell, LevelPart& part) {
   const int nx = level.grid.nx;
   const int node = (cell.y * nx) + cell.x;
   const int y = level.first_row + cell.y;
   std::array<SideLink, kSides> all{};
   std::size_t count = 0;
-  for (int side = 0; side < kSides && !geometry.solid(cell.x, y); ++side) {
+  for (int side = 0; side < kSides; ++side) {
     const int q = kTowards[side];
     const Cell next = level.beside(cell, side);
     int other = (next.y * nx) + next.x;
@@ -40,9 +41,50 @@ void add_cell(MultigridLevel& level, const Geometry& geometry,
   }
   const std::span<const SideLink> links = std::span(all).first(count);
   if (const std::optional<int> row = level.unlisted_row(cell, links)) {
-    level.mark(cell.x, cell.y, *row);
+    part.mark(cell.x, cell.y, *row);
   } else {
-    level.add_row(cell, node, 1, links, {});
+    part.add_row(cell, node, 1, links, {});
+  }
+}
+
+int missing_sides(const WallCell& cell) {
+  int sides = 0;
+  for (int side = 0; side < kSides; ++side) {
+    sides |= cell.cut(kTowards[side]) ? 1 << side : 0;
+  }
+  return sides;
+}
+
+void add_tile(MultigridLevel& level, const Geometry& geometry,
+              const std::array<bool, kSides>& grounded, int index, LevelPart& part) {
+  const CellRange inner{1, 1, level.grid.nx - 1, level.grid.ny - 1};
+  const CellRange range = level.grid.cells_of(index);
+  // The level's tile overlaps two geometry tiles, unless the slab starts on a tile boundary.
+  const auto tile_at = [&](int y) {
+    return geometry.tile(geometry.grid().tile_at(range.x0, level.first_row + y));
+  };
+  const Tile* low = tile_at(range.y0);
+  const Tile* high = tile_at(range.y1 - 1);
+  if (low != nullptr && low->pockets == 0 && high != nullptr && high->pockets == 0) {
+    level.page_starts[index] = MultigridLevel::kVoidPage;
+    return;
+  }
+  if (low == nullptr && high == nullptr && range.within(inner) == range) {
+    return;
+  }
+  for (int y = range.y0; y < range.y1; ++y) {
+    const Tile* tile = tile_at(y);
+    for (int x = range.x0; x < range.x1; ++x) {
+      const CellCode code =
+          tile != nullptr ? tile->codes[place_in_tile(x, level.first_row + y)] : kPlainCell;
+      if (code == kSolidCell) {
+        part.mark(x, y, kVoid);
+      } else if (!inner.contains(x, y)) {
+        add_border_cell(level, geometry, grounded, {x, y}, part);
+      } else if (code != kPlainCell) {
+        part.mark(x, y, unlisted(missing_sides(tile->walls[code - kFirstWallCell])));
+      }
+    }
   }
 }
 
@@ -57,30 +99,12 @@ MultigridLevel finest_level(const Geometry& geometry, const std::array<bool, kSi
     std::iota(level.seams[seam].begin(), level.seams[seam].end(),
               seam == kAbove ? (own.count() - 1) * whole.nx : 0);
   }
-  const CellRange inner{1, 1, whole.nx - 1, own.count() - 1};
-  for (int index = 0; index < level.grid.tiles(); ++index) {
-    // The level's tile overlaps two geometry tiles, unless the slab starts on a tile boundary.
-    const CellRange range = level.grid.cells_of(index);
-    const auto tile_at = [&](int y) { return geometry.tile(whole.tile_at(range.x0, own.y0 + y)); };
-    const auto buried = [&](int y) { return tile_at(y) != nullptr && tile_at(y)->pockets == 0; };
-    if (buried(range.y0) && buried(range.y1 - 1)) {
-      level.page_starts[index] = MultigridLevel::kVoidPage;
-    } else if (tile_at(range.y0) != nullptr || tile_at(range.y1 - 1) != nullptr ||
-               !inner.contains(range.x0, range.y0) || !inner.contains(range.x1 - 1, range.y1 - 1)) {
-      for (int y = range.y0; y < range.y1; ++y) {
-        const Tile* tile = tile_at(y);
-        for (int x = range.x0; x < range.x1; ++x) {
-          const CellCode code =
-              tile != nullptr ? tile->codes[place_in_tile(x, own.y0 + y)] : kPlainCell;
-          if (code == kSolidCell) {
-            level.mark(x, y, kVoid);
-          } else if (code != kPlainCell || !inner.contains(x, y)) {
-            add_cell(level, geometry, grounded, {x, y});
-          }
-        }
-      }
+  const int columns = level.grid.tiles_x();
+  level.fill(level.grid.tiles_y(), level.grid.tiles() > 1024, [&](int band, LevelPart& part) {
+    for (int index = band * columns; index < (band + 1) * columns; ++index) {
+      add_tile(level, geometry, grounded, index, part);
     }
-  }
+  });
   return level;
 }
 
@@ -99,7 +123,8 @@ void add_coarse_levels(Hierarchy& levels, const Communicator& communicator) {
 
 } // namespace
 
-Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded) {
+Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded,
+                          std::int64_t least_open_cells) {
   const Communicator& communicator = geometry.communicator();
   const Grid& grid = geometry.grid();
   const double budget =
@@ -111,7 +136,8 @@ Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSide
   for (int left_out = 0;; ++left_out) {
     add_coarse_levels(levels, communicator);
     double bytes = 0;
-    for (const MultigridLevel& level : levels) {
+    for (MultigridLevel& level : levels) {
+      level.squares = left_out == 0 ? find_open_squares(level, least_open_cells) : OpenSquares{};
       const std::size_t vectors = &level == levels.data() ? 0 : 2 * sizeof(float) * level.values();
       bytes += level.split() || communicator.is_root() ? double(level.bytes() + vectors) : 0;
     }

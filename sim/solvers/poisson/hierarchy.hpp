@@ -22,8 +22,13 @@ inline std::array<bool, kSides> open_sides(const Scene& scene) {
   return open;
 }
 
+/// On a level with fewer cells in open squares, taking them at once does not repay its two
+/// launches.
+inline constexpr std::int64_t kLeastOpenCells = 1'000'000;
+
 /// Five-point differences, with no flux through a cut link or an edge, and a fixed value on the
 /// face of each `grounded` edge. A solid cell's source and solution are zero.
-Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded);
+Hierarchy build_hierarchy(const Geometry& geometry, const std::array<bool, kSides>& grounded,
+                          std::int64_t least_open_cells = kLeastOpenCells);
 
 } // namespace eddyline

@@ -22,6 +22,10 @@ constexpr bool has_link(int row, int side) { return (row >> side & 1) != 0; }
 /// A void cell is solid or an isolated fluid cell. On a coarse level, it contains only void cells.
 inline constexpr int kRegular = unlisted(0), kVoid = unlisted((1 << kSides) - 1);
 
+/// Away from walls, the V-cycle takes a square of cells through all its sweeps at once. Its result
+/// there depends on the cells up to kCycleReach away.
+inline constexpr int kSquareSide = 8, kCycleReach = 4;
+
 struct Link {
   int node;
   float weight;

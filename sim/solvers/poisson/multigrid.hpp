@@ -4,8 +4,10 @@
 #include "sim/solvers/iteration.hpp"
 #include "sim/solvers/poisson/direct.hpp"
 #include "sim/solvers/poisson/node_kernels.hpp"
+#include "sim/solvers/poisson/square_kernels.hpp"
 
 #include <numbers>
+#include <utility>
 
 namespace eddyline {
 
@@ -32,20 +34,16 @@ public:
   Multigrid(const DeviceType& device, Scratch& scratch) : device_(&device), scratch_(&scratch) {}
 
   void assign(const Hierarchy& hierarchy) {
-    // One allocation and one copy for all the tables, since painting rebuilds them every frame.
-    std::size_t bytes = 0;
-    std::vector<std::byte> packed;
+    // One allocation for all the tables, since painting rebuilds them often.
     for (const bool counting : {true, false}) {
-      const auto put = [&]<class T>(const std::vector<T>& table) {
-        const std::span<const std::byte> raw = std::as_bytes(std::span(table));
-        const std::size_t padded = (raw.size() + 7) / 8 * 8;
-        if (counting) {
-          bytes += padded;
+      std::size_t bytes = 0;
+      const auto put = [&]<class T, class Allocator>(const std::vector<T, Allocator>& table) {
+        const std::size_t size = table.size() * sizeof(T);
+        const std::size_t at = std::exchange(bytes, bytes + ((size + 7) / 8 * 8));
+        if (counting || table.empty()) {
           return Table<T>{};
         }
-        const std::size_t at = packed.size();
-        packed.insert(packed.end(), raw.begin(), raw.end());
-        packed.resize(at + padded);
+        device_->queue_copy(tables_.data() + at, table.data(), size);
         return Table<T>{reinterpret_cast<const T*>(tables_.data() + at),
                         static_cast<int>(table.size())};
       };
@@ -58,6 +56,8 @@ public:
                             put(level.links).data, put(level.children).data},
                            {put(colors[0]), put(colors[1]), put(colors[2]), put(colors[3])},
                            put(level.components),
+                           put(level.squares.open).data,
+                           put(level.squares.near_walls),
                            {put(level.seams[kAbove]), put(level.seams[kBelow])},
                            level.copies,
                            level.colors(),
@@ -69,11 +69,16 @@ public:
                            coarse_values_});
         coarse_values_ += levels_.size() == 1 ? 0 : level.values();
       }
-      packed.reserve(bytes);
       make_room(tables_, bytes);
     }
-    tables_.upload(packed);
+    device_->finish();
     make_room(*scratch_, coarse_values_ * sizeof(double));
+
+    const auto is_sealed = [](const WholeComponent& each) { return std::isfinite(each.cells); };
+    any_sealed_ = device_->communicator().any(
+        std::ranges::any_of(hierarchy, [&](const MultigridLevel& level) {
+          return std::ranges::any_of(level.components, is_sealed);
+        }));
 
     // Extra smoothing sweeps compensate for any level that was left out.
     effort_ = static_cast<int>(hierarchy[1].regular_size) / 4;
@@ -121,20 +126,12 @@ public:
     exchange_.finish();
   }
 
-  template <class T>
-  void sweep(T* solution, const T* source, Sweep order, int count, T factor,
-             std::size_t depth = 0) {
-    const Placed& level = levels_[depth];
-    for_colors_in_order(level.color_count, order, count, [&](int color) {
-      share(solution, depth);
-      launch("relax", level, color < 2, (color + level.first_row) % 2, level.colors[color],
-             multigrid::Relax<T>{level.view, solution, source, factor});
-    });
+  template <class T> void sweep(T* solution, const T* source, Sweep order, int count, T factor) {
+    sweep_over(0, {}, solution, source, order, count, factor);
   }
 
   /// The smoothing is the same before and after, so the cycle is symmetric and CG may use it.
   void cycle(float* solution, const float* source, int sweeps) {
-    device_->clear(scratch_->data(), coarse_values_ * sizeof(float));
     descend(0, solution, source, sweeps);
   }
 
@@ -144,16 +141,18 @@ public:
     const auto sums = [&](std::size_t depth) {
       return depth == 0 ? values : coarse<double>(depth);
     };
-    for (std::size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
-      restrict_from(depth, multigrid::ValueOf{sums(depth)}, sums(depth), sums(depth + 1));
+    for (std::size_t depth = 0; any_sealed_ && depth + 1 < levels_.size(); ++depth) {
+      restrict_from(depth, {}, multigrid::ValueOf{sums(depth)}, sums(depth), sums(depth + 1));
     }
-    for (std::size_t depth = levels_.size() - 1; depth > 0; --depth) {
+    for (std::size_t depth = levels_.size() - 1; any_sealed_ && depth > 0; --depth) {
       const Table<WholeComponent> components = levels_[depth].components;
       device_->for_each("means", components.count, 1,
                         multigrid::NegateMeans{components.data, sums(depth)});
-      prolong_to(depth - 1, sums(depth), sums(depth - 1), depth == 1);
+      prolong_to(depth - 1, {}, sums(depth), sums(depth - 1), depth == 1);
     }
-    launch("clear solids", levels_.front(), true, -1, {}, multigrid::ClearVoids{values});
+    const Placed& finest = levels_.front();
+    launch("clear solids", finest, {.squares = finest.near_walls}, {},
+           multigrid::ClearVoids{values});
   }
 
   [[nodiscard]] std::size_t bytes() const { return tables_.bytes() + outgoing_.bytes(); }
@@ -167,11 +166,21 @@ private:
     MultigridView view;
     std::array<Table<int>, kColors> colors;
     Table<WholeComponent> components;
+    const std::uint8_t* open_squares;
+    Table<Cell> near_walls;
     BySeam<Table<int>> seams;
     BySeam<int> copies;
     int color_count, listed, nodes, first_row, all_rows;
     std::optional<int> gathered_extras_at;
     std::size_t offset; ///< Where its values start in the coarse levels' shared vectors.
+  };
+
+  /// The unlisted cells that a launch visits.
+  struct Cells {
+    Table<Cell> squares{}; ///< If there are none, it covers the whole level.
+    int shift = 0;         ///< 1 if the squares are those of the finer level.
+    int parity = -1;       ///< 0 or 1 for every second cell.
+    bool any = true;
   };
 
   /// Reserves a little extra, so that a growing stroke seldom needs a new allocation.
@@ -184,30 +193,64 @@ private:
   }
 
   template <class Op>
-  void launch(const char* name, const Placed& level, bool cells, int parity, Table<int> rows,
+  void launch(const char* name, const Placed& level, const Cells& cells, Table<int> rows,
               const Op& op) const {
     const MultigridView& view = level.view;
-    const int lines = cells ? view.ny : 0;
+    const multigrid::ListedRows listed{rows.data, rows.count};
     constexpr int kRun = DeviceType::kIsHost ? kTileSide / 2 : 1;
-    const int width =
-        lines > 0 ? divide_up(view.nx, parity < 0 ? kRun : 2 * kRun) : std::min(rows.count, 256);
+    const int step = cells.parity < 0 ? 1 : 2;
+    if (cells.any && cells.squares.count > 0) {
+      const int side = kSquareSide >> cells.shift;
+      const multigrid::OverSquares<Op, kRun> over{
+          view,        cells.squares.data, cells.squares.count * (side * side / step),
+          cells.shift, cells.parity,       listed,
+          op};
+      device_->for_each(name, over.kWidth, over.lines() + divide_up(rows.count, over.kWidth * kRun),
+                        over);
+      return;
+    }
+    const int lines = cells.any ? view.ny : 0;
+    const int width = lines > 0 ? divide_up(view.nx, step * kRun) : std::min(rows.count, 256);
     if (width > 0) {
       device_->for_each(
           name, width, lines + divide_up(rows.count, width * kRun),
-          multigrid::OverNodes<Op, kRun>{view, width, lines, parity, rows.data, rows.count, op});
+          multigrid::OverNodes<Op, kRun>{view, width, lines, cells.parity, listed, op});
     }
   }
-  template <class Op> void for_nodes(const char* name, const Placed& level, const Op& op) const {
-    launch(name, level, true, -1, {nullptr, level.listed}, op);
+  template <class Op>
+  void for_nodes(const char* name, const Placed& level, const Cells& cells, const Op& op) const {
+    launch(name, level, cells, {nullptr, level.listed}, op);
+  }
+  template <class Op>
+  void for_open_squares(const char* name, const Placed& level, const float* source,
+                        const Op& op) const {
+    // Narrow patches let a GPU's neighbouring threads read neighbouring values.
+    constexpr int kWidth = DeviceType::kIsHost ? kSquareSide : 2;
+    device_->for_each(name, level.view.nx / kWidth, level.view.ny / kSquareSide,
+                      multigrid::OverPatches<Op, kWidth, kSquareSide>{level.open_squares, source,
+                                                                      level.view.nx, op});
+  }
+
+  template <class T>
+  void sweep_over(std::size_t depth, Table<Cell> squares, T* solution, const T* source, Sweep order,
+                  int count, T factor) {
+    const Placed& level = levels_[depth];
+    for_colors_in_order(level.color_count, order, count, [&](int color) {
+      share(solution, depth);
+      launch("relax", level, {squares, 0, (color + level.first_row) % 2, color < 2},
+             level.colors[color], multigrid::Relax<T>{level.view, solution, source, factor});
+    });
   }
 
   /// A gathered level copies `values` unchanged. Any other level sums `value` over the children.
   template <class T, class Value>
-  void restrict_from(std::size_t depth, const Value& value, const T* values, T* sums) {
+  void restrict_from(std::size_t depth, Table<Cell> squares, const Value& value, const T* values,
+                     T* sums) {
     const Placed& fine = levels_[depth];
     const Placed& next = levels_[depth + 1];
     if (!fine.gathered_extras_at) {
-      for_nodes("restrict", next, multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
+      for_nodes("restrict", next, {squares, 1},
+                multigrid::Restrict<T, Value>{fine.view, next.view, value, sums});
       return;
     }
     // This rank fills in its own cells and extra nodes. The other ranks fill the gaps.
@@ -219,11 +262,12 @@ private:
     device_->copy(sums, whole.data(), whole.size() * sizeof(T));
   }
 
-  template <class T> void prolong_to(std::size_t depth, const T* from, T* values, bool adds) {
+  template <class T>
+  void prolong_to(std::size_t depth, Table<Cell> squares, const T* from, T* values, bool adds) {
     const Placed& fine = levels_[depth];
     const Placed& next = levels_[depth + 1];
     if (!fine.gathered_extras_at) {
-      for_nodes("prolong", next,
+      for_nodes("prolong", next, {squares, 1},
                 multigrid::Prolong<T>{next.view, fine.view.nx, from, values, adds});
       return;
     }
@@ -245,10 +289,19 @@ private:
       device_->copy(solution, on_host_.data(), on_host_.size() * sizeof(float));
       return;
     }
+    const Placed& level = levels_[depth];
     // A slab that is about to be gathered is smoothed as part of the whole.
-    const bool smooths = !levels_[depth].gathered_extras_at;
+    const bool smooths = !level.gathered_extras_at;
     const int count = smooths ? sweeps * effort_ : 0;
-    sweep(solution, source, Sweep::symmetric, count, 1.0F, depth);
+    // With open squares, the separate sweeps cover only the squares near walls. They go wrong at
+    // the rim of those, but that lies in open squares, whose own kernels then write over it.
+    const Table<Cell> near = count == 1 ? level.near_walls : Table<Cell>{};
+    if (near.count > 0) {
+      for_nodes("clear", level, {near}, multigrid::Clear{solution});
+    } else {
+      device_->clear(solution, level.nodes * sizeof(float));
+    }
+    sweep_over(depth, near, solution, source, Sweep::symmetric, count, 1.0F);
     if (depth + 1 == levels_.size()) {
       return; // No node is linked to another here, so the sweep has solved it.
     }
@@ -257,11 +310,20 @@ private:
     }
     auto* correction = coarse<float>(depth + 1);
     float* residual = correction + coarse_values_;
-    restrict_from(depth, multigrid::ResidualOf{levels_[depth].view, solution, source}, source,
+    const int coarse_nx = levels_[depth + 1].view.nx;
+    restrict_from(depth, near, multigrid::ResidualOf{level.view, solution, source}, source,
                   residual);
+    if (near.count > 0) {
+      for_open_squares("smooth and restrict", level, source,
+                       multigrid::SmoothAndRestrict{residual, coarse_nx});
+    }
     descend(depth + 1, correction, residual, sweeps);
-    prolong_to(depth, correction, solution, true);
-    sweep(solution, source, Sweep::symmetric, count, 1.0F, depth);
+    prolong_to(depth, near, correction, solution, true);
+    sweep_over(depth, near, solution, source, Sweep::symmetric, count, 1.0F);
+    if (near.count > 0) {
+      for_open_squares("correct and smooth", level, source,
+                       multigrid::CorrectAndSmooth{correction, coarse_nx, solution});
+    }
   }
 
   const DeviceType* device_;
@@ -270,6 +332,7 @@ private:
   Scratch* scratch_;
   std::size_t coarse_values_ = 0;
   int effort_ = 1;
+  bool any_sealed_ = false;
   Buffer<double> outgoing_{*device_};
   typename DeviceType::HaloExchange exchange_{*device_};
 

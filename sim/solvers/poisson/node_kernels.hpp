@@ -5,23 +5,32 @@
 
 namespace eddyline::multigrid {
 
+/// Some of a level's listed rows, after the other lines of a launch.
+struct ListedRows {
+  const int* rows; ///< Null means rows 0, 1, 2 and so on.
+  int count;
+
+  template <int kRun, class Op>
+  EDDY_INLINE void visit(const MultigridView& level, int run, const Op& op) const {
+    for (int k = run * kRun; k < (run + 1) * kRun && k < count; ++k) {
+      const int row = rows != nullptr ? rows[k] : k;
+      op(level.rows[row].node, row, 0, 0);
+    }
+  }
+};
+
 /// Calls `op(node, row, x, y)` for the unlisted cells of a rectangle, and then, in further lines of
 /// the same launch, for some listed rows. With `parity` 0 or 1, it visits every second cell. Each
 /// call handles kRun cells, within one tile.
 template <class Op, int kRun> struct OverNodes {
   MultigridView level;
   int width, lines, parity;
-  const int* rows; ///< Null means rows 0, 1, 2 and so on.
-  int count;
+  ListedRows listed;
   Op op;
 
   EDDY_INLINE void operator()(int i, int y) const {
     if (y >= lines) {
-      const int first = (((y - lines) * width) + i) * kRun;
-      for (int k = first; k < first + kRun && k < count; ++k) {
-        const int row = rows != nullptr ? rows[k] : k;
-        op(level.rows[row].node, row, 0, 0);
-      }
+      listed.visit<kRun>(level, ((y - lines) * width) + i, op);
       return;
     }
     const int step = parity < 0 ? 1 : 2;
@@ -38,6 +47,45 @@ template <class Op, int kRun> struct OverNodes {
         op((y * level.nx) + x, row, x, y);
       }
     }
+  }
+};
+
+/// The same for the cells of some squares of this level or, with `shift` 1, of the finer level.
+template <class Op, int kRun> struct OverSquares {
+  static constexpr int kWidth = 256;
+  MultigridView level;
+  const Cell* corners;
+  int cells, shift, parity; ///< `cells` is the number to visit.
+  ListedRows listed;
+  Op op;
+
+  [[nodiscard]] constexpr int lines() const { return divide_up(cells, kWidth * kRun); }
+
+  EDDY_INLINE void operator()(int i, int line) const {
+    if (line >= lines()) {
+      listed.visit<kRun>(level, ((line - lines()) * kWidth) + i, op);
+      return;
+    }
+    static_assert(kSquareSide == 1 << 3);
+    const int side_bits = 3 - shift;
+    const int first = ((line * kWidth) + i) * kRun;
+    for (int k = first; k < first + kRun && k < cells; ++k) {
+      const int place = parity < 0 ? k : 2 * k;
+      const Cell corner = corners[place >> (2 * side_bits)];
+      const int last = (1 << side_bits) - 1;
+      const int y = (corner.y >> shift) + (place >> side_bits & last);
+      const int x = (corner.x >> shift) + (place & last) + (parity < 0 ? 0 : (y + parity) & 1);
+      if (const int row = x < level.nx && y < level.ny ? level.row_at(x, y) : 0; row < 0) {
+        op((y * level.nx) + x, row, x, y);
+      }
+    }
+  }
+};
+
+struct Clear {
+  float* values;
+  EDDY_INLINE void operator()(int node, int /*row*/, int /*x*/, int /*y*/) const {
+    values[node] = 0;
   }
 };
 

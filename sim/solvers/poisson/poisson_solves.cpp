@@ -1,5 +1,6 @@
 #include "sim/solvers/poisson/poisson_solves.hpp"
 
+#include <chrono>
 #include <new>
 #include <utility>
 
@@ -8,6 +9,10 @@ namespace {
 
 /// Bytes a cell: for four working vectors and the coarse levels, and for a solution and a source.
 constexpr double kWorkingBytes = 23, kEquationBytes = 16;
+
+/// Beside a wall, one correction of the velocity leaves a part of the divergence. So a projection
+/// takes three, and then one round for the pressure.
+constexpr int kCorrections = 3;
 
 bool wants_pressure(const Scene& scene) {
   return scene.poisson.pressure || scene.poisson.smoothing > 0;
@@ -28,6 +33,9 @@ double poisson_bytes(const Scene& scene) {
 
 void PoissonSolves::follow() {
   const Scene& scene = flow_.scene;
+  if (projecting_) {
+    flow_changed();
+  }
   if (!wants_pressure(scene)) {
     pressure_.reset();
     report_.reset();
@@ -50,7 +58,9 @@ GridSolver& PoissonSolves::pressure() {
   if (walls_stale_) {
     // If the tables do not fit, the solver is dropped, because it cannot be used.
     std::unique_ptr<GridSolver> solver = std::move(pressure_);
-    solver->set_operator(build_hierarchy(flow_.geometry, open_sides(flow_.scene)));
+    const std::optional<Hierarchy> built = std::exchange(hierarchy_, {});
+    built ? solver->set_operator(*built)
+          : solver->set_operator(build_hierarchy(flow_.geometry, open_sides(flow_.scene)));
     pressure_ = std::move(solver);
     walls_stale_ = false;
   }
@@ -87,6 +97,9 @@ void PoissonSolves::update_now() {
 }
 
 void PoissonSolves::update() {
+  if (projecting_) {
+    flow_changed();
+  }
   const double time = flow_.clock.time();
   const Scene::Poisson& asked = flow_.scene.poisson;
   const bool moved =
@@ -148,8 +161,13 @@ void PoissonSolves::add_noise() {
   }
 }
 
-Projection PoissonSolves::project(double tolerance) {
+Projection PoissonSolves::project(double tolerance, std::optional<double> seconds) {
   const Phase phase(flow_.device, "projection");
+  const auto start = std::chrono::steady_clock::now();
+  const auto seconds_left = [&] {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    return seconds ? std::optional(*seconds - spent.count()) : std::nullopt;
+  };
   const int ranks = flow_.device.communicator().size();
   const auto cells = static_cast<double>(flow_.geometry.grid().cells());
   const double needed = 1.3 * (kWorkingBytes + kEquationBytes) * cells;
@@ -157,7 +175,20 @@ Projection PoissonSolves::project(double tolerance) {
   try {
     if (cells / ranks <= kMostPoissonCells &&
         (pressure_ || needed <= static_cast<double>(flow_.device.room()))) {
-      outcome = solve_and_project(tolerance);
+      if (projecting_ && projecting_->step == flow_.clock.steps) {
+        project_round(tolerance, seconds_left());
+      } else {
+        pressure();
+        projecting_ = {flow_.clock.steps};
+      }
+      while (projecting_->round <= kCorrections) {
+        if (seconds &&
+            flow_.device.communicator().any(*seconds_left() <= 0 || projecting_->iterations > 0)) {
+          return Projection::unfinished;
+        }
+        project_round(tolerance, seconds_left());
+      }
+      outcome = projecting_->choked ? Projection::choked : Projection::done;
     }
   } catch (const std::bad_alloc&) {
     if (ranks > 1) {
@@ -165,6 +196,7 @@ Projection PoissonSolves::project(double tolerance) {
     }
     report_.reset();
   }
+  hierarchy_.reset();
   flow_changed();
   follow();
   return outcome;
@@ -172,29 +204,41 @@ Projection PoissonSolves::project(double tolerance) {
 
 /// Each solve starts from zero with fixed settings. So the result does not depend on the solves
 /// that the user has switched on.
-Projection PoissonSolves::solve_and_project(double tolerance) {
-  GridSolver& solver = pressure();
+void PoissonSolves::project_round(double tolerance, std::optional<double> seconds) {
+  constexpr int kMostRoundIterations = 100;
+  auto& [step, round, iterations, choked] = *projecting_;
+  GridSolver& solver = *pressure_;
   const double speed = flow_.speed();
-  const auto converges = [&] {
-    solver.clear();
-    return solver.solve({Method::multigrid, tolerance, 100, 1, {}, {}}).converged();
-  };
-  // Beside a wall, one correction of the velocity leaves a part of the divergence. So it takes
-  // three.
-  for (int round = 0; round < 3; ++round) {
-    solver.pose([&](double* source) { flow_.block.find_mass_gain(speed, source); });
-    if (converges()) {
-      flow_.block.edit(SubtractGradient{solver.view().solution, speed});
+  if (iterations == 0) {
+    if (round < kCorrections) {
+      solver.pose([&](double* source) { flow_.block.find_mass_gain(speed, source); });
+    } else {
+      const ValueRange left_over = solver.range(); // In cells times the reference speed.
+      const Scene::Domain& domain = flow_.scene.domain;
+      choked = 5 * (left_over.most - left_over.least) > std::min(domain.nx, domain.ny);
+      solver.pose(Equation::slipping_pressure, flow_.block.view(), speed);
     }
+    solver.clear();
   }
-  const ValueRange left_over = solver.range(); // In cells times the reference speed.
-  solver.pose(Equation::slipping_pressure, flow_.block.view(), speed);
-  const bool usable = converges() && bearable(solver.range(), speed);
-  flow_.block.edit(SetPressure{usable ? solver.view().solution : nullptr, speed});
-  const Scene::Domain& domain = flow_.scene.domain;
-  return 5 * (left_over.most - left_over.least) > std::min(domain.nx, domain.ny)
-             ? Projection::choked
-             : Projection::done;
+  const SolveReport report = solver.solve({Method::multigrid,
+                                           tolerance,
+                                           kMostRoundIterations - iterations,
+                                           1,
+                                           {},
+                                           seconds,
+                                           iterations > 0});
+  if (report.outcome == SolveOutcome::out_of_time) {
+    iterations += report.iterations();
+    return;
+  }
+  if (round == kCorrections) {
+    const bool usable = report.converged() && bearable(solver.range(), speed);
+    flow_.block.edit(SetPressure{usable ? solver.view().solution : nullptr, speed});
+  } else if (report.converged()) {
+    flow_.block.edit(SubtractGradient{solver.view().solution, speed});
+  }
+  ++round;
+  iterations = 0;
 }
 
 SolutionView PoissonSolves::view(Source source) const {

@@ -12,6 +12,7 @@ enum class Projection : std::uint8_t {
   done,
   choked,  ///< A gap needs a faster jet than the lattice can carry, so fluid gathers before it.
   no_room, ///< There is not enough memory for the solve.
+  unfinished,
 };
 
 /// The Poisson solves that a running scene asks for. They hold memory only while they are on.
@@ -21,9 +22,19 @@ public:
 
   /// Call it when the scene has changed. It frees what is switched off, and allocates nothing.
   void follow();
-  void walls_changed() { walls_stale_ = true; }
+  void walls_changed() {
+    walls_stale_ = true;
+    hierarchy_.reset();
+  }
+  /// Whether the next solve of the pressure would first have to build the walls' hierarchy.
+  [[nodiscard]] bool lacks_hierarchy() const { return (walls_stale_ || !pressure_) && !hierarchy_; }
+  /// Takes that hierarchy, if it has been built elsewhere.
+  void take_hierarchy(Hierarchy hierarchy) { hierarchy_ = std::move(hierarchy); }
   /// The flow has changed suddenly, so the next update must solve, whatever the interval.
-  void flow_changed() { solved_at_.reset(); }
+  void flow_changed() {
+    solved_at_.reset();
+    projecting_.reset();
+  }
   /// The seconds that one update may take. Without a limit, each solve runs to its end.
   void set_time_limit(std::optional<double> seconds) { seconds_ = seconds; }
 
@@ -36,7 +47,9 @@ public:
   void add_noise();
 
   /// Removes the flow's divergence (Chorin, 1968), and sets the pressure to suit the new velocity.
-  Projection project(double tolerance);
+  /// With a time limit it may return `unfinished`. The next call then goes on, or starts again if
+  /// the flow or the scene has changed, or another solve has come between.
+  Projection project(double tolerance, std::optional<double> seconds = {});
 
   /// The last solve or smoothing of the pressure.
   [[nodiscard]] const std::optional<SolveReport>& report() const { return report_; }
@@ -55,14 +68,24 @@ public:
   [[nodiscard]] std::size_t bytes() const;
 
 private:
+  /// How far a projection has come.
+  struct Projecting {
+    std::int64_t step;
+    int round = 0;      ///< Each round is one solve.
+    int iterations = 0; ///< Those of the round so far.
+    bool choked = false;
+  };
+
   GridSolver& pressure();
   GridSolver& stream();
   SolveReport solve(GridSolver& solver, const SolveSettings& settings);
   void update_pressure(const SolveSettings& settings, bool moved);
-  Projection solve_and_project(double tolerance);
+  void project_round(double tolerance, std::optional<double> seconds);
 
   Flow flow_;
   std::unique_ptr<GridSolver> pressure_, stream_;
+  std::optional<Hierarchy> hierarchy_;
+  std::optional<Projecting> projecting_;
   bool walls_stale_ = true, unfinished_ = false;
   Scene::Poisson settings_;
   std::optional<double> seconds_, solved_at_;
