@@ -11,6 +11,13 @@ template <class Real> using Links = AxisLinks<FlowView<Real>>;
 /// The axes' four directions, in opposite pairs: 0 and 1 along x, 2 and 3 along y.
 constexpr int axis_direction(int k) { return k < 2 ? (k == 0 ? kE : kW) : (k == 2 ? kN : kS); }
 
+/// Whether a cell is plain, and not on an edge. Nearly all cells are, and
+/// their short way lets a GPU start all its loads at once.
+template <class Real> EDDY_INLINE bool in_open_fluid(const FlowView<Real>& flow, int x, int y) {
+  const CellRange all{0, 0, flow.boundaries.nx, flow.boundaries.ny};
+  return all.grown(-1).contains(x, y) && flow.walls.code(x, y) == kPlainCell;
+}
+
 /// Each cell's vorticity, and its acceleration by advection, the body force and a bed's drag.
 template <class Real> struct Kinematics {
   FlowView<Real> flow;
@@ -94,6 +101,18 @@ template <class Real> struct Kinematics {
   }
 
   EDDY_INLINE void operator()(int x, int y) const {
+    if (in_open_fluid(flow, x, y) && flow.beds == nullptr) {
+      const auto central = [&](int q) {
+        const Moments<Real> to = flow.stored(x + cx(q), y + cy(q));
+        const Moments<Real> from = flow.stored(x - cx(q), y - cy(q));
+        return Point{0, (to.ux - from.ux) / 2, (to.uy - from.uy) / 2};
+      };
+      const Point dx = central(kE);
+      const Point dy = central(kN);
+      accelerate(x, y, flow.stored(x, y), dx, dy);
+      vorticity[node_at(flow, x, y)] = float((dx.uy - dy.ux) * per_speed);
+      return;
+    }
     if (flow.walls.solid(x, y)) {
       return;
     }
@@ -108,6 +127,10 @@ template <class Real> struct Kinematics {
         vorticity[cell.index()] = float((dx.uy - dy.ux) * per_speed);
       }
     }
+    accelerate(x, y, m, dx, dy);
+  }
+
+  EDDY_INLINE void accelerate(int x, int y, const Moments<Real>& m, Point dx, Point dy) const {
     const Real scale = per_speed * per_speed;
     Real push_x = 2 * flow.stored.half_force_x();
     Real push_y = 2 * flow.stored.half_force_y();
@@ -115,8 +138,8 @@ template <class Real> struct Kinematics {
       push_x -= bed->loss_x;
       push_y -= bed->loss_y;
     }
-    along_x[cell.index()] = float((push_x - (m.ux * dx.ux) - (m.uy * dy.ux)) * scale);
-    along_y[cell.index()] = float((push_y - (m.ux * dx.uy) - (m.uy * dy.uy)) * scale);
+    along_x[node_at(flow, x, y)] = float((push_x - (m.ux * dx.ux) - (m.uy * dy.ux)) * scale);
+    along_y[node_at(flow, x, y)] = float((push_y - (m.ux * dx.uy) - (m.uy * dy.uy)) * scale);
   }
 };
 
@@ -156,8 +179,21 @@ template <class Real> struct PressureSource {
     return is_open(b.edges[side].type) ? (2 * double(face)) - double(gradient(cell, q)) : 0;
   }
 
+  /// In open fluid the viscous term, which is a curl, has no divergence.
+  [[nodiscard]] EDDY_INLINE double plain_source(int x, int y) const {
+    const int i = node_at(flow, x, y);
+    return ((double(along_x[i - 1]) - double(along_x[i + 1])) +
+            (double(along_y[node_at(flow, x, y - 1)]) - double(along_y[node_at(flow, x, y + 1)]))) /
+           2;
+  }
+
   EDDY_INLINE void operator()(int x, int y) const {
     const int i = node_at(flow, x, y);
+    const auto code = [&](int q) { return flow.walls.code(x + cx(q), y + cy(q)); };
+    if (in_open_fluid(flow, x, y) && (code(kE) | code(kW) | code(kN) | code(kS)) == kPlainCell) {
+      source[i] = plain_source(x, y);
+      return;
+    }
     if (flow.walls.solid(x, y)) {
       source[i] = solution[i] = 0;
       return;
