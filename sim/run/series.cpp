@@ -108,6 +108,11 @@ void Series::restart(double time) {
 }
 
 void Series::add(double time, double value, bool counted, std::size_t limit) {
+  // The series of a thousand bodies would otherwise all grow at the same sample, and hold up a
+  // frame.
+  const std::size_t room = std::min<std::size_t>(limit + 1, 4096);
+  times_.reserve(room);
+  values_.reserve(room);
   if (times_.size() >= limit) {
     summarise(times_.size() - (limit / 2));
   }

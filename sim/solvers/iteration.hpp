@@ -147,6 +147,17 @@ template <class Rows, class Wide, class Narrow> struct Step {
   }
 };
 
+/// Takes a few rows in each call. A GPU's thread then finds the rows beside its own in its cache.
+template <class Op> struct InBands {
+  int rows, ny;
+  Op op;
+  EDDY_INLINE void operator()(Sum& sum, int x, int band) const {
+    for (int y = band * rows; y < std::min((band + 1) * rows, ny); ++y) {
+      op(sum, x, y);
+    }
+  }
+};
+
 } // namespace iteration
 
 /// The working vectors, which several systems of one size may share. The solution and the residual
@@ -315,8 +326,13 @@ private:
       return std::sqrt(sum(name, op)) / size;
     }
     template <class Op> double sum(const char* name, const Op& op) {
+      const VectorLayout layout = rows.layout;
+      const int band = DeviceType::kIsHost ? 1 : std::clamp(layout.count >> 20, 1, 8);
+      const iteration::InBands<Op> in_bands{band, layout.ny, op};
       return system.total(
-          vectors.reducer_.template reduce<Sum>(name, rows.layout.nx, rows.layout.ny, op).value);
+          vectors.reducer_
+              .template reduce<Sum>(name, layout.nx, divide_up(layout.ny, band), in_bands)
+              .value);
     }
     template <class Op> void each(const char* name, const Op& op) {
       vectors.device_->for_each(name, rows.layout.nx, rows.layout.ny, op);

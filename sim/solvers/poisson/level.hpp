@@ -84,8 +84,25 @@ struct MultigridView {
         }
       }
     } else {
-      for (int k = rows[row].first_link; k < rows[row + 1].first_link; ++k) {
-        visit(links[k].node == kGround ? T(0) : values[links[k].node], links[k].weight);
+      // Four links at a time, so that a GPU waits for their loads together.
+      const int end = rows[row + 1].first_link;
+      EDDY_KEEP_LOOP
+      for (int first = rows[row].first_link; first < end; first += kSides) {
+        std::array<T, kSides> others{};
+        std::array<float, kSides> weights{};
+        EDDY_UNROLL
+        for (int k = 0; k < kSides; ++k) {
+          const Link link = links[std::min(first + k, end - 1)];
+          others[k] = values[link.node == kGround ? node : link.node];
+          others[k] = link.node == kGround ? T(0) : others[k];
+          weights[k] = link.weight;
+        }
+        EDDY_UNROLL
+        for (int k = 0; k < kSides; ++k) {
+          if (first + k < end) {
+            visit(others[k], weights[k]);
+          }
+        }
       }
     }
   }
