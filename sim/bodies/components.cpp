@@ -9,16 +9,29 @@ namespace eddyline {
 Components::Components(const Geometry& geometry) : geometry_(&geometry) {
   const Arc& held = geometry.held_tiles();
   int nodes = 0;
-  first_node_.reserve(held.count);
+  first_node_.reserve(held.count + 1);
   for (int place = 0; place < held.count; ++place) {
     const Tile* tile = geometry.tile(held.item(place));
     first_node_.push_back(nodes);
     nodes += tile != nullptr ? tile->pockets : 1;
   }
+  first_node_.push_back(nodes);
   parent_.resize(nodes);
   std::iota(parent_.begin(), parent_.end(), 0);
-  for (int place = 0; place < held.count; ++place) {
-    join_neighbours(held.item(place));
+  const Grid& grid = geometry.grid();
+  const int columns = grid.tiles_x();
+  for (int start = 0; start < held.count; start += columns) {
+    // Where this row of tiles, and those below and above it, start among the held tiles.
+    std::array<int, 3> rows{};
+    for (int way = -1; way <= 1; ++way) {
+      const int row = (held.item(start) / columns) + way;
+      const int first = wrap_once(row, grid.tiles_y()) * columns;
+      const bool reached = grid.periodic_y || (row >= 0 && row < grid.tiles_y());
+      rows[way + 1] = reached && held.holds(first) ? held.place(first) : -1;
+    }
+    for (int column = 0; column < columns; ++column) {
+      join_neighbours(rows, column);
+    }
   }
   if (geometry.communicator().size() > 1) {
     join_across_seams();
@@ -84,45 +97,52 @@ void Components::join(int one, int other) {
 }
 
 /// A link is open from both of its ends or from neither, so only one of two tiles needs to look.
-void Components::join_neighbours(int index) {
+void Components::join_neighbours(const std::array<int, 3>& rows, int column) {
   const Grid& grid = geometry_->grid();
-  const Arc& held = geometry_->held_tiles();
-  const CellRange range = grid.cells_of(index);
-  const Tile* tile = geometry_->tile(index);
-  const int first = first_node_[held.place(index)];
-  for (int q = 1; q <= (tile != nullptr ? kSE : kN); ++q) {
-    // The first cell past the tile in this direction.
-    const int x = cx(q) > 0 ? range.x1 : range.x0 + cx(q);
-    const int y = cy(q) > 0 ? range.y1 : range.y0 + cy(q);
-    const int next = grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny));
-    if (!grid.reaches(x, y) || !held.holds(next)) {
-      continue;
+  const int columns = grid.tiles_x();
+  const auto tile_at = [&](int place) {
+    return geometry_->tile(geometry_->held_tiles().item(place));
+  };
+  const auto place_towards = [&](int q) {
+    const int x = column + cx(q);
+    const bool reached = rows[1 + cy(q)] >= 0 && (grid.periodic_x || (x >= 0 && x < columns));
+    return reached ? rows[1 + cy(q)] + wrap_once(x, columns) : -1;
+  };
+  const int place = rows[1] + column;
+  const int first = first_node_[place];
+  const Tile* tile = tile_at(place);
+  if (tile == nullptr) {
+    for (const int next : {place_towards(kE), place_towards(kN)}) {
+      if (next >= 0 && tile_at(next) == nullptr) {
+        join(first, first_node_[next]);
+      }
     }
-    const Tile* other = geometry_->tile(next);
-    const unsigned exit = exit_bit(range, x, y);
-    if (tile == nullptr) {
-      if (other == nullptr) {
-        join(first, first_node_[held.place(next)]);
+    return;
+  }
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    const int next = place_towards(q);
+    const int others = next >= 0 ? first_node_[next + 1] - first_node_[next] : 0;
+    for (int pocket = 0; others == 1 && pocket < tile->pockets; ++pocket) {
+      if ((tile->exits[pocket] & exit_bit({0, 0, 1, 1}, cx(q), cy(q))) != 0) {
+        join(first + pocket, first_node_[next]);
       }
-    } else if (other == nullptr || other->pockets == 1) {
-      for (int pocket = 0; pocket < tile->pockets; ++pocket) {
-        if ((tile->exits[pocket] & exit) != 0) {
-          join(first + pocket, first_node_[held.place(next)]);
-        }
-      }
-    } else if (tile->pockets > 1 && other->pockets > 1 && q <= kNW) {
-      join_by_links(
-          *tile, range,
-          range.shifted(cx(q) * (range.width() - 1), cy(q) * (range.height() - 1)).within(range),
-          exit);
+    }
+    if (others > 1 && tile->pockets > 1 && q <= kNW) {
+      join_by_links(geometry_->held_tiles().item(place), q);
     }
   }
 }
 
-/// Follows each open link from the cells of `border` into one neighbouring tile.
-void Components::join_by_links(const Tile& tile, const CellRange& range, const CellRange& border,
-                               unsigned exit) {
+/// Follows each open link from a tile into its neighbour in one direction.
+void Components::join_by_links(int index, int towards) {
   const Grid& grid = geometry_->grid();
+  const Tile& tile = *geometry_->tile(index);
+  const CellRange range = grid.cells_of(index);
+  const CellRange border =
+      range.shifted(cx(towards) * (range.width() - 1), cy(towards) * (range.height() - 1))
+          .within(range);
+  const unsigned exit = exit_bit({0, 0, 1, 1}, cx(towards), cy(towards));
   for (int y = border.y0; y < border.y1; ++y) {
     for (int x = border.x0; x < border.x1; ++x) {
       const WallCell* wall = tile.wall_at(x, y);

@@ -26,13 +26,12 @@ private:
   int root(int node);
   [[nodiscard]] int shared_root(int number) const;
   void join(int one, int other);
-  void join_neighbours(int index);
-  void join_by_links(const Tile& tile, const CellRange& range, const CellRange& border,
-                     unsigned exit);
+  void join_neighbours(const std::array<int, 3>& rows, int column);
+  void join_by_links(int index, int towards);
   void join_across_seams();
 
   const Geometry* geometry_;
-  std::vector<int> first_node_; ///< By held tile.
+  std::vector<int> first_node_; ///< By held tile, and then the count of nodes.
   std::vector<int> parent_;
   int first_number_ = 0;      ///< The global number of this rank's first node.
   std::map<int, int> shared_; ///< The parents of all ranks' components that reach a seam.

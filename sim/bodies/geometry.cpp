@@ -222,7 +222,14 @@ void Geometry::set_bodies(const std::vector<Body>& bodies, const Geometry* leade
       }
       mark(old, kept, dirty);
     }
+    const auto marked = std::ssize(dirty);
     mark(now, kept, dirty);
+    if (!now.erase && !now.porous) { // More solid cannot change a tile that is all solid.
+      const auto buried = [&](int index) {
+        return tile(index) != nullptr && tile(index)->pockets == 0;
+      };
+      dirty.erase(std::remove_if(dirty.begin() + marked, dirty.end(), buried), dirty.end());
+    }
   }
   bodies_.insert(bodies_.erase(bodies_.begin() + start, bodies_.end() - end), after.begin(),
                  after.end());
@@ -299,7 +306,10 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   }
 
   std::vector<std::shared_ptr<const Tile>> drawn(dirty.size());
-  cpu::for_each_task(static_cast<int>(dirty.size()), dirty.size() > 32,
+  // A brush's few tiles take few threads: with all cores in use, a frame often waits for one of
+  // them.
+  const auto tasks = static_cast<int>(dirty.size());
+  cpu::for_each_task(tasks, tasks > 256 ? tasks : (tasks > 16 ? 6 : 1),
                      [&](int i) { drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i])); });
 
   std::vector<int> changed;

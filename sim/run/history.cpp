@@ -74,14 +74,14 @@ void History::record_rows(const Record& record) {
   }
 }
 
-void History::follow(const Record& record, double time) {
+void History::follow(const Record& record, double time, bool renamed) {
   if (time == 0) {
     clear();
   }
   while (last_time_ > time) {
     remove_last_row();
   }
-  if (on_) {
+  if (on_ && (renamed || present_.empty())) {
     name_columns(record);
   }
   if (chunks_.empty()) { // An older checkpoint has no table, but its record has samples.

@@ -17,8 +17,9 @@ class History {
 public:
   /// Call after each sample. Adds the missing rows, and updates the last row.
   void record_rows(const Record& record);
-  /// Call it when the bodies or the probes may have changed, or the clock has jumped to `time`.
-  void follow(const Record& record, double time);
+  /// Call it when the scene has changed, or the clock has jumped to `time`. `renamed` says that the
+  /// record has other bodies or probes than before.
+  void follow(const Record& record, double time, bool renamed = true);
   /// Stops all recording, for a run that saves no history.
   void switch_off();
 

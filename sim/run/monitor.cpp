@@ -9,8 +9,12 @@ namespace eddyline {
 namespace {
 
 /// Makes one history for each name, in that order. A name that was there before keeps its history.
+/// Returns false if nothing has changed.
 template <class History>
-void rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
+bool rename_to(std::vector<History>& histories, const std::vector<std::string>& names) {
+  if (std::ranges::equal(histories, names, {}, &History::name)) {
+    return false;
+  }
   std::unordered_map<std::string, History> old;
   for (History& history : histories) {
     const std::string name = history.name;
@@ -21,6 +25,7 @@ void rename_to(std::vector<History>& histories, const std::vector<std::string>& 
     histories.push_back(std::move(old[name]));
     histories.back().name = name;
   }
+  return true;
 }
 
 } // namespace
@@ -58,7 +63,7 @@ void Monitor::follow() {
       slots_.push_back(simulation_->geometry().slot_of(i));
     }
   }
-  rename_to(record_.bodies, names);
+  bool renamed = rename_to(record_.bodies, names);
 
   names.clear();
   std::vector<SamplePoint> points;
@@ -66,7 +71,7 @@ void Monitor::follow() {
     names.push_back(probe.name);
     points.push_back({probe.at, {}});
   }
-  rename_to(record_.probes, names);
+  renamed = rename_to(record_.probes, names) || renamed;
   placed_probes_ = scene.probes;
 
   constexpr int kPointsOfLine = 5;
@@ -87,7 +92,7 @@ void Monitor::follow() {
     average_from_ = scene.run.average_from;
     restart();
   }
-  history_.follow(record_, simulation_->time());
+  history_.follow(record_, simulation_->time(), renamed);
   queue_sample();
   fetch_samples();
 }

@@ -164,8 +164,10 @@ void check_list(const Scene& scene, const std::vector<Item>& items, const std::s
   std::set<std::string_view> names;
   for (const Item& item : items) {
     const std::string at = fmt::format("{}[{}].", list, names.size());
-    require(!item.name.empty(), at + "name", "must not be empty");
-    require(names.insert(item.name).second, at + "name", '"' + item.name + "\" is used twice");
+    if (item.name.empty() || !names.insert(item.name).second) {
+      throw SceneError(at + "name", item.name.empty() ? "must not be empty"
+                                                      : '"' + item.name + "\" is used twice");
+    }
     if constexpr (std::is_same_v<Item, Body>) {
       check_shape(scene, item.shape, at);
     }

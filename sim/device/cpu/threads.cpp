@@ -78,9 +78,9 @@ void start_threads(const Network::Place& place) {
   });
 }
 
-void for_each_task(int count, bool shared, const std::function<void(int)>& work) {
+void for_each_task(int count, int most_threads, const std::function<void(int)>& work) {
   std::exception_ptr failure; // An exception must not leave an OpenMP loop.
-#pragma omp parallel for schedule(dynamic) num_threads(shared ? thread_count() : 1)
+#pragma omp parallel for schedule(dynamic) num_threads(std::min(most_threads, thread_count()))
   for (int i = 0; i < count; ++i) {
     try {
       work(i);
