@@ -9,16 +9,29 @@ namespace eddyline {
 Components::Components(const Geometry& geometry) : geometry_(&geometry) {
   const Arc& held = geometry.held_tiles();
   int nodes = 0;
-  first_node_.reserve(held.count);
+  first_node_.reserve(held.count + 1);
   for (int place = 0; place < held.count; ++place) {
     const Tile* tile = geometry.tile(held.item(place));
     first_node_.push_back(nodes);
     nodes += tile != nullptr ? tile->pockets : 1;
   }
+  first_node_.push_back(nodes);
   parent_.resize(nodes);
   std::iota(parent_.begin(), parent_.end(), 0);
-  for (int place = 0; place < held.count; ++place) {
-    join_across_border(held.item(place));
+  const Grid& grid = geometry.grid();
+  const int columns = grid.tiles_x();
+  for (int start = 0; start < held.count; start += columns) {
+    // Where this row of tiles, and those below and above it, start among the held tiles.
+    std::array<int, 3> rows{};
+    for (int way = -1; way <= 1; ++way) {
+      const int row = (held.item(start) / columns) + way;
+      const int first = wrap_once(row, grid.tiles_y()) * columns;
+      const bool reached = grid.periodic_y || (row >= 0 && row < grid.tiles_y());
+      rows[way + 1] = reached && held.holds(first) ? held.place(first) : -1;
+    }
+    for (int column = 0; column < columns; ++column) {
+      join_neighbours(rows, column);
+    }
   }
   if (geometry.communicator().size() > 1) {
     join_across_seams();
@@ -77,52 +90,65 @@ int Components::root(int node) {
   return node;
 }
 
-void Components::join_across_border(int index) {
+void Components::join(int one, int other) {
+  const int here = root(one);
+  const int there = root(other);
+  parent_[std::max(here, there)] = std::min(here, there);
+}
+
+/// A link is open from both of its ends or from neither, so only one of two tiles needs to look.
+void Components::join_neighbours(const std::array<int, 3>& rows, int column) {
   const Grid& grid = geometry_->grid();
-  const CellRange range = grid.cells_of(index);
-  const Tile* tile = geometry_->tile(index);
-  std::pair last{0, 0};
-  const auto join = [&](int x, int y, int q) {
-    const int to_x = x + cx(q);
-    const int to_y = y + cy(q);
-    if (range.contains(to_x, to_y) || !grid.reaches(to_x, to_y)) {
-      return;
-    }
-    const Cell to{wrap_once(to_x, grid.nx), wrap_once(to_y, grid.ny)};
-    if (!geometry_->held_tiles().holds(grid.tile_at(to.x, to.y))) {
-      return;
-    }
-    const std::pair ends{node(x, y), node(to.x, to.y)};
-    if (std::exchange(last, ends) != ends) {
-      const int here = root(ends.first);
-      const int there = root(ends.second);
-      parent_[std::max(here, there)] = std::min(here, there);
-    }
+  const int columns = grid.tiles_x();
+  const auto tile_at = [&](int place) {
+    return geometry_->tile(geometry_->held_tiles().item(place));
   };
-  // A plain cell needs only its east and north links. Each other neighbour either is plain and
-  // joins this cell by the same rule, or tests all of its own links.
+  const auto place_towards = [&](int q) {
+    const int x = column + cx(q);
+    const bool reached = rows[1 + cy(q)] >= 0 && (grid.periodic_x || (x >= 0 && x < columns));
+    return reached ? rows[1 + cy(q)] + wrap_once(x, columns) : -1;
+  };
+  const int place = rows[1] + column;
+  const int first = first_node_[place];
+  const Tile* tile = tile_at(place);
   if (tile == nullptr) {
-    // Beside a tile with walls, each border cell may touch a different pocket.
-    const auto mixed = [&](int x, int y) {
-      return geometry_->tile(grid.tile_at(wrap_once(x, grid.nx), wrap_once(y, grid.ny))) != nullptr;
-    };
-    for (int y = mixed(range.x1, range.y0) ? range.y0 : range.y1 - 1; y < range.y1; ++y) {
-      join(range.x1 - 1, y, kE);
-    }
-    for (int x = mixed(range.x0, range.y1) ? range.x0 : range.x1 - 1; x < range.x1; ++x) {
-      join(x, range.y1 - 1, kN);
+    for (const int next : {place_towards(kE), place_towards(kN)}) {
+      if (next >= 0 && tile_at(next) == nullptr) {
+        join(first, first_node_[next]);
+      }
     }
     return;
   }
-  for (int y = range.y0; y < range.y1 && tile->pockets > 0; ++y) {
-    const bool whole_row = y == range.y0 || y == range.y1 - 1;
-    for (int x = range.x0; x < range.x1; x += whole_row ? 1 : std::max(1, range.width() - 1)) {
-      const WallCell* wall = tile->wall_at(x, y);
-      const int last_link =
-          wall != nullptr ? kSE : (tile->codes[place_in_tile(x, y)] == kPlainCell ? kN : kRest);
-      for (int q = 1; q <= last_link; ++q) {
-        if (wall == nullptr || !wall->cut(q)) {
-          join(x, y, q);
+  EDDY_UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    const int next = place_towards(q);
+    const int others = next >= 0 ? first_node_[next + 1] - first_node_[next] : 0;
+    for (int pocket = 0; others == 1 && pocket < tile->pockets; ++pocket) {
+      if ((tile->exits[pocket] & exit_bit({0, 0, 1, 1}, cx(q), cy(q))) != 0) {
+        join(first + pocket, first_node_[next]);
+      }
+    }
+    if (others > 1 && tile->pockets > 1 && q <= kNW) {
+      join_by_links(geometry_->held_tiles().item(place), q);
+    }
+  }
+}
+
+/// Follows each open link from a tile into its neighbour in one direction.
+void Components::join_by_links(int index, int towards) {
+  const Grid& grid = geometry_->grid();
+  const Tile& tile = *geometry_->tile(index);
+  const CellRange range = grid.cells_of(index);
+  const CellRange border =
+      range.shifted(cx(towards) * (range.width() - 1), cy(towards) * (range.height() - 1))
+          .within(range);
+  const unsigned exit = exit_bit({0, 0, 1, 1}, cx(towards), cy(towards));
+  for (int y = border.y0; y < border.y1; ++y) {
+    for (int x = border.x0; x < border.x1; ++x) {
+      const WallCell* wall = tile.wall_at(x, y);
+      for (int q = 1; q < kDirections && tile.codes[place_in_tile(x, y)] != kSolidCell; ++q) {
+        if (exit_bit(range, x + cx(q), y + cy(q)) == exit && (wall == nullptr || !wall->cut(q))) {
+          join(node(x, y), node(wrap_once(x + cx(q), grid.nx), wrap_once(y + cy(q), grid.ny)));
         }
       }
     }

@@ -5,7 +5,7 @@
 //                                       `product<Wide>(vector, x, y)`
 //   relaxation(method)                  the factor that suits Jacobi or SOR
 //   sweep(x, b, order, count, factor)   Gauss-Seidel in place
-//   cycle(z, r, sweeps)                 a V-cycle from z = 0
+//   cycle(z, r, sweeps)                 a V-cycle from zero, whatever z holds
 //   share(vector), total(sum)           what a product and a sum need from other ranks
 //
 // A System whose rows may differ greatly in scale also declares `kUnevenRows`. Its largest rows can
@@ -17,6 +17,7 @@
 #include "sim/solvers/method.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace eddyline {
 
@@ -146,6 +147,17 @@ template <class Rows, class Wide, class Narrow> struct Step {
   }
 };
 
+/// Takes a few rows in each call. A GPU's thread then finds the rows beside its own in its cache.
+template <class Op> struct InBands {
+  int rows, ny;
+  Op op;
+  EDDY_INLINE void operator()(Sum& sum, int x, int band) const {
+    for (int y = band * rows; y < std::min((band + 1) * rows, ny); ++y) {
+      op(sum, x, y);
+    }
+  }
+};
+
 } // namespace iteration
 
 /// The working vectors, which several systems of one size may share. The solution and the residual
@@ -196,8 +208,9 @@ private:
     const Wide* source;
     const SolveSettings& settings;
     Clock::time_point start = Clock::now();
-    double size = 1;      ///< |b|
-    double alignment = 0; ///< The last r . z, or 0 before CG's first step.
+    double size = 1; ///< |b|
+    /// The last r . z, or 0 before CG's first step.
+    double alignment = settings.resumes ? vectors.last_alignment_ : 0;
 
     SolveReport to_end() {
       size = std::sqrt(sum("norm", iteration::Square<Wide>{rows.layout, source}));
@@ -210,9 +223,9 @@ private:
       for (bool again = true; again;) {
         const double before = worst_residual(report);
         iterate(report);
-        if (alignment != 0) {
+        vectors.last_alignment_ = std::exchange(alignment, 0);
+        if (vectors.last_alignment_ != 0) {
           report.residuals.back() = true_residual();
-          alignment = 0;
         }
         again = report.converged() && !within_tolerance(report);
         if (again && !(worst_residual(report) < before / 2)) {
@@ -277,7 +290,9 @@ private:
 
     double conjugate_step(double residual) {
       const auto [r, z, p] = vectors.scratch();
-      vectors.device_->clear(z, rows.layout.count * sizeof(Narrow));
+      if (settings.method != Method::multigrid) {
+        vectors.device_->clear(z, rows.layout.count * sizeof(Narrow));
+      }
       if (settings.method == Method::cg_jacobi) {
         each("Jacobi", iteration::Jacobi<Rows, Narrow>{rows, r, z, 1});
       } else if (settings.method == Method::cg_symgs) {
@@ -311,8 +326,13 @@ private:
       return std::sqrt(sum(name, op)) / size;
     }
     template <class Op> double sum(const char* name, const Op& op) {
+      const VectorLayout layout = rows.layout;
+      const int band = DeviceType::kIsHost ? 1 : std::clamp(layout.count >> 20, 1, 8);
+      const iteration::InBands<Op> in_bands{band, layout.ny, op};
       return system.total(
-          vectors.reducer_.template reduce<Sum>(name, rows.layout.nx, rows.layout.ny, op).value);
+          vectors.reducer_
+              .template reduce<Sum>(name, layout.nx, divide_up(layout.ny, band), in_bands)
+              .value);
     }
     template <class Op> void each(const char* name, const Op& op) {
       vectors.device_->for_each(name, rows.layout.nx, rows.layout.ny, op);
@@ -326,6 +346,7 @@ private:
   Buffer<Wide> residual_;
   Buffer<Narrow> scaled_, preconditioned_, direction_;
   typename DeviceType::Reducer reducer_;
+  double last_alignment_ = 0;
 };
 
 } // namespace eddyline

@@ -22,6 +22,10 @@ constexpr bool has_link(int row, int side) { return (row >> side & 1) != 0; }
 /// A void cell is solid or an isolated fluid cell. On a coarse level, it contains only void cells.
 inline constexpr int kRegular = unlisted(0), kVoid = unlisted((1 << kSides) - 1);
 
+/// Away from walls, the V-cycle takes a square of cells through all its sweeps at once. Its result
+/// there depends on the cells up to kCycleReach away.
+inline constexpr int kSquareSide = 8, kCycleReach = 4;
+
 struct Link {
   int node;
   float weight;
@@ -80,8 +84,25 @@ struct MultigridView {
         }
       }
     } else {
-      for (int k = rows[row].first_link; k < rows[row + 1].first_link; ++k) {
-        visit(links[k].node == kGround ? T(0) : values[links[k].node], links[k].weight);
+      // Four links at a time, so that a GPU waits for their loads together.
+      const int end = rows[row + 1].first_link;
+      EDDY_KEEP_LOOP
+      for (int first = rows[row].first_link; first < end; first += kSides) {
+        std::array<T, kSides> others{};
+        std::array<float, kSides> weights{};
+        EDDY_UNROLL
+        for (int k = 0; k < kSides; ++k) {
+          const Link link = links[std::min(first + k, end - 1)];
+          others[k] = values[link.node == kGround ? node : link.node];
+          others[k] = link.node == kGround ? T(0) : others[k];
+          weights[k] = link.weight;
+        }
+        EDDY_UNROLL
+        for (int k = 0; k < kSides; ++k) {
+          if (first + k < end) {
+            visit(others[k], weights[k]);
+          }
+        }
       }
     }
   }
