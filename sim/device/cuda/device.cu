@@ -133,16 +133,6 @@ void CudaDevice::finish() const {
 
 void CudaDevice::side_by_side(const std::function<void()>& aside,
                               const std::function<void()>& main) const {
-  if (getenv("K_SEQ")) {
-    if (atoi(getenv("K_SEQ"))) {
-      main();
-      aside();
-    } else {
-      aside();
-      main();
-    }
-    return;
-  } // EXP
   if (communicator().size() > 1) { // The exchange of halos keeps to the main stream.
     Device::side_by_side(aside, main);
     return;
