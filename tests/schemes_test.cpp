@@ -131,8 +131,11 @@ TEST_P(Schemes, GiveTheSameForcesWhenTheyAreSampledBetweenPasses) {
     simulation.set_scheme(scheme);
     Monitor monitor(simulation);
     Schedule(monitor).advance(600);
-    return std::tuple{monitor.bodies().at(1)["cd"].all().values,
-                      monitor.probes().at(0)["ux"].all().values, simulation.fields().state_hash()};
+    const auto copy = [](const Series& series) {
+      return std::vector(series.all().values.begin(), series.all().values.end());
+    };
+    return std::tuple{copy(monitor.bodies().at(1)["cd"]), copy(monitor.probes().at(0)["ux"]),
+                      simulation.fields().state_hash()};
   };
   const auto plain = history(Scheme::split);
   EXPECT_GT(std::get<0>(plain).size(), 30U);

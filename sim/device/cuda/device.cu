@@ -149,7 +149,6 @@ void CudaDevice::side_by_side(const std::function<void()>& aside,
     stream_ = own;
     --busy_side_streams_;
     side.join();
-    last_wait_ = ++waits_;
   };
   try {
     aside();

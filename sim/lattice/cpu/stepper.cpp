@@ -1,241 +1,13 @@
 #include "sim/lattice/cpu/stepper.hpp"
 
-#include "sim/lattice/cpu/row.hpp"
+#include "sim/lattice/cpu/patches.hpp"
+#include "sim/lattice/cpu/special_cells.hpp"
 #include "sim/lattice/cpu/stream_into.hpp"
 
 #include <utility>
 
 namespace eddyline::cpu {
 namespace {
-
-/// Calls `fluid(x)` for each cell from x0 to x1 in row y that a plain step gets wrong, and
-/// `solid(x)` for each solid one. `ends_differ` says that it gets the row's first and last cell
-/// wrong.
-template <class Real, class Fluid, class Solid>
-void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int x0, int x1, int y,
-                       bool ends_differ, const Fluid& fluid, const Solid& solid) {
-  const bool edge_row = b.touches(kBottom, 0, y) || b.touches(kTop, 0, y);
-  for (int x = x0; x < x1;) {
-    const int end = std::min(((x / kTileSide) + 1) * kTileSide, x1);
-    const Tile* tile = geometry.tile(geometry.grid().tile_at(x, y));
-    if (tile != nullptr && (y < tile->occupied.y0 || y >= tile->occupied.y1)) {
-      tile = nullptr;
-    }
-    for (; (tile != nullptr || edge_row || (ends_differ && (x == 0 || end == b.nx))) && x < end;
-         ++x) {
-      const CellCode code = tile != nullptr ? tile->codes[place_in_tile(x, y)] : kPlainCell;
-      if (code == kSolidCell) {
-        solid(x);
-      } else if (code != kPlainCell || edge_row || (ends_differ && (x == 0 || x == b.nx - 1))) {
-        fluid(x);
-      }
-    }
-    x = end;
-  }
-}
-
-/// A plain step leaves nonsense in a solid cell, which would soon overflow.
-template <class Real> void clear_cell(Run<Real> run, int x, int values) {
-  for (int value = 0; value < values; ++value) {
-    run.data[(value * run.pitch) + x] = 0;
-  }
-}
-
-/// Whether a range of cells, which may wrap round, has no wall and no edge.
-template <class Real>
-bool is_plain(const Geometry& geometry, const Boundaries<Real>& b, const CellRange& cells) {
-  bool plain = b.periodic_x() && b.periodic_y();
-  for (int y = cells.y0; y < cells.y1 && plain; ++y) {
-    const int row = wrap(y, b.ny);
-    const bool new_tiles = y == cells.y0 || row % kTileSide == 0;
-    for (int x = cells.x0; x < cells.x1 && new_tiles;
-         x += std::min(kTileSide - (wrap(x, b.nx) % kTileSide), b.nx - wrap(x, b.nx))) {
-      plain = plain && geometry.tile(geometry.grid().tile_at(wrap(x, b.nx), row)) == nullptr;
-    }
-  }
-  return plain;
-}
-
-/// The same as `arrive`. Most cells that need a rule lie on one side, with no body near, and the
-/// rule for a known side is far shorter.
-template <class Real, class Around>
-Populations<Real> arrive_quickly(Around& around, int x, int y, const WallCell* wall,
-                                 const Boundaries<Real>& b, const StepValues<Real>& values) {
-  const unsigned touched = wall == nullptr ? Sides::touched(b, x, y).bits : 0;
-  EDDY_UNROLL
-  for (int side = 0; side < kSides; ++side) {
-    if (const Sides sides{1U << side}; touched == sides.bits && !needs_softening(side, b)) {
-      Populations<Real> f = around.pulled();
-      cross_edges(f, sides, edge_links(sides, x, y, nullptr, b, values), around, b, values);
-      return f;
-    }
-  }
-  return arrive(around, x, y, wall, b, values);
-}
-
-/// One thread's ring buffers of rows, and its walk over one patch of the grid.
-template <class Real> class PatchWalker {
-public:
-  static constexpr int kDepth = Stepper<Real>::kDepth;
-  /// Columns in a ring, halos included. All the rings together take a quarter of a megabyte.
-  static constexpr int kColumns = 1024 / sizeof(Real);
-  static constexpr int kWidestPatch = kColumns - (2 * kDepth);
-
-  void walk(const Pass<Real>& pass, const Geometry& geometry, const CellRange& patch) {
-    pass_ = &pass;
-    patch_ = patch;
-    halo_ = patch.grown(kDepth);
-    const Boundaries<Real>& b = pass.lattice.boundaries;
-    plain_ = is_plain(geometry, b, halo_);
-    const auto exists = [&](int y) { return b.periodic_y() || (y >= 0 && y < b.ny); };
-    outflow_.resize(static_cast<std::size_t>(kSides) * std::max(halo_.width(), halo_.height()));
-    for_outlet_cells(halo_, [&](double& kept, int index) { kept = pass.lattice.outflow[index]; });
-
-    // Substep n is n time steps ahead. It is one row behind substep n - 1, and one cell smaller on
-    // every side, because each step invalidates the outermost cells of the halo.
-    for (int front = halo_.y0; front < halo_.y1; ++front) {
-      if (exists(front)) {
-        load(front);
-      }
-      for (int substep = 1; substep <= kDepth; ++substep) {
-        if (const int y = front - substep; y >= halo_.y0 + substep && exists(y)) {
-          step(substep, y, geometry, pass.values[substep - 1]);
-        }
-      }
-    }
-    for_outlet_cells(patch_, [&](double& kept, int index) { pass.target_outflow[index] = kept; });
-  }
-
-private:
-  static constexpr int kPadding = 64 / sizeof(Real); ///< A cache line on the left of each run.
-  static constexpr int kPitch = kColumns + kPadding;
-
-  struct Neighbours {
-    std::array<const Real*, 3> rows; ///< At the cell's own column.
-    PatchWalker* walker;
-    int x, y;
-
-    [[nodiscard]] Real sent(int q, int dx, int dy) const { return rows[1 + dy][(q * kPitch) + dx]; }
-    [[nodiscard]] Populations<Real> pulled() const {
-      return pull<Real>([this](int q, int dx, int dy) { return sent(q, dx, dy); });
-    }
-    [[nodiscard]] Populations<Real> own() const { return beside(0, 0); }
-    [[nodiscard]] Populations<Real> beside(int dx, int dy) const {
-      return each_direction<Real>([&](int q) { return sent(q, dx, dy); });
-    }
-    [[nodiscard]] double mean_outflow(int side) const { return walker->outflow(side, x, y); }
-    void set_mean_outflow(int side, double value) const { walker->outflow(side, x, y) = value; }
-  };
-
-  // In this class, x and y are not wrapped at a periodic edge.
-  [[nodiscard]] Real* ring(int substep, int x, int y) const {
-    const int slot = (substep * 3) + ((y - halo_.y0) % 3);
-    return rings_->values.data() + (slot * kDirections * kPitch) + kPadding + (x - halo_.x0);
-  }
-  double& outflow(int side, int x, int y) {
-    return outflow_[(kSides * (is_upright(side) ? y - halo_.y0 : x - halo_.x0)) + side];
-  }
-
-  /// Calls `visit(x0, x1, shift)` for each run of grid columns. Column x is at x + shift here.
-  template <class Visit> void for_runs(int from, int to, const Visit& visit) const {
-    const Boundaries<Real>& b = pass_->lattice.boundaries;
-    if (!b.periodic_x()) {
-      visit(std::max(from, 0), std::min(to, b.nx), 0);
-      return;
-    }
-    for (int shift = from - wrap(from, b.nx); shift < to; shift += b.nx) {
-      visit(std::max(from - shift, 0), std::min(to - shift, b.nx), shift);
-    }
-  }
-
-  template <class Visit> void for_outlet_cells(const CellRange& range, const Visit& visit) {
-    const Boundaries<Real>& b = pass_->lattice.boundaries;
-    for (int side = 0; side < kSides; ++side) {
-      const bool upright = is_upright(side);
-      const int end = upright ? range.y1 : range.x1;
-      for (int i = upright ? range.y0 : range.x0; b.edges[side].absorbs() && i < end; ++i) {
-        const auto [x, y] = edge_cell(b.nx, b.ny, side, i);
-        if (range.contains(x, y)) {
-          visit(outflow(side, x, y), edge_index(b.nx, b.ny, side, wrap(x, b.nx), wrap(y, b.ny)));
-        }
-      }
-    }
-  }
-
-  void load(int y) {
-    const StoredCells<Real>& field = pass_->lattice.field;
-    const int stored_y = wrap(y, pass_->lattice.boundaries.ny);
-    for_runs(halo_.x0, halo_.x1, [&](int x0, int x1, int shift) {
-      find_leaving<Real>({&field.at(0, x0, stored_y), field.pitch},
-                         {ring(0, x0 + shift, y), kPitch}, x1 - x0, field.relaxation);
-    });
-  }
-
-  /// Prefetches one substep's share of the rows that the walk's next round reads and writes.
-  void prefetch(int substep, int y) const {
-    const CellArray<Real>& field = pass_->lattice.field;
-    const int ny = pass_->lattice.boundaries.ny;
-    const int read_y = y + substep + 1;
-    const int write_y = read_y - kDepth;
-    const auto ask = [&](const Real* row, int x0, int x1, auto writing) {
-      for (int value = substep - 1; value < field.values; value += kDepth) {
-        for (int x = std::max(x0, 0) / kPadding * kPadding; x < x1; x += kPadding) {
-          __builtin_prefetch(row + (value * field.pitch) + x, int{decltype(writing)::value}, 2);
-        }
-      }
-    };
-    if (read_y < std::min(halo_.y1, ny) && read_y >= 0) {
-      ask(field.row(read_y), halo_.x0, std::min(halo_.x1, field.pitch), std::false_type{});
-    }
-    if (write_y >= patch_.y0 && write_y < patch_.y1) {
-      ask(pass_->target.row(write_y), patch_.x0, patch_.x1, std::true_type{});
-    }
-  }
-
-  void step(int substep, int y, const Geometry& geometry, const StepValues<Real>& values) {
-    const Lattice<Real>& lattice = pass_->lattice;
-    const Boundaries<Real>& b = lattice.boundaries;
-    const bool last = substep == kDepth;
-    const int first = last ? patch_.x0 : halo_.x0;
-    const RowStep<Real> row{
-        {ring(substep - 1, first, y - 1), ring(substep - 1, first, y),
-         ring(substep - 1, first, y + 1)},
-        kPitch,
-        last ? Run<Real>{&pass_->target.at(0, first, y), pass_->target.pitch}
-             : Run<Real>{ring(substep, first, y), kPitch},
-        last,
-        // Rounded up to whole vectors. Stores past the patch's end go into the row's padding.
-        divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
-    prefetch(substep, y);
-    step_row(row, lattice.field.relaxation);
-    if (plain_) {
-      return;
-    }
-
-    const Relaxation<Real>& relaxation = lattice.field.relaxation;
-    const int stored_y = wrap(y, b.ny);
-    for_runs(halo_.x0 + substep, halo_.x1 - substep, [&](int x0, int x1, int shift) {
-      const auto redo = [&](int x) {
-        const int i = x + shift - first;
-        Neighbours around{
-            {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
-        const Populations<Real> f =
-            arrive_quickly(around, x, stored_y, geometry.wall_at(x, stored_y), b, values);
-        with_model(relaxation, [&](auto model) { row.finish(model, i, f, relaxation); });
-      };
-      for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), redo, [&](int x) {
-        clear_cell(row.target, x + shift - first, last ? lattice.field.values : kDirections);
-      });
-    });
-  }
-
-  using Rings = CacheLines<Real, (std::size_t{kDepth} * 3 * kDirections * kPitch) + (2 * kPadding)>;
-  std::unique_ptr<Rings> rings_ = std::make_unique<Rings>();
-  std::vector<double> outflow_;
-  const Pass<Real>* pass_ = nullptr;
-  CellRange patch_, halo_;
-  bool plain_ = false;
-};
 
 /// The populations that leave the last three rows that were asked for.
 template <class Real> class LeavingRows {
@@ -292,7 +64,7 @@ void add_patches(const Grid& grid, Rows band, int widest, int threads,
 
 /// Strips leave thin edge patches that are mostly halo, so they are used only if they cover 80 %.
 template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int threads) {
-  constexpr int kWidest = PatchWalker<Real>::kWidestPatch;
+  constexpr int kWidest = kWidestPatch<Real>;
   const auto cells = [](const std::vector<CellRange>& ranges) {
     std::int64_t count = 0;
     for (const CellRange& range : ranges) {
@@ -354,10 +126,10 @@ template <class Real> void Stepper<Real>::tiled(const Pass<Real>& pass, Part par
     for (const CellRange& strip : plan.strips) {
       walk_strip(pass, strip);
     }
-    thread_local PatchWalker<Real> walker;
+
 #pragma omp for schedule(dynamic)
     for (const CellRange& patch : plan.general) {
-      with_fma([&] { walker.walk(pass, *geometry_, patch); });
+      walk_patch(pass, *geometry_, patch);
     }
   }
 }

@@ -105,6 +105,13 @@ void Tiling<Real>::plan(const Geometry& geometry, const Lattice<Real>& lattice) 
                  {way_.strips ? kStripWidth<Real> : 0, [&](int) { return strip_rows; }, resident},
                  {way_.width, [&](int width) { return room.tallest(width); }, room.resident()});
 
+  // A long queue of patches runs several per cent faster if those at an edge go first. A short one
+  // runs slower.
+  const CellRange inside = CellRange{0, 0, geometry.grid().nx, geometry.grid().ny}.grown(-1);
+  if (std::ssize(tiles.general) > 8 * room.resident()) {
+    std::ranges::stable_partition(
+        tiles.general, [&](const CellRange& patch) { return patch.within(inside) != patch; });
+  }
   needs_ = room.needs_of(tiles.general);
   patches_.assign(tiles.general);
   strips_.assign(tiles.strips);

@@ -1,0 +1,15 @@
+// A whole tiled pass over a patch that may have edges and bodies.
+#pragma once
+
+#include "sim/bodies/geometry.hpp"
+#include "sim/lattice/cpu/wavefront.hpp"
+
+namespace eddyline::cpu {
+
+/// At this width, the rows that a walk keeps in cache take a quarter of a megabyte.
+template <class Real> constexpr int kWidestPatch = (1024 / sizeof(Real)) - (2 * kPassDepth);
+
+template <class Real>
+void walk_patch(const Pass<Real>& pass, const Geometry& geometry, const CellRange& patch);
+
+} // namespace eddyline::cpu
