@@ -316,10 +316,10 @@ TEST_F(Window, DrawsEachShapeAndMovesOne) {
   drag("s", "500 300", "520 330");
   ASSERT_TRUE(becomes_body(430, 365));
   drag("v", "100 200", "100 280");
-  EXPECT_TRUE(becomes_body(100, 280));
+  EXPECT_TRUE(becomes_body(92, 272)); // Beside the pointer, which covers the middle.
   EXPECT_TRUE(becomes_body(100, 200, false));
   drive("key ctrl+d mousemove 230 195 click 1 key Delete");
-  EXPECT_TRUE(becomes_body(230, 195, false));
+  EXPECT_TRUE(becomes_body(222, 187, false));
   const Scene scene = save_and_quit();
   std::vector<std::string> names;
   std::ranges::transform(scene.bodies, std::back_inserter(names), &Body::name);
