@@ -21,23 +21,6 @@ bool is_plain(const Geometry& geometry, const Boundaries<Real>& b, const CellRan
   return plain;
 }
 
-/// The same as `arrive`. Most cells that need a rule lie on one side, with no body near, and the
-/// rule for a known side is far shorter.
-template <class Real, class Around>
-Populations<Real> arrive_quickly(Around& around, int x, int y, const WallCell* wall,
-                                 const Boundaries<Real>& b, const StepValues<Real>& values) {
-  const unsigned touched = wall == nullptr ? Sides::touched(b, x, y).bits : 0;
-  EDDY_UNROLL
-  for (int side = 0; side < kSides; ++side) {
-    if (const Sides sides{1U << side}; touched == sides.bits && !needs_softening(side, b)) {
-      Populations<Real> f = around.pulled();
-      cross_edges(f, sides, edge_links(sides, x, y, nullptr, b, values), around, b, values);
-      return f;
-    }
-  }
-  return arrive(around, x, y, wall, b, values);
-}
-
 /// One thread's ring buffers of rows, and its walk over one patch of the grid.
 template <class Real> class PatchWalker {
 public:
@@ -74,11 +57,13 @@ private:
   static constexpr int kPitch = kColumns + kPadding;
 
   struct Neighbours {
-    std::array<const Real*, 3> rows; ///< At the cell's own column.
+    std::array<Real*, 3> rows; ///< At the cell's own column.
     PatchWalker* walker;
     int x, y;
 
-    [[nodiscard]] Real sent(int q, int dx, int dy) const { return rows[1 + dy][(q * kPitch) + dx]; }
+    [[nodiscard]] Real& sent(int q, int dx, int dy) const {
+      return rows[1 + dy][(q * kPitch) + dx];
+    }
     [[nodiscard]] Populations<Real> pulled() const {
       return pull<Real>([this](int q, int dx, int dy) { return sent(q, dx, dy); });
     }
@@ -155,46 +140,89 @@ private:
     }
   }
 
+  /// Most cells that need a rule lie on one side, with no body near. What the rule gives such a
+  /// cell is put beyond the edge, where the plain step pulls it from. Returns whether the cell is
+  /// such.
+  static bool feed_from_edge(Neighbours& around, int x, int y, const Boundaries<Real>& b,
+                             const StepValues<Real>& values) {
+    const unsigned touched = Sides::touched(b, x, y).bits;
+    EDDY_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      if (const Sides sides{1U << side}; touched == sides.bits && !needs_softening(side, b)) {
+        Populations<Real> f{};
+        cross_edges(f, sides, edge_links(sides, x, y, nullptr, b, values), around, b, values);
+        EDDY_UNROLL
+        for (int q = 1; q < kDirections; ++q) {
+          if (sides.cross_x(q) || sides.cross_y(q)) {
+            around.sent(q, -cx(q), -cy(q)) = f[q];
+          }
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
   void step(int substep, int y, const Geometry& geometry, const StepValues<Real>& values) {
     const Lattice<Real>& lattice = pass_->lattice;
     const Boundaries<Real>& b = lattice.boundaries;
     const bool last = substep == kDepth;
     const int first = last ? patch_.x0 : halo_.x0;
+    const std::array sources{ring(substep - 1, first, y - 1), ring(substep - 1, first, y),
+                             ring(substep - 1, first, y + 1)};
     const RowStep<Real> row{
-        {ring(substep - 1, first, y - 1), ring(substep - 1, first, y),
-         ring(substep - 1, first, y + 1)},
+        {sources[0], sources[1], sources[2]},
         kPitch,
         last ? Run<Real>{&pass_->target.at(0, first, y), pass_->target.pitch}
              : Run<Real>{ring(substep, first, y), kPitch},
         last,
         // Rounded up to whole vectors. Stores past the patch's end go into the row's padding.
         divide_up(last ? patch_.width() : halo_.width(), kTileSide) * kTileSide};
-    prefetch(substep, y);
-    step_row(row, lattice.field.relaxation);
-    if (plain_) {
-      return;
-    }
-
     const Relaxation<Real>& relaxation = lattice.field.relaxation;
     const int stored_y = wrap(y, b.ny);
-    for_runs(halo_.x0 + substep, halo_.x1 - substep, [&](int x0, int x1, int shift) {
-      const auto redo = [&](int x) {
-        const int i = x + shift - first;
-        Neighbours around{
-            {row.source[0] + i, row.source[1] + i, row.source[2] + i}, this, x + shift, y};
-        const Populations<Real> f =
-            arrive_quickly(around, x, stored_y, geometry.wall_at(x, stored_y), b, values);
-        with_model(relaxation, [&](auto model) { row.finish(model, i, f, relaxation); });
-      };
-      for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), redo, [&](int x) {
-        clear_cell(row.target, x + shift - first, last ? lattice.field.values : kDirections);
-      });
-    });
+
+    const auto around = [&](int x) {
+      return Neighbours{
+          {sources[0] + (x - first), sources[1] + (x - first), sources[2] + (x - first)},
+          this,
+          x,
+          y};
+    };
+    prefetch(substep, y);
+
+    wrong_.clear();
+    solid_.clear();
+    for_runs(halo_.x0 + substep, plain_ ? halo_.x0 : halo_.x1 - substep,
+             [&](int x0, int x1, int shift) {
+               const auto sort = [&](int x, CellCode code) {
+                 if (Neighbours cell = around(x + shift);
+                     code != kPlainCell || !feed_from_edge(cell, x, stored_y, b, values)) {
+                   wrong_.push_back({x + shift, x});
+                 }
+               };
+               for_special_cells(geometry, b, x0, x1, stored_y, !b.periodic_x(), sort,
+                                 [&](int x) { solid_.push_back(x + shift); });
+             });
+    step_row(row, relaxation);
+    for (const auto& [x, stored_x] : wrong_) {
+      Neighbours cell = around(x);
+      const Populations<Real> f =
+          arrive(cell, stored_x, stored_y, geometry.wall_at(stored_x, stored_y), b, values);
+      with_model(relaxation,
+                 [&, i = x - first](auto model) { row.finish(model, i, f, relaxation); });
+    }
+    for (const int x : solid_) {
+      clear_cell(row.target, x - first, last ? lattice.field.values : kDirections);
+    }
   }
 
   using Rings = CacheLines<Real, (std::size_t{kDepth} * 3 * kDirections * kPitch) + (2 * kPadding)>;
   std::unique_ptr<Rings> rings_ = std::make_unique<Rings>();
   std::vector<double> outflow_;
+  /// The cells of the present row that its plain step gets wrong: each one's column here and in the
+  /// grid.
+  std::vector<std::pair<int, int>> wrong_;
+  std::vector<int> solid_;
   const Pass<Real>* pass_ = nullptr;
   CellRange patch_, halo_;
   bool plain_ = false;

@@ -7,7 +7,7 @@
 
 namespace eddyline::cpu {
 
-/// Calls `fluid(x)` for each cell from x0 to x1 in row y that a plain step gets wrong, and
+/// Calls `fluid(x, code)` for each cell from x0 to x1 in row y that a plain step gets wrong, and
 /// `solid(x)` for each solid one. `ends_differ` says that it gets the row's first and last cell
 /// wrong.
 template <class Real, class Fluid, class Solid>
@@ -20,13 +20,20 @@ void for_special_cells(const Geometry& geometry, const Boundaries<Real>& b, int 
     if (tile != nullptr && (y < tile->occupied.y0 || y >= tile->occupied.y1)) {
       tile = nullptr;
     }
-    for (; (tile != nullptr || edge_row || (ends_differ && (x == 0 || end == b.nx))) && x < end;
-         ++x) {
+    if (tile == nullptr && !edge_row && ends_differ) {
+      if (x == 0) {
+        fluid(0, kPlainCell);
+      }
+      if (end == b.nx && end > 1) {
+        fluid(end - 1, kPlainCell);
+      }
+    }
+    for (; (tile != nullptr || edge_row) && x < end; ++x) {
       const CellCode code = tile != nullptr ? tile->codes[place_in_tile(x, y)] : kPlainCell;
       if (code == kSolidCell) {
         solid(x);
       } else if (code != kPlainCell || edge_row || (ends_differ && (x == 0 || x == b.nx - 1))) {
-        fluid(x);
+        fluid(x, code);
       }
     }
     x = end;

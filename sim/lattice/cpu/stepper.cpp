@@ -74,7 +74,7 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
   };
   const Pieces patches{kWidest, [](int) { return 128; }};
   TilePlan plan = plan_tiles(geometry, kPassDepth, part,
-                             {kStripWidth<Real>, [](int) { return 320; }, threads}, patches);
+                             {kStripWidth<Real>, [](int) { return 1024; }, threads}, patches);
   const bool mostly_idle = 2 * cells({geometry.idle()}) > geometry.grid().cells();
   if (mostly_idle) {
     plan = plan_tiles(geometry, kPassDepth, part, {}, patches);
@@ -104,7 +104,7 @@ template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
       step_row<Real>(
           {{rows.at(y - 1), rows.at(y), rows.at(y + 1)}, field.pitch, target, true, pitch_for(nx)},
           field.relaxation);
-      const auto redo = [&](int x) {
+      const auto redo = [&](int x, CellCode /*code*/) {
         pass.target.collide_into(x, y, stream_into(lattice, x, y, pass.values[0], lattice.outflow));
       };
       with_fma([&] {
