@@ -61,14 +61,15 @@ template <class Real> struct FusedStep {
   }
 };
 
-/// These kernels need many threads to saturate memory. Four blocks just fit before compute 10.0.
+/// These kernels need many threads to saturate memory. More would spill registers.
 #if __CUDA_ARCH__ >= 1000
-inline constexpr int kStreamingBlocks = 3;
+inline constexpr int kStreamingBlocks = 2;
 #else
-inline constexpr int kStreamingBlocks = 4;
+inline constexpr int kStreamingBlocks = 3;
 #endif
 template <> inline constexpr int kLeastBlocks<FromRow<FusedStep<float>>> = kStreamingBlocks;
 template <> inline constexpr int kLeastBlocks<FromRow<SplitStream<float>>> = kStreamingBlocks;
+template <> inline constexpr int kLeastBlocks<FromRow<SplitStream<double>>> = 1;
 
 template <class Real> class Stepper {
 public:

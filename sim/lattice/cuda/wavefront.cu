@@ -83,7 +83,7 @@ template <class M, class Real> struct Shape {
   static constexpr bool kLean = M::kValues < kDirections;
   static constexpr int kWarps = kLean ? kPassDepth<Real> / 2 : 2;
 #if __CUDA_ARCH__ == 900
-  static constexpr int kResidentWarps = kLean ? (M::kForced ? 12 : 16) : 8;
+  static constexpr int kResidentWarps = kLean ? (M::kForced || sizeof(Real) > 4 ? 12 : 16) : 8;
 #else // Elsewhere, sixteen would spill registers.
   static constexpr int kResidentWarps = kLean ? 12 : 8;
 #endif
