@@ -60,10 +60,10 @@ TEST_P(Released, EveryFixtureOpensAndSteps) {
   EXPECT_GE(files, 7);
 }
 
-TEST_P(Released, NinePopulationsOpenAsTheFiveMomentsThatSendThem) {
-  const Opened opened("version-2-everything.ckpt", device());
+void expect_saved_populations(const std::string& name, const std::shared_ptr<Device>& device) {
+  const Opened opened(name, device);
   const Grid& grid = opened.simulation.geometry().grid();
-  const std::string file = contents(fixture("version-2-everything.ckpt"));
+  const std::string file = contents(fixture(name));
   std::uint64_t header_bytes = 0;
   std::memcpy(&header_bytes, &file[16], sizeof(header_bytes));
   std::vector<float> saved(grid.cells() * kDirections);
@@ -84,9 +84,15 @@ TEST_P(Released, NinePopulationsOpenAsTheFiveMomentsThatSendThem) {
     const int x = i % grid.nx;
     const int y = i / grid.nx;
     for (int q = 0; q < kDirections && !opened.simulation.geometry().solid(x, y); ++q) {
-      ASSERT_NEAR(cells.leaving(x, y)[q], populations.at(q, x, y), 1e-8) << x << ", " << y;
+      ASSERT_NEAR(cells.leaving(x, y)[q], populations.at(q, x, y), 1e-8)
+          << name << ": " << x << ", " << y;
     }
   }
+}
+
+TEST_P(Released, NinePopulationsOpenAsTheFiveMomentsThatSendThem) {
+  expect_saved_populations("version-2.ckpt", device());
+  expect_saved_populations("version-2-everything.ckpt", device());
 }
 
 // The figures in these two tests are those that the release which saved the files gave.
