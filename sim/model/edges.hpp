@@ -28,11 +28,11 @@ struct Sides {
 template <class Real> struct EdgeLinks {
   /// With no flag it copies nothing. A ghost cell is a copy of the edge's row, just outside the
   /// domain. It is mirrored in each slip edge, and takes the pressure of each open one.
-  enum Flag : unsigned { kBounces = 1, kGhost = 2, kSlipsX = 4, kSlipsY = 8 };
+  static constexpr unsigned kBounces = 1, kGhost = 2, kSlipsX = 4, kSlipsY = 8;
   std::uint32_t flags = 0; ///< Four bits for each link.
   Populations<Real> push{};
 
-  [[nodiscard]] constexpr bool has(int q, Flag flag) const {
+  [[nodiscard]] constexpr bool has(int q, unsigned flag) const {
     return ((flags >> (4 * (q - 1))) & flag) != 0;
   }
 };

@@ -141,7 +141,7 @@ EDDY_INLINE void walk(M model, const Pass<Real>& pass, const CellRange& strip, R
           source(front + 1) + (std::min(substep, M::kValues - 1) * field.pitch) + kPassDepth;
       const Real* const resting =
           source(front + 1) + (std::max(substep - 1, 0) * halo.width() / kPassDepth);
-      const auto ahead = [moving, resting](std::ptrdiff_t x) {
+      const auto ahead = [=](std::ptrdiff_t x) {
         __builtin_prefetch(moving + x, 0, 2);
         if constexpr (!kRebuilds) {
           __builtin_prefetch(resting + (x / kPassDepth), 0, 2);

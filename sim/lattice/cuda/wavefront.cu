@@ -142,6 +142,7 @@ __global__ void __launch_bounds__(32 * S::kWarps, S::kResidentWarps / S::kWarps)
     Row<Real, M::kValues> row;
 #pragma unroll
     for (int value = 0; value < M::kValues; ++value) {
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it cannot know the number of warps.
       row[value] = inbox[warp][i % 2][value][lane];
     }
 #pragma unroll
