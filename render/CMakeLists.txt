@@ -14,6 +14,7 @@ add_library(eddyline_render STATIC
   look.cpp
   marks.cpp
   palette.cpp
+  streaks.cpp
   target.cpp)
 target_link_libraries(eddyline_render PUBLIC eddyline_formats glad::glad glm::glm PRIVATE OpenGL::EGL)
 eddyline_batch(eddyline_render -O2 .)

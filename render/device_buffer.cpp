@@ -17,32 +17,51 @@ std::string interop_notice(const std::runtime_error& error) {
 
 } // namespace
 
-void DeviceBuffer::fill(const Device& device, std::size_t bytes, const Fill& write) {
-  glBindBuffer(GL_ARRAY_BUFFER, buffer_.get());
-  if (bytes > capacity_ || 4 * bytes < capacity_) {
-    shared_.reset();
-    capacity_ = bytes + (bytes / 8);
-    glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(capacity_), nullptr, GL_STREAM_DRAW);
-    host_ = {};
+void Delivery::add(DeviceBuffer& buffer, std::size_t bytes, Fill write, std::function<void()> use) {
+  if (bytes > buffer.capacity_ || 4 * bytes < buffer.capacity_) {
+    buffer.shared_.reset();
+    buffer.capacity_ = bytes + (bytes / 8);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.get());
+    glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(buffer.capacity_), nullptr, GL_STREAM_DRAW);
+    buffer.host_ = {};
   }
-  if (bytes == 0) {
-    return;
+  if (bytes > 0) {
+    items_.push_back({&buffer, bytes, std::move(write), std::move(use)});
   }
-  if (path_->shares_with(device)) {
-    try {
-      if (!shared_) {
-        shared_ = std::make_unique<SharedBuffer>(buffer_.get());
+}
+
+void Delivery::write_directly() {
+  std::vector<SharedBuffer*> shared;
+  shared.reserve(items_.size());
+  try {
+    for (const Item& item : items_) {
+      if (!item.buffer->shared_) {
+        item.buffer->shared_ = std::make_unique<SharedBuffer>(item.buffer->get());
       }
-      shared_->write([&](void* address) { write(address, Memory::device); });
-      return;
-    } catch (const std::runtime_error& error) {
-      *path_ = {false, interop_notice(error)};
+      shared.push_back(item.buffer->shared_.get());
     }
+    SharedBuffer::write_all(
+        shared, [&](std::size_t i, void* address) { items_[i].write(address, Memory::device); });
+  } catch (const std::runtime_error& error) {
+    *path_ = {false, interop_notice(error)};
   }
-  shared_.reset();
-  host_.resize((bytes + 7) / 8);
-  write(host_.data(), Memory::host);
-  glBufferSubData(GL_ARRAY_BUFFER, 0, GLsizeiptr(bytes), host_.data());
+}
+
+void Delivery::finish() {
+  if (!items_.empty() && path_->shares_with(*device_)) {
+    write_directly();
+  }
+  for (const Item& item : items_) {
+    if (DeviceBuffer& buffer = *item.buffer; !path_->shares_with(*device_)) {
+      buffer.shared_.reset();
+      buffer.host_.resize((item.bytes + 7) / 8);
+      item.write(buffer.host_.data(), Memory::host);
+      glBindBuffer(GL_ARRAY_BUFFER, buffer.get());
+      glBufferSubData(GL_ARRAY_BUFFER, 0, GLsizeiptr(item.bytes), buffer.host_.data());
+    }
+    item.use();
+  }
+  items_.clear();
 }
 
 } // namespace eddyline

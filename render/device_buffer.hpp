@@ -20,22 +20,45 @@ struct DisplayPath {
   }
 };
 
-/// An OpenGL buffer that the simulation's device fills, directly if it can.
+/// An OpenGL buffer that a Delivery fills.
 class DeviceBuffer {
 public:
-  using Fill = std::function<void(void* out, Memory where)>;
-
-  explicit DeviceBuffer(DisplayPath& path) : path_(&path) {}
-
-  void fill(const Device& device, std::size_t bytes, const Fill& write);
   [[nodiscard]] GLuint get() const { return buffer_.get(); }
 
 private:
-  DisplayPath* path_;
+  friend class Delivery;
+
   gl::Handle buffer_ = gl::make_buffer();
   std::size_t capacity_ = 0;
   std::unique_ptr<SharedBuffer> shared_;
   std::vector<std::uint64_t> host_;
+};
+
+/// Has the simulation's device fill all the buffers of one picture, directly if it can. They are
+/// filled together, because a GPU takes a millisecond to change between CUDA and OpenGL.
+class Delivery {
+public:
+  using Fill = std::function<void(void* out, Memory where)>;
+
+  Delivery(DisplayPath& path, const Device& device) : path_(&path), device_(&device) {}
+
+  /// `finish` calls `write`, and then `use`.
+  void add(DeviceBuffer& buffer, std::size_t bytes, Fill write, std::function<void()> use = [] {});
+  void finish();
+
+private:
+  struct Item {
+    DeviceBuffer* buffer;
+    std::size_t bytes;
+    Fill write;
+    std::function<void()> use;
+  };
+
+  void write_directly();
+
+  DisplayPath* path_;
+  const Device* device_;
+  std::vector<Item> items_;
 };
 
 } // namespace eddyline

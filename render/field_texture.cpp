@@ -43,24 +43,25 @@ glm::vec4 to_texels(const Simulation& simulation, const ViewWindow& window, cons
   return {texels.x, texels.y, corner.x, corner.y};
 }
 
-void FieldTexture::update(const Device& device, const ViewWindow& window,
-                          const DeviceBuffer::Fill& write) {
+void FieldTexture::update(Delivery& delivery, const ViewWindow& window, Delivery::Fill write) {
   const bool floats = texel_ == Texel::two_floats;
   if (window.width > capacity_.x || window.height > capacity_.y) {
     capacity_ = glm::min(glm::max(capacity_, glm::ivec2(window.width, window.height) + 64),
                          gl::largest_texture());
     texture_ = gl::make_texture(floats ? GL_RG32F : GL_RGBA16, capacity_);
   }
-  buffer_.fill(device, std::size_t{8} * window.width * window.height, write);
-  glBindTexture(GL_TEXTURE_2D, texture_.get());
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window.width, window.height, floats ? GL_RG : GL_RGBA,
-                  floats ? GL_FLOAT : GL_UNSIGNED_SHORT, nullptr);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  delivery.add(buffer_, std::size_t{8} * window.width * window.height, std::move(write), [=, this] {
+    glBindTexture(GL_TEXTURE_2D, texture_.get());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.get());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, window.width, window.height, floats ? GL_RG : GL_RGBA,
+                    floats ? GL_FLOAT : GL_UNSIGNED_SHORT, nullptr);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  });
 }
 
-void FieldTexture::update(const Simulation& simulation, Field field, const ViewWindow& window) {
-  update(simulation.device(), window, [&](void* out, Memory where) {
+void FieldTexture::update(Delivery& delivery, const Simulation& simulation, Field field,
+                          const ViewWindow& window) {
+  update(delivery, window, [=, &simulation](void* out, Memory where) {
     simulation.fields().sample(entry_of(field).formula, window, static_cast<ViewSample*>(out),
                                where);
   });

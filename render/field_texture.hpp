@@ -19,12 +19,12 @@ class FieldTexture {
 public:
   enum class Texel : std::uint8_t { two_floats, four_shorts };
 
-  explicit FieldTexture(DisplayPath& path, Texel texel = Texel::two_floats)
-      : texel_(texel), buffer_(path) {}
+  explicit FieldTexture(Texel texel = Texel::two_floats) : texel_(texel) {}
 
-  void update(const Device& device, const ViewWindow& window, const DeviceBuffer::Fill& write);
+  void update(Delivery& delivery, const ViewWindow& window, Delivery::Fill write);
   /// Fills the texture with the window's quantity.
-  void update(const Simulation& simulation, Field field, const ViewWindow& window);
+  void update(Delivery& delivery, const Simulation& simulation, Field field,
+              const ViewWindow& window);
 
   [[nodiscard]] GLuint texture() const { return texture_.get(); }
 

@@ -1,25 +1,12 @@
 #include "render/flow_renderer.hpp"
 
 #include "render/palette.hpp"
-#include "sim/core/random.hpp"
 
 namespace eddyline {
 namespace {
 
 /// The palette goes on past the colour range, for looks that clip softly.
 constexpr int kPaletteReach = 3;
-
-gl::Handle noise_texture() {
-  constexpr int kSide = 256;
-  std::vector<std::uint8_t> bytes(std::size_t{4} * kSide * kSide);
-  for (std::uint32_t i = 0; i < bytes.size(); ++i) {
-    bytes[i] = static_cast<std::uint8_t>(256 * random_unit(i, 0));
-  }
-  gl::Handle texture = gl::make_texture(GL_R8, {kSide, kSide}, bytes.data());
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-  return texture;
-}
 
 /// The shader's function for a texture with this scale.
 std::string fetch_for(glm::vec4 to_texel, const Framing& framing) {
@@ -32,13 +19,7 @@ glm::vec2 narrowed(Vec2 v) { return {v.x, v.y}; }
 
 } // namespace
 
-FlowRenderer::FlowRenderer(DisplayPath& path)
-    : levels_(path), stream_(path), smoke_(path, FieldTexture::Texel::four_shorts),
-      crowd_(path, FieldTexture::Texel::four_shorts), marks_(path),
-
-      noise_(noise_texture()) {}
-
-std::string FlowRenderer::sample_layers(const Simulation& simulation) {
+std::string FlowRenderer::sample_layers(Delivery& delivery, const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const ViewWindow& window = levels_.domain().window;
   std::string layers;
@@ -53,11 +34,12 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
       scene.poisson.stream_function && range.most - range.least > 1e-6) {
     layers += "#define CONTOURS\n";
     constexpr double kContours = 36;
-    stream_.update(simulation, field_named("stream-function"), window);
+    stream_.update(delivery, simulation, field_named("stream-function"), window);
     const double per_unit = kContours / (range.most - range.least);
     to_contour_ = {per_unit / (scene.reference.speed / simulation.units().speed()),
                    -range.least * per_unit};
   }
+  still_speed_.reset();
   if (scene.view.texture) {
     layers += "#define TEXTURE\n";
     still_speed_ = float(2e-4 * scene.reference.speed / simulation.units().speed());
@@ -70,8 +52,8 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
                             float(scene.cell_size() / framing_.pixel_size().y)},
                            framing_.pixels.x,
                            framing_.pixels.y};
-    crowd_.update(simulation.device(), {0, 0, 1, pixels.width, pixels.height},
-                  [&](void* out, Memory where) {
+    crowd_.update(delivery, {0, 0, 1, pixels.width, pixels.height},
+                  [pixels, &simulation](void* out, Memory where) {
                     simulation.fields().splat_tracers(pixels, static_cast<SmokeColor*>(out), where);
                   });
     crowd_weight_ =
@@ -82,7 +64,7 @@ std::string FlowRenderer::sample_layers(const Simulation& simulation) {
     smoke_window_ = visible_cells(simulation, 0, framing_, smoke->detail());
     to_smoke_texel_ = to_texels(simulation, smoke_window_, framing_, smoke->detail());
     layers += "#define FETCH_SMOKE " + fetch_for(to_smoke_texel_, framing_);
-    smoke_.update(simulation.device(), smoke_window_, [&](void* out, Memory where) {
+    smoke_.update(delivery, smoke_window_, [&](void* out, Memory where) {
       simulation.fields().sample_smoke(smoke_window_, static_cast<SmokeColor*>(out), where);
     });
   }
@@ -98,10 +80,13 @@ void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) 
     const std::vector<Rgba> colors = palette(scene.view, kPaletteReach);
     palette_ = gl::make_texture(GL_RGBA8, {static_cast<int>(colors.size()), 1}, colors.data());
   }
-  levels_.sample(simulation, framing);
-  const std::string layers = sample_layers(simulation);
+  Delivery delivery(*path_, simulation.device());
+  levels_.sample(delivery, simulation, framing);
+  const std::string layers = sample_layers(delivery, simulation);
+  marks_.sample(delivery, simulation, framing);
+  delivery.finish();
   program_ = &programs_.try_emplace(layers, "screen.vert", "flow.frag", layers).first->second;
-  marks_.sample(simulation, framing);
+
   fluid_ = {narrowed(framing.to_place(levels_.fluid().low)),
             narrowed(framing.to_place(levels_.fluid().high))};
   domain_ = {narrowed(framing.to_place({})), narrowed(framing.to_place(grid_size(scene)))};
@@ -115,6 +100,7 @@ void FlowRenderer::draw() {
   if (program_ == nullptr) {
     return;
   }
+  const GLuint streaks = still_speed_ ? streaks_.draw(levels_, framing_, *still_speed_) : 0;
   program_->use();
   set_hues(*program_, look_);
   program_->set("background", look_.background);
@@ -125,12 +111,12 @@ void FlowRenderer::draw() {
   program_->set("smoke_color", look_.smoke ? glm::vec4(*look_.smoke, 1) : glm::vec4(0));
   program_->set("to_smoke_texel", to_smoke_texel_);
   program_->set("smoke_texels", glm::vec2(smoke_window_.width, smoke_window_.height));
-  program_->set("still_speed", still_speed_);
+
   program_->set_texture("palette", 1, palette_.get());
   program_->set_texture("bodies", 2, bodies_.texture());
   program_->set_texture("stream", 3, stream_.texture());
   program_->set_texture("smoke", 5, smoke_.texture());
-  program_->set_texture("noise", 6, noise_.get());
+  program_->set_texture("streaks", 4, streaks);
   program_->set_texture("crowd", 7, crowd_.texture());
   program_->set("crowd_weight", glm::vec2(crowd_weight_));
   program_->set("grain", glm::vec2(framing_.pixels) / mark_unit(framing_));
@@ -143,7 +129,7 @@ void FlowRenderer::draw() {
   glBindVertexArray(no_vertices_.get());
   levels_.draw([&](const LevelLayers::Layer& layer) {
     program_->set_texture("field", 0, layer.field.texture());
-    program_->set_texture("velocity", 4, layer.velocity.texture());
+
     program_->set("to_texel", layer.to_texel);
     program_->set("texels", glm::vec2(layer.window.width, layer.window.height));
     program_->set("to_palette", to_palette_ * glm::vec2(layer.scale, 1));

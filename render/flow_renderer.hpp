@@ -2,15 +2,15 @@
 
 #include "render/body_mask.hpp"
 #include "render/glow.hpp"
-#include "render/level_layers.hpp"
 #include "render/marks.hpp"
+#include "render/streaks.hpp"
 
 namespace eddyline {
 
 /// Draws the flow and the bodies, for the window, pictures and video alike.
 class FlowRenderer {
 public:
-  explicit FlowRenderer(DisplayPath& path);
+  explicit FlowRenderer(DisplayPath& path) : path_(&path) {}
 
   /// Copies what it needs from the simulation. Only this call must wait for the stepping.
   void sample(const Simulation& simulation, const Framing& framing);
@@ -24,10 +24,12 @@ public:
 
 private:
   /// Returns the shader's definitions for the layers that are on.
-  std::string sample_layers(const Simulation& simulation);
+  std::string sample_layers(Delivery& delivery, const Simulation& simulation);
 
+  DisplayPath* path_;
   LevelLayers levels_;
-  FieldTexture stream_, smoke_, crowd_;
+  FieldTexture stream_, smoke_{FieldTexture::Texel::four_shorts},
+      crowd_{FieldTexture::Texel::four_shorts};
   Marks marks_;
   BodyMask bodies_;
   /// One program for each set of layers that has been shown. With a single program, a software
@@ -36,14 +38,15 @@ private:
   const gl::Program* program_ = nullptr;
   gl::Handle no_vertices_ = gl::make_vertex_array();
   Glow glow_;
-  gl::Handle noise_, palette_ = gl::make_texture(GL_RGBA8, {1, 1});
+  Streaks streaks_;
+  gl::Handle palette_ = gl::make_texture(GL_RGBA8, {1, 1});
   std::optional<Scene::View> view_; ///< What the palette was made for.
   Appearance look_{};
 
   Framing framing_;
   ViewWindow smoke_window_;
   glm::vec4 to_smoke_texel_{};
-  float still_speed_ = 0;
+  std::optional<float> still_speed_; ///< Only while the streaks are shown.
   float crowd_weight_ = 0;
   glm::vec4 fluid_{}, domain_{};
   glm::vec2 to_palette_{}, to_contour_{};

@@ -38,8 +38,10 @@ Handle make_vertex_array() { return generate(glGenVertexArrays, glDeleteVertexAr
 Handle make_framebuffer() { return generate(glGenFramebuffers, glDeleteFramebuffers); }
 Handle make_renderbuffer() { return generate(glGenRenderbuffers, glDeleteRenderbuffers); }
 
+Handle make_texture() { return generate(glGenTextures, glDeleteTextures); }
+
 Handle make_texture(GLint format, glm::ivec2 size, const void* pixels) {
-  Handle texture = generate(glGenTextures, glDeleteTextures);
+  Handle texture = make_texture();
   glBindTexture(GL_TEXTURE_2D, texture.get());
   glTexImage2D(GL_TEXTURE_2D, 0, format, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);

@@ -41,6 +41,7 @@ Handle make_buffer();
 Handle make_vertex_array();
 Handle make_framebuffer();
 Handle make_renderbuffer();
+Handle make_texture();
 /// A linearly filtered, clamped texture, which stays bound. `pixels`, if any, are RGBA bytes.
 Handle make_texture(GLint format, glm::ivec2 size, const void* pixels = nullptr);
 

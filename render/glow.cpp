@@ -5,10 +5,8 @@
 namespace eddyline {
 
 void Glow::add(const Appearance& look, float unit) {
-  GLint picture = 0;
-  glm::ivec4 viewport{};
-  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
-  glGetIntegerv(GL_VIEWPORT, &viewport.x);
+  const BoundPicture picture;
+  const glm::ivec4 viewport = picture.viewport;
   const glm::ivec2 size(viewport.z, viewport.w);
   const glm::ivec2 half = glm::max(size / 2, 1);
   const glm::ivec2 coarse = glm::max(glm::ivec2(glm::vec2(size) / (5 * unit)), 1);
@@ -18,7 +16,7 @@ void Glow::add(const Appearance& look, float unit) {
   }
 
   halved_->bind();
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, picture);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, picture.framebuffer);
   glBlitFramebuffer(viewport.x, viewport.y, viewport.x + size.x, viewport.y + size.y, 0, 0, half.x,
                     half.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
   blurred_->bind();
@@ -33,8 +31,7 @@ void Glow::add(const Appearance& look, float unit) {
   blur_.set("background", look.background);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 
-  glBindFramebuffer(GL_FRAMEBUFFER, picture);
-  glViewport(viewport.x, viewport.y, size.x, size.y);
+  picture.bind();
   shine_.use();
   shine_.set_texture("light", 0, blurred_->texture());
   shine_.set("strength", look.glow);

@@ -11,6 +11,7 @@ SharedBuffer::SharedBuffer(GLuint /*buffer*/) {
 
 SharedBuffer::~SharedBuffer() { resource_ = nullptr; }
 
-void SharedBuffer::write(const std::function<void(void*)>& fill) { fill(resource_); }
+void SharedBuffer::write_all(std::span<SharedBuffer* const> /*buffers*/,
+                             const std::function<void(std::size_t, void*)>& /*fill*/) {}
 
 } // namespace eddyline

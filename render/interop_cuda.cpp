@@ -3,6 +3,9 @@
 
 #include <cuda_gl_interop.h>
 
+#include <algorithm>
+#include <vector>
+
 namespace eddyline {
 
 SharedBuffer::SharedBuffer(GLuint buffer) {
@@ -17,14 +20,20 @@ SharedBuffer::~SharedBuffer() {
   }
 }
 
-void SharedBuffer::write(const std::function<void(void*)>& fill) {
-  void* address = nullptr;
-  std::size_t bytes = 0;
-  cuda::check(cudaGraphicsMapResources(1, &resource_), "taking a buffer from OpenGL");
-  cuda::check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource_),
-              "taking a buffer from OpenGL");
-  fill(address);
-  cuda::check(cudaGraphicsUnmapResources(1, &resource_), "returning a buffer to OpenGL");
+void SharedBuffer::write_all(std::span<SharedBuffer* const> buffers,
+                             const std::function<void(std::size_t, void*)>& fill) {
+  std::vector<cudaGraphicsResource*> resources(buffers.size());
+  std::ranges::transform(buffers, resources.begin(), &SharedBuffer::resource_);
+  const int count = static_cast<int>(resources.size());
+  cuda::check(cudaGraphicsMapResources(count, resources.data()), "taking buffers from OpenGL");
+  for (std::size_t i = 0; i < resources.size(); ++i) {
+    void* address = nullptr;
+    std::size_t bytes = 0;
+    cuda::check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resources[i]),
+                "taking a buffer from OpenGL");
+    fill(i, address);
+  }
+  cuda::check(cudaGraphicsUnmapResources(count, resources.data()), "returning buffers to OpenGL");
 }
 
 } // namespace eddyline

@@ -1,6 +1,7 @@
 #include "render/level_layers.hpp"
 
 #include "render/palette.hpp"
+#include "render/target.hpp"
 
 namespace eddyline {
 namespace {
@@ -18,17 +19,17 @@ CellRange pixels_of(const Box& box, const Framing& framing) {
 
 } // namespace
 
-void LevelLayers::add(const Simulation& simulation, const Framing& framing, int level,
-                      const CellRange& area) {
-  Layer& layer = count_ < layers_.size() ? layers_[count_] : layers_.emplace_back(*path_);
+void LevelLayers::add(Delivery& delivery, const Simulation& simulation, const Framing& framing,
+                      int level, const CellRange& area) {
+  Layer& layer = count_ < layers_.size() ? layers_[count_] : layers_.emplace_back();
   const Scene& scene = simulation.scene();
   const LevelLayout& layout = simulation.levels()[level].layout;
   const ViewWindow window = layer.window = visible_cells(simulation, level, framing);
   if (has_colors(scene.view.field)) {
-    layer.field.update(simulation, scene.view.field, window);
+    layer.field.update(delivery, simulation, scene.view.field, window);
   }
   if (scene.view.texture) {
-    layer.velocity.update(simulation.device(), window, [&](void* out, Memory where) {
+    layer.velocity.update(delivery, window, [=, &simulation](void* out, Memory where) {
       simulation.fields().sample_velocity(window, static_cast<Point*>(out), where);
     });
   }
@@ -41,22 +42,23 @@ void LevelLayers::add(const Simulation& simulation, const Framing& framing, int 
   ++count_;
 }
 
-void LevelLayers::sample(const Simulation& simulation, const Framing& framing) {
+void LevelLayers::sample(Delivery& delivery, const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
   const Levels& levels = simulation.levels();
   const CellRange picture{0, 0, framing.pixels.x, framing.pixels.y};
   const auto pixels = [&](int level) {
     return pixels_of(levels[level].layout.box(scene), framing);
   };
+  picture_ = framing.pixels;
   count_ = 0;
-  add(simulation, framing, 0, pixels(0));
+  add(delivery, simulation, framing, 0, pixels(0));
   int outermost = 0;
   const Source source = source_of(scene.view.field);
   const bool on_all_levels = !is_averaged(source) && !is_solved_for(source);
   while (on_all_levels && levels[outermost].parent >= 0 && pixels(outermost) != picture) {
     const CellRange hole = pixels(outermost);
     outermost = levels[outermost].parent;
-    add(simulation, framing, outermost, pixels(outermost));
+    add(delivery, simulation, framing, outermost, pixels(outermost));
     layers_[count_ - 1].hole = hole;
   }
   coarsest_ = count_ - 1;
@@ -64,18 +66,21 @@ void LevelLayers::sample(const Simulation& simulation, const Framing& framing) {
   fluid_ = levels[outermost].layout.box(scene);
   for (int level = 1; on_all_levels && level < levels.count(); ++level) {
     if (levels[level].layout.depth > 0 && !pixels(level).empty()) {
-      add(simulation, framing, level, pixels(level));
+      add(delivery, simulation, framing, level, pixels(level));
     }
   }
 }
 
 void LevelLayers::draw(const std::function<void(const Layer&)>& draw) const {
-  std::array<GLint, 4> viewport{};
-  glGetIntegerv(GL_VIEWPORT, viewport.data());
+  const glm::ivec4 viewport = BoundPicture().viewport;
+  const auto scaled = [&](const CellRange& pixels) {
+    return CellRange{pixels.x0 * viewport.z / picture_.x, pixels.y0 * viewport.w / picture_.y,
+                     pixels.x1 * viewport.z / picture_.x, pixels.y1 * viewport.w / picture_.y};
+  };
   glEnable(GL_SCISSOR_TEST);
   for (std::size_t i = 0; i < count_; ++i) {
-    const CellRange& area = layers_[i].area;
-    const CellRange hole = layers_[i].hole.within(area);
+    const CellRange area = scaled(layers_[i].area);
+    const CellRange hole = scaled(layers_[i].hole).within(area);
     for (const CellRange& part : {CellRange{area.x0, area.y0, area.x1, hole.y0},
                                   {area.x0, hole.y0, hole.x0, hole.y1},
                                   {hole.x1, hole.y0, area.x1, hole.y1},

@@ -10,7 +10,6 @@ namespace eddyline {
 class LevelLayers {
 public:
   struct Layer {
-    explicit Layer(DisplayPath& path) : field(path), velocity(path) {}
 
     FieldTexture field, velocity;
     ViewWindow window;
@@ -19,10 +18,9 @@ public:
     CellRange area, hole; ///< In pixels. It draws the area without the hole.
   };
 
-  explicit LevelLayers(DisplayPath& path) : path_(&path) {}
-
-  void sample(const Simulation& simulation, const Framing& framing);
-  /// Calls `draw` for each layer, coarsest first, with a scissor for each part of it.
+  void sample(Delivery& delivery, const Simulation& simulation, const Framing& framing);
+  /// Calls `draw` for each layer, coarsest first, with a scissor for each part of it. The
+  /// viewport may have another size than the picture.
   void draw(const std::function<void(const Layer&)>& draw) const;
 
   [[nodiscard]] const Layer& domain() const { return layers_.front(); }
@@ -31,12 +29,13 @@ public:
   [[nodiscard]] const Box& fluid() const { return fluid_; }
 
 private:
-  void add(const Simulation& simulation, const Framing& framing, int level, const CellRange& area);
+  void add(Delivery& delivery, const Simulation& simulation, const Framing& framing, int level,
+           const CellRange& area);
 
-  DisplayPath* path_;
   std::deque<Layer> layers_;
   std::size_t count_ = 0; ///< The others keep their textures for later.
   std::size_t coarsest_ = 0;
+  glm::ivec2 picture_{1, 1};
   Box fluid_;
 };
 

@@ -83,8 +83,7 @@ void LinePainter::aim(const Scene& scene, const Framing& framing) {
   viewport_ = framing.pixels;
 }
 
-void LinePainter::begin(const gl::Program& program, GLuint buffer, int stride,
-                        const Style& style) const {
+void LinePainter::begin(const gl::Program& program, const Style& style) const {
   program.use();
   set_hues(program, style.classic ? appearance_of({}) : look_);
   program.set("to_pixel", to_pixel_);
@@ -92,9 +91,7 @@ void LinePainter::begin(const gl::Program& program, GLuint buffer, int stride,
   program.set("style",
               glm::vec4(style.width, style.opacity, style.brightness, style.capped ? 1 : 0));
   glBindVertexArray(vertices_.get());
-  glBindBuffer(GL_ARRAY_BUFFER, buffer);
-  glEnableVertexAttribArray(0);
-  glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, stride * GLsizei{sizeof(LineVertex)}, nullptr);
+
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
@@ -103,14 +100,12 @@ void LinePainter::lines(GLuint buffer, std::size_t vertices, const Style& style)
   if (vertices < 2) {
     return;
   }
-  begin(lines_, buffer, 1, style);
-  glEnableVertexAttribArray(1);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-  glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, 0, reinterpret_cast<void*>(sizeof(LineVertex)));
-  glVertexAttribDivisor(0, 1);
-  glVertexAttribDivisor(1, 1);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(vertices - 1));
-  glDisableVertexAttribArray(1);
+  begin(lines_, style);
+  glBindTexture(GL_TEXTURE_BUFFER, vertex_texture_.get());
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer);
+  glDisableVertexAttribArray(0);
+  // A GPU is several times slower with one instance for each piece.
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * (vertices - 1)));
   glDisable(GL_BLEND);
 }
 
@@ -118,34 +113,37 @@ void LinePainter::dots(GLuint buffer, std::size_t vertices, int stride, const St
   if (vertices == 0) {
     return;
   }
-  begin(dots_, buffer, stride, style);
-  glVertexAttribDivisor(0, 0);
+  begin(dots_, style);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer);
+  glEnableVertexAttribArray(0);
+  glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, stride * GLsizei{sizeof(LineVertex)}, nullptr);
   glEnable(GL_PROGRAM_POINT_SIZE);
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(vertices / stride));
   glDisable(GL_BLEND);
 }
 
-void Marks::sample(const Simulation& simulation, const Framing& framing) {
+void Marks::sample(Delivery& delivery, const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
   painter_.aim(scene, framing);
   unit_ = mark_unit(framing);
 
   const SeedGrid sparse = seeds_in(simulation, framing, 26 * unit_);
   const bool streamlines = scene.view.streamlines && simulation.device().communicator().size() == 1;
-  streamlines_.set(simulation, streamlines ? sparse.count() * FieldKernels::kStreamlineVertices : 0,
-                   [&](LineVertex* out, Memory where) {
+  streamlines_.set(delivery, streamlines ? sparse.count() * FieldKernels::kStreamlineVertices : 0,
+                   [=, &simulation](LineVertex* out, Memory where) {
                      simulation.fields().draw_streamlines(sparse, out, where);
                    });
-  arrows_.set(
-      simulation, scene.view.arrows ? sparse.count() * FieldKernels::kArrowVertices : 0,
-      [&](LineVertex* out, Memory where) { simulation.fields().draw_arrows(sparse, out, where); });
+  arrows_.set(delivery, scene.view.arrows ? sparse.count() * FieldKernels::kArrowVertices : 0,
+              [=, &simulation](LineVertex* out, Memory where) {
+                simulation.fields().draw_arrows(sparse, out, where);
+              });
 
   const Markers& markers = simulation.fields().markers();
   const std::size_t count =
       markers.state().tracer_count <= Markers::kCrowd ? markers.state().tracer_count : 0;
   tracer_stride_ = markers.trail_length() + 1;
   tracers_a_pixel_ = tracers_a_pixel(simulation, framing);
-  tracers_.set(simulation, count * tracer_stride_, [&](LineVertex* out, Memory where) {
+  tracers_.set(delivery, count * tracer_stride_, [=, &simulation](LineVertex* out, Memory where) {
     simulation.fields().draw_tracers(out, where);
   });
 
@@ -153,8 +151,8 @@ void Marks::sample(const Simulation& simulation, const Framing& framing) {
       scene.view.forces && !simulation.divergence()
           ? force_arrows(simulation, 11 * unit_ * framing.metres_per_pixel() / scene.cell_size())
           : std::vector<LineVertex>{};
-  forces_.set(simulation, arrows);
-  outlines_.set(simulation,
+  forces_.set(delivery, simulation.device(), arrows);
+  outlines_.set(delivery, simulation.device(),
                 scene.view.levels ? level_outlines(simulation) : std::vector<LineVertex>{});
 }
 

@@ -30,10 +30,10 @@ public:
   void dots(GLuint buffer, std::size_t vertices, int stride, const Style& style) const;
 
 private:
-  void begin(const gl::Program& program, GLuint buffer, int stride, const Style& style) const;
+  void begin(const gl::Program& program, const Style& style) const;
 
   gl::Program lines_{"line.vert", "line.frag"}, dots_{"dot.vert", "dot.frag"};
-  gl::Handle vertices_ = gl::make_vertex_array();
+  gl::Handle vertices_ = gl::make_vertex_array(), vertex_texture_ = gl::make_texture();
   glm::vec4 to_pixel_{};
   glm::vec2 viewport_{};
   Appearance look_{};
@@ -43,26 +43,22 @@ private:
 /// levels.
 class Marks {
 public:
-  explicit Marks(DisplayPath& path)
-      : streamlines_(path), arrows_(path), tracers_(path), forces_(path), outlines_(path) {}
-
-  void sample(const Simulation& simulation, const Framing& framing);
+  void sample(Delivery& delivery, const Simulation& simulation, const Framing& framing);
   void draw() const;
 
 private:
   struct Vertices : DeviceBuffer {
-    using DeviceBuffer::DeviceBuffer;
     std::size_t count = 0;
-    template <class Write>
-    void set(const Simulation& simulation, std::size_t vertices, const Write& write) {
+    template <class Write> void set(Delivery& delivery, std::size_t vertices, const Write& write) {
       count = 0;
-      fill(simulation.device(), vertices * sizeof(LineVertex),
-           [&](void* out, Memory where) { write(static_cast<LineVertex*>(out), where); });
-      count = vertices;
+      delivery.add(
+          *this, vertices * sizeof(LineVertex),
+          [write](void* out, Memory where) { write(static_cast<LineVertex*>(out), where); },
+          [this, vertices] { count = vertices; });
     }
-    void set(const Simulation& simulation, const std::vector<LineVertex>& vertices) {
-      set(simulation, vertices.size(), [&](LineVertex* out, Memory /*where*/) {
-        simulation.device().copy(out, vertices.data(), std::span(vertices).size_bytes());
+    void set(Delivery& delivery, const Device& device, const std::vector<LineVertex>& vertices) {
+      set(delivery, vertices.size(), [&device, vertices](LineVertex* out, Memory /*where*/) {
+        device.copy(out, vertices.data(), std::span(vertices).size_bytes());
       });
     }
   };

@@ -52,6 +52,16 @@ Image Target::read() const {
   return image;
 }
 
+BoundPicture::BoundPicture() {
+  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+  glGetIntegerv(GL_VIEWPORT, &viewport.x);
+}
+
+void BoundPicture::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  glViewport(viewport.x, viewport.y, viewport.z, viewport.w);
+}
+
 gl::Handle texture_of(const Image& image) {
   gl::Handle texture = gl::make_texture(GL_RGB8, {image.width, image.height});
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);

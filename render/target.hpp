@@ -26,6 +26,15 @@ private:
   gl::Handle color_, stencil_ = gl::make_renderbuffer(), framebuffer_ = gl::make_framebuffer();
 };
 
+/// The framebuffer and the viewport that were bound when it was made.
+struct BoundPicture {
+  BoundPicture();
+  void bind() const;
+
+  GLint framebuffer = 0;
+  glm::ivec4 viewport{};
+};
+
 /// Its first row is the image's top one.
 gl::Handle texture_of(const Image& image);
 

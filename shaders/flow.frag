@@ -15,16 +15,14 @@ uniform vec2 domain_texels;
 uniform vec2 to_palette;   // scale and offset from a value to 0..1
 uniform sampler2D stream;  // the stream function, on the domain's texels
 uniform vec2 to_contour;   // scale and offset from it to a count of contours
-uniform sampler2D velocity; // on the field's texels
-uniform float still_speed;  // in its units. Slower fluid has no streaks
+uniform sampler2D streaks; // of the whole viewport
 uniform sampler2D smoke;   // colour times density, and density
 uniform vec4 to_smoke_texel;
 uniform vec2 smoke_texels;
 uniform vec4 smoke_color;  // its fourth part is 1 if all smoke has it
 uniform sampler2D crowd;   // by pixel: the summed colours of its tracers, and their number
 uniform vec2 crowd_weight; // from that number to an optical depth
-uniform sampler2D noise;
-uniform vec2 grain;        // the viewport, in grains of the texture's noise
+uniform vec2 grain;        // the viewport, in units of its marks
 
 uniform vec3 background, paper, body_color, rim_color;
 uniform float relief;
@@ -42,44 +40,12 @@ vec4 plain_fetch(sampler2D layer, vec2 used, vec4 to_layer) {
 // For large texels, a cubic B-spline from four bilinear fetches: it has no facets.
 vec4 smooth_fetch(sampler2D layer, vec2 used, vec4 to_layer) {
   vec2 at = place * to_layer.xy + to_layer.zw;
-  
   vec2 base = floor(at), t = at - base, s = 1.0 - t;
   vec2 w0 = s * s * s / 6.0, w1 = 2.0 / 3.0 - t * t * (1.0 - t / 2.0), w3 = t * t * t / 6.0;
   vec2 low = w0 + w1, high = 1.0 - low;
   vec2 a = base - 1.0 + w1 / low, b = base + 1.0 + w3 / high;
   return low.y * (low.x * fetch(layer, used, a) + high.x * fetch(layer, used, vec2(b.x, a.y))) +
          high.y * (low.x * fetch(layer, used, vec2(a.x, b.y)) + high.x * fetch(layer, used, b));
-}
-
-vec2 heading_of(vec2 flow) {
-  return flow * inversesqrt(max(dot(flow, flow), 1e-24));
-}
-
-// Line integral convolution (Cabral and Leedom, 1993): noise, averaged along the streamline.
-// Each read of the flow serves two strides, and lies between them.
-float streaks(vec2 at) {
-  const int kSteps = 10;
-  const float kStride = 1.8, kSpot = 1.6; // grains
-  vec2 per_grain = to_texel.xy / grain, aspect = per_grain.yx / per_grain.x;
-  vec2 texel = 1.0 / vec2(textureSize(velocity, 0)), spot = 1.0 / (kSpot * vec2(textureSize(noise, 0)));
-  vec2 lowest = 0.5 * texel, highest = (texels - 0.5) * texel;
-  vec2 in_flow = (at + 0.5) * texel, flow_stride = kStride * per_grain * texel;
-  vec2 in_noise = (place - domain.xy) * grain * spot, noise_stride = kStride * spot;
-  vec2 own = texture(velocity, clamp(in_flow, lowest, highest)).xy;
-  float sum = 0.0;
-  for (float way = -1.0; way < 2.0; way += 2.0) {
-    vec2 heading = way * heading_of(own * aspect), walked = -0.5 * heading;
-    for (int k = 0; k < kSteps; ++k) {
-      if (k > 0 && k % 2 == 0) {
-        vec2 ahead = clamp(in_flow + (walked + heading) * flow_stride, lowest, highest);
-        heading = way * heading_of(textureLod(velocity, ahead, 0.0).xy * aspect);
-      }
-      walked += heading;
-      sum += (textureLod(noise, in_noise + walked * noise_stride, 0.0).r - 0.5) * (1.0 - float(k * k) / float(kSteps * kSteps));
-    }
-  }
-  float moving = smoothstep(still_speed, 20.0 * still_speed, length(own));
-  return clamp(0.5 + 0.27 * moving * sum, 0.0, 1.0);
 }
 
 // Where a value lies in the palette, from 0 to 1.
@@ -169,7 +135,7 @@ void main() {
   fluid = mix(fluid, vec3(step(0.0, shade)), 0.9 * abs(shade));
 #endif
 #ifdef TEXTURE
-  float streak = streaks(place * to_texel.xy + to_texel.zw);
+  float streak = texture(streaks, place).r;
   float light = step(1.8, background.r + background.g + background.b); // There the streaks are dark.
   fluid = mix(fluid, 1.0 - fluid, light);
   fluid = fluid * (0.45 + 0.8 * streak) + 0.3 * streak * streak;

@@ -32,7 +32,11 @@ Json try_display(const std::shared_ptr<Device>& device) {
     Scene scene;
     scene.domain = {{1, 1}, 16, 16};
     DisplayPath path;
-    FieldTexture(path).update(Simulation(scene, device), Field{}, {0, 0, 1, 16, 16});
+    const Simulation simulation(scene, device);
+    FieldTexture texture;
+    Delivery delivery(path, *device);
+    texture.update(delivery, simulation, Field{}, {0, 0, 1, 16, 16});
+    delivery.finish();
     json.update(
         {{"opengl", gl::renderer_name()}, {"path", path.name(*device)}, {"problem", path.notice}});
   } catch (const std::runtime_error& error) {
