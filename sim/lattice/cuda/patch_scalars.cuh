@@ -59,22 +59,26 @@ template <class Real> __device__ int listed_cell(const Patch<Real>& patch, int t
   return -1;
 }
 
-/// Every thread of the block calls this. The first ones take the listed cells, so that their long
-/// rules hold up only a few warps. It is compiled once, for all the places that call it.
+/// Every thread of the block calls this. The first warps take only the listed cells, whose rules
+/// are long. Call it from one place: as a function of its own, it would read the pass from memory
+/// and not from the constants.
 template <class Real>
-__device__ __noinline__ void carry_patch(const Pass<Real>& pass, CellRange range, int substep) {
+__device__ __forceinline__ void carry_patch(const Pass<Real>& pass, const Patch<Real>& patch,
+                                            int substep) {
   const Lattice<Real>& lattice = pass.lattice;
-  const Patch<Real> patch(range, lattice, true);
   const Rows rows = patch.rows_at(substep);
   int listed = 0;
   for (const int count : lists.counts) {
     listed += count;
   }
-  const int turns = listed + (rows.count() * patch.width);
+  const int threads = static_cast<int>(blockDim.x);
+  const int for_listed = min(32 * divide_up(listed, 32), threads / 64 * 32);
+  const bool special = static_cast<int>(threadIdx.x) < for_listed;
+  const int turns = special ? listed : rows.count() * patch.width;
 #pragma unroll 1
-  for (int turn = threadIdx.x; turn < turns; turn += blockDim.x) {
-    const bool special = turn < listed;
-    const int i = special ? listed_cell(patch, turn) : (rows.y0 * patch.width) + turn - listed;
+  for (int turn = static_cast<int>(threadIdx.x) - (special ? 0 : for_listed); turn < turns;
+       turn += special ? for_listed : threads - for_listed) {
+    const int i = special ? listed_cell(patch, turn) : (rows.y0 * patch.width) + turn;
     const Cell at = patch.place(i);
     if (patch.depth_inside(at) < substep) {
       continue;
@@ -89,17 +93,6 @@ __device__ __noinline__ void carry_patch(const Pass<Real>& pass, CellRange range
         return carrying_cell(lattice, pass.values[substep - 1], scalar, cell, around).stepped();
       });
     }
-  }
-}
-
-/// Every thread calls this before each substep of the flow.
-template <bool Carries, class Real>
-__device__ __forceinline__ void begin_substep(const Pass<Real>& pass, const Patch<Real>& patch,
-                                              int substep) {
-  meet();
-  if constexpr (Carries) {
-    carry_patch(pass, patch.halo.grown(-kPassDepth<Real>), substep);
-    meet();
   }
 }
 

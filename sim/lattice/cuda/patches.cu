@@ -1,3 +1,4 @@
+#include "sim/lattice/cuda/patch_scalars.cuh"
 #include "sim/lattice/cuda/patches.hpp"
 #include "sim/lattice/cuda/special_cells.cuh"
 
@@ -55,15 +56,15 @@ __device__ __forceinline__ void step_plain_cells(M model, const Pass<Real>& pass
   }
 }
 
-template <bool Carries, bool Porous, class M, class Real>
+template <bool Porous, class M, class Real>
 __device__ __forceinline__ void pass_plain_cells(M model, const Pass<Real>& pass,
                                                  const Patch<Real>& patch, int warp, int warps) {
 #pragma unroll 1
   for (int substep = 1; substep < kPassDepth<Real>; ++substep) {
-    begin_substep<Carries>(pass, patch, substep);
+    meet();
     step_plain_cells<false, Porous>(model, pass, patch, substep, warp, warps);
   }
-  begin_substep<Carries>(pass, patch, kPassDepth<Real>);
+  meet();
   step_plain_cells<true, Porous>(model, pass, patch, kPassDepth<Real>, warp, warps);
 }
 
@@ -103,19 +104,41 @@ __global__ void __launch_bounds__(most_threads<Real>(Carries), 1)
   const int special_warps = min(batches, special_warps_of(static_cast<int>(blockDim.x)));
   const int warp = __shfl_sync(kWholeWarp, static_cast<int>(threadIdx.x / 32), 0);
 
-  if (warp < special_warps) {
-    step_special_cells<Carries>(pass, patch, warp, batches, special_warps);
-  } else {
-    // The next block to run here has an index about `resident` higher, so prefetch its patch. That
-    // is not needed, and `resident` is 0, if the lattice stays in the cache.
+  const bool special = warp < special_warps;
+  const int warps = static_cast<int>(blockDim.x / 32) - special_warps;
+  // The next block to run here has an index about `resident` higher, so prefetch its patch. That
+  // is not needed, and `resident` is 0, if the lattice stays in the cache.
+  const auto prefetch_next = [&] {
     if (resident > 0 && blockIdx.x + resident < gridDim.x) {
       prefetch(lattice, ranges[blockIdx.x + resident].grown(kDepth), 32 * special_warps);
     }
-    const int warps = static_cast<int>(blockDim.x / 32) - special_warps;
+  };
+  if constexpr (Carries) { // All warps share one loop, in which some have no special cells.
+    if (!special) {
+      prefetch_next();
+    }
+    const auto begin_substep = [&](int substep) __attribute__((always_inline)) {
+      meet();
+      carry_patch(pass, patch, substep);
+      meet();
+      if (!special) {
+        with_model(lattice.field.relaxation, [&](auto model) {
+          substep < kDepth ? step_plain_cells<false, true>(model, pass, patch, substep,
+                                                           warp - special_warps, warps)
+                           : step_plain_cells<true, true>(model, pass, patch, kDepth,
+                                                          warp - special_warps, warps);
+        });
+      }
+    };
+    step_special_cells(pass, patch, special ? warp : batches, batches, special_warps,
+                       begin_substep);
+  } else if (special) {
+    step_special_cells(pass, patch, warp, batches, special_warps, [](int /*substep*/) { meet(); });
+  } else {
+    prefetch_next();
     with_model(lattice.field.relaxation, [&](auto model) {
-      b.any_porous
-          ? pass_plain_cells<Carries, true>(model, pass, patch, warp - special_warps, warps)
-          : pass_plain_cells<Carries, false>(model, pass, patch, warp - special_warps, warps);
+      b.any_porous ? pass_plain_cells<true>(model, pass, patch, warp - special_warps, warps)
+                   : pass_plain_cells<false>(model, pass, patch, warp - special_warps, warps);
     });
   }
   end_kernel();

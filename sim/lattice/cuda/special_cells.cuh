@@ -1,7 +1,7 @@
 // Steps a patch's cells that have a cut link or lie on an edge, in warps of their own.
 #pragma once
 
-#include "sim/lattice/cuda/patch_scalars.cuh"
+#include "sim/lattice/cuda/patch_loading.cuh"
 
 namespace eddyline::cuda {
 
@@ -174,9 +174,11 @@ template <class Real> struct Special {
 };
 
 /// This warp takes every `warps`-th batch. With one batch and steady rules, it plans them once.
-template <bool Carries, class Real>
+/// `begin_substep` must meet the other warps.
+template <class Real, class Begin>
 __device__ __forceinline__ void step_special_cells(const Pass<Real>& pass, const Patch<Real>& patch,
-                                                   int first, int batches, int warps) {
+                                                   int first, int batches, int warps,
+                                                   const Begin& begin_substep) {
   const Lattice<Real>& lattice = pass.lattice;
   const bool alone = first + warps >= batches;
   Special<Real> cell;
@@ -193,7 +195,7 @@ __device__ __forceinline__ void step_special_cells(const Pass<Real>& pass, const
   }
 #pragma unroll 1
   for (int substep = 1; substep <= kPassDepth<Real>; ++substep) {
-    begin_substep<Carries>(pass, patch, substep);
+    begin_substep(substep);
 #pragma unroll 1
     for (int batch = first, turn = 0; batch < batches; batch += warps, ++turn) {
       if (!alone) {

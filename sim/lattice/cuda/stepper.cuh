@@ -91,7 +91,10 @@ public:
     if (geometry_->communicator().size() > 1) {
       return true; // All ranks must take the same steps between halo exchanges.
     }
-    inside_.prepare(*geometry_, pass, [&] { single_step(pass, nullptr); });
+    // A single step with heat or dye is always far slower.
+    inside_.prepare(
+        *geometry_, pass,
+        pass.target.scalars.any() ? std::function<void()>() : [&] { single_step(pass, nullptr); });
     return inside_.pays();
   }
 

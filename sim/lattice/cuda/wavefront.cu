@@ -67,7 +67,7 @@ template <class M, bool Carries, class Real> struct Shape {
   static constexpr int kResidentWarps = kLean && !Carries ? 12 : 8;
 #endif
   /// Unrolling saves moving rows between registers, if the loop still fits the instruction cache.
-  static constexpr int kUnrolled = M::kEddy && (Carries || !kLean) ? 1 : 2;
+  static constexpr int kUnrolled = Carries || (M::kEddy && !kLean) ? 1 : 2;
 };
 
 /// Each warp hands its rows to the next one, which takes them one turn later.
