@@ -82,7 +82,9 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
     }
   }
   if (const char* forced = secure_getenv("EDDYLINE_TILING")) {
-    way_ = ways[std::strtoul(forced, nullptr, 10) % ways.size()];
+    const unsigned long number = std::strtoul(forced, nullptr, 10);
+    way_ = ways[number % ways.size()];
+    way_.strips_first = number % 3 == 1;
     return;
   }
   // Strips need a grid that is large enough to repay their start-up, and a very large one needs
@@ -99,7 +101,7 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
 
   Way best = way_;
   double least = 1e300;
-  for (const Way& way : ways) {
+  const auto attempt = [&](Way way) {
     way_ = way;
     plan(geometry, lattice);
     const double seconds = seconds_for(*device_, [&] { launch(steady, false); });
@@ -107,6 +109,10 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
       least = seconds;
       best = way;
     }
+  };
+  std::ranges::for_each(ways, attempt);
+  if (best.strips) {
+    attempt({best.blocks, best.width, true, true});
   }
   way_ = best;
   pays_ = !single_step || least < kPassDepth<Real> * seconds_for(*device_, single_step);
@@ -154,16 +160,24 @@ template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass, bool joi
   const bool forks = strip_count_ > 0 && !device_->starts_early();
   const cudaStream_t stream = forks ? side_.fork(device_->stream()) : device_->stream();
 
+  const auto strips = [&] {
+    for (int first = 0; first < strip_count_; first += strips_per_launch_) {
+      const Phase phase(*device_, "wavefront");
+      const int count = std::min(strips_per_launch_, strip_count_ - first);
+      launch_wavefront(*device_, pass, {strips_.data() + first, count, std::exchange(joins, true)});
+    }
+  };
+  if (way_.strips_first) {
+    strips();
+  }
   for (int first = 0; first < patch_count_; first += patches_per_launch_) {
     const Phase phase(*device_, "patches");
     const int count = std::min(patches_per_launch_, patch_count_ - first);
     launch_patches(*device_, pass,
                    {patches_.data() + first, count, std::exchange(joins, true), stream}, needs_);
   }
-  for (int first = 0; first < strip_count_; first += strips_per_launch_) {
-    const Phase phase(*device_, "wavefront");
-    const int count = std::min(strips_per_launch_, strip_count_ - first);
-    launch_wavefront(*device_, pass, {strips_.data() + first, count, std::exchange(joins, true)});
+  if (!way_.strips_first) {
+    strips();
   }
   if (forks) {
     side_.join();

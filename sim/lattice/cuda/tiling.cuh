@@ -36,6 +36,7 @@ private:
     int blocks = 1;        ///< Patches on a multiprocessor at once.
     int width = kTileSide; ///< Of a patch, at most.
     bool strips = true;
+    bool strips_first = false; ///< The patches then fill the gaps that the strips leave.
   };
 
   void plan(const Geometry& geometry, const Lattice<Real>& lattice);
