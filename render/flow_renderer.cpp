@@ -23,6 +23,19 @@ std::string FlowRenderer::sample_layers(Delivery& delivery, const Simulation& si
   const Scene& scene = simulation.scene();
   const ViewWindow& window = levels_.domain().window;
   std::string layers;
+  if (scene.second_fluid) {
+    layers += scene.view.field == field_named("phase") ? "#define SURFACE\n#define LIQUID\n"
+                                                       : "#define SURFACE\n";
+    to_liquid_ = {scene.scalars().first_is_heavier ? -1 : 1,
+                  simulation.units().speed() / scene.reference.speed};
+    up_ = narrowed(scene.fluid.gravity == Vec2{}
+                       ? Vec2{}
+                       : scene.fluid.gravity / -length(scene.fluid.gravity));
+    surface_.update(delivery, window, [window, &simulation](void* out, Memory where) {
+      simulation.fields().sample({Formula::Kind::value, Source::surface}, window,
+                                 static_cast<ViewSample*>(out), where);
+    });
+  }
   if (has_colors(scene.view.field)) {
     layers += "#define FETCH_FIELD " + fetch_for(levels_.coarsest().to_texel, framing_);
     layers += look_.relief > 0 ? "#define RELIEF\n" : "";
@@ -115,6 +128,10 @@ void FlowRenderer::draw() {
   program_->set_texture("palette", 1, palette_.get());
   program_->set_texture("bodies", 2, bodies_.texture());
   program_->set_texture("stream", 3, stream_.texture());
+  program_->set_texture("surface", 6, surface_.texture());
+  program_->set("to_liquid", to_liquid_);
+  program_->set("up", up_);
+  program_->set("liquid_color", look_.liquid);
   program_->set_texture("smoke", 5, smoke_.texture());
   program_->set_texture("streaks", 4, streaks);
   program_->set_texture("crowd", 7, crowd_.texture());

@@ -28,7 +28,7 @@ private:
 
   DisplayPath* path_;
   LevelLayers levels_;
-  FieldTexture stream_, smoke_{FieldTexture::Texel::four_shorts},
+  FieldTexture stream_, surface_, smoke_{FieldTexture::Texel::four_shorts},
       crowd_{FieldTexture::Texel::four_shorts};
   Marks marks_;
   BodyMask bodies_;
@@ -49,7 +49,7 @@ private:
   std::optional<float> still_speed_; ///< Only while the streaks are shown.
   float crowd_weight_ = 0;
   glm::vec4 fluid_{}, domain_{};
-  glm::vec2 to_palette_{}, to_contour_{};
+  glm::vec2 to_palette_{}, to_contour_{}, to_liquid_{}, up_{};
 };
 
 } // namespace eddyline

@@ -28,6 +28,9 @@ void LevelLayers::add(Delivery& delivery, const Simulation& simulation, const Fr
   if (has_colors(scene.view.field)) {
     layer.field.update(delivery, simulation, scene.view.field, window);
   }
+  if (scene.view.field == field_named("phase")) { // A liquid is lighter where it is fast.
+    layer.field.update(delivery, simulation, field_named("speed"), window);
+  }
   if (scene.view.texture) {
     layer.velocity.update(delivery, window, [=, &simulation](void* out, Memory where) {
       simulation.fields().sample_velocity(window, static_cast<Point*>(out), where);

@@ -70,7 +70,8 @@ Appearance appearance_of(Look look) {
             .marks = rgb_of(0xffffff),
             .paper = rgb_of(0x0e0f12),
             .sequential = Colormap::tide,
-            .diverging = Colormap::ember};
+            .diverging = Colormap::ember,
+            .liquid = rgb_of(0x1593dc)};
   }
 }
 
@@ -110,6 +111,7 @@ Appearance appearance_of(const Scene::View& view) {
   if (Rgb smoke; take_color(view.smoke_color, smoke)) {
     look.smoke = smoke;
   }
+  take_color(view.liquid_color, look.liquid);
   look.glow = static_cast<float>(view.glow.value_or(look.glow));
   return look;
 }
@@ -119,7 +121,7 @@ void set_look(Scene::View& view, Look look) {
   view.colormap.reset();
   view.glow.reset();
   view.background_color = view.low_color = view.high_color = "";
-  view.body_color = view.smoke_color = view.tracer_color = "";
+  view.body_color = view.smoke_color = view.tracer_color = view.liquid_color = "";
 }
 
 } // namespace eddyline

@@ -36,6 +36,7 @@ struct Appearance {
   float relief = 0; ///< Shades the field's slope, as a schlieren picture does.
   /// How much of the field's contrast is left while there is smoke over it.
   float under_smoke = 1;
+  Rgb liquid = low; ///< The heavier of two fluids.
 
   /// For text on `paper`.
   [[nodiscard]] Rgb ink() const { return rgb_of(is_light(paper) ? 0x16181d : 0xebedf2); }

@@ -59,7 +59,8 @@ std::vector<Rgba> palette(const Scene::View& view, int reach) {
 
 double usual_color_range(const Scene& scene) {
   const double speed = scene.reference.speed;
-  const double pressure = scene.fluid.density * speed * speed * (0.8 + (10 / scene.reynolds()));
+  const double pressure =
+      scene.heaviest_density() * speed * speed * (0.8 + (10 / scene.reynolds()));
   // An airfoil's reference length is its chord, but its thickness sets the vorticity.
   const bool slender =
       !scene.bodies.empty() && std::holds_alternative<Airfoil>(scene.bodies.front().shape);

@@ -10,7 +10,10 @@ using Rgba = std::array<std::uint8_t, 4>;
 /// A signed field's colours diverge about zero.
 constexpr bool is_signed(Field field) { return entry_of(field).colors == ColorScale::diverging; }
 
-constexpr bool has_colors(Field field) { return source_of(field) != Source::none; }
+/// The phase has no scale: it is drawn as a liquid.
+constexpr bool has_colors(Field field) {
+  return source_of(field) != Source::none && source_of(field) != Source::phase;
+}
 
 /// The colours of evenly spaced values, up to `reach` times the colour range. They start at zero
 /// or, for a signed field, as far below it.

@@ -24,7 +24,11 @@ uniform sampler2D crowd;   // by pixel: the summed colours of its tracers, and t
 uniform vec2 crowd_weight; // from that number to an optical depth
 uniform vec2 grain;        // the viewport, in units of its marks
 
-uniform vec3 background, paper, body_color, rim_color;
+uniform sampler2D surface; // on the domain's texels: the distance into the second fluid, in cells
+uniform vec2 to_liquid;    // its sign for the heavier fluid, and the scale from `field` to the reference speed
+uniform vec2 up;           // against gravity, or zero
+
+uniform vec3 liquid_color, background, paper, body_color, rim_color;
 uniform float relief;
 
 const vec3 kNotFinite = vec3(1.0, 0.0, 0.8);
@@ -100,6 +104,18 @@ float near_body() {
              texture(bodies, place + b).r + texture(bodies, place - b).r, 1.0);
 }
 
+// `depth` is in cells, and stops at about seven. Light comes from above, and fades in the liquid.
+vec3 liquid_at(float depth, vec2 outwards) {
+  vec2 moving = plain_fetch(field, texels, to_texel).rg;
+  float speed = smoothstep(0.1, 2.6, to_liquid.y * moving.x / max(moving.y, 1e-6));
+  float height = dot((place - domain.xy) / (domain.zw - domain.xy) - 0.5, up);
+  float shallow = exp(-0.55 * max(depth, 0.0));
+  float lit = dot(outwards, normalize(up + vec2(-0.35, 0.3)));
+  vec3 pale = mix(liquid_color, vec3(1.0), 0.7);
+  vec3 body = mix(liquid_color * (0.85 + 0.75 * height), pale, 0.75 * speed);
+  return mix(body, pale, shallow * (0.4 + 0.35 * lit));
+}
+
 bool lies_in(vec4 area) {
   return all(greaterThanEqual(place, area.xy)) && all(lessThanEqual(place, area.zw));
 }
@@ -115,6 +131,16 @@ void main() {
   vec2 warmth = exact_fetch(field, texels, place * to_texel.xy + to_texel.zw);
   float isotherm = step(0.5, warmth.y) * contour(48.0 * to_palette.x * warmth.x / max(warmth.y, 1e-6));
 #endif
+#ifdef SURFACE
+  vec2 to_surface = exact_fetch(surface, domain_texels, place * to_domain_texel.xy + to_domain_texel.zw);
+  float depth = to_liquid.x * to_surface.x / max(to_surface.y, 1e-6);
+  vec2 inwards = vec2(dFdx(depth), dFdy(depth));
+  float pixels_in = depth / max(length(inwards), 1e-6);
+  float wet = clamp(0.5 + pixels_in, 0.0, 1.0);
+  // A body's own cells have no surface.
+  float shore = step(0.02, to_surface.y) * step(abs(depth), 3.0) *
+                clamp(0.5 + 0.6 * float(textureSize(bodies, 0).x) / grain.x - abs(pixels_in), 0.0, 1.0);
+#endif
   if (!lies_in(fluid_area)) {
     color = vec4(paper, 1.0);
     return;
@@ -126,6 +152,11 @@ void main() {
 #else
   vec2 weighted = vec2(0.0);
   vec3 fluid = background;
+#endif
+#ifdef LIQUID
+  fluid = mix(fluid, liquid_at(depth, -inwards / max(length(inwards), 1e-6)), wet);
+#elif defined(SURFACE)
+  fluid = mix(fluid, liquid_color, 0.16 * wet);
 #endif
 #ifdef ISOTHERMS
   fluid = mix(fluid, against(fluid), 0.35 * isotherm);
@@ -152,6 +183,9 @@ void main() {
 #endif
 #ifdef CONTOURS
   fluid = mix(fluid, against(fluid), 0.6 * line);
+#endif
+#ifdef SURFACE
+  fluid = mix(fluid, mix(liquid_color, against(background), 0.85), 0.9 * shore);
 #endif
   if (isnan(weighted.x) || isinf(weighted.x)) {
     fluid = kNotFinite;

@@ -1,6 +1,7 @@
 #include "app/cli/report.hpp"
 
 #include "app/figures/numbers.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 namespace eddyline {
 namespace {
@@ -29,7 +30,7 @@ void print_loads(const Monitor& monitor, const LoadHistory& loads, std::string_v
              plain_number(monitor.simulation().scene().domain.depth));
 }
 
-/// The figures of heat and dye, of all that has any.
+/// The figures of heat, dye and two fluids, of all that has any.
 void print_scalars(const Monitor& monitor) {
   const auto print = [&]<const auto & Table>(const Histories<Table>& histories,
                                              std::string_view kind) {
@@ -45,7 +46,10 @@ void print_scalars(const Monitor& monitor) {
       }
     }
     if (!lines.empty()) {
-      fmt::print("  {} ({})\n{}", histories.name, kind, lines);
+      fmt::print("  {}\n{}",
+                 histories.name.empty() ? std::string(kind)
+                                        : fmt::format("{} ({})", histories.name, kind),
+                 lines);
     }
   };
   for (const LoadList& list : kLoadLists) {
@@ -61,6 +65,7 @@ void print_scalars(const Monitor& monitor) {
   for (const ProbeHistory& probe : monitor.probes()) {
     print(probe, "probe");
   }
+  print(monitor.record().second_fluid, "second fluid");
 }
 
 /// In an internal flow, the edges are shown too.
@@ -203,6 +208,10 @@ void add_measurements(Json& json, const Monitor& monitor) {
       }
     }
   }
+  for (std::size_t row = 0; row < kFluidFigures.size() && simulation.scene().second_fluid; ++row) {
+    json["second_fluid"][kFluidFigures[row].name] =
+        statistics(monitor.record().second_fluid.series[row]);
+  }
   json["internal"] = is_internal(simulation.scene());
   const FlowHistory* entry = monitor.flow_through(main_stream(simulation.scene()).entry);
   json["pressure_drop"] = entry != nullptr ? statistics((*entry)["pressure_drop"]) : Json();
@@ -289,6 +298,11 @@ void print_json_report(const Monitor& monitor, const RunResult& result, bool sur
     json["prandtl"] = prandtl(scene);
     json["rayleigh"] = rayleigh(scene);
   }
+  if (scene.second_fluid) {
+    const FluidNumbers numbers = fluid_numbers(scene);
+    json.update(
+        {{"weber", numbers.weber}, {"bond", numbers.bond}, {"capillary", numbers.capillary}});
+  }
   add_measurements(json, monitor);
   for (const LineProbe& line : scene.lines) {
     if (Json& own = json["lines"][line.name]; monitor.is_current(simulation.time())) {
@@ -348,7 +362,7 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
   }
   if (simulation.divergence() ||
       (!internal && monitor.bodies().empty() && monitor.probes().empty() &&
-       scene.openings.empty() && scene.lines.empty() && !scene.heat)) {
+       scene.openings.empty() && scene.lines.empty() && !scene.heat && !scene.second_fluid)) {
     return;
   }
   fmt::print("mean ± its standard error (least to most) from t = {:.6g} s:\n",
@@ -380,6 +394,11 @@ void print_text_report(const Monitor& monitor, const RunResult& result) {
                temperature_unit(scene), plain_number(scene.domain.depth));
   } else if (scene.dye && !(scene.probes.empty() && scene.lines.empty())) {
     fmt::print("dye:\n");
+  } else if (const FluidNumbers numbers = fluid_numbers(scene); scene.second_fluid) {
+    fmt::print("two fluids{}:\n", std::isfinite(numbers.weber)
+                                      ? fmt::format(" at We {:.4g}, Bo {:.4g} and Ca {:.4g}",
+                                                    numbers.weber, numbers.bond, numbers.capillary)
+                                      : " with no surface tension");
   }
   print_scalars(monitor);
 }

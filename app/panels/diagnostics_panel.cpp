@@ -51,7 +51,7 @@ void draw_probes(const Ui& ui) {
   const Scene& scene = ui.shown;
   if (begin_figures("probes", {"ux, m/s", "uy, m/s", "p, Pa"})) {
     for (std::size_t i = 0; i < std::min(scene.probes.size(), ui.readout.probes.size()); ++i) {
-      const auto [ux, uy, pressure, by_poisson, temperature, dye] = ui.readout.probes[i];
+      const auto [ux, uy, pressure, by_poisson, temperature, dye, phase] = ui.readout.probes[i];
       row(scene.probes[i].name, {ux, uy, pressure});
       if (scene.poisson.pressure) {
         row("  by Poisson", {kNoValue, kNoValue, by_poisson});
@@ -61,6 +61,9 @@ void draw_probes(const Ui& ui) {
       }
       if (scene.dye) {
         row("  dye", {kNoValue, kNoValue, dye});
+      }
+      if (scene.second_fluid) {
+        row("  phase", {kNoValue, kNoValue, phase});
       }
     }
     ImGui::EndTable();

@@ -219,6 +219,10 @@ void draw_port_controls(Ui& ui, int port) {
       keys.draw("pressure", {name, {}, Span{datum - range, datum + range}});
     } else if (of_scalar) {
       keys.draw(key.name(), {name, std::string("none")});
+    } else if (key.name() == "contact_angle") {
+      keys.draw(key.name(), {name, edge.type == EdgeType::wall
+                                       ? scene.second_fluid.value_or(SecondFluid{}).contact_angle
+                                       : 90});
     } else if (key.name() == "far") {
       label("");
       keys.draw("far", {"Far away"});

@@ -2,6 +2,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/state/setup_edits.hpp"
 #include "sim/run/capacity.hpp"
+#include "sim/scene/combinations.hpp"
 #include "sim/scene/resolution.hpp"
 
 namespace eddyline {
@@ -106,7 +107,7 @@ void draw_properties(Ui& ui, KeyEditor& fluid, KeyEditor& reference) {
       next.fluid.viscosity = viscosity != nullptr ? std::optional(*viscosity) : std::nullopt;
     });
   }
-  fluid.leave_out("gravity"); // It is under Heat and dye.
+  fluid.leave_out("gravity"); // It is under Heat and dye, and Two fluids.
   fluid.rest();
   if (const auto length = reference.ask("length", {"Reference length"})) {
     ui.edit([length](Scene& next) {
@@ -120,9 +121,11 @@ void draw_properties(Ui& ui, KeyEditor& fluid, KeyEditor& reference) {
 
 /// Returns the controls of the scalar's table, if it is on.
 template <class Table>
-std::optional<KeyEditor> draw_switch(Ui& ui, const About& about, int scalar,
+std::optional<KeyEditor> draw_switch(Ui& ui, About about, int scalar,
                                      std::optional<Table> Scene::* table) {
   const std::optional<Table>& now = ui.scene.*table;
+  const Refusal refusal(refusal_of(ui.scene, scalar == kHeat ? Capability::heat : Capability::dye),
+                        about.help);
   if (const auto on = check(about, now.has_value())) {
     ui.edit([on, scalar, table](Scene& next) {
       *on ? void((next.*table).emplace()) : remove_scalar(next, scalar);
@@ -206,6 +209,12 @@ void draw_flow_panel(Ui& ui) {
   }
   if (fold("Heat and dye")) {
     draw_scalars(ui);
+  }
+  if (ui.scene.second_fluid) {
+    ImGui::SetNextItemOpen(true, ImGuiCond_Once);
+  }
+  if (fold("Two fluids")) {
+    draw_fluid_controls(ui);
   }
   if (fold("Start and end")) {
     draw_run(ui);

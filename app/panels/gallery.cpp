@@ -13,7 +13,8 @@ namespace {
 using namespace widgets;
 
 /// These come first. Any other subject follows.
-constexpr auto kFirstSubjects = words("Wakes", "Wings", "Channels", "Heat and dye", "Vortices");
+constexpr auto kFirstSubjects =
+    words("Wakes", "Wings", "Channels", "Heat and dye", "Two fluids", "Vortices");
 
 } // namespace
 

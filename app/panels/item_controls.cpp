@@ -174,6 +174,7 @@ void draw_surface(Ui& ui, const Body& body, KeyEditor& keys) {
   const double limit =
       6 * ui.scene.reference.speed / std::max({size.x, size.y, ui.scene.cell_size()});
   keys.draw("spin", {{}, {}, Span{-limit, limit}});
+  keys.draw("contact_angle", {{}, ui.scene.second_fluid.value_or(SecondFluid{}).contact_angle});
   keys.draw("refine", {"Finer levels", 0});
   draw_inversion(ui, body, keys);
 }
@@ -221,6 +222,7 @@ void draw_heat(const Ui& ui, const Body& body, KeyEditor& keys) {
 void draw_keys(Ui& ui, const Region& region, KeyEditor& keys) {
   keys.draw("temperature", {{}, std::string("none")});
   keys.draw("dye", {{}, std::string("none")});
+  keys.draw("second_fluid");
   std::visit(
       [&]<class Kind>(const Kind& shape) {
         KeyEditor shape_keys(ui, shape, [name = region.name](Scene& next) {

@@ -1,6 +1,7 @@
 #include "app/panels/key_editor.hpp"
 
 #include "app/panels/signal_input.hpp"
+#include "sim/scene/combinations.hpp"
 
 namespace eddyline {
 namespace {
@@ -19,7 +20,8 @@ double number_in(const KeyValue& value) {
 
 std::optional<KeyValue> ask_number(const About& about, const Key& key, const KeyValue& now,
                                    const KeyEditor::Hints& hints) {
-  const std::optional<Span> span = !hints.span && key.unit == "°" ? Span{-180, 180} : hints.span;
+  const std::optional<Span> span =
+      !hints.span && key.unit == "°" ? Span{std::max(key.range.least, -180.0), 180} : hints.span;
   const std::optional<double> given =
       span ? slider(about, number_in(now), *span, number_in(hints.automatic))
            : number(about, number_in(now), number_in(hints.automatic));
@@ -85,8 +87,13 @@ std::optional<KeyValue> KeyEditor::ask_signal(const About& about, const Key& key
 
 std::optional<KeyValue> KeyEditor::ask(std::string_view name, const Hints& hints) {
   const Key& key = leave_out(name);
+  if (!ui_->scene.second_fluid &&
+      (name == "second_fluid" || name == "contact_angle" || name == "liquid_color")) {
+    return std::nullopt;
+  }
   const KeyValue now = get_(key);
   About about(key, hints.label);
+  const Refusal refusal(refusal_of(ui_->scene, key.path), about.help);
   about.unit = !hints.unit.empty()
                    ? hints.unit
                    : (key.unit == kDegrees ? temperature_unit(ui_->scene) : key.unit);

@@ -81,7 +81,8 @@ void draw_status_line(const Ui& ui) {
   const bool over_flow = !std::isnan(flow.ux) || !std::isnan(flow.temperature);
   const std::string carried =
       (ui.shown.heat ? ",  " + quantity(flow.temperature, temperature_unit(ui.shown), 4) : "") +
-      (ui.shown.dye ? ",  dye " + fixed_number(flow.dye, 3) : "");
+      (ui.shown.dye ? ",  dye " + fixed_number(flow.dye, 3) : "") +
+      (ui.shown.second_fluid ? ",  phase " + fixed_number(flow.phase, 2) : "");
   const std::string right =
       over_flow
           ? fmt::format("at ({}, {}):  ux {},  uy {},  p {}", quantity(readout.pointer.x, "m"),
@@ -132,7 +133,7 @@ Canvas draw_panels(Ui& ui) {
   const int columns = std::min(static_cast<int>(std::ceil(tools_height / (bottom - top))), 4);
   const float left =
       std::min(std::round((em(2.05F) * float(columns)) + em(0.6F)), std::floor(side / 2));
-  region("tools", {0, top}, {left, bottom - top}, [&] { draw_tools(controls, columns); });
+  region("tools", {0, top}, {left, bottom - top}, [&] { draw_tools(ui, columns); });
 
   std::vector<Plot> plots = ui.readout.all_plots();
   const auto enlarged = std::ranges::find(plots, controls.enlarged_plot, &Plot::id);

@@ -44,13 +44,14 @@ void draw_plot_choices(Ui& ui);
 
 // Each of these fills a part of the window that draw_panels has opened.
 void draw_toolbar(Ui& ui);
-void draw_tools(Controls& controls, int columns);
+void draw_tools(Ui& ui, int columns);
 void draw_time_bar(Ui& ui);
 void draw_legend(const Ui& ui, const Canvas& canvas);
 void draw_plots(Ui& ui, const std::vector<Plot>& plots, int columns);
 void draw_results(Ui& ui);
 float height_of_results(const Ui& ui);
 void draw_flow_panel(Ui& ui);
+void draw_fluid_controls(Ui& ui);
 void draw_objects_panel(Ui& ui);
 void draw_view_panel(Ui& ui);
 void draw_record_panel(Ui& ui);

@@ -105,6 +105,9 @@ void draw_tool_icon(Tool tool) {
     pen.line({{0.5F, -0.6F}, {0.85F, -0.6F}});
     pen.line({{0.5F, -0.15F}, {0.85F, -0.15F}});
     return pen.dot({0, 0.58F}, 0.45F);
+  case Tool::fluid:
+    pen.fill({{0, -1}, {0.52F, 0}, {-0.52F, 0}});
+    return pen.dot({0, 0.32F}, 0.62F);
   case Tool::tracers:
     for (const ImVec2 place : {ImVec2{-0.8F, 0},
                                {-0.05F, -0.35F},

@@ -1,5 +1,7 @@
 #include "app/panels/inputs.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/state/fluid_edits.hpp"
+#include "sim/scene/combinations.hpp"
 
 namespace eddyline {
 namespace {
@@ -62,6 +64,28 @@ void scene_menu(Ui& ui) {
   ImGui::EndPopup();
 }
 
+void fluid_setting(Ui& ui) {
+  if (!ui.scene.second_fluid) {
+    std::string help = "Water in air, under gravity. The flow starts again";
+    const Refusal refusal(refusal_of_second_fluid(ui.scene), help);
+    if (button("Add a second fluid", help.c_str())) {
+      ui.edit([budget = ui.budget](Scene& next) { add_second_fluid(next, budget); });
+    }
+  } else if (const auto chosen = buttons(
+                 {"Pour", "What the brush lays. [ and ] change its width"},
+                 ui.controls.pours_second ? 1 : 0,
+                 std::array{name_of_fluid(ui.scene, false), name_of_fluid(ui.scene, true)}, 2)) {
+    ui.controls.pours_second = *chosen == 1;
+  }
+}
+
+std::string refusal_of_tool(const Scene& scene, Tool tool) {
+  if (tool != Tool::heat && tool != Tool::refine) {
+    return "";
+  }
+  return refusal_of(scene, tool == Tool::heat ? Capability::heat : Capability::refinement);
+}
+
 /// The setting of the chosen tool, if it has one. It comes last, so that nothing else moves.
 void tool_setting(Ui& ui) {
   Controls& controls = ui.controls;
@@ -73,6 +97,8 @@ void tool_setting(Ui& ui) {
                       static_cast<std::size_t>(controls.paint), words("hot", "cold", "dye"), 3)) {
         controls.paint = static_cast<Paint>(*chosen);
       }
+    } else if (controls.tool == Tool::fluid) {
+      fluid_setting(ui);
     } else if (controls.tool == Tool::airfoil) {
       controls.naca =
           typed({"NACA code", key_at("airfoil.naca").help}, controls.naca).value_or(controls.naca);
@@ -148,11 +174,14 @@ void draw_toolbar(Ui& ui) {
   tool_setting(ui);
 }
 
-void draw_tools(Controls& controls, int columns) {
+void draw_tools(Ui& ui, int columns) {
+  Controls& controls = ui.controls;
   const float gap = em(0.15F);
   float y = 0;
   for (int i = 0; i < std::ssize(kTools); ++i) {
     const auto tool = static_cast<Tool>(i);
+    std::string help = kTools[i].help;
+    const Refusal refusal(refusal_of_tool(ui.scene, tool), help);
     ImGui::SetCursorPos({em(0.35F) + (em(2.05F) * float(i % columns)), y});
     if (toggle(fmt::format("##{}", kTools[i].name).c_str(), controls.tool == tool, nullptr, kAccent,
                {em(1.9F), em(1.75F)})) {
@@ -160,7 +189,7 @@ void draw_tools(Controls& controls, int columns) {
     }
     draw_tool_icon(tool);
     describe(fmt::format("tool.{}", kTools[i].name),
-             fmt::format("{} ({}). {}", kTools[i].name, kTools[i].key, kTools[i].help));
+             fmt::format("{} ({}). {}", kTools[i].name, kTools[i].key, help));
     const bool ends_a_set =
         columns == 1 && (tool == Tool::select || tool == Tool::opening || tool == Tool::rake);
     y += (i + 1) % columns == 0 ? em(1.75F) + gap + (ends_a_set ? em(0.5F) : 0) : 0;

@@ -11,7 +11,7 @@ using namespace widgets;
 /// A colour range that fits the present flow. It is not positive if the totals do not give one.
 double fitting_range(const Scene& scene, const Readout& readout) {
   const auto total = [&](Total which) { return readout.totals[which.row]; };
-  const double density = scene.fluid.density;
+  const double density = scene.heaviest_density();
   switch (scene.view.field) {
   case field_named("speed"):
   case field_named("mean-speed"):
@@ -47,6 +47,7 @@ void draw_picked_colors(Ui& ui, KeyEditor& keys) {
   keys.draw("body_color", {"Bodies", name_of(look.body)});
   keys.draw("smoke_color", {"Smoke", name_of(look.smoke.value_or(look.marks))});
   keys.draw("tracer_color", {"Tracers", name_of(look.marks)});
+  keys.draw("liquid_color", {"Liquid", name_of(look.liquid)});
   keys.draw("glow", {{}, double{look.glow}, Span{0, 3}});
 }
 

@@ -21,6 +21,18 @@ inline Feedback& feedback() { return *static_cast<Feedback*>(ImGui::GetIO().User
 
 /// Gives the last item its name among the `places`, and its tooltip.
 void describe(std::string_view name, std::string_view help = {});
+/// While it exists, controls are grey if there is a reason, and their help says it.
+class Refusal {
+public:
+  Refusal(const std::string& reason, std::string& help) {
+    ImGui::BeginDisabled(!reason.empty());
+    help = reason.empty() ? help : "Not available: " + reason;
+  }
+  Refusal(const Refusal&) = delete;
+  Refusal& operator=(const Refusal&) = delete;
+  ~Refusal() { ImGui::EndDisabled(); }
+};
+
 /// Starts a row, and leaves the rest of its width to the next item.
 void label(std::string_view name);
 /// Shows the text literally, even if it contains % or ##.

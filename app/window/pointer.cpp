@@ -1,5 +1,6 @@
 #include "app/window/pointer.hpp"
 
+#include "app/panels/state/fluid_edits.hpp"
 #include "app/panels/state/heat_edits.hpp"
 #include "app/panels/state/opening_edits.hpp"
 #include "sim/core/text.hpp"
@@ -144,6 +145,9 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
   case Tool::heat:
     drag.name = unused_name(scene.regions, "region");
     return start_painting(controls.paint, drag.name, point, radius);
+  case Tool::fluid:
+    drag.name = unused_name(scene.regions, "region");
+    return start_pouring(controls.pours_second, drag.name, point, radius);
   case Tool::smoke: {
     drag.name = unused_name(scene.smoke, "smoke");
     const double hue = tidy(std::fmod(0.08 + (0.38 * double(scene.smoke.size())), 1), 0.1);
@@ -258,6 +262,7 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
     return edit_item(&Scene::bodies, drag.name,
                      [point](Body& body) { std::get<Stroke>(body.shape).points.push_back(point); });
   case Tool::heat:
+  case Tool::fluid:
     return edit_item(&Scene::regions, drag.name, [point](Region& region) {
       std::get<Stroke>(region.shape).points.push_back(point);
     });

@@ -13,7 +13,7 @@
 #elif defined(__CUDACC__)
 #define EDDY_UNROLL
 #else
-#define EDDY_UNROLL _Pragma("GCC unroll 9")
+#define EDDY_UNROLL _Pragma("GCC unroll 17")
 #endif
 
 // Tells a CPU's compiler that the rounds of a loop are independent, so that it uses vectors.

@@ -26,7 +26,7 @@ struct DerivedArrays {
 };
 
 struct CellSample : Moments<double> {
-  double temperature, dye;
+  double temperature, dye, phase;
 };
 
 struct LevelCell {

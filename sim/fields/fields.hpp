@@ -55,6 +55,7 @@ public:
   /// It also remembers the flow, for the `change` of the next call.
   std::pair<Totals, EdgeFluxes> totals();
   [[nodiscard]] ScalarTotals scalar_totals() const;
+  [[nodiscard]] FluidTotals fluid_totals() const { return flow_.block.fluid_totals(); }
   /// The mass that interpolation loses at a wall cell in a step, on average, for each slot.
   std::vector<double> wall_leaks();
   void queue_sample(SampleQueue& queue) const { queue.add(flow_.levels, *kernels_); }

@@ -3,6 +3,7 @@
 
 #include "sim/fields/field_kernels.hpp"
 #include "sim/lattice/axis_links.hpp"
+#include "sim/model/two_fluids.hpp"
 
 namespace eddyline {
 
@@ -39,6 +40,10 @@ template <class Real> struct SampleField {
     case Source::temperature:
     case Source::dye:
       return flow.stored.scalar(source == Source::dye ? kDye : kHeat, x, y);
+    case Source::phase:
+      return flow.stored.phase(x, y);
+    case Source::surface:
+      return distance_of(float(flow.stored.phase(x, y)));
     case Source::mean_density:
       return mean.density;
     case Source::mean_ux:
@@ -105,7 +110,8 @@ template <class Real> struct GatherFlow {
     const bool warm = known || (flow.own.contains(y) && flow.conducts(x, y));
     out[i] = {{double(m.density), double(m.ux), double(m.uy)},
               warm ? double(flow.stored.scalar(kHeat, x, y)) : 0,
-              known ? double(flow.stored.scalar(kDye, x, y)) : 0};
+              known ? double(flow.stored.scalar(kDye, x, y)) : 0,
+              known ? double(flow.stored.phase(x, y)) : 0};
   }
 };
 

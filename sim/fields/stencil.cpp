@@ -2,6 +2,7 @@
 
 #include "sim/fields/least_squares.hpp"
 #include "sim/scene/outline.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <map>
 
@@ -122,8 +123,9 @@ std::vector<double> slope_shares(const Geometry& geometry, const std::vector<Cel
 Stencils::Stencils(const Scene& scene, const Levels& levels, std::span<const SamplePoint> points,
                    int deepest)
     : points_(points.begin(), points.end()),
-      dynamic_viscosity_(scene.viscosity() * scene.fluid.density), scalars_(scene.scalars()),
-      heat_(heat_of(scene)) {
+      dynamic_viscosity_(scene.viscosity() * scene.fluid.density),
+      second_viscosity_(scene.second_fluid ? fluids_of(scene).second.dynamic_viscosity() : 0),
+      scalars_(scene.scalars()), heat_(heat_of(scene)) {
   // The rank that owns a point's row computes its stencil. Every rank then stores all stencils.
   const Communicator& ranks = levels.shown(0).communicator();
   std::vector<std::size_t> own_starts;
@@ -344,6 +346,15 @@ std::vector<PointFlow> Stencils::fit(std::span<const CellSample> flow, const Uni
   for (std::size_t i = 0; i < points.size(); ++i) {
     points[i] = {ux[i], uy[i], pressure[i] + still.at(points_[i].at),
                  points_[i].outward != Vec2{} ? dynamic_viscosity_ * shear[i] : kNoValue};
+  }
+  if (scalars_.phase) {
+    const auto phase = weigh([&](const SamplePoint& /*point*/, std::size_t i) {
+      return weights_[i].value * flow[i].phase;
+    });
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      points[i].phase = std::isnan(phase[i]) ? kNoValue : std::clamp(phase[i], 0.0, 1.0);
+      points[i].shear *= std::lerp(1.0, second_viscosity_ / dynamic_viscosity_, points[i].phase);
+    }
   }
   if (scalars_.any()) {
     fit_scalars(flow, units, points);

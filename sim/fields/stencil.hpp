@@ -20,6 +20,7 @@ struct PointFlow {
   /// The velocity times the temperature, the dye and the dye's square. They serve a mean over
   /// points.
   Vec2 carried_temperature{}, carried_dye{}, carried_square{};
+  double phase = kNoValue; ///< The share of the second fluid.
 };
 
 struct SamplePoint {
@@ -75,7 +76,7 @@ private:
   std::vector<std::size_t> ends_; ///< By point: where its cells end.
   std::vector<LevelCell> cells_;
   std::vector<Weight> weights_;
-  double dynamic_viscosity_ = 0;
+  double dynamic_viscosity_ = 0, second_viscosity_ = 0;
   ScalarSet scalars_;
   HeatProperties heat_{};
 };

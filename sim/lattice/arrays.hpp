@@ -29,7 +29,7 @@ template <class Real> struct CellArray {
   [[nodiscard]] EDDY_INLINE Real& at(int value, int x, int y) const {
     return row(y)[(value * pitch) + x];
   }
-  template <CellModel M> [[nodiscard]] EDDY_INLINE Stored<M, Real> load(int x, int y) const {
+  template <class M> [[nodiscard]] EDDY_INLINE Stored<M, Real> load(int x, int y) const {
     Stored<M, Real> cell{};
     EDDY_UNROLL
     for (int value = 0; value < M::kValues; ++value) {

@@ -5,6 +5,7 @@
 #include "sim/lattice/boundary_table.hpp"
 #include "sim/lattice/flow_edits.hpp"
 #include "sim/lattice/flow_view.hpp"
+#include "sim/lattice/fluid_settings.hpp"
 #include "sim/lattice/layout.hpp"
 
 namespace eddyline {
@@ -91,6 +92,7 @@ struct BlockSettings {
   ScalarSet scalars{};
   Vec2 lift{}; ///< The force for each kelvin.
   FedCells fed{};
+  FluidSettings fluids{};
 };
 
 /// A new geometry, and the tiles in which it differs from the old one.
@@ -216,6 +218,8 @@ public:
   [[nodiscard]] virtual std::function<EdgeFluxes()> start_edge_fluxes() const = 0;
   /// For this rank's part of the shown cells. No dye may be far above `most_dye`.
   [[nodiscard]] virtual ScalarTotals scalar_totals(double most_dye) const = 0;
+  /// Only with two fluids.
+  [[nodiscard]] virtual FluidTotals fluid_totals() const = 0;
 };
 
 std::unique_ptr<Block> make_block_on(const CpuDevice&, const Geometry&, Precision);

@@ -2,6 +2,7 @@
 
 #include "sim/bodies/components.hpp"
 #include "sim/lattice/fill.hpp"
+#include "sim/lattice/fluid_kernels.hpp"
 #include "sim/lattice/halos.hpp"
 
 #include "sim/lattice/next_step.hpp"
@@ -52,6 +53,9 @@ public:
       beds_ = Buffer<BedFlow<Real>>(*device_, records);
       beds_stale_ = true;
     }
+    if (settings.scalars.phase) {
+      (fluids_ ? *fluids_ : fluids_.emplace(*device_, *geometry_)).prepare(settings.fluids);
+    }
     const Vec2 force = settings.bulk.force_in(settings.step);
     next_state_ = {
         settings.step,
@@ -74,7 +78,13 @@ public:
   bool commit(double ratio) override {
     const Phase phase(*device_, "change the block");
     take_next_model();
+    if (fluids_) {
+      fluids_->commit();
+    }
     if (next_walls_) {
+      if (fluids_) {
+        fluids_->walls_changed();
+      }
       walls_.commit(*next_walls_, lattice(), state_.uncovered);
       next_walls_.reset();
       stepper_.walls_changed();
@@ -135,7 +145,12 @@ public:
     };
     while (state_.step < end) {
       const Pass<Real> pass = next_pass();
-      if (scheme == Scheme::split) {
+      if (fluids_) {
+        state_.step += fluids_->advance(in_fp32(pass), scheme, state_.step, end - state_.step);
+        if (scheme != Scheme::split) {
+          std::swap(now_.cells, next_.cells);
+        }
+      } else if (scheme == Scheme::split) {
         carries ? scalars_.split(pass) : stepper_.split(pass);
         send_halos(1);
       } else if (tiled_next() && stepper_.tiling_pays(pass)) {
@@ -190,7 +205,8 @@ public:
                                 state_.loads, 1 / state_.magnitude, sums},
                                shown_cells(),
                                walls_.records()};
-    device_->for_each("forces and flow rates", add.count(), 1, add);
+    fluids_ ? fluids_->add_loads(in_fp32(add), state_.step)
+            : device_->for_each("forces and flow rates", add.count(), 1, add);
     if (sums.port_heat != nullptr) {
       scalars_.add_heat(add);
     }
@@ -209,16 +225,30 @@ public:
   }
 
   [[nodiscard]] std::function<EdgeFluxes()> start_edge_fluxes() const override {
-    return reducer_.template start<EdgeFluxes>(
-        "edge fluxes", std::max(nx_, ny_), kSides,
-        AddEdgeFluxes<Real>{lattice(), values_, shown_cells()});
+    const AddEdgeFluxes<Real> add{lattice(), values_, shown_cells()};
+    return fluids_ ? fluids_->start_edge_fluxes(in_fp32(add), state_.step)
+                   : reducer_.template start<EdgeFluxes>("edge fluxes", std::max(nx_, ny_), kSides,
+                                                         add);
   }
 
   [[nodiscard]] ScalarTotals scalar_totals(double most_dye) const override {
     return scalars_.totals(shown(), most_dye);
   }
 
+  [[nodiscard]] FluidTotals fluid_totals() const override {
+    return fluids_ ? fluids_->totals(in_fp32(lattice()), state_.step) : FluidTotals{};
+  }
+
 private:
+  template <template <class, class...> class Of, class... Rest>
+  static const Of<float, Rest...>& in_fp32(const Of<Real, Rest...>& value) {
+    if constexpr (std::is_same_v<Real, float>) {
+      return value;
+    } else {
+      throw std::logic_error("two fluids need FP32");
+    }
+  }
+
   /// What the block keeps of its BlockSettings.
   struct State {
     std::int64_t step = 0;
@@ -392,6 +422,12 @@ private:
   void apply(const WriteState& write) { write(state()); }
   void apply(const ScalarEdit& edit) { scalars_.edit(lattice(), values_, state_.fed, edit); }
 
+  void apply(const PaintFluid& paint) {
+    if (fluids_) {
+      fluids_->paint(in_fp32(lattice()), paint);
+    }
+  }
+
   void match_outflow() {
     device_->for_each("match outflow", std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
   }
@@ -423,6 +459,8 @@ private:
   int most_tiled_scalars_ =
       std::ranges::min(device_->communicator().each(stepper_.most_tiled_scalars()));
   ScalarKernels<DeviceType, Real> scalars_{*device_};
+  std::optional<FluidKernels<DeviceType>>
+      fluids_; ///< A block has two fluids for all its life, or never.
   mutable typename DeviceType::Reducer reducer_{*device_};
 
   // `prepare` fills the next state, the next walls, the larger cells and the spare table, and

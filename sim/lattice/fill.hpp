@@ -72,6 +72,11 @@ template <class Real> struct Initialise {
   /// The equilibrium, and the viscous stress that goes with the velocity's gradient. Without the
   /// stress, the first steps would leave an error of first order.
   EDDY_INLINE void operator()(int x, int y) const {
+    if (lattice.field.scalars.phase) { // The fluids have their places and their pressure already.
+      const Moments<double> m = flow(x, y);
+      lattice.field.add_flow(x, y, {0, Real(m.ux), Real(m.uy)});
+      return;
+    }
     const Relaxation<Real>& r = lattice.field.relaxation;
     Populations<double> f = equilibrium(flow(x, y));
     const Moments<double> east = flow(x + 0.5, y);

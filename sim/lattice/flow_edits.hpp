@@ -78,6 +78,12 @@ struct PaintScalar {
   std::span<const PaintedTile> tiles; ///< On the device.
 };
 
+/// With no tiles, it fills the block with that fluid at rest.
+struct PaintFluid {
+  bool second;
+  std::optional<std::span<const PaintedTile>> tiles{}; ///< On the device.
+};
+
 /// Adds slight waves to the temperature, so that a layer that is unstable starts to turn over.
 struct RippleHeat {
   double height;
@@ -119,7 +125,8 @@ struct BlockState {
 /// Writes a state that was saved earlier.
 using WriteState = std::function<void(const BlockState&)>;
 
-using FlowEdit = std::variant<InitialFlow, Stir, SmoothOver, SubtractGradient, SetPressure,
-                              RestorePockets, WriteState, WriteCells, WriteFinely, ScalarEdit>;
+using FlowEdit =
+    std::variant<InitialFlow, Stir, SmoothOver, SubtractGradient, SetPressure, RestorePockets,
+                 WriteState, WriteCells, WriteFinely, ScalarEdit, PaintFluid>;
 
 } // namespace eddyline

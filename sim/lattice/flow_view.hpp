@@ -36,6 +36,13 @@ public:
   [[nodiscard]] EDDY_INLINE Real scalar(int which, int x, int y) const {
     return cells_.scalars.has(which) ? cells_.at(cells_.first_of(which), x, y) : 0;
   }
+  /// The share of the second fluid, or zero without one.
+  [[nodiscard]] EDDY_INLINE Real phase(int x, int y) const {
+    const Real heavier = cells_.scalars.phase
+                             ? std::clamp(cells_.at(cells_.first_of(kHeat), x, y), Real(0), Real(1))
+                             : 0;
+    return cells_.scalars.first_is_heavier ? 1 - heavier : heavier;
+  }
   [[nodiscard]] double viscosity() const { return (double(cells_.relaxation.tau) - 0.5) / 3; }
 
 private:

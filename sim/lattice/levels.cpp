@@ -323,6 +323,9 @@ void Levels::paint(const Scene& scene, const Region& region) {
         level.block->edit(ScalarEdit(PaintScalar{scalar, *value, tiles.span()}));
       }
     }
+    if (region.second_fluid) {
+      level.block->edit(PaintFluid{*region.second_fluid, tiles.span()});
+    }
     device_->finish();
   }
 }

@@ -57,7 +57,7 @@ public:
   /// The coarser levels get only the stream and its dipoles.
   void start(const InitialFlow& flow);
   void stir(const Stir& stir);
-  /// Gives the cells in a region its temperature and its dye.
+  /// Gives the cells in a region its temperature, its dye and its fluid.
   void paint(const Scene& scene, const Region& region);
   /// It sets the ripple's `corner` and `domain` for each level.
   void ripple(RippleHeat ripple);

@@ -12,6 +12,44 @@ namespace eddyline {
 
 constexpr Vec2 link_of(int q) { return {double(cx(q)), double(cy(q))}; }
 
+/// The populations that leave a cell, and those that arrive in it, in the next step.
+template <class Real> struct Transit {
+  Populations<Real> leaving, arriving;
+};
+
+/// How the measurements read the cells of one fluid. BothFluids has the same functions.
+struct OneFluid {
+  /// As volumes, after the drag of a porous body.
+  template <class Real>
+  [[nodiscard]] EDDY_INLINE static Transit<Real>
+  transit(const Lattice<Real>& lattice, const StepValues<Real>& values, int x, int y) {
+    return {lattice.field.leaving(x, y), stream_into(lattice, x, y, values, nullptr)};
+  }
+  /// As momenta, before that drag.
+  template <class Real>
+  [[nodiscard]] EDDY_INLINE static Transit<Real>
+  momenta(const Lattice<Real>& lattice, const StepValues<Real>& values, int x, int y) {
+    StoredNeighbours<Real> around(lattice, x, y, nullptr);
+    return {around.own(),
+            stream(around, x, y, lattice.walls.wall_at(x, y), lattice.boundaries, values)};
+  }
+  template <class Real>
+  [[nodiscard]] EDDY_INLINE static Populations<Real> leaving(const Lattice<Real>& lattice, int x,
+                                                             int y) {
+    return lattice.field.leaving(x, y);
+  }
+  template <class Real>
+  [[nodiscard]] EDDY_INLINE static Vec2 force(const Lattice<Real>& lattice, int x, int y) {
+    const Relaxation<Real> r = lattice.field.relaxation_at(x, y);
+    return Vec2{double(r.half_force_x), double(r.half_force_y)} * 2;
+  }
+  template <class Real>
+  [[nodiscard]] static constexpr double density(const Lattice<Real>& /*lattice*/, int /*x*/,
+                                                int /*y*/) {
+    return 1;
+  }
+};
+
 /// The flow that the loads are measured in, and their totals.
 template <class Real> struct LoadSums {
   Lattice<Real> lattice;
@@ -94,8 +132,9 @@ template <class Real> struct LoadSums {
 
 /// The links measure the force on a staircase half way along them. The slivers of fluid between
 /// that staircase and the true wall are then added.
-template <class Real> struct AddBodyLoads {
+template <class Real, class Cells> struct AddBodyLoads {
   const LoadSums<Real>& sums;
+  const Cells& cells;
 
   /// One wall cell, with the populations that leave it and arrive in it in the next step.
   struct Exchange {
@@ -119,9 +158,8 @@ template <class Real> struct AddBodyLoads {
 
   [[nodiscard]] EDDY_INLINE Load on_link(const Exchange& cell, int q) const {
     const Boundaries<Real>& b = sums.lattice.boundaries;
-    const Relaxation<Real> r = sums.lattice.field.relaxation_at(cell.wall->x, cell.wall->y);
     const Vec2 pull =
-        (sums.still.slope * (1.0 / 3)) + (Vec2{double(r.half_force_x), double(r.half_force_y)} * 2);
+        (sums.still.slope * (1.0 / 3)) + cells.force(sums.lattice, cell.wall->x, cell.wall->y);
     const double reach = cell.wall->template fraction<double>(q);
     Vec2 force = bounced(cell, q) + (pull * (6 * weight<double>(q) * (reach - 0.5)));
     if (b.any_moving) {
@@ -214,11 +252,8 @@ template <class Real> struct AddBodyLoads {
 
   EDDY_INLINE void add_exchange(const WallCell& wall) const {
     const Lattice<Real>& lattice = sums.lattice;
-    StoredNeighbours<Real> around(lattice, wall.x, wall.y, nullptr);
-    const Exchange cell{&wall,
-                        {double(wall.x), double(wall.y)},
-                        around.own(),
-                        stream(around, wall.x, wall.y, &wall, lattice.boundaries, sums.values)};
+    const Transit<Real> f = cells.momenta(lattice, sums.values, wall.x, wall.y);
+    const Exchange cell{&wall, {double(wall.x), double(wall.y)}, f.leaving, f.arriving};
     if (wall.porous != 0) {
       add_bed(cell);
     }
@@ -247,15 +282,16 @@ template <class Real> struct AddBodyLoads {
 };
 
 /// The moment is about the middle of the domain's edge.
-template <class Real> struct AddEdgeLoads {
+template <class Real, class Cells> struct AddEdgeLoads {
   const LoadSums<Real>& sums;
+  const Cells& cells;
 
   /// For a fluid cell along a wall.
   EDDY_INLINE void operator()(int side, Cell cell) const {
     const Lattice<Real>& lattice = sums.lattice;
     const CellRange& domain = sums.share.domain;
     const WallCell* wall = lattice.walls.wall_at(cell.x, cell.y);
-    const Populations<Real> leaving = lattice.field.leaving(cell.x, cell.y);
+    const Populations<Real> leaving = cells.leaving(lattice, cell.x, cell.y);
     const int out = outward_link(side);
     if (wall != nullptr && wall->cut(out)) {
       return; // A body lies on the wall here.
@@ -263,8 +299,8 @@ template <class Real> struct AddEdgeLoads {
     const Vec2 at = Vec2{double(cell.x), double(cell.y)} + (link_of(out) * 0.5);
     double normal = (2 * double(leaving[out])) + (sums.still.at(at) / 3);
     double shear =
-        -double(CellEdges<Real>::at(lattice.boundaries, sums.values, cell.x, cell.y).value(side)) /
-        3;
+        -double(CellEdges<Real>::at(lattice.boundaries, sums.values, cell.x, cell.y).value(side)) *
+        cells.density(lattice, cell.x, cell.y) / 3;
     const double span = sums.span_on(side, wall);
     EDDY_KEEP_LOOP
     for (int way = -1; way <= 1; way += 2) {

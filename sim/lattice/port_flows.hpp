@@ -30,15 +30,15 @@ template <class Real> struct ShownEdges {
 
   /// The mass that leaves a fluid cell along the links across a side, less what comes back. The sum
   /// over the edges is therefore exactly the domain's loss.
-  [[nodiscard]] EDDY_INLINE double outflow(int side, Cell cell) const {
+  template <class Cells>
+  [[nodiscard]] EDDY_INLINE double outflow(const Cells& cells, int side, Cell cell) const {
     const Boundaries<Real>& b = shown.boundaries;
     const int own_claim = claim(b.type_at(side, cell.x, cell.y));
     if (own_claim == 0) {
       return 0;
     }
     const auto [x, y] = in_block(cell);
-    const Populations<Real> leaving = lattice.field.leaving(x, y);
-    const Populations<Real> arriving = stream_into(lattice, x, y, values, nullptr);
+    const auto [leaving, arriving] = cells.transit(lattice, values, x, y);
     double net = 0;
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
@@ -58,15 +58,19 @@ template <class Real> struct ShownEdges {
   }
 };
 
-template <class Real> struct AddEdgeFluxes {
+template <class Real, class Cells = OneFluid> struct AddEdgeFluxes {
   Lattice<Real> lattice;
   StepValues<Real> values;
   ShownCells<Real> shown;
+  Cells cells{};
 
   EDDY_INLINE void operator()(EdgeFluxes& fluxes, int i, int side) const {
     const ShownEdges<Real> edges{lattice, values, shown};
     const Cell cell = edge_cell(shown.boundaries.nx, shown.boundaries.ny, side, i);
-    const double net = edges.is_own_fluid(cell) ? edges.outflow(side, cell) : 0;
+    const auto [x, y] = edges.in_block(cell);
+    const double net = edges.is_own_fluid(cell)
+                           ? edges.outflow(cells, side, cell) * cells.density(lattice, x, y)
+                           : 0;
     EDDY_UNROLL
     for (int each = 0; each < kSides; ++each) {
       fluxes.out[each] += each == side ? net : 0;
@@ -76,10 +80,11 @@ template <class Real> struct AddEdgeFluxes {
 
 /// All that a sample sums, in one launch: the wall cells, then their links, and then the cells
 /// along the edges. A small grid waits for the slowest warp, so no warp has two kinds of work.
-template <class Real> struct AddSamples {
+template <class Real, class Cells = OneFluid> struct AddSamples {
   LoadSums<Real> sums;
   ShownCells<Real> shown;
   int wall_records;
+  Cells cells{};
 
   static constexpr int kLinks = kDirections - 1;
   [[nodiscard]] constexpr int first_link() const { return 32 * divide_up(wall_records, 32); }
@@ -101,7 +106,7 @@ template <class Real> struct AddSamples {
     const WallCell& wall = sums.lattice.walls.walls[record];
     if ((link < 0 || wall.cut(1 + (link % kLinks))) && sums.lattice.own.contains(wall.y) &&
         sums.lattice.walls.in_use(wall) && sums.share.counts(wall.x, wall.y)) {
-      const AddBodyLoads<Real> body{sums};
+      const AddBodyLoads<Real, Cells> body{sums, cells};
       link < 0 ? body.add_exchange(wall) : body.add_pressure(wall, 1 + (link % kLinks));
     }
   }
@@ -118,14 +123,14 @@ template <class Real> struct AddSamples {
     const EdgeType type = b.type_at(side, cell.x, cell.y);
     const int port = b.mark_at(side, cell.x, cell.y).port(side);
     if (type == EdgeType::wall) {
-      AddEdgeLoads<Real>{sums}(side, stored);
+      AddEdgeLoads<Real, Cells>{sums, cells}(side, stored);
     }
     if (port != side || edges.claim(type) > 0) {
       const int out = outward_link(side);
       const Vec2 face = Vec2{double(stored.x), double(stored.y)} + (link_of(out) * 0.5);
       const double density = double(sums.lattice.field.flow(stored.x, stored.y).density) -
                              (sums.rise(stored, opposite(out)) / 2);
-      sums.add_flow(port, -edges.outflow(side, cell), density + sums.still.at(face),
+      sums.add_flow(port, -edges.outflow(cells, side, cell), density + sums.still.at(face),
                     sums.span_on(side, sums.lattice.walls.wall_at(stored.x, stored.y)));
     }
   }

@@ -42,6 +42,26 @@ template <class Real> struct RedrawScalars {
     return weights > 0 ? sum / weights : 0;
   }
 
+  /// A cell of two fluids becomes a copy of the nearest fluid cell: along its row, or else its
+  /// column. A blend would give a gas the pressure of a liquid.
+  EDDY_INLINE void copy_nearest(int x, int y) const {
+    constexpr int kReach = 256;
+    const StoredCells<Real>& field = lattice.field;
+    Cell from{-1, -1};
+    for (int i = 2; i < 4 * kReach && from.x < 0; ++i) {
+      const int far = (i / 2 % kReach) * (i % 2 == 0 ? 1 : -1);
+      if (const Cell at = i < 2 * kReach ? Cell{x + far, y} : Cell{x, y + far};
+          CellRange{0, 0, lattice.boundaries.nx, lattice.boundaries.ny}.contains(at.x, at.y) &&
+          !lattice.walls.solid(at.x, at.y)) {
+        from = at;
+      }
+    }
+    for (int value = 0; value < field.values; ++value) {
+      const bool first_fluid = value == field.first_of(kHeat) && field.scalars.first_is_heavier;
+      field.at(value, x, y) = from.x >= 0 ? field.at(value, from.x, from.y) : Real(first_fluid);
+    }
+  }
+
   EDDY_INLINE void operator()(int place, int index) const {
     const TilePatch& patch = patches[index];
     const auto [x, y] = patch.cell_at(place, lattice.boundaries.nx, lattice.boundaries.ny);
@@ -52,6 +72,9 @@ template <class Real> struct RedrawScalars {
     const int owner = lattice.walls.owner(x, y);
     const bool new_owner = owner != patch.owners[place];
     const bool was_solid = lattice.walls.solid(x, y);
+    if (field.scalars.phase && was_solid && patch.codes[place] != kSolidCell) {
+      copy_nearest(x, y);
+    }
     for (int scalar = 0; scalar < kScalars; ++scalar) {
       if (!field.scalars.has(scalar)) {
         continue;
@@ -91,7 +114,8 @@ template <class Real> struct ApplyPatches {
     }
     CellCode& code = codes[(std::ptrdiff_t{lattice.walls.rows.place(y)} * lattice.walls.pitch) + x];
     if (code == kSolidCell) { // What a solid cell holds depends on the scheme.
-      lattice.field.set_leaving(x, y, equilibrium(fresh));
+      const Real density = lattice.field.scalars.phase ? lattice.field.at(0, x, y) : fresh.density;
+      lattice.field.set_leaving(x, y, equilibrium<Real>({density, fresh.ux, fresh.uy}));
       for (int side = 0; side < kSides; ++side) {
         if (b.touches(side, x, y)) {
           lattice.outflow[edge_index(b.nx, b.ny, side, x, y)] = 0;
@@ -196,7 +220,7 @@ public:
       walls_.upload(update.walls, used_);
       used_ += update.walls.size();
       patches_.upload(update.patches);
-      if (lattice.field.scalars.any() || owners_.size() > 0) {
+      if (values_of(lattice.field.scalars) > 0 || owners_.size() > 0) {
         device_->for_each("redraw scalars", kTileCells, static_cast<int>(tiles.size()),
                           RedrawScalars<Real>{lattice, patches_.data(), owners_.data()});
       }

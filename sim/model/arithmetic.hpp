@@ -4,6 +4,9 @@
 
 #include "sim/model/d2q9.hpp"
 
+#include <bit>
+#include <cstdint>
+#include <numbers>
 #include <type_traits>
 
 namespace eddyline {
@@ -28,6 +31,21 @@ template <class Real> EDDY_INLINE Real quick_inverse(Real x) {
   } else
 #endif
     return 1 / x;
+}
+
+/// The natural logarithm of a normal, positive number, to about 1e-7. A CPU can take it in vectors.
+EDDY_INLINE float quick_log(float x) {
+#ifdef __CUDA_ARCH__
+  return __logf(x);
+#else
+  constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
+  const std::int32_t power = (std::bit_cast<std::int32_t>(x) - kRootOfHalf) >> 23;
+  const auto rest = std::bit_cast<float>(std::bit_cast<std::int32_t>(x) - (power * (1 << 23)));
+  const float z = (rest - 1) / (rest + 1);
+  const float series =
+      std::fma(z * z, std::fma(z * z, std::fma(z * z, 2.F / 7, 2.F / 5), 2.F / 3), 2.F);
+  return std::fma(float(power), std::numbers::ln2_v<float>, z * series);
+#endif
 }
 
 /// a / b, correctly rounded, for a b that is neither tiny nor huge.

@@ -12,7 +12,12 @@ namespace eddyline {
 inline constexpr int kScalarValues = 4;
 template <class Real> using ScalarCell = std::array<Real, kScalarValues>;
 
-constexpr int values_of(ScalarSet scalars) { return kScalarValues * scalars.count(); }
+/// Two fluids store these in place of any scalars. See two_fluids.hpp.
+inline constexpr int kSurfaceValues = 5;
+
+constexpr int values_of(ScalarSet scalars) {
+  return scalars.phase ? kSurfaceValues : kScalarValues * scalars.count();
+}
 /// Where a scalar starts among those values.
 constexpr int place_of(int scalar, ScalarSet scalars) {
   return scalar == kDye && scalars.heat ? kScalarValues : 0;

@@ -1,6 +1,7 @@
 #include "sim/run/block_settings.hpp"
 
 #include "sim/run/scalar_settings.hpp"
+#include "sim/run/two_fluid_settings.hpp"
 #include "sim/scene/outline.hpp"
 
 namespace eddyline {
@@ -121,6 +122,7 @@ Levels::SettingsOf level_settings(const Scene& scene, const Progress& progress, 
              const Geometry& domain) {
     BlockSettings settings = block_settings(scene, progress, drag, level, geometry, inlets);
     add_scalars(scene, progress, level, geometry, domain, settings);
+    add_fluids(scene, progress, geometry, settings);
     return settings;
   };
 }
@@ -129,7 +131,8 @@ double magnitude_of(const Scene& scene, const Progress& progress) {
   const Units units(scene, progress.time_step);
   const double speed = std::max(expected_speed(scene, progress.passage), progress.seen.speed);
   const StillDensity still = still_density(still_pressure(scene, 0), units);
-  const double of_flow = std::clamp(0x1p16 * speed / units.speed(), 1e-60, 1.0);
+  const double of_flow =
+      scene.second_fluid ? 1 : std::clamp(0x1p16 * speed / units.speed(), 1e-60, 1.0);
   const double of_still = std::abs(still.at_origin) + (std::abs(still.slope.x) * scene.domain.nx) +
                           (std::abs(still.slope.y) * scene.domain.ny);
   return std::exp2(std::ceil(std::log2(std::max(of_flow, of_still))));

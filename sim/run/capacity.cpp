@@ -3,6 +3,7 @@
 #include "sim/fields/fields.hpp"
 #include "sim/lattice/arrays.hpp"
 #include "sim/run/choices/numerics.hpp"
+#include "sim/scene/combinations.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/system/memory.hpp"
 
@@ -73,6 +74,10 @@ CellBudget cell_budget(const Device& device) {
 void require_room(const Scene& scene, const Device& device, double freed) {
   const int ranks = device.communicator().size();
   std::ignore = slab_of(grid_of(scene), device.communicator());
+  if (const std::string refusal = refusal_of(scene, Capability::ranks);
+      ranks > 1 && !refusal.empty()) {
+    throw InputError(refusal);
+  }
   if (ranks > 1 && marker_bytes(scene) > 0) {
     throw InputError("tracers and smoke cannot run across ranks");
   }

@@ -69,6 +69,9 @@ struct PointFigure {
 
   /// Whether a point of this scene has it.
   [[nodiscard]] bool is_sampled(const Scene& scene) const {
+    if (of == &PointFlow::phase) {
+      return scene.second_fluid.has_value();
+    }
     return of != nullptr &&
            (!optional || scene.scalars().has(of == &PointFlow::dye ? kDye : kHeat));
   }
@@ -81,6 +84,7 @@ inline constexpr auto kPointFigures = std::to_array<PointFigure>({
     {"p_poisson", "Pa", "poisson_pressure", nullptr, true},
     {"temperature", kDegrees, "temperature", &PointFlow::temperature, true},
     {"dye", "", "dye", &PointFlow::dye, true},
+    {"phase", "", "phase", &PointFlow::phase, true},
 });
 
 /// What passes through a port, or across a line, in SI units.
@@ -106,6 +110,38 @@ inline constexpr auto kFlowFigures = std::to_array<FlowFigure>({
     {"bulk_temperature", "Bulk temperature", kDegrees, &SectionFlow::bulk_temperature, true},
     {"mixing", "Mixing", "", &SectionFlow::mixing, true},
 });
+
+/// A figure of the second fluid. Its place and its velocity have no value while there is none of
+/// it.
+struct FluidFigure {
+  std::string_view name, label, unit;
+  double (*of)(const FluidTotals& sums, const Units& units);
+  bool optional = true;
+};
+
+inline double mean_of_second(double sum, const FluidTotals& sums) {
+  return sums.area > 0.5 ? sum / sums.area : kNoValue;
+}
+
+inline constexpr auto kFluidFigures = [] {
+  using T = const FluidTotals&;
+  using U = const Units&;
+
+  return std::to_array<FluidFigure>({
+      {"area", "Area", "m²", [](T t, U u) { return t.area * u.length() * u.length(); }},
+      {"x", "Centre x", "m",
+       [](T t, U u) { return (mean_of_second(t.place.x, t) + 0.5) * u.length(); }},
+      {"y", "Centre y", "m",
+       [](T t, U u) { return (mean_of_second(t.place.y, t) + 0.5) * u.length(); }},
+      {"ux", "Mean ux", "m/s",
+       [](T t, U u) { return mean_of_second(t.velocity.x, t) * u.speed(); }},
+      {"uy", "Mean uy", "m/s",
+       [](T t, U u) { return mean_of_second(t.velocity.y, t) * u.speed(); }},
+      {"perimeter", "Perimeter", "m", [](T t, U u) { return t.perimeter * u.length(); }},
+      {"added_viscosity", "Added viscosity", "m²/s",
+       [](T t, U u) { return t.added_viscosity() * u.viscosity(); }},
+  });
+}();
 
 /// What the totals are computed from.
 struct CheckResult {

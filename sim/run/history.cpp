@@ -35,6 +35,11 @@ template <class Visit> void for_each_column(const Record& record, const Visit& v
       }
     }
   }
+  for (std::size_t row = 0; row < kFluidFigures.size(); ++row) {
+    if (is_recorded(kFluidFigures[row], record.second_fluid.series[row])) {
+      visit("second_fluid", "", kFluidFigures[row].name, record.second_fluid.series[row]);
+    }
+  }
 }
 
 double value_at(const Series& series, double time) {
@@ -126,7 +131,8 @@ void History::name_columns(const Record& record) {
   // A fixed word precedes each name, so a spreadsheet never reads it as a formula or a number.
   for_each_column(record, [&](const char* kind, const std::string& name, std::string_view quantity,
                               const Series& /*series*/) {
-    present_.push_back(double(number_of(fmt::format("{}.{}.{}", kind, name, quantity))));
+    present_.push_back(
+        double(number_of(fmt::format("{}{}{}.{}", kind, name.empty() ? "" : ".", name, quantity))));
   });
   chunk_checked_ = false;
 }

@@ -51,6 +51,7 @@ template <class Visit> void Monitor::for_each_series(Visit visit) {
     }
   }
   std::ranges::for_each(record_.totals.series, visit);
+  std::ranges::for_each(record_.second_fluid.series, visit);
 }
 
 /// Returns whether the record's lists of loads have changed.
@@ -128,6 +129,9 @@ void Monitor::follow() {
   const Scene& scene = simulation_->scene();
   const bool changed = revision_ != simulation_->status().revision;
   timing_ = timing_of(scene);
+  if (!scene.second_fluid) {
+    record_.second_fluid = {};
+  }
   if (!scene.run.average_fields && record_.field_samples > 0) {
     simulation_->fields().average(record_.field_samples = 0);
   }
@@ -258,7 +262,7 @@ void Monitor::queue_sample() {
   constexpr int kMostQueued = 16;
   if (!sampling_ || simulation_->divergence() ||
       (parts_.empty() && record_.probes.empty() && record_.lines.empty() &&
-       sections_.ports().empty())) {
+       sections_.ports().empty() && !simulation_->scene().second_fluid)) {
     return;
   }
   if (queued_.empty()) {
@@ -268,7 +272,8 @@ void Monitor::queue_sample() {
                 stencils_.cells(), kMostQueued);
   }
   simulation_->fields().queue_sample(queue_);
-  queued_.push_back({simulation_->time(), simulation_->units()});
+  queued_.push_back(
+      {simulation_->time(), simulation_->units(), simulation_->fields().fluid_totals()});
   if (queued_.size() == kMostQueued) {
     fetch_samples();
   }
@@ -349,7 +354,12 @@ void Monitor::fetch_samples() {
       const std::size_t each = all.size() / queued.size();
       return std::span(all).subspan(k * each, each);
     };
-    const auto& [time, units] = queued[k];
+    const auto& [time, units, fluids] = queued[k];
+    for (std::size_t row = 0; row < kFluidFigures.size() && simulation_->scene().second_fluid;
+         ++row) {
+      append(kFluidFigures[row], record_.second_fluid.series[row], time,
+             kFluidFigures[row].of(fluids, units));
+    }
     record_loads(time, units, part(samples.loads), part(samples.heat));
     record_flows(time, units, part(samples.ports), part(samples.flow), part(samples.heat));
     history_.record_rows(record_);
@@ -371,8 +381,16 @@ void Monitor::record_totals() {
     append(record_.totals["non_finite_cells"], status.totals.broken);
     return;
   }
-  CheckResult check{status.totals, status.units, double(simulation_->geometry().fluid_cells()),
-                    simulation_->scene().fluid.density, status.edge_fluxes};
+  Totals sums = status.totals;
+  const auto cells = double(simulation_->geometry().fluid_cells());
+  if (simulation_->scene().second_fluid) { // Each cell counts by its own density.
+    sums.density = status.fluids.mass - cells;
+    sums.ux = status.fluids.momentum.x;
+    sums.uy = status.fluids.momentum.y;
+    sums.speed_squared = status.fluids.speed_squared;
+  }
+  CheckResult check{sums, status.units, cells, simulation_->scene().heaviest_density(),
+                    status.edge_fluxes};
   for (double& flux : check.outflow.out) {
     flux = flux * status.units.mass() / status.units.time();
   }

@@ -23,6 +23,7 @@ struct Record {
   double changed_at = 0; ///< When the physics last changed.
   std::int64_t field_samples = 0;
   double fields_from = 0; ///< When the averaged fields began.
+  Histories<kFluidFigures> second_fluid;
 };
 
 /// One of a record's lists.
@@ -145,6 +146,7 @@ private:
   struct Queued {
     double time;
     Units units;
+    FluidTotals fluids;
   };
   std::vector<Queued> queued_;
   SampleQueue queue_{simulation_->device()};

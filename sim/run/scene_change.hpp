@@ -26,22 +26,27 @@ struct SceneChange {
   SceneChange(const Scene& before, const Scene& after)
       : grid(before.domain.size != after.domain.size || before.domain.nx != after.domain.nx ||
              before.domain.ny != after.domain.ny || before.precision() != after.precision() ||
-             !same_open_air(before, after)),
+             !same_open_air(before, after) || before.scalars().phase != after.scalars().phase ||
+             before.scalars().first_is_heavier != after.scalars().first_is_heavier),
         bodies(before.bodies != after.bodies),
         edges(before.edges != after.edges || before.openings != after.openings),
-        passage(bodies || before.reference.length != after.reference.length),
+        passage(bodies || (after.second_fluid && (edges || before.regions != after.regions)) ||
+                before.reference.length != after.reference.length),
         stream(main_stream(before) != main_stream(after) ||
                !std::ranges::equal(before.edges, after.edges, {}, &Edge::type, &Edge::type) ||
                !std::ranges::equal(before.openings, after.openings, same_place)),
         speeds(edges || before.fluid != after.fluid || before.domain.depth != after.domain.depth ||
-               before.heat != after.heat || before.reference.length != after.reference.length ||
+               before.heat != after.heat || before.second_fluid != after.second_fluid ||
+               before.reference.length != after.reference.length ||
                before.reference.speed != after.reference.speed),
         physics(speeds || bodies || before.lattice != after.lattice ||
                 before.refinements != after.refinements || before.groups != after.groups ||
                 before.dye != after.dye || before.regions != after.regions),
         gust(FarStream(after) != FarStream(before)) {}
 
-  bool grid; ///< The grid, the open air or the precision differs, so the flow must start again.
+  /// The grid, the open air, the precision or the heavier of two fluids differs, so the flow must
+  /// start again.
+  bool grid;
   bool bodies, edges;
   bool passage; ///< The survey of the passage is stale. It may wait for the end of a brush stroke.
   bool stream;  ///< The fluid takes another way, so the survey cannot wait.

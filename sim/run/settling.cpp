@@ -25,8 +25,11 @@ constexpr double kFlatInOpenAir = 1e-3, kFlatTotalInOpenAir = 1e-2;
 
 double range_of(const Statistics& s) { return s.max - s.min; }
 
-/// Fluid that only heat may move counts as at rest below this speed.
+/// Fluid that nothing drives counts as at rest below this speed.
 double still_speed(const Scene& scene) {
+  if (scene.second_fluid) { // A surface at rest keeps slight currents.
+    return is_driven(scene) ? 0 : 0.05 * scene.reference.speed;
+  }
   return scene.scalars().any() && !is_driven(scene) ? 1e-3 * scene.reference.speed : 0;
 }
 
@@ -81,7 +84,7 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
     }
   };
   const double speed = std::max(now("max_speed"), still_speed(scene));
-  const double density = scene.fluid.density;
+  const double density = scene.heaviest_density();
   const double viscous_speed = 10 * scene.viscosity() / scene.reference.length;
   const double least_pressure = kSmallestShare * density * speed * (speed + viscous_speed);
   const double pascals = monitor.simulation().status().units.pressure() / density;
@@ -148,6 +151,13 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
       std::fmax(now("max_temperature") - heat.start, heat.start - now("min_temperature")), 1e-9);
   if (scene.scalars().any()) {
     watch_scalars(monitor, kelvins, watch);
+  }
+
+  const Histories<kFluidFigures>& second = monitor.record().second_fluid;
+  watch(second["area"],
+        std::max(second["area"].last(), 1e-3 * scene.domain.size.x * scene.domain.size.y));
+  for (const Series* series : {&second["x"], &second["y"], &second["perimeter"]}) {
+    watch(*series, 10 * scene.reference.length);
   }
 
   flat = scene.in_open_air() ? kFlatTotalInOpenAir : kFlat;

@@ -5,6 +5,7 @@
 #include "sim/run/uncovered.hpp"
 
 #include "sim/run/scalar_settings.hpp"
+#include "sim/run/two_fluid_settings.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
@@ -74,7 +75,7 @@ void Simulation::commit(Edit& edit, double ratio) {
   const bool new_walls = edit.levels.new_inlets() != nullptr;
   // Mass that leaks at a hot wall would take much heat with it.
   const bool returns_leak =
-      !edit.scene.has_far_edge() &&
+      !edit.scene.has_far_edge() && !edit.scene.second_fluid &&
       (!edit.scene.openings.empty() || is_internal(edit.scene) || edit.scene.scalars().any());
   if (!returns_leak) {
     edit.progress.seepage.clear();
@@ -293,6 +294,9 @@ void Simulation::stir(Vec2 at, double radius, Vec2 velocity) {
 }
 
 void Simulation::smooth_over_uncovered(const Geometry& before) {
+  if (scene_->second_fluid) { // A blend would give a gas the pressure of a liquid.
+    return;
+  }
   // The margin takes in the boundary layer.
   const int margin =
       2 + static_cast<int>(std::min(0.8 * scene_->reference.length / scene_->cell_size(), 200.0));
@@ -310,6 +314,22 @@ void Simulation::disturb_wake() {
   fields_->poisson().flow_changed();
 }
 
+void Simulation::start_fluids() {
+  (*levels_)[0].block->edit(PaintFluid{false});
+  paint(scene_->regions);
+  const Levels::SettingsOf usual = level_settings(*scene_, *progress_, drag_);
+  for (const Preparation& preparation : preparations_for(*scene_, *progress_)) {
+    const auto changed = [&](const auto&... level) {
+      BlockSettings settings = usual(level...);
+      prepare_with(preparation, settings);
+      return settings;
+    };
+    levels_->configure(changed, 1);
+    levels_->advance(0, preparation.steps, Scheme::tiled);
+  }
+  set_progress(*progress_);
+}
+
 /// Returns false if a potential flow is asked for, and there is no room to solve for it.
 bool Simulation::start_as(Start start, bool streams) {
   Governor(*scene_, *progress_)
@@ -318,8 +338,11 @@ bool Simulation::start_as(Start start, bool streams) {
   set_progress(*progress_);
   InitialFlow flow = initial_flow(*scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
+  if (scene_->second_fluid) {
+    start_fluids();
+  }
   levels_->start(flow);
-  if (start != Start::potential && is_pulsed(*scene_)) {
+  if (start != Start::potential && !scene_->second_fluid && is_pulsed(*scene_)) {
     project(kStartTolerance); // Such a flow has no ramp, so it needs its pressure from the start.
   }
   return start != Start::potential || project(kStartTolerance) != Projection::no_room;
@@ -339,7 +362,7 @@ void Simulation::reset() {
   const bool obstructed =
       (streams && geometry().wall_cells() > 0) ||
       (!scene_->openings.empty() && inlets().fluid_cells > inlets().sealed_cells);
-  const Start usual = obstructed ? Start::potential : plain;
+  const Start usual = scene_->second_fluid ? Start::rest : (obstructed ? Start::potential : plain);
   // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
   const bool impulsive = scene_->has_far_edge() && scene_->run.start == Start::rest;
   if (!start_as(impulsive ? usual : scene_->run.start.value_or(usual), streams)) {
@@ -350,7 +373,9 @@ void Simulation::reset() {
     }
     start_as(plain, streams);
   }
-  paint(scene_->regions);
+  if (!scene_->second_fluid) {
+    paint(scene_->regions);
+  }
   if (is_buoyant(*scene_)) {
     levels_->ripple(starting_ripple(*scene_));
   }
@@ -400,6 +425,7 @@ void Simulation::check() {
     status_.divergence = {steps(), to_metres(cell, scene_->cell_size())};
   }
   status_.scalars = scene_->scalars().any() ? fields_->scalar_totals() : ScalarTotals{};
+  status_.fluids = fields_->fluid_totals();
   if (status_.scalars.broken > 0 && !divergence()) {
     status_.divergence = {steps(), {}, "the temperature or the dye is no longer finite"};
   }
@@ -416,7 +442,7 @@ void Simulation::govern() {
   if (divergence()) {
     return;
   }
-  if (regular) {
+  if (regular && !scene_->second_fluid) { // Their walls leak nothing.
     levels_->restore_pockets();
   }
   if (regular && returns_leak_ && geometry().wall_cells() > 0) {

@@ -21,6 +21,7 @@ struct Status {
   double mass_drift = 0;    ///< The mass at that check over the mass at the start, less one.
   EdgeFluxes edge_fluxes{}; ///< From that check, in lattice units.
   ScalarTotals scalars{};   ///< Likewise.
+  FluidTotals fluids{};
   std::optional<Divergence> divergence{};
   std::optional<double> last_good_time{}; ///< Where `rewind` would go.
   int revision = 0; ///< Rises whenever the flow starts again, or its physics is changed.
@@ -127,9 +128,10 @@ private:
   void replace_scene(const Scene& scene, const Progress& progress);
   void restart_with(Scene scene);
   bool start_as(Start start, bool streams);
+  void start_fluids();
   void follow_survey(const Passage& passage);
   [[nodiscard]] bool wants_projection() const {
-    return unprojected_ && scene_->poisson.projection && !divergence();
+    return unprojected_ && scene_->poisson.projection && !scene_->second_fluid && !divergence();
   }
   Projection project(double tolerance, std::optional<double> seconds = {});
   void paint(std::span<const Region> regions);

@@ -4,6 +4,7 @@
 #include "sim/run/choices/scalar_layers.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/resolution.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <fmt/ranges.h>
 
@@ -87,7 +88,8 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
       scene.bodies.empty() ? cell : std::ldexp(cell, -depth_at(simulation, scene.bodies.front()));
   const double cells = scene.reference.length / at_body;
   const double needed =
-      std::max(is_parallel(scene) ? 0 : 1.5 * std::sqrt(scene.reynolds()), kFewestCells);
+      std::max(is_parallel(scene) || scene.second_fluid ? 0 : 1.5 * std::sqrt(scene.reynolds()),
+               kFewestCells);
   if (cells < needed * (1 - 1e-9)) {
     warn(out, Kind::too_few_cells,
          "Too few cells for this Reynolds number: Re {:.6g} needs a resolution of about "
@@ -118,7 +120,7 @@ void warn_of_resolution(const Simulation& simulation, Warnings& out) {
     advise_grid(out.back(), simulation, gap / (1.02 * kFewestCells) * (cell / finest));
   }
   if (const double constant = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
-      constant > 0 && !scene.lattice.smagorinsky) {
+      constant > 0 && !scene.lattice.smagorinsky && !scene.second_fluid) {
     warn(out, Kind::eddy_viscosity,
          "Smagorinsky's eddy viscosity (constant {}) is on where the grid does not "
          "resolve the flow, to keep it stable.",
@@ -329,6 +331,52 @@ void warn_of_scalars(const Simulation& simulation, Warnings& out) {
   }
 }
 
+void warn_of_fluids(const Simulation& simulation, Warnings& out) {
+  constexpr double kFewestCells = 12;
+  const Scene& scene = simulation.scene();
+  const FluidPair fluids = fluids_of(scene);
+  const FluidTotals& totals = simulation.status().fluids;
+  const double cell = scene.cell_size();
+  const auto small = std::ranges::find_if(scene.regions, [&](const Region& region) {
+    const Vec2 size = bounds_of(Body{region.name, region.shape}).size();
+    return std::min(size.x, size.y) < kFewestCells * cell &&
+           !std::holds_alternative<Stroke>(region.shape);
+  });
+  // A drop's diameter is four times its area over its perimeter.
+  const double least_area =
+      std::min(totals.area, double(simulation.geometry().fluid_cells()) - totals.area);
+  if (small != scene.regions.end()) {
+    const Vec2 size = bounds_of(Body{small->name, small->shape}).size();
+    out.push_back({Kind::small_drop, small->name,
+                   fmt::format("\"{}\" is only {:.2g} cells across, and needs {}.", small->name,
+                               std::min(size.x, size.y) / cell, kFewestCells)});
+    advise_grid(out.back(), simulation, std::min(size.x, size.y) / (1.02 * kFewestCells));
+  } else if (const double across = 4 * least_area / totals.perimeter;
+             totals.perimeter > 0 && across < kFewestCells) {
+    warn(out, Kind::small_drop,
+         "The drops or bubbles are only about {:.2g} cells across, and need {}. The grid sets "
+         "their size.",
+         across, kFewestCells);
+  }
+  if (const double added = totals.added_viscosity() * simulation.status().units.viscosity();
+      added > 0.1 * fluids.heavy().viscosity && !simulation.divergence()) {
+    warn(out, Kind::eddy_viscosity,
+         "The grid does not resolve the smallest eddies. To stay stable it adds a viscosity of "
+         "about {:.2g} m²/s, which is {:.3g} times the heavier fluid's own.",
+         added, added / fluids.heavy().viscosity);
+  }
+  const double densities = fluids.heavy().density / fluids.light().density;
+  const double viscosities =
+      fluids.most_dynamic_viscosity() /
+      std::min(fluids.first.dynamic_viscosity(), fluids.second.dynamic_viscosity());
+  if (densities > 1001 || viscosities > 101) {
+    warn(out, Kind::fluid_ratio,
+         "The fluids differ {:.3g} times in density and {:.3g} times in dynamic viscosity. The "
+         "method is checked up to 1,000 and 100 times.",
+         densities, viscosities);
+  }
+}
+
 } // namespace
 
 std::vector<Warning> flow_warnings(const Simulation& simulation) {
@@ -344,12 +392,17 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
     warn_of_lost_refinement(simulation, out);
     warn_of_settings(simulation, out);
     warn_of_gas(simulation, out);
-    warn_of_blockage(simulation, out);
+    if (!simulation.scene().second_fluid) {
+      warn_of_blockage(simulation, out);
+    }
     warn_of_open_air(simulation, out);
     warn_of_ports(simulation, out);
   }
   if (simulation.scene().scalars().any()) {
     warn_of_scalars(simulation, out);
+  }
+  if (simulation.scene().second_fluid) {
+    warn_of_fluids(simulation, out);
   }
   return out;
 }
@@ -359,7 +412,8 @@ std::optional<Warning> settling_warning(const Monitor& monitor) {
   const Scene& scene = monitor.simulation().scene();
   if ((record.bodies.empty() && record.probes.empty() && record.line_points.empty() &&
        record.openings.empty() && !has_sources(scene)) ||
-      !(ever_moves(scene) || has_sources(scene)) || monitor.settling() != Settling::unsettled) {
+      !(ever_moves(scene) || has_sources(scene)) || (scene.second_fluid && !is_driven(scene)) ||
+      monitor.settling() != Settling::unsettled) {
     return std::nullopt;
   }
   const bool early = monitor.window_start() > monitor.simulation().time();

@@ -30,6 +30,8 @@ struct Warning {
     grid_mixing,
     boussinesq,
     mixed_scales,
+    small_drop,
+    fluid_ratio,
   };
 
   Kind kind;
@@ -49,7 +51,7 @@ inline constexpr auto kNames<Warning::Kind> =
           "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
           "dry-body", "doubtful-file", "unsettled", "left-out", "cut-body", "creeping-open-air",
           "dry-opening", "fast-change", "thermal-layer", "grid-mixing", "boussinesq",
-          "mixed-scales");
+          "mixed-scales", "small-drop", "fluid-ratio");
 
 /// What makes the figures of the present scene and flow unreliable.
 std::vector<Warning> flow_warnings(const Simulation& simulation);

@@ -50,6 +50,7 @@ struct Body {
   std::optional<double> heat_capacity{}; ///< Without it, a body that conducts settles quickly.
   Signal heat_power{};
   Derived<Wetted> wetted{};
+  std::optional<double> contact_angle{};
   bool operator==(const Body&) const = default;
 };
 

@@ -96,7 +96,8 @@ bool is_driven(const Scene& scene) {
 
 bool ever_moves(const Scene& scene) {
   return is_driven(scene) || scene.run.start.value_or(Start::rest) != Start::rest ||
-         scene.run.disturbance != 0 || (is_buoyant(scene) && scalars_in_use(scene).heat);
+         scene.run.disturbance != 0 || scene.second_fluid ||
+         (is_buoyant(scene) && scalars_in_use(scene).heat);
 }
 
 bool is_pulsed(const Scene& scene) {
@@ -198,7 +199,7 @@ bool is_parallel(const Scene& scene) {
   const Start start = scene.run.start.value_or(Start::rest);
   return start != Start::taylor_green && start != Start::shear_layers &&
          scene.run.disturbance == 0 && scene.openings.empty() && !is_buoyant(scene) &&
-         std::ranges::all_of(scene.bodies, is_plug);
+         !scene.second_fluid && std::ranges::all_of(scene.bodies, is_plug);
 }
 
 bool is_pipe_wall(const Scene& scene, const Body& body) {

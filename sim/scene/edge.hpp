@@ -31,6 +31,8 @@ struct Edge {
   /// Those of a wall, or of the fluid that comes in.
   std::optional<Signal> temperature{}, heat_flux{}, dye{};
   Derived<Site> site{};
+  std::optional<bool> second_fluid{}; ///< Which fluid comes in.
+  std::optional<double> contact_angle{};
   bool operator==(const Edge&) const = default;
 };
 

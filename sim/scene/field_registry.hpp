@@ -18,6 +18,8 @@ enum class Source : std::uint8_t {
   solid,
   temperature, ///< Over `heat.start`.
   dye,
+  phase,   ///< The share of the second fluid.
+  surface, ///< The distance into that fluid, for a few cells.
   mean_density,
   mean_ux,
   mean_uy,
@@ -98,6 +100,7 @@ inline constexpr auto kFieldRegistry = [] {
       {"stream-function", "stream_function", {value, stream_function}, flow_rate, diverging, 0.5},
       {"temperature", "temperature", {value, temperature}, difference_of_temperature, diverging},
       {"dye", "dye", {value, dye}, concentration},
+      {"phase", "phase", {value, phase}, ratio},
       {"none", "", {value, none}, ratio},
       {"", "solid", {value, solid}, ratio},
       {"", "mean_pressure", {value, mean_density}, pressure, diverging, 1, kAdded},

@@ -128,8 +128,7 @@ void remove_scalar(Scene& scene, int scalar) {
   for (Region& region : scene.regions) {
     (heat ? region.temperature : region.dye).reset();
   }
-  std::erase_if(scene.regions,
-                [](const Region& region) { return !region.temperature && !region.dye; });
+  std::erase_if(scene.regions, [](const Region& region) { return !region.sets_anything(); });
 }
 
 bool has_sources(const Scene& scene) {

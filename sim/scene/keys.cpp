@@ -47,7 +47,7 @@ namespace key_table {
 
 using enum Key::Presence;
 constexpr Key::Range kAny, kPositive{1 / kLargestNumber}, kNotNegative{0}, kFraction{0, 1},
-    kInDomain{.in_domain = true}, kColor{.color = true};
+    kContactAngle{0, 180}, kInDomain{.in_domain = true}, kColor{.color = true};
 constexpr Key::Range from_to(double least, double most) { return {least, most}; }
 
 constexpr const char* kNameHelp = "The name that reports and --set use";
@@ -76,7 +76,7 @@ constexpr auto kRows = std::to_array<Key>({
     {"fluid.density", kMember<&Scene::Fluid::density>, "The density", "kg/m³", kPositive},
     {"fluid.acceleration", kMember<&Scene::Fluid::acceleration>, "Force per unit mass", "m/s²"},
     {"fluid.gravity", kMember<&Scene::Fluid::gravity>,
-     "It lifts warm fluid and sinks cold. On Earth it is 0 and -9.81", "m/s²"},
+     "It acts on warm fluid, and between two fluids. On Earth it is 0 and -9.81", "m/s²"},
 
     {"heat.start", kMember<&Heat::start>,
      "The temperature at the start, at which the fluid neither rises nor sinks", kDegrees, kAny,
@@ -94,6 +94,17 @@ constexpr auto kRows = std::to_array<Key>({
      kPositive},
     {"dye.diffusivity", kMember<&Dye::diffusivity>, "It takes the place of the Schmidt number",
      "m²/s", kPositive},
+
+    {"second_fluid.material", kMember<&SecondFluid::material>,
+     "A fluid at 20 °C. It supplies what the next three leave out"},
+    {"second_fluid.density", kMember<&SecondFluid::density>, "The second fluid's density", "kg/m³",
+     kPositive},
+    {"second_fluid.viscosity", kMember<&SecondFluid::viscosity>, "Its kinematic viscosity", "m²/s",
+     kPositive},
+    {"second_fluid.surface_tension", kMember<&SecondFluid::surface_tension>,
+     "Between the two fluids", "N/m", kNotNegative},
+    {"second_fluid.contact_angle", kMember<&SecondFluid::contact_angle>,
+     "At a wall, through the second fluid. Below 90 it wets the wall", "°", kContactAngle},
 
     {"reference.length", kMember<&Scene::Reference::length>,
      "The length in the Reynolds number and the coefficients", "m", kPositive, derived},
@@ -130,6 +141,10 @@ constexpr auto kRows = std::to_array<Key>({
      optional, "wall slip"},
     {"edge.dye", kMember<&Edge::dye>, "The concentration in the fluid that comes in", "",
      kNotNegative, optional, "inlet outlet pressure"},
+    {"edge.second_fluid", kMember<&Edge::second_fluid>, "What comes in is the second fluid", "",
+     kAny, optional, "inlet outlet pressure"},
+    {"edge.contact_angle", kMember<&Edge::contact_angle>,
+     "That of this wall, through the second fluid", "°", kContactAngle, optional, "wall slip"},
 
     {"opening.name", kMember<&Opening::name>, kNameHelp, "", kAny, derived},
     {"opening.from", kMember<&Opening::from>, "One end, on an edge or on a body's outline", "m",
@@ -162,6 +177,8 @@ constexpr auto kRows = std::to_array<Key>({
     {"body.heat_capacity", kMember<&Body::heat_capacity>,
      "With it, a body that conducts warms at its true rate. Without it, as quickly as possible",
      "J/(m³ K)", kPositive},
+    {"body.contact_angle", kMember<&Body::contact_angle>,
+     "That of its surface, through the second fluid", "°", kContactAngle},
     {"body.cuts", kCustom<Body>, "The eraser's paths through this body. They move with it"},
 
     {"cut.points", kMember<&Cut::points>, "The eraser's path", "m", {1}, required},
@@ -178,6 +195,8 @@ constexpr auto kRows = std::to_array<Key>({
      kDegrees},
     {"region.dye", kMember<&Region::dye>, "The concentration that it starts with", "",
      kNotNegative},
+    {"region.second_fluid", kMember<&Region::second_fluid>,
+     "It starts as the second fluid, or else as the first"},
 
     {"circle.center", kMember<&Circle::center>, "The centre's x and y", "m", kAny, required},
     {"circle.radius", kMember<&Circle::radius>, "The radius", "m", kPositive, required},
@@ -300,6 +319,8 @@ constexpr auto kRows = std::to_array<Key>({
      kColor},
     {"view.tracer_color", kMember<&Scene::View::tracer_color>,
      "One colour for all tracers, streamlines and arrows", "", kColor},
+    {"view.liquid_color", kMember<&Scene::View::liquid_color>,
+     "The colour of the heavier of two fluids", "", kColor},
     {"view.glow", kMember<&Scene::View::glow>, "How much light the bright parts give off", "",
      from_to(0, 4)},
     {"view.pace", kMember<&Scene::View::pace>,

@@ -117,6 +117,7 @@ template <class Owner> std::span<const Key> keys_of() {
 /// The defaults of `[view]`. Tracers and smoke are on if the scene has rakes or smoke strokes.
 inline Scene::View default_view(const Scene& scene) {
   Scene::View view;
+  view.field = scene.second_fluid ? field_named("phase") : view.field;
   view.tracers = scene.rakes.empty() ? TracerRelease::off : TracerRelease::rakes;
   view.smoke = scene.smoke.empty() ? SmokeRelease::off : SmokeRelease::painted;
   return view;

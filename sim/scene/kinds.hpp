@@ -18,6 +18,9 @@ inline constexpr int kHeat = 0, kDye = 1, kScalars = 2;
 
 struct ScalarSet {
   bool heat = false, dye = false;
+  /// The amount of the heavier of two fluids. It acts on the flow, and the functions below leave it
+  /// out.
+  bool phase = false, first_is_heavier = false;
 
   [[nodiscard]] constexpr bool has(int scalar) const { return scalar == kHeat ? heat : dye; }
   [[nodiscard]] constexpr bool any() const { return heat || dye; }

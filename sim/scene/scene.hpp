@@ -9,11 +9,14 @@
 
 namespace eddyline {
 
-/// Fluid that starts with a temperature or a dye of its own.
+/// Fluid that starts with a temperature or a dye of its own, or as one of two fluids.
 struct Region {
   std::string name;
   Shape shape;
   std::optional<double> temperature{}, dye{};
+  std::optional<bool> second_fluid{};
+
+  [[nodiscard]] bool sets_anything() const { return temperature || dye || second_fluid; }
   bool operator==(const Region&) const = default;
 };
 
@@ -102,6 +105,24 @@ struct Dye {
   bool operator==(const Dye&) const = default;
 };
 
+/// `fluids_of` fills in what it leaves out.
+struct SecondFluid {
+  std::optional<Material> material{};
+  std::optional<double> density{}, viscosity{}, surface_tension{};
+  double contact_angle = 90; ///< In degrees, through the second fluid.
+  bool operator==(const SecondFluid&) const = default;
+
+  /// With none given it is water, or air if the first fluid is a liquid.
+  [[nodiscard]] Material material_beside(double first_density) const {
+    return material.value_or(is_gas(density.value_or(is_gas(first_density) ? 1e3 : 1))
+                                 ? Material::air
+                                 : Material::water);
+  }
+  [[nodiscard]] double density_beside(double first_density) const {
+    return density.value_or(properties_of(material_beside(first_density)).density);
+  }
+};
+
 struct Scene {
   struct Domain {
     Vec2 size{2, 1};
@@ -170,7 +191,7 @@ struct Scene {
     // These replace the look's own. A colour is "#rrggbb", or empty.
     std::optional<Colormap> colormap{};
     std::string background_color{}, low_color{}, high_color{};
-    std::string body_color{}, smoke_color{}, tracer_color{};
+    std::string body_color{}, smoke_color{}, tracer_color{}, liquid_color{};
     std::optional<double> glow{};
     std::optional<double> range; ///< The value at the end of the colour bar.
     std::optional<double> pace;  ///< Simulated seconds per second shown.
@@ -194,6 +215,7 @@ struct Scene {
   Fluid fluid;
   std::optional<Heat> heat;
   std::optional<Dye> dye;
+  std::optional<SecondFluid> second_fluid;
   Reference reference;
   Lattice lattice;
   std::array<Edge, kSides> edges;
@@ -213,7 +235,13 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 
   [[nodiscard]] double cell_size() const { return domain.size.x / domain.nx; }
-  [[nodiscard]] ScalarSet scalars() const { return {heat.has_value(), dye.has_value()}; }
+  [[nodiscard]] ScalarSet scalars() const {
+    return {heat.has_value(), dye.has_value(), second_fluid.has_value(),
+            second_fluid && heaviest_density() == fluid.density};
+  }
+  [[nodiscard]] double heaviest_density() const {
+    return std::max(fluid.density, second_fluid ? second_fluid->density_beside(fluid.density) : 0);
+  }
   [[nodiscard]] bool in_open_air() const { return domain.surroundings == Surroundings::open; }
   [[nodiscard]] bool has_opening(int side) const {
     return std::ranges::any_of(

@@ -1,5 +1,7 @@
 #include "sim/scene/still_pressure.hpp"
 
+#include "sim/scene/two_fluids.hpp"
+
 namespace eddyline {
 
 FarStream::FarStream(const Scene& scene) {
@@ -23,8 +25,16 @@ SignalPair driving_acceleration(const Scene& scene) {
 StillPressures::StillPressures(const Scene& scene)
     : gravity_(scene.edges[kLeft].type == EdgeType::periodic ? 0 : scene.fluid.acceleration.x,
                scene.edges[kBottom].type == EdgeType::periodic ? 0 : scene.fluid.acceleration.y),
-      stream_(scene), density_(scene.fluid.density), horizon_(scene.horizon()),
-      anchor_(scene.domain.size / 2) {
+      stream_(scene),
+      density_(scene.second_fluid ? fluids_of(scene).light().density : scene.fluid.density),
+      horizon_(scene.horizon()), anchor_(scene.domain.size / 2) {
+  if (scene.second_fluid) {
+    const Vec2 periods = periods_of(scene);
+    weight_ =
+        Vec2{periods.x > 0 ? 0 : scene.fluid.gravity.x, periods.y > 0 ? 0 : scene.fluid.gravity.y} *
+        density_;
+    top_ = {weight_.x < 0 ? scene.domain.size.x : 0, weight_.y < 0 ? scene.domain.size.y : 0};
+  }
   // A pressure that changes with time is ranked by its highest value, and after a constant.
   const Vec2 gradient = Vec2{scene.peak(gravity_.x), scene.peak(gravity_.y)} * density_;
   const auto rank = [&](int port, Vec2 slope) {
@@ -60,7 +70,7 @@ StillPressure StillPressures::at(double time) const {
     const Vec2 gradient = instant > 0 ? rise * (-density_ / instant) : Vec2{};
     still = {still.datum, still.at_origin - dot(gradient, anchor_), still.gradient + gradient};
   }
-  return still;
+  return {still.datum, still.at_origin - dot(weight_, top_), still.gradient + weight_};
 }
 
 double StillPressures::excess(int port, double time) const {

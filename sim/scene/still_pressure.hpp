@@ -58,7 +58,8 @@ private:
   SignalPair gravity_;
   FarStream stream_;
   double density_, horizon_;
-  Vec2 anchor_; ///< Where the stream's gradient adds nothing.
+  Vec2 anchor_;       ///< Where the stream's gradient adds nothing.
+  Vec2 weight_, top_; ///< The gradient that the lighter of two fluids adds, and where it starts.
 };
 
 inline StillPressure still_pressure(const Scene& scene, double time) {

@@ -9,7 +9,7 @@ namespace eddyline {
 class Units {
 public:
   Units(const Scene& scene, double time_step)
-      : cell_(scene.cell_size()), step_(time_step), density_(scene.fluid.density) {}
+      : cell_(scene.cell_size()), step_(time_step), density_(scene.heaviest_density()) {}
 
   /// The units of a level whose cell and time step are both halved `depth` times.
   [[nodiscard]] Units at_depth(int depth) const {

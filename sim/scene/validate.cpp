@@ -1,9 +1,10 @@
 #include "sim/scene/validate.hpp"
 
+#include "sim/scene/combinations.hpp"
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/keys.hpp"
-#include "sim/scene/outline.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <fmt/format.h>
 
@@ -196,6 +197,14 @@ void check_scalars(const Scene& scene) {
   require(scene.dye || !used.dye, "dye", "is off, but the scene sets a concentration");
 }
 
+void check_second_fluid(const Scene& scene) {
+  if (scene.second_fluid) {
+    check_keys(scene, *scene.second_fluid, "second_fluid.");
+  } else if (const std::optional<std::string> key = key_of_second_fluid(scene)) {
+    throw SceneError(*key, "needs a second fluid: add a [second_fluid] table");
+  }
+}
+
 void check_edges(const Scene& scene) {
   for (int side = 0; side < kSides; ++side) {
     const Edge& edge = scene.edges[side];
@@ -265,7 +274,7 @@ void check_list(const Scene& scene, const std::vector<Item>& items, const std::s
     }
     if constexpr (std::is_same_v<Item, Region>) {
       check_shape(scene, item.shape, at);
-      require(item.temperature || item.dye, at + "temperature", "or dye must be given");
+      require(item.sets_anything(), at + "temperature", "or dye or second_fluid must be given");
       require(!is_eraser({"", item.shape}), at + "erase", "has no meaning in a region");
     }
     if constexpr (std::is_same_v<Item, Body>) {
@@ -301,11 +310,13 @@ void validate(const Scene& scene) {
   check_keys(scene, scene.run, "run.");
   check_list(scene, scene.openings, "opening", kMostOpenings);
   check_timed(scene);
+  check_combinations(scene);
   check_edges(scene);
   validate_bodies(scene);
   check_groups(scene);
   check_list(scene, scene.regions, "region", kMostProbes);
   check_scalars(scene);
+  check_second_fluid(scene);
   check_keys(scene, scene.reference, "reference.");
   check_list(scene, scene.refinements, "refine", kMostProbes);
   check_refinement(scene);

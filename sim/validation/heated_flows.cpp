@@ -9,16 +9,6 @@
 namespace eddyline {
 namespace {
 
-/// `cells` are those of a coarse trial.
-Scene heated_scene(const Trial& trial, const std::string& text, Cell cells,
-                   std::vector<std::string> settings = {}) {
-  if (trial.coarse) {
-    settings.push_back(fmt::format("domain.cells=[{},{}]", cells.x, cells.y));
-  }
-  std::ranges::copy(trial.overrides, std::back_inserter(settings));
-  return parse_scene(text, "validation", settings);
-}
-
 /// The sum of all the flows of heat, over the largest.
 Comparison heat_imbalance(const Monitor& monitor) {
   double sum = 0;
@@ -80,7 +70,7 @@ heat = {{ prandtl = 2, conductivity = 1, start = 0 }}
 edges = {{ left = {{ type = "inlet", profile = "parabolic" }}, bottom.{0} = 1, top.{0} = 1 }}
 line = [{{ from = [{1}, 0], to = [{1}, 1] }}])",
                                          rule, kPlace);
-    trial.run(heated_scene(trial, text, {480, 16}),
+    trial.run(trial.scene(text, {480, 16}),
               [&, &name = rule, &value = exact](const Monitor& monitor) {
                 const std::vector<PathSample> wall = sample_wall(monitor.simulation(), kBottom);
                 const double rise = along_wall(wall, kPlace, &PointFlow::temperature) -
@@ -105,7 +95,7 @@ edges.left = "periodic"
 region = [{ shape = "rectangle", center = [5, 0.5], size = [1, 2], dye = 1 }])";
   std::vector<Vec2> spreads; // The time and the variance.
   for (const double until : {1 / kDiffusivity, 2 / kDiffusivity}) {
-    trial.run(heated_scene(trial, text, {640, 16}, {fmt::format("run.until={}", until)}),
+    trial.run(trial.scene(text, {640, 16}, {fmt::format("run.until={}", until)}),
               [&](const Monitor& monitor) {
                 spreads.push_back({monitor.simulation().time(),
                                    variance_along_x(monitor.simulation(), 5 + until)});
@@ -125,7 +115,7 @@ edges = { left = { type = "inlet", profile = "parabolic", speed = 0.666666667 },
 body = [{ shape = "rectangle", center = [30, 0], size = [62, 2], conductivity = 5 }]
 line = [{ from = [35, 1], to = [35, 3] }])";
   Comparisons found;
-  trial.run(heated_scene(trial, text, {480, 24}), [&](const Monitor& monitor) {
+  trial.run(trial.scene(text, {480, 24}), [&](const Monitor& monitor) {
     const Simulation& simulation = monitor.simulation();
     const double limit = trial.coarse ? 0.02 : 0.01;
     const double interface = along_wall(sample_surface(simulation, simulation.scene().bodies[0]),
@@ -172,7 +162,7 @@ edges.left = "wall"
 body = [{ shape = "circle", center = [2.13, 2.18], radius = 1, temperature = 1 },
         { shape = "circle", center = [2.13, 2.18], radius = 2, temperature = 0, inverted = true }])";
   Comparisons found;
-  trial.run(heated_scene(trial, text, {43, 43}), [&](const Monitor& monitor) {
+  trial.run(trial.scene(text, {43, 43}), [&](const Monitor& monitor) {
     found = {relative("heat flow", monitor.bodies()[0]["heat_flow"].last(),
                       2 * std::numbers::pi / std::numbers::ln2, 0.01),
              heat_imbalance(monitor)};
@@ -217,7 +207,7 @@ heat = {{ diffusivity = 1, expansion = 0.01, start = 0.5 }}
 edges = {{ left = "periodic", bottom.temperature = 1, top.temperature = 0 }}
 run.until = 2)",
                     trial.coarse ? 2 : 2 * std::numbers::pi / 3.117, -100 * rayleigh);
-    trial.run(heated_scene(trial, text, {48, 24}), [&](const Monitor& monitor) {
+    trial.run(trial.scene(text, {48, 24}), [&](const Monitor& monitor) {
       const auto [times, energies] = monitor.total("kinetic_energy").between(1);
       rates.push_back(std::log(energies.back() / energies.front()) /
                       (times.back() - times.front()));
@@ -237,7 +227,7 @@ fluid = {{ viscosity = 0.71, gravity = [0, {}] }}
 heat = {{ prandtl = 0.71, expansion = 0.01, start = 0.5 }}
 edges = {{ left.temperature = 1, right.temperature = 0 }})",
                                          -71 * rayleigh);
-    trial.run(heated_scene(trial, text, {48, 48}),
+    trial.run(trial.scene(text, {48, 48}),
               [&, &at = rayleigh, &nusselt = published](const Monitor& monitor) {
                 // The wall's own number is on half of the difference.
                 found.push_back(relative(fmt::format("Nusselt number at Ra {:g}", at),

@@ -3,12 +3,22 @@
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/run_to_goal.hpp"
 
+#include <fmt/format.h>
+
 namespace eddyline {
 
 void Trial::run(std::string_view scene, std::vector<std::string> settings,
                 const std::function<void(const Monitor&)>& look) const {
   std::ranges::copy(overrides, std::back_inserter(settings));
   run(load_built_in(scene, settings).scene, look);
+}
+
+Scene Trial::scene(const std::string& text, Cell cells, std::vector<std::string> settings) const {
+  if (coarse) {
+    settings.push_back(fmt::format("domain.cells=[{},{}]", cells.x, cells.y));
+  }
+  std::ranges::copy(overrides, std::back_inserter(settings));
+  return parse_scene(text, "validation", settings);
 }
 
 void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) const {
@@ -54,6 +64,11 @@ std::span<const ValidationCase> validation_cases() {
       {"concentric-circles", concentric_circles},
       {"convection-onset", convection_onset},
       {"heated-cavity", heated_cavity},
+      {"laplace-drop", laplace_drop},
+      {"sessile-drop", sessile_drop},
+      {"rising-bubble", rising_bubble},
+      {"dam-break", dam_break},
+      {"sloshing", sloshing},
       {"solver-factors", solver_factors},
   });
   return kCases;

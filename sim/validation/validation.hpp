@@ -36,6 +36,9 @@ struct Trial {
   std::vector<std::string> overrides; ///< The user's overrides, applied after the case's own.
   std::function<void(double)> progress = [](double /*share*/) {};
 
+  /// Reads a scene whose grid is left to the program. `cells` are those of a coarse trial.
+  [[nodiscard]] Scene scene(const std::string& text, Cell cells,
+                            std::vector<std::string> settings = {}) const;
   /// Runs a built-in scene to its end and lets `look` measure it. Throws if it diverges.
   void run(std::string_view scene, std::vector<std::string> settings,
            const std::function<void(const Monitor&)>& look) const;
@@ -81,6 +84,11 @@ Comparisons heated_cylinder(const Trial& trial);
 Comparisons concentric_circles(const Trial& trial);
 Comparisons convection_onset(const Trial& trial);
 Comparisons heated_cavity(const Trial& trial);
+Comparisons laplace_drop(const Trial& trial);
+Comparisons sessile_drop(const Trial& trial);
+Comparisons rising_bubble(const Trial& trial);
+Comparisons dam_break(const Trial& trial);
+Comparisons sloshing(const Trial& trial);
 Comparisons solver_factors(const Trial& trial);
 
 } // namespace eddyline

@@ -16,6 +16,7 @@ int bench_command(const Options& options, const Communicator& communicator) {
                               Section{"open-air", bench::measure_open_air, bench::print_open_air},
                               Section{"openings", bench::measure_openings, bench::print_openings},
                               Section{"heat", bench::measure_heat, bench::print_heat},
+                              Section{"two-fluids", bench::measure_fluids, bench::print_fluids},
                               Section{"poisson", bench::measure_poisson, bench::print_poisson},
                               Section{"symgs", bench::measure_symgs, bench::print_symgs},
                               Section{"tracers", bench::measure_tracers, bench::print_tracers},

@@ -32,16 +32,6 @@ void measure_heat(const Options& options, const SharedDevice& device, Json& json
   }
 }
 
-void print_heat(const Json& json) {
-  const Json& report = json["heat"];
-  fmt::print("heat and dye, at {}x{}\n{:<18}{:>10}{:>10}{:>14}\n", report["cells"][0].get<int>(),
-             report["cells"][1].get<int>(), "", "MLUPS", "x alone", "bytes a cell");
-  for (const Json& row : report["cases"]) {
-    fmt::print("{:<18}{:>10.0f}{:>10.2f}{:>14.1f}\n", row["name"].get<std::string>(),
-               row["mlups"].get<double>(),
-               row["mlups"].get<double>() / report["cases"][0]["mlups"].get<double>(),
-               row["bytes_per_cell"].get<double>());
-  }
-}
+void print_heat(const Json& json) { print_cases(json["heat"], "heat and dye", "x alone"); }
 
 } // namespace eddyline::bench

@@ -32,12 +32,16 @@ struct Case {
 /// Restarts the flow with the case's settings, and returns the case's row of the report.
 Json time_case(Simulation& simulation, const Case& which, double seconds, double roofline);
 
+/// Prints the rate and the memory of each of a report's cases, and its rate over the first one's.
+void print_cases(const Json& report, const char* title, const char* ratio);
+
 using SharedDevice = std::shared_ptr<Device>;
 void measure_lattice(const Options& options, const SharedDevice& device, Json& json);
 void measure_sizes(const Options& options, const SharedDevice& device, Json& json);
 void measure_open_air(const Options& options, const SharedDevice& device, Json& json);
 void measure_openings(const Options& options, const SharedDevice& device, Json& json);
 void measure_heat(const Options& options, const SharedDevice& device, Json& json);
+void measure_fluids(const Options& options, const SharedDevice& device, Json& json);
 void measure_poisson(const Options& options, const SharedDevice& device, Json& json);
 void measure_symgs(const Options& options, const SharedDevice& device, Json& json);
 void measure_tracers(const Options& options, const SharedDevice& device, Json& json);
@@ -50,6 +54,7 @@ void print_sizes(const Json& json);
 void print_open_air(const Json& json);
 void print_openings(const Json& json);
 void print_heat(const Json& json);
+void print_fluids(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);
 

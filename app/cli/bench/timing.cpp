@@ -54,4 +54,15 @@ Scene tunnel(const Options& options, const Device& device, int nx, int ny) {
   }
 }
 
+void print_cases(const Json& report, const char* title, const char* ratio) {
+  fmt::print("{}, at {}x{}\n{:<18}{:>10}{:>10}{:>14}\n", title, report["cells"][0].get<int>(),
+             report["cells"][1].get<int>(), "", "MLUPS", ratio, "bytes a cell");
+  for (const Json& row : report["cases"]) {
+    fmt::print("{:<18}{:>10.0f}{:>10.2f}{:>14.1f}\n", row["name"].get<std::string>(),
+               row["mlups"].get<double>(),
+               row["mlups"].get<double>() / report["cases"][0]["mlups"].get<double>(),
+               row["bytes_per_cell"].get<double>());
+  }
+}
+
 } // namespace eddyline::bench

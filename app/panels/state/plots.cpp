@@ -43,6 +43,14 @@ Made history(const Histories<Table>* of, const Monitor& monitor, const char* tit
   return plot;
 }
 
+Made of_second_fluid(const PlotSubjects& of, std::string title, const char* axis,
+                     std::initializer_list<FigureIn<kFluidFigures>> figures) {
+  title += " of the second fluid";
+  return of.monitor.simulation().scene().second_fluid
+             ? history(&of.monitor.record().second_fluid, of.monitor, title.c_str(), axis, figures)
+             : std::nullopt;
+}
+
 Made along_line(const PlotSubjects& of, const char* title, const char* axis,
                 std::initializer_list<FigureIn<kPointFigures>> figures) {
   if (of.line == nullptr) {
@@ -189,28 +197,37 @@ constexpr auto kPlotKinds = [] {
       {"line-pressure", "Line: pressure", "Along the selected line, or the last one",
        [](Of of) { return along_line(of, "Pressure along ", "pressure", {"p"}); }},
       {"heat-flows", "Heat flows", "Into the fluid, from each body, wall and port",
-       [](Of of) { return of_heated(of, "heat_flow"); }, kHeat},
+       [](Of of) { return of_heated(of, "heat_flow"); }, &ScalarSet::heat},
       {"temperatures", "Temperatures",
        "In each body that conducts, at each probe, and of the flow across each line",
-       [](Of of) { return of_heated(of, "temperature"); }, kHeat},
+       [](Of of) { return of_heated(of, "temperature"); }, &ScalarSet::heat},
       {"mean-nusselt", "Nusselt number",
        "The mean of each body and wall that is held at a temperature",
-       [](Of of) { return of_heated(of, "nusselt"); }, kHeat},
+       [](Of of) { return of_heated(of, "nusselt"); }, &ScalarSet::heat},
       {"local-nusselt", "Surface Nusselt",
        "The Nusselt number along each side of the body, or along the wall",
-       [](Of of) { return on_surface(of, OnSurface::nusselt); }, kHeat},
+       [](Of of) { return on_surface(of, OnSurface::nusselt); }, &ScalarSet::heat},
       {"line-temperature", "Line: temperature", "Along the selected line, or the last one",
        [](Of of) { return along_line(of, "Temperature along ", "temperature", {"temperature"}); },
-       kHeat},
+       &ScalarSet::heat},
       {"mixing", "Mixing", "Across each line. 0 is unmixed, and 1 is even",
-       [](Of of) { return of_sections(of, "mixing"); }, kDye},
+       [](Of of) { return of_sections(of, "mixing"); }, &ScalarSet::dye},
       {"probe-dye", "Probe: dye", "At the selected probe, or the last one",
        [](Of of) {
          return history<kPointFigures>(of.probe, of.monitor, "Dye at ", "dye", {"dye"});
        },
-       kDye},
+       &ScalarSet::dye},
       {"line-dye", "Line: dye", "Along the selected line, or the last one",
-       [](Of of) { return along_line(of, "Dye along ", "dye", {"dye"}); }, kDye},
+       [](Of of) { return along_line(of, "Dye along ", "dye", {"dye"}); }, &ScalarSet::dye},
+      {"fluid-area", "Second fluid: area", "How much of it there is",
+       [](Of of) { return of_second_fluid(of, "Area", "area", {"area"}); }, &ScalarSet::phase},
+      {"fluid-centre", "Second fluid: centre", "Where it is",
+       [](Of of) { return of_second_fluid(of, "Centre", "place", {"x", "y"}); }, &ScalarSet::phase},
+      {"fluid-velocity", "Second fluid: velocity", "Its mean",
+       [](Of of) { return of_second_fluid(of, "Velocity", "velocity", {"ux", "uy"}); },
+       &ScalarSet::phase},
+      {"line-phase", "Line: phase", "Along the selected line, or the last one",
+       [](Of of) { return along_line(of, "Phase along ", "phase", {"phase"}); }, &ScalarSet::phase},
       {"residual", "Solver's residual", "The pressure solve's residual against iteration",
        residuals},
       {"sums", "Errors of sums", "The rounding error of four ways to add up the kinetic energy",

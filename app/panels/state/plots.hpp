@@ -21,7 +21,7 @@ struct PlotKind {
   const char *label, *help;
   /// None if the scene lacks what it plots.
   std::optional<Plot> (*make)(const PlotSubjects& subjects);
-  std::optional<int> scalar{}; ///< It is offered only while the flow carries this one.
+  bool ScalarSet::* needs = nullptr; ///< It is offered only while the flow has this.
 };
 
 std::span<const PlotKind> plot_kinds();

@@ -71,6 +71,8 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
   const Units units = simulation.units();
   lattice_speed = simulation.scene().reference.speed / units.speed();
   tau = units.tau(simulation.scene().viscosity());
+  added_viscosity =
+      simulation.status().fluids.added_viscosity() * simulation.status().units.viscosity();
   smagorinsky = regime_of(simulation.scene(), simulation.progress()).eddy.constant;
   collision = regime_of(simulation.scene(), simulation.progress()).collision;
   time_step = units.time();

@@ -69,6 +69,7 @@ struct Readout {
   // Updated a few times a second.
   std::string device, display_path, divergence_cause;
   double lattice_speed = 0, tau = 0, smagorinsky = 0, time_step = 0, bytes = 0;
+  double added_viscosity = 0; ///< With two fluids.
   Collision collision = Collision::regularized;
   std::vector<Warning> warnings;
   std::string caption;

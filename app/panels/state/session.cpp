@@ -21,7 +21,8 @@ void give_up_unmade_field(Scene& scene) {
   fed.run = scene.run;
   fed.view.field = scene.view.field;
   feed_view(fed);
-  if ((fed.heat && !scene.heat) || (fed.dye && !scene.dye)) {
+  if ((fed.heat && !scene.heat) || (fed.dye && !scene.dye) ||
+      (scene.view.field == field_named("phase") && !scene.second_fluid)) {
     scene.view.field = Scene::View{}.field;
   } else if (fed.poisson != scene.poisson || fed.run != scene.run) {
     scene.view.field =

@@ -34,7 +34,8 @@ std::vector<SweepKey> sweep_keys(const Scene& scene) {
       // Of the ways to give heat or dye, only the one that is in use.
       if (std::ranges::count(words("temperature", "heat_flux", "dye", "heat_capacity"),
                              key.name()) > 0 ||
-          key.path == "body.conductivity") {
+          key.path == "body.conductivity" ||
+          (key.name() == "contact_angle" && !scene.second_fluid)) {
         varies = varies && key.get(owner) != KeyValue();
       } else if constexpr (std::is_same_v<Owner, Body>) {
         varies = varies && (key.name() != "heat_power" || conducts(owner));
@@ -50,6 +51,9 @@ std::vector<SweepKey> sweep_keys(const Scene& scene) {
   add("fluid", fluid);
   if (scene.heat) {
     add("heat", *scene.heat);
+  }
+  if (scene.second_fluid) {
+    add("second_fluid", *scene.second_fluid);
   }
   if (scene.dye) {
     add("dye", *scene.dye);

@@ -19,6 +19,7 @@ enum class Tool : std::uint8_t {
   stir,
   smoke,
   heat,
+  fluid,
   tracers,
   rake,
   probe,
@@ -52,6 +53,7 @@ inline constexpr auto kTools = std::to_array<ToolInfo>({
     {'D', "Smoke", "Drag to paint smoke into the flow"},
     {'U', "Heat and dye",
      "Drag to paint hot, cold or dye into the flow. Click a body to make it hot or cold"},
+    {'J', "Two fluids", "Drag to paint either fluid, such as water or air, into the flow"},
     {'T', "Tracers", "Hold the button to release tracers at the pointer"},
     {'K', "Rake", "Drag out a line that releases tracers, or click for a point"},
     {'P', "Probe", "Click to measure the flow at a point"},
@@ -63,7 +65,7 @@ inline constexpr auto kTools = std::to_array<ToolInfo>({
 
 constexpr bool uses_brush(Tool tool) {
   return tool == Tool::paint || tool == Tool::erase || tool == Tool::wall || tool == Tool::stir ||
-         tool == Tool::smoke || tool == Tool::heat;
+         tool == Tool::smoke || tool == Tool::heat || tool == Tool::fluid;
 }
 
 } // namespace eddyline

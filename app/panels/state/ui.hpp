@@ -91,6 +91,7 @@ struct Controls {
   std::optional<std::pair<Vec2, Vec2>> ruler;
   bool steady_smoke = false, stirs_smoke = true;
   Paint paint = Paint::hot;
+  bool pours_second = true;   ///< Which of two fluids the brush lays.
   double text_height = 0.2;   ///< Of the next text, as a share of the domain's shorter side.
   std::optional<Body> typing; ///< The text that is being typed, as it was at the start.
   Watch watch;

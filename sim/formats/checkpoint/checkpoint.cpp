@@ -19,8 +19,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramped, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ramp, start, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Forcing, edges, openings, spins, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trapped, depth, radius)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Passage, width, walled, gap, reach, contraction,
-                                                viscous, inertial, peak, storage, length)
+                                                viscous, inertial, peak, storage, length, trapped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, speed, vorticity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Markers::State, tracer_count, trail_head, trail_age)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
@@ -66,6 +67,7 @@ void from_json(const nlohmann::json& json, Progress& progress) {
 // A figure that an older file lacks starts with no samples.
 constexpr std::string_view saved_name(const LoadFigure& figure) { return figure.name; }
 constexpr std::string_view saved_name(const FlowFigure& figure) { return figure.name; }
+constexpr std::string_view saved_name(const FluidFigure& figure) { return figure.name; }
 constexpr std::string_view saved_name(const PointFigure& figure) { return figure.saved_as; }
 template <const auto& Table> void to_json(nlohmann::json& json, const Histories<Table>& histories) {
   json["name"] = histories.name;
@@ -88,7 +90,7 @@ void from_json(const nlohmann::json& json, Histories<kTotalFigures>& totals) {
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Record, bodies, groups, walls, probes, line_points,
                                                 edges, openings, lines, totals, changed_at,
-                                                field_samples, fields_from)
+                                                field_samples, fields_from, second_fluid)
 
 namespace {
 
@@ -290,7 +292,8 @@ Scene Checkpoint::scene(std::span<const std::string> overrides) const {
 void Checkpoint::restore(Simulation& simulation, Monitor& monitor, Scene next) {
   inherit_choices(simulation.scene(), next);
   if (SceneChange(simulation.scene(), next).grid) {
-    refuse("the domain, its cells, its open air and the precision must stay as they were saved");
+    refuse("the domain, its cells, its open air, the precision and the heavier fluid must stay as "
+           "they were saved");
   }
   verify(simulation.device().communicator());
   std::optional<StillPressureRemoval> migration;

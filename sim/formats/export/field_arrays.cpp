@@ -42,6 +42,9 @@ bool is_available(const Monitor& monitor, const FieldEntry& field, int level) {
   if (source == Source::temperature || source == Source::dye) {
     return scene.scalars().has(source == Source::dye ? kDye : kHeat);
   }
+  if (source == Source::phase) {
+    return scene.second_fluid.has_value();
+  }
   if (source == Source::error) { // It needs a solve of its own, which is made only for the view.
     return !monitor.simulation().divergence() && source_of(scene.view.field) == source;
   }

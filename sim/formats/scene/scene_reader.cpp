@@ -42,8 +42,15 @@ void read_domain(const TableReader& table, Scene& scene) {
   }
 }
 
-Scene::Fluid read_fluid(const TableReader& table) {
+/// Beside a second fluid, a first one of which nothing is said is air, or water if that one is a
+/// gas.
+Scene::Fluid read_fluid(const TableReader& table, const std::optional<SecondFluid>& second) {
   auto fluid = table.read<Scene::Fluid>();
+  if (second &&
+      std::ranges::none_of(words("material", "density", "viscosity", "reynolds"),
+                           [&](std::string_view key) { return table.find(key) != nullptr; })) {
+    fluid.material = is_gas(second->density_beside(1)) ? Material::water : Material::air;
+  }
   const bool by_reynolds = table.find("reynolds") != nullptr;
   if (fluid.viscosity && by_reynolds) {
     table.fail("reynolds", "and fluid.viscosity say the same thing: give only one");
@@ -302,15 +309,18 @@ Scene read_scene(const TableReader& root, const TableReader& written, bool names
     root.fail("format", fmt::format("is {}, and this version of Eddyline reads format {}", format,
                                     kSceneFormat));
   }
-  root.allow(words("format", "domain", "fluid", "heat", "dye", "reference", "lattice", "edges",
-                   "opening", "body", "group", "region", "refine", "probe", "line", "rake", "smoke",
-                   "poisson", "run", "view"));
+  root.allow(words("format", "domain", "fluid", "heat", "dye", "second_fluid", "reference",
+                   "lattice", "edges", "opening", "body", "group", "region", "refine", "probe",
+                   "line", "rake", "smoke", "poisson", "run", "view"));
   const TableReader reference = root.table("reference");
 
   Scene scene;
   scene.reference = reference.read<Scene::Reference>();
   read_domain(root.table("domain"), scene);
-  scene.fluid = read_fluid(root.table("fluid"));
+  if (root.find("second_fluid") != nullptr) {
+    scene.second_fluid = root.table("second_fluid").read<SecondFluid>();
+  }
+  scene.fluid = read_fluid(root.table("fluid"), scene.second_fluid);
   scene.lattice = root.table("lattice").read<Scene::Lattice>();
   read_edges(root.table("edges"), scene.reference.speed, scene);
   for (const TableReader& table : root.tables("body")) {
@@ -335,7 +345,8 @@ Scene read_scene(const TableReader& root, const TableReader& written, bool names
     carry_written_cuts(root, written, scene.bodies);
   }
   update_groups(scene);
-  if (root.table("domain").find("surroundings") == nullptr && !names_edges && is_unbounded(scene)) {
+  if (root.table("domain").find("surroundings") == nullptr && !names_edges && !scene.second_fluid &&
+      is_unbounded(scene)) {
     scene.domain.surroundings = Surroundings::open;
   }
   validate(scene); // What open air rules out.
@@ -363,9 +374,11 @@ Scene parse_scene(std::string_view text, const std::string& origin,
                   std::span<const std::string> overrides, const std::filesystem::path& folder) {
   toml::table root = parse_toml(text, origin);
   const bool names_edges = root.contains("edges");
-  root.insert(
-      "edges",
-      toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
+  if (!root.contains("second_fluid")) { // Two fluids are in a box, unless the scene says otherwise.
+    root.insert(
+        "edges",
+        toml::table{{"left", "inlet"}, {"right", "outlet"}, {"bottom", "slip"}, {"top", "slip"}});
+  }
   const bool moves_bodies = std::ranges::any_of(
       overrides, [](const std::string& each) { return each.find("body.") != std::string::npos; });
   const toml::table written = moves_bodies ? root : toml::table{};

@@ -183,6 +183,7 @@ std::string format_scene(const Scene& original, const std::filesystem::path& fol
   text += "\n[fluid]\n" + fluid_lines(scene.fluid);
   text += scene.heat ? "\n[heat]\n" + key_lines(*scene.heat) : "";
   text += scene.dye ? "\n[dye]\n" + key_lines(*scene.dye) : "";
+  text += scene.second_fluid ? "\n[second_fluid]\n" + key_lines(*scene.second_fluid) : "";
   if (const auto [length, speed] = reference_to_state(scene); length || speed) {
     text += "\n[reference]\n" +
             key_lines(scene.reference, {{"length", length ? key_line("length", *length) : ""},

@@ -5,6 +5,7 @@
 #include "sim/scene/driving.hpp"
 #include "sim/scene/outline.hpp"
 #include "sim/scene/resolution.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <numeric>
 
@@ -116,7 +117,33 @@ WantedCells cells_for_flow(const Scene& scene, const Passage& passage) {
   return {any_body ? size : std::min(size, for_reference), by_body};
 }
 
+/// A surface is three cells thick, so its errors fall more slowly than those of one fluid.
+double cell_for_fluids(const Scene& scene, const Passage& passage) {
+  constexpr double kAcrossRegion = 64, kAcrossOpening = 16;
+  const double splashes = falling_speed(scene, scene.reference.length) * scene.reference.length >
+                                  1000 * fluids_of(scene).heavy().viscosity
+                              ? 2
+                              : 1;
+  const bool pipes = is_internal(scene) && passage.gap > 0;
+  double cell = pipes ? passage.gap / kCellsAcross
+                      : std::min(scene.domain.size.x, scene.domain.size.y) / (96 * splashes);
+  for (const Region& region : scene.regions) {
+    if (const Vec2 size = bounds_in_domain(scene, region).size();
+        size.x * size.y > 0 && !std::holds_alternative<Stroke>(region.shape)) {
+      cell = std::min({cell, std::sqrt(size.x * size.y) / (kAcrossRegion * splashes),
+                       std::min(size.x, size.y) / kCellsAcross});
+    }
+  }
+  for (int port = kSides; port < port_count(scene); ++port) {
+    cell = span_of(scene, port) > 0 ? std::min(cell, span_of(scene, port) / kAcrossOpening) : cell;
+  }
+  return passage.gap > 0 ? std::min(cell, passage.gap / kAcrossOpening) : cell;
+}
+
 WantedCells wanted_cells(const Scene& scene, const Passage& passage) {
+  if (scene.second_fluid) {
+    return {cell_for_fluids(scene, passage), std::vector<double>(scene.bodies.size(), Box::kFar)};
+  }
   WantedCells wanted = cells_for_flow(scene, passage);
   // No affordable grid resolves a real dye in a fast flow. So it gets at most three times finer
   // cells.
@@ -201,6 +228,9 @@ void choose_grid(Scene& scene, CellBudget budget) {
   constexpr double kUniformCells = 1 << 18;
   if (!scene.domain.automatic) {
     return;
+  }
+  if (scene.second_fluid) { // A cell costs several times as much.
+    budget = {budget.least / 4, budget.most / 4};
   }
   const WantedCells wanted = wanted_cells(scene, survey_passage(scene));
   const auto cells_of = [&](double size) {

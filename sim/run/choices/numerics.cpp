@@ -2,7 +2,7 @@
 
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
-#include "sim/scene/outline.hpp"
+#include "sim/scene/two_fluids.hpp"
 #include "sim/scene/units.hpp"
 
 namespace eddyline {
@@ -38,6 +38,29 @@ double expected_pressure(const Scene& scene, const Passage& passage) {
 /// How far sound must go to carry a change of the flow rate.
 double sound_path(const Scene& scene, const Passage& passage) {
   return std::max(passage.length, runs_along_y(scene) ? scene.domain.size.y : scene.domain.size.x);
+}
+
+/// The least speed of one cell a step, in m/s, for two fluids.
+double speed_for_fluids(const Scene& scene, const Passage& passage) {
+  constexpr double kFastestFall = 0.1, kStiffestSurface = 0.02; // In lattice units.
+  constexpr double kDensityRange = 0.02, kBubbleRange = 0.1;
+  const FluidPair fluids = fluids_of(scene);
+  const double heavy = fluids.heavy().density;
+  const double cell = scene.cell_size();
+  // The survey's pressure is that of the first fluid. It may be the other that fills the passage.
+  const double drop =
+      expected_pressure(scene, passage) * fluids.most_dynamic_viscosity() / fluids.first.viscosity;
+  // Sound is as quick in both fluids, so a light one is soft. Its bubbles must keep their size.
+  const auto [depth, radius] = passage.trapped;
+  const double squeeze =
+      radius > 0 ? ((heavy - fluids.light().density) * length(peak_weight(scene)) * depth) +
+                       (fluids.tension / radius) + drop
+                 : 0;
+  return std::max({falling_speed(scene, height_of_domain(scene)) / kFastestFall,
+                   std::sqrt(fluids.tension / (heavy * cell * kStiffestSurface)),
+                   6 * fluids.second.viscosity / cell,
+                   std::sqrt(3 * drop / (heavy * kDensityRange)),
+                   std::sqrt(3 * squeeze / (fluids.light().density * kBubbleRange))});
 }
 
 } // namespace
@@ -92,7 +115,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
     return std::min(*scene.lattice.speed * cell / scene.reference.speed, cell / for_diffusion);
   }
   // Nothing gets as fast as free fall.
-  const double usual_speed = is_buoyant(scene) && !is_driven(scene) ? kFastestDrive : kUsualSpeed;
+  const double usual_speed =
+      (is_buoyant(scene) || scene.second_fluid) && !is_driven(scene) ? kFastestDrive : kUsualSpeed;
   const double nu = scene.viscosity();
   // Each is a lower bound, in m/s, on the speed c of one cell per step. The sound speed squared is
   // c^2 / 3. The last bound makes the pressure build up before viscosity can shape the flow.
@@ -107,7 +131,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
   const double usual =
       std::max({scene.reference.speed / usual_speed, fastest_drive(scene) / kFastestDrive,
                 expected_speed(scene, passage) / kFastestFlow, for_tau, for_density, for_build_up,
-                for_torque, for_diffusion, buoyant_speed(scene) / kFastestDrive});
+                for_torque, for_diffusion, buoyant_speed(scene) / kFastestDrive,
+                scene.second_fluid ? speed_for_fluids(scene, passage) : 0});
   // One sudden change is soon over, and is not worth a short step for the whole run.
   const double most = usual * (timing_of(scene).period ? 1024 : 8);
   return cell / std::clamp(speed_for_changes(scene, passage), usual, most);
@@ -130,7 +155,7 @@ double conduction_time(const Scene& scene, const Passage& passage) {
 bool needs_fp64(const Scene& scene, const Passage& passage) {
   // FP32 rounds to 6e-8, so a relative change of this size per step is wrong by up to 0.3 %.
   constexpr double kSmallestChange = 2e-5;
-  if (!is_driven(scene)) {
+  if (!is_driven(scene) || scene.second_fluid) {
     return false;
   }
   const double step = std::ldexp(preferred_time_step(scene, passage), -most_refinement(scene));
@@ -156,6 +181,12 @@ Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& see
   // Limits on the cell Reynolds number, based on the highest speed or the strongest vorticity.
   constexpr double kViscous = 2, kResolved = 100, kNearlySteep = 40, kSteep = 60;
   constexpr double kSmoothPassage = 100; // A Reynolds number based on the passage's width.
+  if (scene.second_fluid) {              // A splash may come at any moment.
+    const std::optional<double> constant = scene.lattice.smagorinsky;
+    return {Collision::regularized,
+            false,
+            {constant.value_or(kUsualSmagorinsky), constant ? 0 : kSteep}};
+  }
   const double cell = std::ldexp(scene.cell_size(), -depth);
   const double per_length =
       std::max(expected_speed(scene, passage), seen.speed) / scene.viscosity();
@@ -244,7 +275,7 @@ Absorber pulsed_absorber(const Scene& scene, const Passage& passage, const Absor
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int port,
                      double time_step) {
-  if (!is_open(rule_of(scene, port).type)) {
+  if (!is_open(rule_of(scene, port).type) || scene.second_fluid) {
     return {};
   }
   Absorber own = steady_absorber(scene, passage, port, time_step);

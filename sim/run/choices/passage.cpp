@@ -263,9 +263,7 @@ private:
   Passage passage_;
 };
 
-} // namespace
-
-Passage survey_passage(const Scene& scene, SurveyEffort effort) {
+Passage survey_walls(const Scene& scene, SurveyEffort effort) {
   constexpr double kEnoughAcross = 6, kFewestAcross = 2;
   if (scene.bodies.empty() && scene.openings.empty()) {
     return straight_passage(scene);
@@ -300,6 +298,14 @@ Passage survey_passage(const Scene& scene, SurveyEffort effort) {
                  : Passage{.width = found.width, .walled = found.walled, .reach = {}};
     }
   }
+}
+
+} // namespace
+
+Passage survey_passage(const Scene& scene, SurveyEffort effort) {
+  Passage passage = survey_walls(scene, effort);
+  passage.trapped = find_trapped(scene);
+  return passage;
 }
 
 } // namespace eddyline

@@ -1,7 +1,7 @@
 // The path that the main stream takes through a scene, found before any flow is computed.
 #pragma once
 
-#include "sim/scene/scene.hpp"
+#include "sim/run/choices/starting_fluids.hpp"
 
 namespace eddyline {
 
@@ -23,6 +23,7 @@ struct Passage {
   /// A fluid with sound speed c needs a time of storage nu / c^2 to build up that pressure drop.
   double storage = 0;
   double length = 0; ///< Along the path.
+  Trapped trapped{};
 };
 
 /// The cells that a survey starts with, and the most that it may use where gaps are narrow.

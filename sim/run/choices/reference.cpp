@@ -3,7 +3,7 @@
 #include "sim/run/choices/numerics.hpp"
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
-#include "sim/scene/outline.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <fmt/format.h>
 
@@ -38,6 +38,9 @@ double natural_length(const Scene& scene) {
   if (const std::optional<int> opening = leading_opening(scene)) {
     return span_of(scene, *opening);
   }
+  if (const double size = natural_length_of_regions(scene); size > 0 && !is_driven(scene)) {
+    return tidy(size);
+  }
   const bool along_y = runs_along_y(scene);
   const Vec2 domain = scene.domain.size;
   for (const Body& body : scene.bodies) {
@@ -59,9 +62,13 @@ double natural_length(const Scene& scene) {
   return mouth > 0 ? mouth : (along_y ? domain.x : domain.y);
 }
 
-/// For fluid that only heat or dye acts on: the speed of free fall, or else of diffusion.
+/// For fluid that nothing drives: the speed of free fall, or else of surface tension or diffusion.
 double speed_of_scalars(const Scene& scene) {
   double speed = buoyant_speed(scene);
+  if (scene.second_fluid) {
+    speed = std::max(falling_speed(scene, scene.reference.length / 2),
+                     capillary_speed(scene, scene.reference.length));
+  }
   if (scene.fluid.viscosity && scene.scalars().any()) {
     const double diffusivity = scene.heat ? heat_of(scene).diffusivity : dye_diffusivity(scene);
     speed = std::max(speed, diffusivity / scene.reference.length);
