@@ -16,8 +16,11 @@ namespace eddyline::test {
 namespace {
 
 /// The window states the precision when it opens a scene.
-Scene first_scene() {
+Scene first_scene(unsigned seed) {
   Scene scene = tunnel(64, 32);
+  if (seed % 4 == 3) {
+    Dice(seed).fluids(scene);
+  }
   scene.lattice.precision = Precision::fp32;
   return scene;
 }
@@ -26,8 +29,8 @@ Scene first_scene() {
 class Monkey {
 public:
   Monkey(unsigned seed, const std::shared_ptr<Device>& device)
-      : dice_(seed), state_(Simulation(first_scene(), device)),
-        session_({first_scene(), "rough", {}}, [this](const Scene& scene) {
+      : dice_(seed), state_(Simulation(first_scene(seed), device)),
+        session_({first_scene(seed), "rough", {}}, [this](const Scene& scene) {
           state_.simulation.apply(scene);
           ++accepted;
           state_.monitor.follow();
@@ -119,13 +122,15 @@ private:
             "{}={}",
             one_of(words("fluid.reynolds", "fluid.density", "edges.left.speed", "reference.length",
                          "view.trail", "poisson.interval", "heat.prandtl", "dye.schmidt",
-                         "edges.left.dye", "edges.top.temperature", "run.average_from")),
+                         "edges.left.dye", "edges.top.temperature", "run.average_from",
+                         "second_fluid.density", "second_fluid.surface_tension",
+                         "second_fluid.viscosity")),
             magnitude),
-        fmt::format(
-            "{}.{}={}", body,
-            one_of(words("spin", "radius", "attack", "deflection", "solid_fraction", "temperature",
-                         "heat_flux", "conductivity", "heat_power", "heat_capacity")),
-            magnitude),
+        fmt::format("{}.{}={}", body,
+                    one_of(words("spin", "radius", "attack", "deflection", "solid_fraction",
+                                 "temperature", "heat_flux", "conductivity", "heat_power",
+                                 "heat_capacity", "contact_angle")),
+                    magnitude),
         fmt::format("{}={}",
                     one_of(words("poisson.pressure", "poisson.stream_function",
                                  "poisson.projection", "run.average_fields", "view.streamlines",

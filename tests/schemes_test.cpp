@@ -72,6 +72,32 @@ TEST_P(Schemes, GiveTheSameBitsWithHeatAndDye) {
   }
 }
 
+TEST_P(Schemes, GiveTheSameBitsWithTwoFluids) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    Dice dice(5000 + seed);
+    const int limit = seed % 3 == 0 ? 12 : 50;
+    const bool wide = seed % 25 == 1;
+    Scene scene =
+        random_scene(dice, wide ? 400 : 1 + dice.below(limit), wide ? 90 : 1 + dice.below(limit));
+    dice.fluids(scene);
+    const int steps = 8 + dice.below(60);
+    Simulation simulation = start(scene);
+    Moment first;
+    simulation.capture(first, false);
+    const auto hash = [&](Scheme scheme) {
+      simulation.return_to(first);
+      simulation.set_scheme(scheme);
+      Schedule(simulation).advance(steps);
+      simulation.check();
+      EXPECT_FALSE(simulation.divergence()) << "seed " << seed;
+      return simulation.fields().state_hash();
+    };
+    const std::string plain = hash(Scheme::split);
+    EXPECT_EQ(hash(Scheme::fused), plain) << "seed " << seed;
+    EXPECT_EQ(hash(Scheme::tiled), plain) << "seed " << seed;
+  }
+}
+
 /// Each model has strips of its own, with buoyancy and without. A tiled pass skips the block,
 /// unless that conducts.
 TEST_P(Schemes, GiveTheSameBitsWithHeatAndDyeInStripsAndLargeBodies) {
@@ -158,18 +184,20 @@ TEST_P(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
   const std::shared_ptr<Device> card = open_cuda();
   constexpr int kWays =
       14; // Seven shapes of patch, with strips and without. Fewer come round again.
-  for (unsigned seed = 0; seed < 16; ++seed) {
+  for (unsigned seed = 0; seed < 18; ++seed) {
     Dice dice(2000 + seed + GetParam().capability);
     Scene scene = random_scene(dice, 300 + dice.below(400), 200 + dice.below(300));
     if (seed % 3 == 0) {
       add_thicket(scene);
     }
-    if (seed >= 10) {
+    if (seed >= 16) {
+      dice.fluids(scene);
+    } else if (seed >= 10) {
       scene.lattice.precision = Precision::fp32;
       dice.scalars(scene);
     }
     const std::string plain = hash_after({scene, card}, Scheme::split, 19);
-    for (int way = 0; way < kWays; ++way) {
+    for (int way = 0; way < (scene.second_fluid ? 4 : kWays); ++way) {
       const Variable forced("EDDYLINE_TILING", way);
       EXPECT_EQ(hash_after({scene, card}, Scheme::tiled, 19), plain)
           << "seed " << seed << ", way " << way;

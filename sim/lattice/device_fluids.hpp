@@ -33,6 +33,61 @@ struct CollideFluids {
   }
 };
 
+/// The sums of the phases and of the surfaces' weights, in fixed point, so that their order cannot
+/// matter.
+struct PhaseSums {
+  static constexpr float kPerUnit = 0x1p23F;
+  static constexpr int kRows = 32; ///< That one call takes.
+  Lattice<float> lattice;
+  long long* sums;
+
+  EDDY_INLINE static float weight_of(float phase) {
+    return share_of(phase) * (1 - share_of(phase));
+  }
+  template <class Visit> EDDY_INLINE void for_phases(int x, int band, const Visit& visit) const {
+    for (int y = band * kRows; y < std::min((band + 1) * kRows, lattice.boundaries.ny); ++y) {
+      if (!lattice.walls.solid(x, y)) {
+        visit(lattice.field.at(TwoFluids::kPhase, x, y));
+      }
+    }
+  }
+  EDDY_INLINE void operator()(int x, int band) const {
+    int amount = 0;
+    int weights = 0;
+    for_phases(x, band, [&](float phase) {
+      amount += int(phase * kPerUnit);
+      weights += int(weight_of(phase) * kPerUnit);
+    });
+    if (amount != 0) {
+      add_rounded(sums[0], amount);
+    }
+    if (weights != 0) {
+      add_rounded(sums[1], weights);
+    }
+  }
+};
+
+/// Moves all surfaces by the same distance. It also clears the sums for the next time.
+struct RestoreAmount {
+  PhaseSums found;
+  long long* next_sums;
+  double amount;
+
+  EDDY_INLINE void operator()(int x, int band) const {
+    if (x == 0 && band == 0) {
+      next_sums[0] = next_sums[1] = 0;
+    }
+    const auto lacking = float((amount * double(PhaseSums::kPerUnit)) - double(found.sums[0]));
+    const float share =
+        lesser(greater(lacking * quick_inverse(float(found.sums[1] + 1)), -0.1F), 0.1F);
+    found.for_phases(x, band, [&](float& phase) {
+      if (const float change = rounded_phase(share * PhaseSums::weight_of(phase)); change != 0) {
+        phase += change;
+      }
+    });
+  }
+};
+
 struct FillWithFluid {
   StoredCells<float> field;
   float phase;
@@ -72,6 +127,7 @@ FluidKernels<DeviceType>::FluidKernels(const DeviceType& device, const Geometry&
 template <class DeviceType> void FluidKernels<DeviceType>::prepare(const FluidSettings& settings) {
   spare_tables_.mixture = settings.mixture;
   spare_tables_.timed = settings.timed;
+  spare_tables_.amount = settings.amount;
   spare_tables_.ports.assign(settings.ports);
   spare_tables_.bodies.assign(settings.bodies);
   spare_tables_.ambient.assign(settings.ambient);
@@ -89,9 +145,9 @@ template <class DeviceType> Fluids FluidKernels<DeviceType>::fluids_at(std::int6
 template <class DeviceType>
 int FluidKernels<DeviceType>::advance(const Pass<float>& pass, Scheme scheme, std::int64_t step,
                                       std::int64_t most) {
-  const auto depth = static_cast<int>(
-      std::min<std::int64_t>({scheme == Scheme::tiled ? stepper_->depth() : 1, most,
-                              tables_.timed ? kWholePasses - (step % kWholePasses) : most}));
+  const int period = tables_.timed ? kWholePasses : kRestoreSteps;
+  const auto depth = static_cast<int>(std::min<std::int64_t>(
+      {scheme == Scheme::tiled ? stepper_->depth() : 1, most, period - (step % period)}));
   const FluidPass whole{pass, fluids_at(step), depth};
   if (scheme == Scheme::split) {
     for_own_cells(*device_, "stream", pass.lattice, StreamFluids{whole});
@@ -101,7 +157,22 @@ int FluidKernels<DeviceType>::advance(const Pass<float>& pass, Scheme scheme, st
   } else {
     stepper_->step(whole);
   }
+  if (tables_.amount && (step + depth) % kRestoreSteps == 0) {
+    Lattice<float> stepped = pass.lattice;
+    stepped.field = scheme == Scheme::split ? stepped.field : pass.target;
+    restore_amount(stepped, *tables_.amount);
+  }
   return depth;
+}
+
+template <class DeviceType>
+void FluidKernels<DeviceType>::restore_amount(const Lattice<float>& lattice, double amount) {
+  const int bands = divide_up(lattice.boundaries.ny, PhaseSums::kRows);
+  const PhaseSums sums{lattice, sums_.data() + turn_};
+  turn_ = 2 - turn_;
+  device_->for_each("sum the phase", lattice.boundaries.nx, bands, sums);
+  device_->for_each("restore the amount", lattice.boundaries.nx, bands,
+                    RestoreAmount{sums, sums_.data() + turn_, amount});
 }
 
 template <class DeviceType>

@@ -43,13 +43,17 @@ private:
 
     std::function<Mixture(double)> mixture;
     bool timed = false;
+    std::optional<double> amount;
     Buffer<FluidRule> ports, bodies;
     Buffer<Ambient> ambient;
   };
 
+  void restore_amount(const Lattice<float>& lattice, double amount);
   [[nodiscard]] Fluids fluids_at(std::int64_t step) const;
 
   const DeviceType* device_;
+  Buffer<long long> sums_{*device_, 4}; ///< Two sets of PhaseSums, which take turns.
+  int turn_ = 0;
   std::unique_ptr<FluidStepper> stepper_;
   Tables tables_, spare_tables_;
   mutable typename DeviceType::Reducer reducer_;

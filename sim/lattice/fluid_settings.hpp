@@ -5,9 +5,12 @@
 #include "sim/model/two_fluid_rules.hpp"
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace eddyline {
+
+inline constexpr int kRestoreSteps = 16;
 
 struct FluidSettings {
   /// It is asked for the middle of each kWholePasses steps, and then holds for those.
@@ -15,6 +18,8 @@ struct FluidSettings {
   bool timed = false; ///< It changes with time.
   std::vector<FluidRule> ports{}, bodies{};
   std::vector<Ambient> ambient{};
+  /// In a closed domain, the sum of the phases. Every kRestoreSteps the surfaces move to keep it.
+  std::optional<double> amount{};
 };
 
 /// Sums over the fluid cells, in lattice units.

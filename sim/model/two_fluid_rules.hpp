@@ -70,7 +70,7 @@ private:
   }
   /// Fluid that leaves has the cell's own phase.
   [[nodiscard]] EDDY_INLINE LinkFlow carrying(float volume, float entering) const {
-    return {volume, rounded_phase(volume * (volume > 0 ? own_.surface.phase : entering))};
+    return {volume, rounded_phase(lesser(volume, 0.F) * (entering - own_.surface.phase))};
   }
 
   /// For a link that no body cuts. An edge mirrors the cells next to it.
@@ -99,7 +99,7 @@ private:
     if (links.has(back, Links::kBounces)) {
       // A sliding wall passes fluid from cell to cell.
       const float volume = -links.push[back];
-      return {volume, rounded_phase((0.5F * volume) * (own_.surface.phase + next.surface.phase))};
+      return {volume, rounded_phase((0.5F * volume) * (next.surface.phase - own_.surface.phase))};
     }
     if (is_open(type_x) || is_open(type_y)) {
       return through_open_edge(q, is_open(type_x) ? side_x : side_y, next);
@@ -131,7 +131,7 @@ private:
     const float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +
                                              (2 * drive * quick_inverse(heavier)));
     // The two diagonals cancel in a flow along the edge, so all three links carry the same fluid.
-    return {volume, rounded_phase(volume * (out > 0 ? own_.surface.phase : ambient.phase))};
+    return {volume, out > 0 ? 0 : rounded_phase(volume * (ambient.phase - own_.surface.phase))};
   }
 
   /// What interpolation would leak stays in the cell, so that only moving walls and openings change
@@ -141,7 +141,7 @@ private:
     const CutLinks<float> links = cut_links(*wall_, b, edges_.values);
     const VentCell<float>* vent = b.vent_at(*wall_);
     detail::bounce_upwind(arriving_, leaving_, links);
-    float pushed = 0;
+
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
       if (is_cut(q)) {
@@ -149,12 +149,10 @@ private:
         if (vent != nullptr && vent->column(q) != 0) {
           gain_ -=
               carrying(-links.push[q], rules_.ports[port_of_column(vent->column(q))].phase).phase;
-        } else {
-          pushed += links.push[q];
         }
       }
     }
-    gain_ += rounded_phase(pushed * own_.surface.phase);
+
     extend_into_bodies();
   }
 

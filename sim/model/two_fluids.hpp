@@ -14,7 +14,7 @@ inline constexpr float kSurfaceWidth = 0.75F;
 
 /// What a cell stores after the values of its flow.
 struct Surface {
-  /// The amount of the heavier fluid. It is a multiple of 2^-23, so that its sums are exact.
+  /// The share of the heavier fluid. It is a multiple of 2^-23, so that its sums are exact.
   float phase;
   float distance; ///< From the surface into that fluid, as it will be when it is next used.
   float normal_x, normal_y, curvature; ///< From the neighbours' distances.
@@ -53,7 +53,7 @@ struct Mixture {
 /// To a multiple of 2^-23, for a value within ±0.5.
 EDDY_INLINE float rounded_phase(float small) { return (small + 1.5F) - 1.5F; }
 
-/// The lattice's fluid is slightly compressible, so a phase may be just over 1.
+/// In a violent flow, a phase may go just past its ends.
 EDDY_INLINE float share_of(float phase) { return lesser(greater(phase, 0.F), 1.F); }
 
 EDDY_INLINE float distance_of(float phase) {
@@ -76,7 +76,10 @@ struct Shown {
 
 /// What leaves a cell along one link, less what comes back.
 struct LinkFlow {
-  float volume, phase;
+  float volume;
+  /// What the cell loses by it. Fluid with the cell's own phase changes nothing, so compression
+  /// leaves a full cell exactly full.
+  float phase;
 };
 
 /// The model of a cell with two fluids. It stores the five moments, with the pressure itself for
@@ -105,7 +108,8 @@ struct TwoFluids {
   }
 
   /// Along link q, whose ends send `out` and `back`. `way` is the link's length along x and y,
-  /// which a mirror shortens. Seen from the other end, every bit is the same but for the signs.
+  /// which a mirror shortens. Seen from the other end, the volume has the same bits but for its
+  /// sign.
   EDDY_INLINE static LinkFlow through(int q, Cell way, const Shown& own, const Shown& next,
                                       float out, float back, const Mixture& fluids) {
     using std::fma;
@@ -136,7 +140,7 @@ struct TwoFluids {
     const float excess = fma(steepness, fma(-2.F, one * other, one + other), one - other);
     // The mobility rises with the flow, which keeps the phase from going below zero.
     const float mobility = fma(1.5F, std::abs(volume), 6 * w * fluids.mobility);
-    return {volume, rounded_phase(fma(mobility, excess, (0.5F * volume) * (one + other)))};
+    return {volume, rounded_phase(fma(mobility, excess, (0.5F * volume) * (other - one)))};
   }
 
   /// `rises` has the distance at the end of each link, less the cell's own.

@@ -20,6 +20,7 @@ struct Progress : StepClock {
   /// In m/s: what each body, by name, gives back of the flow that its wall loses.
   std::map<std::string, double> seepage{};
   double dye = 0; ///< What a scene that `holds_dye` must keep, summed over the domain's cells.
+  std::optional<double> heavier{}; ///< The same for the heavier of two fluids.
 };
 
 inline Regime regime_of(const Scene& scene, const Progress& progress) {

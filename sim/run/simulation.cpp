@@ -168,12 +168,19 @@ void Simulation::return_leaks() {
   levels_->set_seepage(by_slot);
 }
 
-/// It also takes note of the dye that there is now.
+/// It also takes note of the dye, and of the two fluids, that there are now.
 void Simulation::paint(std::span<const Region> regions) {
   for (const Region& region : regions) {
     levels_->paint(*scene_, region);
   }
   progress_->dye = holds_dye(*scene_) ? fields_->scalar_totals().dye : 0;
+  if (scene_->second_fluid) {
+    const double second = fields_->fluid_totals().area;
+    const double heavier =
+        scene_->scalars().first_is_heavier ? double(geometry().fluid_cells()) - second : second;
+    progress_->heavier = is_closed(*scene_) ? std::optional(heavier) : std::nullopt;
+    set_progress(*progress_);
+  }
 }
 
 /// The lattice's fluid is slightly compressible, and a curved wall leaks a trace of it. So a trace

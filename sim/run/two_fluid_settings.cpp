@@ -127,6 +127,7 @@ void add_fluids(const Scene& scene, const Progress& progress, const Geometry& ge
   FluidSettings& fluids = settings.fluids;
   fluids.mixture = mixture_of(scene, progress, settings.eddy);
   fluids.timed = scene.fluid.acceleration.is_timed();
+  fluids.amount = progress.heavier;
   bool any_open = false;
   for (int port = 0; port < port_count(scene); ++port) {
     // A slip edge is most often a mirror plane, which a surface meets at a right angle.
@@ -183,6 +184,7 @@ void prepare_with(const Preparation& preparation, BlockSettings& settings) {
   preparation.change(mixture);
   settings.fluids.mixture = [mixture](double /*step*/) { return mixture; };
   settings.fluids.timed = false;
+  settings.fluids.amount.reset();
   if (mixture.moved_phase > 0) { // No pressure acts yet, and no wall draws the surface along.
     for (auto* rules : {&settings.fluids.ports, &settings.fluids.bodies}) {
       std::ranges::for_each(*rules, [](FluidRule& rule) { rule.wetting = 0; });

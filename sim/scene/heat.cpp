@@ -6,8 +6,6 @@
 namespace eddyline {
 namespace {
 
-bool lets_fluid_in(const Edge& rule) { return rule.type == EdgeType::inlet || is_open(rule.type); }
-
 /// Calls `visit(temperature)` for the ends of each set one, and for that of fluid that has none.
 template <class Visit> void for_set_temperatures(const Scene& scene, const Visit& visit) {
   const auto offer = [&](const std::optional<Signal>& signal) {
@@ -140,11 +138,6 @@ bool has_sources(const Scene& scene) {
   return std::ranges::any_of(scene.bodies, [](const Body& body) {
     return body.temperature || body.heat_flux || body.heat_power != 0;
   });
-}
-
-bool holds_dye(const Scene& scene) {
-  return scene.dye && !scene.has_far_edge() && std::ranges::none_of(scene.edges, lets_fluid_in) &&
-         std::ranges::none_of(scene.openings, lets_fluid_in, &Opening::rule);
 }
 
 TemperatureRange expected_temperatures(const Scene& scene) {

@@ -46,8 +46,7 @@ void remove_scalar(Scene& scene, int scalar);
 
 /// Whether anything goes on giving or taking heat or dye.
 bool has_sources(const Scene& scene);
-/// Whether there is dye, and no way in or out for it.
-bool holds_dye(const Scene& scene);
+inline bool holds_dye(const Scene& scene) { return scene.dye && is_closed(scene); }
 
 /// How far the temperature is likely to go below and above `heat.start`. It is rough where a flux
 /// or a power is set.

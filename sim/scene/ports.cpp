@@ -24,6 +24,14 @@ bool has_wall(const Scene& scene, int side) {
   return false;
 }
 
+bool is_closed(const Scene& scene) {
+  const auto lets_through = [](const Edge& rule) {
+    return rule.type == EdgeType::inlet || is_open(rule.type);
+  };
+  return !scene.has_far_edge() && std::ranges::none_of(scene.edges, lets_through) &&
+         std::ranges::none_of(scene.openings, lets_through, &Opening::rule);
+}
+
 std::pair<Vec2, Vec2> ends_of_edge(const Scene& scene, int side) {
   const Vec2 size = scene.domain.size;
   return {{side == kRight ? size.x : 0, side == kTop ? size.y : 0},

@@ -28,6 +28,9 @@ inline std::string path_of(const Scene& scene, int port) {
 /// Whether an edge, or an opening on it, is a wall.
 bool has_wall(const Scene& scene, int side);
 
+/// Whether there is no way in or out for the fluid.
+bool is_closed(const Scene& scene);
+
 /// The two ends of an edge, in the order of rising x or y.
 std::pair<Vec2, Vec2> ends_of_edge(const Scene& scene, int side);
 /// The ends of a port on an edge, in metres along that edge.

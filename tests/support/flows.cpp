@@ -132,6 +132,38 @@ void Dice::ports(Scene& scene, bool timed) {
   }
 }
 
+void Dice::fluids(Scene& scene) {
+  scene.lattice = {};
+  scene.fluid.gravity = {between(-0.02, 0.02), between(-0.05, 0.05)};
+  scene.second_fluid = {{},
+                        scene.fluid.density * std::pow(10, between(-3, 3)),
+                        scene.viscosity() * between(0.1, 2),
+                        between(0, 1),
+                        between(20, 160)};
+  if (below(4) == 0) {
+    scene.fluid.acceleration = {Signal::from_formula("0.01 * sin(t)"), 0};
+  }
+  for (int port = 0; port < port_count(scene); ++port) {
+    Edge& rule = rule_of(scene, port);
+    if (rule.type == EdgeType::wall || rule.type == EdgeType::slip) {
+      rule.contact_angle = below(2) == 0 ? std::optional(between(0, 180)) : std::nullopt;
+    } else if (rule.type != EdgeType::periodic && below(2) == 0) {
+      rule.second_fluid = below(2) == 0;
+    }
+  }
+  for (Body& each : scene.bodies) {
+    each.solid_fraction = 1;
+    each.contact_angle = between(0, 180);
+  }
+  const Vec2 size = scene.domain.size;
+  for (int i = 0; i < 3; ++i) {
+    scene.regions.push_back({.name = "drop" + std::to_string(i),
+                             .shape = Circle{{between(0, size.x), between(0, size.y)},
+                                             between(0.1, 0.4) * std::max(size.x, size.y)},
+                             .second_fluid = i != 2});
+  }
+}
+
 void Dice::scalars(Scene& scene) {
   scene.heat = Heat{.prandtl = between(0.5, 20), .conductivity = 1};
   scene.dye.emplace();

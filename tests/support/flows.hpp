@@ -53,6 +53,8 @@ public:
   void ports(Scene& scene, bool timed = true);
   /// Switches on heat, dye or both, and gives every kind of rule for them.
   void scalars(Scene& scene);
+  /// Adds a second fluid with every kind of rule for it, and takes out what does not go with it.
+  void fluids(Scene& scene);
 
 private:
   std::mt19937 random_;

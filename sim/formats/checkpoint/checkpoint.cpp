@@ -59,9 +59,15 @@ template <class AnyProgress, class Visit> void for_each_saved(AnyProgress& progr
 }
 void to_json(nlohmann::json& json, const Progress& progress) {
   for_each_saved(progress, [&](const char* name, const auto& member) { json[name] = member; });
+  if (progress.heavier) {
+    json["heavier"] = *progress.heavier;
+  }
 }
 void from_json(const nlohmann::json& json, Progress& progress) {
   for_each_saved(progress, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+  if (json.contains("heavier")) {
+    progress.heavier = json["heavier"].get<double>();
+  }
 }
 
 // A figure that an older file lacks starts with no samples.

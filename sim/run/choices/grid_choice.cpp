@@ -130,8 +130,9 @@ double cell_for_fluids(const Scene& scene, const Passage& passage) {
   for (const Region& region : scene.regions) {
     if (const Vec2 size = bounds_in_domain(scene, region).size();
         size.x * size.y > 0 && !std::holds_alternative<Stroke>(region.shape)) {
-      cell = std::min({cell, std::sqrt(size.x * size.y) / (kAcrossRegion * splashes),
-                       std::min(size.x, size.y) / kCellsAcross});
+      // In a pipe, a region only stands for what the inlets go on to bring.
+      const double by_area = pipes ? cell : std::sqrt(size.x * size.y) / (kAcrossRegion * splashes);
+      cell = std::min({cell, by_area, std::min(size.x, size.y) / kCellsAcross});
     }
   }
   for (int port = kSides; port < port_count(scene); ++port) {
