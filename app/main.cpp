@@ -199,7 +199,7 @@ int dispatch(int argc, char** argv, const Communicator& communicator) {
       .add_option("part", options.cases,
                   "What to measure; by default all. Under mpirun it is ranks")
       ->check(CLI::IsMember({"lattice", "sizes", "open-air", "openings", "heat", "two-fluids",
-                             "poisson", "symgs", "tracers", "ranks"}));
+                             "moving", "poisson", "symgs", "tracers", "ranks"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")

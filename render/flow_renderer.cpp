@@ -87,6 +87,7 @@ std::string FlowRenderer::sample_layers(Delivery& delivery, const Simulation& si
 void FlowRenderer::sample(const Simulation& simulation, const Framing& framing) {
   const Scene& scene = simulation.scene();
   framing_ = framing;
+  poses_ = simulation.poses();
   if (view_ != scene.view) {
     view_ = scene.view;
     look_ = appearance_of(scene.view);

@@ -15,7 +15,10 @@ public:
   /// Copies what it needs from the simulation. Only this call must wait for the stepping.
   void sample(const Simulation& simulation, const Framing& framing);
   /// Call between `sample` and `draw`. It may change the bound framebuffer.
-  void outline(const Scene& scene) { bodies_.update(scene, framing_); }
+  void outline(const Scene& scene) {
+    poses_.empty() ? bodies_.update(scene, framing_)
+                   : bodies_.update(posed(scene, poses_), framing_);
+  }
   /// Fills the viewport of the bound framebuffer.
   void draw();
 
@@ -44,6 +47,7 @@ private:
   Appearance look_{};
 
   Framing framing_;
+  Poses poses_;
   ViewWindow smoke_window_;
   glm::vec4 to_smoke_texel_{};
   std::optional<float> still_speed_; ///< Only while the streaks are shown.

@@ -26,6 +26,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
   const Scene& scene = simulation.scene();
   const std::vector<Load> loads = simulation.fields().loads();
   const double scale = 2 / std::pow(scene.reference.speed / simulation.units().speed(), 2);
+  const Scene now = posed(scene, simulation.poses());
   const double longest = 0.4 * std::min(scene.domain.nx, scene.domain.ny);
   std::vector<LineVertex> vertices;
   const auto line = [&](std::initializer_list<Vec2> points) {
@@ -38,7 +39,7 @@ std::vector<LineVertex> force_arrows(const Simulation& simulation, double head) 
     const Load& load = loads[simulation.geometry().slot_of(i)];
     const Vec2 force = Vec2{load.fx, load.fy} * scale;
     if (const double size = length(force); size > head / 4 && !scene.bodies[i].inverted) {
-      const Vec2 from = simulation.geometry().body(i).pivot;
+      const Vec2 from = to_cells(pivot_of(now.bodies[i]), scene.cell_size());
       const Vec2 tip = from + (force * std::min(longest / size, 1.0));
       const Vec2 back = force * (-std::min(head, size / 2) / size);
       line({from, tip});

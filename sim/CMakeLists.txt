@@ -22,7 +22,7 @@ eddyline_batch(eddyline_sim -O1 scene fields)
 eddyline_batch(eddyline_sim -O2 run run/choices system)
 eddyline_batch(eddyline_sim -O3 bodies device device/cpu lattice solvers/poisson solvers/sparse)
 # Their kernels are unrolled by hand, and -O3 would only take longer to compile them.
-set_source_files_properties(fields/cpu/kernels.cpp lattice/cpu/fluids.cpp lattice/cpu/scalars.cpp solvers/cpu/solvers.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(fields/cpu/kernels.cpp lattice/cpu/fluids.cpp lattice/cpu/moving_bodies.cpp lattice/cpu/scalars.cpp solvers/cpu/solvers.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-fvect-cost-model=dynamic>")
 # Without this, GCC keeps the limiter's branches, and so uses no vectors.
 set_source_files_properties(lattice/cpu/fluid_stepper.cpp lattice/cpu/scalar_row.cpp lattice/cpu/strip_scalar.cpp PROPERTIES

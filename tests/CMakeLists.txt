@@ -32,7 +32,9 @@ add_executable(eddyline_tests
   limits_test.cpp
   looks_test.cpp
   matrix_file_test.cpp
-  measure_test.cpp
+    measure_test.cpp
+  moving_test.cpp
+
   numerics_test.cpp
   open_air_test.cpp
   outputs_test.cpp
@@ -60,12 +62,15 @@ add_executable(eddyline_tests
   symmetry_test.cpp
   timeline_test.cpp
   toml_test.cpp
+  two_fluids_test.cpp
   validation_test.cpp
   video_test.cpp
   window_film_test.cpp
+  window_fluids_test.cpp
   window_heat_test.cpp
   window_jobs_test.cpp
   window_lesson_test.cpp
+  window_moving_test.cpp
   window_test.cpp)
 get_filename_component(tools "${EDDYLINE_FFMPEG}" DIRECTORY)
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -302,7 +302,7 @@ TEST_P(Carried, ADraggedBodyPushesTheFluidAsAMovingOneWould) {
   Scene scene = box(160, 100, 20);
   scene.bodies = {{"disc", Circle{{50, 50}, 8}}};
   Simulation simulation = start(scene);
-  simulation.set_drag({"disc", {1, 0}});
+  simulation.set_drag({.bodies = {{"disc", WallSpeed{{1, 0}}}}});
   for (int frame = 0; frame < 30; ++frame) {
     scene.bodies[0].shape = moved(scene.bodies[0].shape, {{}, {1, 0}});
     simulation.apply(scene);

@@ -75,7 +75,8 @@ TEST(Keys, AgreeWithTheManual) {
       initial_values<Scene::Domain, Scene::Fluid, Scene::Reference, Scene::Lattice, Edge, Body,
                      Group, Circle, Rectangle, Polygon, Stroke, Airfoil, Picture, Text, Drawing,
                      Opening, Cut, Refinement, Probe, LineProbe, Rake, SmokeStroke, Scene::Poisson,
-                     Scene::Run, Scene::View, Heat, Dye, Region>();
+                     Scene::Run, Scene::View, Heat, Dye, Region, SecondFluid, Mobility, SetPath,
+                     Springs, Dampers>();
   std::map<std::string, ManualRow> rows = manual_rows();
   for (const Key& key : all_keys()) {
     SCOPED_TRACE(key.path);
@@ -118,7 +119,7 @@ body = [
   { name = "circle", shape = "circle", center = [0.5, 0.5], radius = 0.1, group = "group1" },
   { name = "rectangle", shape = "rectangle", center = [1, 0.5], size = [0.1, 0.1], conductivity = 1 },
   { name = "polygon", shape = "polygon", points = [[1, 0.1], [1.2, 0.1], [1.1, 0.2]] },
-  { name = "stroke", shape = "stroke", points = [[1.5, 0.8]], radius = 0.05 },
+  { name = "stroke", shape = "stroke", points = [[1.5, 0.8]], radius = 0.05, free = ["x", "y", "angle"] },
   { name = "airfoil", shape = "airfoil", chord = 0.2, leading_edge = [1.3, 0.5] },
   { name = "image", shape = "image", file = "a.svg", center = [1.7, 0.3], width = 0.1 },
   { name = "drawing", shape = "drawing", file = "a.svg", offset = [0.2, 0.2] },
@@ -137,6 +138,10 @@ std::string set_path(const Key& key) {
   } else if (table == "body") {
     path = key.name() == "heat_power" || key.name() == "heat_capacity" ? "body.rectangle"
                                                                        : "body.polygon";
+  } else if (table == "motion" || table == "spring" || table == "damping") {
+    path = table == "motion" ? "body.stroke" : "body.stroke." + table;
+  } else if (table == "move") {
+    path = "body.polygon.move";
   } else if (std::ranges::count(kShapeNames, table) > 0) {
     path = "body." + table;
   } else if (table == "group" || table == "refine" || table == "probe" || table == "line" ||
@@ -180,6 +185,17 @@ bool needs_code(const Key& key) {
          key.path == "group.name" || key.table() == "cut";
 }
 
+/// Takes out of kEveryTable what the key does not go with.
+Words ground_for(const Key& key) {
+  if (key.table() == "second_fluid" || key.name() == "second_fluid" ||
+      key.name() == "contact_angle") {
+    return {"refine=[]", "region=[{shape='circle',center=[1,0.5],radius=0.1,second_fluid=true}]",
+            "body=[{name='polygon',shape='circle',center=[1,0.5],radius=0.1}]", "second_fluid={}"};
+  }
+  return key.table() == "poisson" || key.path == "view.field" ? Words{"body.stroke.free=[]"}
+                                                              : Words{};
+}
+
 class EveryKey : public testing::Test {
 protected:
   EveryKey() {
@@ -207,15 +223,18 @@ private:
 };
 
 TEST_F(EveryKey, CanBeSetAndSurvivesSaving) {
-  const Scene base = opened({});
   for (const Key& key : all_keys()) {
     if (needs_code(key)) {
       continue;
     }
     SCOPED_TRACE(key.path);
+    const Words ground = ground_for(key);
+    const Scene base = opened(ground);
     bool changed = false;
     for (const std::string& value : sample_values(key)) {
-      if (const Scene scene = opened({set_path(key) + "=" + value}); scene != base) {
+      Words overrides = ground;
+      overrides.push_back(set_path(key) + "=" + value);
+      if (const Scene scene = opened(overrides); scene != base) {
         changed = true;
         EXPECT_TRUE(has(format_scene(scene), fmt::format("{} = {}", key.name(), value)));
       }
@@ -233,6 +252,10 @@ TEST_F(EveryKey, WithCustomCodeCanBeSetAndSurvivesSaving) {
       {"domain.cells", {"domain.cells=[64, 32]"}},
       {"body.shape", {"body.polygon.radius=0.1", "body.polygon.shape=stroke"}},
       {"region.shape", {"region=[{shape='stroke',points=[[1,0.5]],radius=0.1,dye=1}]"}},
+      {"motion.move", {"body.polygon.move={x=1}"}},
+      {"motion.free", {"body.polygon.free='Angle'"}},
+      {"motion.spring", {"body.stroke.spring={x=1,angle=2}"}},
+      {"motion.damping", {"body.stroke.damping={y=1}"}},
       {"body.cuts", {cuts + "[[1, 0.1]], radius = 0.01}]"}},
       {"cut.points", {cuts + "[[1, 0.1]], radius = 0.01}]", cuts + "[[1, 0.2]], radius = 0.01}]"}},
       {"cut.radius", {cuts + "[[1, 0.1]], radius = 0.01}]", cuts + "[[1, 0.1]], radius = 0.02}]"}},

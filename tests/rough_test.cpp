@@ -18,6 +18,9 @@ namespace {
 /// The window states the precision when it opens a scene.
 Scene first_scene(unsigned seed) {
   Scene scene = tunnel(64, 32);
+  if (seed % 4 == 1) {
+    Dice(seed).motion(scene);
+  }
   if (seed % 4 == 3) {
     Dice(seed).fluids(scene);
   }
@@ -104,7 +107,8 @@ private:
                     dice_.between(-0.1, 1.1) * canvas_.size.y};
       }
       canvas_.framing = controls_.camera.frame(session_.scene(), canvas_.framing.pixels);
-      edit(pointer_.handle(event, canvas_, session_.scene(), controls_, true));
+      edit(pointer_.handle(event, canvas_, session_.scene(), state_.simulation.poses(), controls_,
+                           true));
       stirrer_.update(state_.simulation, pointer_.grip(),
                       brush_radius(controls_, session_.scene()));
       stirrer_.color(state_.simulation, pointer_.grip(), brush_radius(controls_, session_.scene()));
@@ -138,6 +142,11 @@ private:
                     dice_.below(2) == 0),
         fmt::format("edges.left.speed='{} * (1 + sin(t))'", dice_.between(0, 1)),
         fmt::format("fluid.gravity=[0,{}]", -magnitude),
+        fmt::format("{}.{}={}", body,
+                    one_of(words("density", "spring.y", "damping.angle", "move.x")), magnitude),
+        fmt::format("{}.{}", body,
+                    one_of(words("free=['x','y','angle']", "free='angle'", "free=[]",
+                                 "move.angle='90 * t'"))),
         fmt::format("view.field={}", one_of(kNames<Field>)),
         fmt::format("view.look={}", one_of(kNames<Look>)),
         fmt::format("view.smoke_detail={}", 1 + dice_.below(kMostSmokeDetail)),

@@ -72,6 +72,25 @@ TEST_P(Schemes, GiveTheSameBitsWithHeatAndDye) {
   }
 }
 
+TEST_P(Schemes, GiveTheSameBitsWithMovingBodies) {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    Dice dice(7000 + seed);
+    const int limit = seed % 3 == 0 ? 12 : 70;
+    const bool wide = seed % 6 == 1; // Only a grid with much room takes tiled passes on a CPU.
+    Scene scene =
+        random_scene(dice, wide ? 260 : 1 + dice.below(limit), wide ? 150 : 1 + dice.below(limit));
+    if (seed % 4 == 1) {
+      dice.scalars(scene);
+    }
+    scene.openings.clear();
+    dice.motion(scene);
+    const int steps = 16 + dice.below(30);
+    const std::string plain = hash_after(start(scene), Scheme::split, steps);
+    EXPECT_EQ(hash_after(start(scene), Scheme::fused, steps), plain) << "seed " << seed;
+    EXPECT_EQ(hash_after(start(scene), Scheme::tiled, steps), plain) << "seed " << seed;
+  }
+}
+
 TEST_P(Schemes, GiveTheSameBitsWithTwoFluids) {
   for (unsigned seed = 0; seed < 50; ++seed) {
     Dice dice(5000 + seed);

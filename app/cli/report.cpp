@@ -28,9 +28,12 @@ void print_loads(const Monitor& monitor, const LoadHistory& loads, std::string_v
   fmt::print("    mean force ({}, {}) N and moment {} N m, for a depth of {} m\n",
              plain_number(mean("fx")), plain_number(mean("fy")), plain_number(mean("moment")),
              plain_number(monitor.simulation().scene().domain.depth));
+  if (const std::optional<double> frequency = monitor.frequency(loads)) {
+    fmt::print("    it swings at {:.4g} Hz\n", *frequency);
+  }
 }
 
-/// The figures of heat, dye and two fluids, of all that has any.
+/// The figures of heat, dye, motion and two fluids, of all that has any.
 void print_scalars(const Monitor& monitor) {
   const auto print = [&]<const auto & Table>(const Histories<Table>& histories,
                                              std::string_view kind) {
@@ -186,6 +189,9 @@ void add_measurements(Json& json, const Monitor& monitor) {
       }
       const std::optional<double> strouhal = monitor.strouhal(loads);
       own["strouhal"] = strouhal ? Json(*strouhal) : Json();
+      if (own.contains("power")) {
+        own["frequency"] = monitor.frequency(loads).value_or(kNoValue);
+      }
     }
   }
   json["probes"] = Json::object();

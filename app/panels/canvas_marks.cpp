@@ -89,6 +89,76 @@ void draw_items(const Marker& marker, const Ui& ui, const Canvas& canvas) {
   }
 }
 
+/// It runs from an anchor that is beside where the pivot is drawn.
+void draw_spring(const Marker& marker, Vec2 anchor, Vec2 end) {
+  constexpr int kBends = 12;
+  const Vec2 way = end - anchor;
+  const Vec2 across = Vec2{-way.y, way.x} * (em(0.35F) / std::max(length(way), 1e-9));
+  Vec2 last = anchor;
+  for (int i = 1; i <= kBends + 2; ++i) {
+    const Vec2 next = anchor + (way * (i / (kBends + 2.0))) +
+                      (across * (i == 1 || i > kBends ? 0 : (2 * (i % 2)) - 1));
+    marker.line(std::exchange(last, next), next, kInk);
+  }
+  marker.line(anchor - (across * 2), anchor + (across * 2), kInk);
+}
+
+void draw_coil(const Marker& marker, Vec2 center, double degrees) {
+  constexpr int kPieces = 60;
+  Vec2 last = center;
+  for (int i = 1; i <= kPieces; ++i) {
+    const double share = double(i) / kPieces;
+    const Vec2 next =
+        center + rotated({em(1.1F) * share, 0}, (900 * share) - (degrees * (1 - share)));
+    marker.line(std::exchange(last, next), next, kInk);
+  }
+}
+
+/// Each pin and spring, and the path of the body whose results are shown. With the select tool, a
+/// selected body also shows where it is drawn.
+void draw_motion(const Marker& marker, const Ui& ui, const Canvas& canvas) {
+  const Scene& scene = ui.shown;
+  for (const MovingUnit& unit : moving_units(scene)) {
+    const Body& first = scene.bodies[unit.bodies.front()];
+    const auto pose = ui.readout.poses.find(first.name);
+    if (pose == ui.readout.poses.end()) {
+      continue;
+    }
+    const Mobility& mobility = *unit.mobility;
+    const Vec2 pivot = canvas.to_window(unit.pivot + pose->second.shift);
+    const Item item =
+        first.carried ? Item{ItemKind::group, first.group} : Item{ItemKind::body, first.name};
+    if (const auto& loads = ui.readout.loads; loads && loads->subject.name == item.name) {
+      for (const Vec2 travel : loads->path) {
+        marker.draw.PathLineTo(to_im(canvas.to_window(unit.pivot + travel)));
+      }
+      marker.draw.PathStroke(kFaintInk, 0, em(0.09F));
+    }
+    for (const std::size_t body : unit.bodies) {
+      if (ui.controls.tool != Tool::select || !ui.controls.selection.contains(item)) {
+        break;
+      }
+      for (const Ring& ring : surface_of(scene.bodies[body])) {
+        std::ranges::for_each(
+            ring, [&](Vec2 at) { marker.draw.PathLineTo(to_im(canvas.to_window(at))); });
+        marker.draw.PathStroke(kFaintInk, ImDrawFlags_Closed, em(0.07F));
+      }
+    }
+    for (int axis = 0; axis < kAngle; ++axis) {
+      if (mobility.spring[axis]) {
+        const Vec2 back = Vec2{1.0 - axis, 0.0 + axis} * (2 * unit.size());
+        draw_spring(marker, canvas.to_window(unit.pivot - back), pivot);
+      }
+    }
+    if (mobility.spring.angle) {
+      draw_coil(marker, pivot, pose->second.degrees);
+    }
+    if (!mobility.free[0] || !mobility.free[1] || mobility.spring.any()) {
+      marker.dot(pivot, 0.17F, marker.accent);
+    }
+  }
+}
+
 void draw_snap_grid(const Marker& marker, const Canvas& canvas) {
   constexpr ImU32 kRule = IM_COL32(235, 238, 242, 16);
   const Vec2 step = canvas.snap_steps();
@@ -147,6 +217,7 @@ void draw_canvas_marks(const Ui& ui, const Canvas& canvas, bool pointer_free) {
     draw_snap_grid(marker, canvas);
   }
   draw_items(marker, ui, canvas);
+  draw_motion(marker, ui, canvas);
   if (hovering && uses_brush(controls.tool)) {
     const double radius = brush_radius(controls, ui.scene);
     marker.ring(mouse, {radius / canvas.scales().x, radius / canvas.scales().y}, kInk);

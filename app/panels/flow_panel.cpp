@@ -107,7 +107,7 @@ void draw_properties(Ui& ui, KeyEditor& fluid, KeyEditor& reference) {
       next.fluid.viscosity = viscosity != nullptr ? std::optional(*viscosity) : std::nullopt;
     });
   }
-  fluid.leave_out("gravity"); // It is under Heat and dye, and Two fluids.
+  fluid.leave_out("gravity"); // It is beside each thing that it acts on.
   fluid.rest();
   if (const auto length = reference.ask("length", {"Reference length"})) {
     ui.edit([length](Scene& next) {

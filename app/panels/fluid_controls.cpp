@@ -10,6 +10,22 @@ namespace {
 
 using namespace widgets;
 
+void draw_numbers(const Ui& ui) {
+  const FluidNumbers numbers = fluid_numbers(ui.scene);
+  if (std::isfinite(numbers.weber)) {
+    value("Weber", plain_number(numbers.weber),
+          "Inertia over surface tension, on the reference length and speed");
+    value("Bond", plain_number(numbers.bond),
+          "Gravity over surface tension, on the reference length");
+    value("Capillary", plain_number(numbers.capillary),
+          "The first fluid's viscosity over surface tension, at the reference speed");
+  }
+  value("Added viscosity", quantity(ui.readout.added_viscosity, "m²/s"),
+        "What the grid adds at present, where it does not resolve the eddies");
+}
+
+} // namespace
+
 void draw_gravity(Ui& ui) {
   const Vec2 gravity = ui.scene.fluid.gravity;
   const double size = without_noise(length(gravity));
@@ -30,22 +46,6 @@ void draw_gravity(Ui& ui) {
   }
 }
 
-void draw_numbers(const Ui& ui) {
-  const FluidNumbers numbers = fluid_numbers(ui.scene);
-  if (std::isfinite(numbers.weber)) {
-    value("Weber", plain_number(numbers.weber),
-          "Inertia over surface tension, on the reference length and speed");
-    value("Bond", plain_number(numbers.bond),
-          "Gravity over surface tension, on the reference length");
-    value("Capillary", plain_number(numbers.capillary),
-          "The first fluid's viscosity over surface tension, at the reference speed");
-  }
-  value("Added viscosity", quantity(ui.readout.added_viscosity, "m²/s"),
-        "What the grid adds at present, where it does not resolve the eddies");
-}
-
-} // namespace
-
 void draw_fluid_controls(Ui& ui) {
   const Scene& scene = ui.scene;
   {
@@ -61,6 +61,7 @@ void draw_fluid_controls(Ui& ui) {
   if (!scene.second_fluid) {
     return;
   }
+  draw_gravity(ui);
   const FluidPair fluids = fluids_of(scene);
   KeyEditor keys(ui, *scene.second_fluid,
                  [](Scene& next) { return next.second_fluid ? &*next.second_fluid : nullptr; });
@@ -69,7 +70,6 @@ void draw_fluid_controls(Ui& ui) {
   keys.draw("viscosity", {{}, fluids.second.viscosity});
   keys.draw("surface_tension", {"Tension", fluids.tension});
   keys.rest();
-  draw_gravity(ui);
   draw_numbers(ui);
 }
 

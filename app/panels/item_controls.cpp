@@ -249,7 +249,9 @@ void draw_keys(Ui& ui, const Body& body, KeyEditor& keys) {
           return found != nullptr ? std::get_if<Kind>(&found->shape) : nullptr;
         });
         draw_common(ui, body, shape, shape_keys);
+        draw_motion_controls(ui, {ItemKind::body, body.name});
         draw_surface(ui, body, keys);
+
         draw_heat(ui, body, keys);
         if (fold("More")) {
           draw_rare(ui, body, shape, shape_keys);
@@ -265,6 +267,7 @@ void draw_keys(Ui& ui, const Body& body, KeyEditor& keys) {
 void draw_keys(Ui& ui, const Group& group, KeyEditor& keys) {
   keys.draw("attack", {{}, {}, kUsualAttack});
   keys.draw("pivot", {{}, pivot_of(ui.scene, {{ItemKind::group, group.name}})});
+  draw_motion_controls(ui, {ItemKind::group, group.name});
   keys.rest();
 }
 

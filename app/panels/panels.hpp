@@ -52,6 +52,9 @@ void draw_results(Ui& ui);
 float height_of_results(const Ui& ui);
 void draw_flow_panel(Ui& ui);
 void draw_fluid_controls(Ui& ui);
+void draw_gravity(Ui& ui);
+/// For a body or a group.
+void draw_motion_controls(Ui& ui, const Item& item);
 void draw_objects_panel(Ui& ui);
 void draw_view_panel(Ui& ui);
 void draw_record_panel(Ui& ui);

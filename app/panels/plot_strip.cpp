@@ -124,7 +124,7 @@ void draw_plot_choices(Ui& ui) {
   Watch& watch = ui.controls.watch;
   if (ImGui::BeginTable("plots", 2)) {
     for (const PlotKind& kind : plot_kinds()) {
-      if (kind.needs != nullptr && !(ui.shown.scalars().*kind.needs)) {
+      if (kind.offered != nullptr && !kind.offered(ui.shown)) {
         continue;
       }
       ImGui::TableNextColumn();

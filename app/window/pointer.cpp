@@ -85,7 +85,7 @@ Edit finish_polygon(const Scene& scene, Controls& controls) {
 }
 
 Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene& scene,
-                     Controls& controls, bool free) {
+                     const Poses& poses, Controls& controls, bool free) {
   using Kind = InputEvent::Kind;
   if (drag_) {
     if (event.kind == Kind::move) {
@@ -103,7 +103,10 @@ Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene&
       Drag& drag = drag_.emplace(
           Drag{tool, event.code, event.at, point_for(tool, canvas, controls, event.at)});
       if (tool == Tool::select) {
-        drag.selecting.emplace(event.at, event.control, canvas, scene, controls);
+        drag.selecting.emplace(event.at, event.control, canvas, scene, poses, controls);
+        if (const std::optional<Pull>& pull = drag.selecting->pull()) {
+          grip_ = {Tool::select, pull->body, pull->target, 0, pull->point};
+        }
       }
       return press(drag, canvas, scene, controls);
     }
@@ -243,7 +246,9 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
     return {};
   case Tool::select: {
     Edit edit = drag.selecting->move(at, point, canvas, controls);
-    if (const Body* body = drag.selecting->carried()) {
+    if (grip_ && grip_->held) {
+      grip_->at = point;
+    } else if (const Body* body = drag.selecting->carried()) {
       const Motion& motion = drag.selecting->motion();
       grip_ = {Tool::select, body->name, motion.pivot + motion.shift, motion.degrees};
     }
@@ -316,26 +321,31 @@ void Stirrer::color(Simulation& simulation, const std::optional<Grip>& grip, dou
 
 void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, double brush_radius) {
   const double seconds = simulation.time() - last_time_;
+  Drag drag;
   if (!grip || !last_ || seconds < 0) {
-    drag_ = {};
+    speed_ = {};
   } else if (seconds == 0) {
     return; // The flow is paused, or has not stepped since the last frame.
   } else if (grip->tool == Tool::tracers) {
-    drag_.release = grip->at;
+    drag.release = grip->at;
+  } else if (grip->held) {
+    drag.hold = {grip->body, *grip->held, grip->at};
   } else {
     // Mouse motion is jerky, so the velocity is averaged with the previous one.
-    const Vec2 velocity = (drag_.velocity + ((grip->at - last_->at) / seconds)) / 2;
+    const Vec2 velocity = (speed_.velocity + ((grip->at - last_->at) / seconds)) / 2;
     const double turned =
         std::remainder(grip->degrees - last_->degrees, 360) * std::numbers::pi / 180;
-    const double turn = (drag_.turn + (turned / seconds)) / 2;
+    const double turn = (speed_.turn + (turned / seconds)) / 2;
     const Scene& scene = simulation.scene();
-    drag_ = {grip->body, length(velocity) > 0.01 * scene.reference.speed ? velocity : Vec2{},
-             std::abs(turn) > 0.001 / scene.convective_time() ? turn : 0};
+    speed_ = {length(velocity) > 0.01 * scene.reference.speed ? velocity : Vec2{},
+              std::abs(turn) > 0.001 / scene.convective_time() ? turn : 0};
     if (grip->tool == Tool::stir && grip->at != last_->at) {
-      simulation.stir(grip->at, 2 * brush_radius, drag_.velocity);
+      simulation.stir(grip->at, 2 * brush_radius, speed_.velocity);
+    } else if (grip->tool != Tool::stir && speed_ != WallSpeed{}) {
+      drag.bodies = {{grip->body, speed_}};
     }
   }
-  simulation.set_drag(grip && grip->tool == Tool::stir ? Drag{} : drag_);
+  simulation.set_drag(std::move(drag));
   last_ = grip;
   last_time_ = simulation.time();
 }

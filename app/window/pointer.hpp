@@ -11,16 +11,17 @@ namespace eddyline {
 struct Grip {
   Tool tool;
   std::string body;
-  Vec2 at;            ///< The pointer or, with a body, its pivot.
-  double degrees = 0; ///< How far the body has been turned.
+  Vec2 at;                    ///< The pointer or, with a body, its pivot.
+  double degrees = 0;         ///< How far the body has been turned.
+  std::optional<Vec2> held{}; ///< The point of a free body, as it is drawn, that the pointer pulls.
 };
 
 /// What the mouse does on the canvas.
 class Pointer {
 public:
   /// `free` is false while a menu or a dialog has the mouse. Returns the edit to make, if any.
-  Edit handle(const InputEvent& event, const Canvas& canvas, const Scene& scene, Controls& controls,
-              bool free);
+  Edit handle(const InputEvent& event, const Canvas& canvas, const Scene& scene, const Poses& poses,
+              Controls& controls, bool free);
 
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   [[nodiscard]] const std::optional<Grip>& grip() const { return grip_; }
@@ -72,7 +73,7 @@ private:
   double hue_ = 0.5;
   std::optional<Grip> last_;
   double last_time_ = 0;
-  Drag drag_;
+  WallSpeed speed_;
 };
 
 } // namespace eddyline

@@ -5,12 +5,14 @@
 namespace eddyline {
 
 SelectDrag::SelectDrag(Vec2 at, bool adds, const Canvas& canvas, const Scene& scene,
-                       Controls& controls)
+                       const Poses& poses, Controls& controls)
     : held_(std::make_shared<const Scene>(scene)), selection_(controls.selection), pressed_(at),
       start_(canvas.to_world(at)) {
   prune(selection_, scene);
   if (adds || selection_.empty() || !take_handle(at, canvas)) {
-    const std::optional<Item> hit = item_at(scene, canvas, at);
+    const std::optional<Item> at_present =
+        poses.empty() ? std::nullopt : item_at(posed(scene, poses), canvas, at);
+    const std::optional<Item> hit = at_present ? at_present : item_at(scene, canvas, at);
     const Body* body =
         hit && hit->kind == ItemKind::body ? find_named(scene.bodies, hit->name) : nullptr;
     // The first click on a body of a group takes the group, and the second takes the body.
@@ -30,6 +32,13 @@ SelectDrag::SelectDrag(Vec2 at, bool adds, const Canvas& canvas, const Scene& sc
       on_click_ = selection_.size() == 1 ? hit : whole;
     } else {
       selection_ = {*whole};
+    }
+    if (at_present && body != nullptr && !adds && !controls.paused && poses.contains(body->name) &&
+        mobility_of(scene, *body).is_free()) {
+      const Motion& pose = poses.at(body->name);
+      holds_ = Hold::nothing;
+      pull_ = {body->name, pose.pivot + rotated(start_ - pose.pivot - pose.shift, -pose.degrees),
+               start_};
     }
   }
   controls.select(selection_);

@@ -9,7 +9,8 @@ namespace eddyline {
 class SelectDrag {
 public:
   /// `at` is in window coordinates. With `adds`, the item there joins or leaves the selection.
-  SelectDrag(Vec2 at, bool adds, const Canvas& canvas, const Scene& scene, Controls& controls);
+  SelectDrag(Vec2 at, bool adds, const Canvas& canvas, const Scene& scene, const Poses& poses,
+             Controls& controls);
 
   /// Returns the edit to make, if any.
   Edit move(Vec2 at, Vec2 world, const Canvas& canvas, Controls& controls);
@@ -20,6 +21,8 @@ public:
     return holds_ <= Hold::scale ? only_body(*held_, selection_) : nullptr;
   }
   [[nodiscard]] const Motion& motion() const { return motion_; }
+  /// In a running flow, the drag of a free body pulls it, and leaves the scene as it is.
+  [[nodiscard]] const std::optional<Pull>& pull() const { return pull_; }
 
 private:
   enum class Hold : std::uint8_t { move, turn, scale, point, box, nothing };
@@ -33,6 +36,7 @@ private:
   std::size_t point_ = 0;
   Motion motion_{};
   bool moved_ = false;
+  std::optional<Pull> pull_;
   std::optional<Item> on_click_; ///< What is selected instead, if the pointer does not move.
 };
 

@@ -267,7 +267,8 @@ private:
     free = free && (!shown_case_ || event.kind == InputEvent::Kind::scroll || event.shift ||
                     event.code == GLFW_MOUSE_BUTTON_MIDDLE);
     const bool was_dragging = pointer_.dragging();
-    if (Edit edit = pointer_.handle(event, canvas_, session_.scene(), controls_, free)) {
+    if (Edit edit =
+            pointer_.handle(event, canvas_, session_.scene(), readout_.poses, controls_, free)) {
       strokes_.push_back(std::move(edit));
     }
     if (was_dragging && !pointer_.dragging()) {

@@ -17,7 +17,8 @@ constexpr double kReach = 1.5;
 /// Apart from their cuts.
 bool same_shape(const Body& a, const Body& b) {
   return a.inverted == b.inverted && is_porous(a) == is_porous(b) && a.shape == b.shape &&
-         a.pivot == b.pivot && a.group_turn == b.group_turn && conducts(a) == conducts(b);
+         a.pivot == b.pivot && a.group_turn == b.group_turn && conducts(a) == conducts(b) &&
+         is_moving(a) == is_moving(b);
 }
 
 bool same_solid(const Body& a, const Body& b) { return same_shape(a, b) && a.cuts == b.cuts; }
@@ -89,6 +90,12 @@ Vec2 Geometry::in_cells(Vec2 metres) const {
   return place_ ? Vec2{rounded(cells.x), rounded(cells.y)} - place_->corner : cells;
 }
 
+void Geometry::convert(std::vector<Capsule>& capsules) const {
+  for (Capsule& capsule : capsules) {
+    capsule = {in_cells(capsule.a), in_cells(capsule.b), capsule.radius / cell_size_};
+  }
+}
+
 bool Geometry::solid(int x, int y) const {
   const Tile* holder = tile(grid_.tile_at(x, y));
   return holder != nullptr && holder->codes[place_in_tile(x, y)] == kSolidCell;
@@ -106,6 +113,11 @@ bool Geometry::open(int x, int y, int q) const {
 
 Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const {
   PlacedBody placed;
+  placed.slot = slot;
+  placed.pivot = in_cells(pivot_of(body));
+  if (is_moving(body)) {
+    return std::make_shared<KnownBody>(KnownBody{body, std::move(placed)});
+  }
   Outline& outline = placed.outline = outline_of(body);
   const Vec2 size = Vec2{double(grid_.nx), double(grid_.ny)} * cell_size_;
   const Vec2 periods{grid_.periodic_x ? size.x : 0, grid_.periodic_y ? size.y : 0};
@@ -117,11 +129,8 @@ Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const
   placed.own_rings = outline.rings.size();
   append(outline, copies_of(outline, periods));
   placed.cuts = cuts_of(body, periods);
-  for (std::vector<Capsule>* capsules : {&outline.capsules, &placed.cuts}) {
-    for (Capsule& capsule : *capsules) {
-      capsule = {in_cells(capsule.a), in_cells(capsule.b), capsule.radius / cell_size_};
-    }
-  }
+  convert(outline.capsules);
+  convert(placed.cuts);
   move_points(outline.rings, [&](Vec2 point) {
     const bool flush = std::abs(point.y - domain_top_) < 1e-6 * domain_top_;
     return in_cells({point.x, flush ? std::max(point.y, cells_top_) : point.y});
@@ -131,17 +140,28 @@ Geometry::SharedBody Geometry::place(const Body& body, std::uint16_t slot) const
   }
   const Box everywhere{{0, 0}, {grid_.nx - 1.0, grid_.ny - 1.0}};
   placed.bounds = body.inverted ? everywhere : bounds_of(outline);
-  placed.pivot = in_cells(pivot_of(body));
   placed.middle = in_cells(middle);
   if (place_) {
     placed.ends = {in_cells({}), in_cells({}) + place_->domain};
   }
   placed.erase = is_eraser(body);
   placed.inverted = body.inverted;
-  placed.slot = slot;
   placed.porous = is_porous(body);
   placed.conducts = conducts(body);
   return std::make_shared<KnownBody>(KnownBody{body, std::move(placed)});
+}
+
+std::shared_ptr<const DistanceTable> Geometry::distances_of(std::size_t body) const {
+  const KnownBody& known = *bodies_[body];
+  if (!known.distances) {
+    Outline outline = outline_of(known.source);
+    std::vector<Capsule> cuts = cuts_of(known.source);
+    convert(outline.capsules);
+    convert(cuts);
+    move_points(outline.rings, [&](Vec2 point) { return in_cells(point); });
+    known.distances = std::make_shared<DistanceTable>(outline, cuts);
+  }
+  return known.distances;
 }
 
 std::uint16_t Geometry::new_slot() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/bodies/distance_table.hpp"
 #include "sim/bodies/raster.hpp"
 #include "sim/bodies/slab.hpp"
 #include "sim/system/communicator.hpp"
@@ -20,6 +21,7 @@ struct GridPlace {
 
 /// A scene's bodies on its grid. An edit costs time in proportion to the area that it touches. A
 /// rank rasterises only the tiles of its slab and halos, but its counts cover the whole grid.
+/// Bodies that move have slots, but are in no tile.
 /// A copy shares the tiles and the outlines, so an edit can be prepared on a copy.
 class Geometry {
 public:
@@ -58,6 +60,8 @@ public:
   [[nodiscard]] std::size_t body_count() const { return bodies_.size(); }
   /// The scene's body at this index.
   [[nodiscard]] const PlacedBody& body(std::size_t index) const { return bodies_[index]->placed; }
+  /// The shape of a body that moves. It is made when it is first asked for.
+  [[nodiscard]] std::shared_ptr<const DistanceTable> distances_of(std::size_t body) const;
   [[nodiscard]] int slot_count() const {
     return (static_cast<int>(own_counts_.size()) - kFirstSlot) / kCountsOfSlot;
   }
@@ -86,12 +90,14 @@ private:
   struct KnownBody {
     Body source;
     PlacedBody placed;
+    mutable std::shared_ptr<const DistanceTable> distances{};
   };
   using SharedBody = std::shared_ptr<const KnownBody>;
 
   void set_periodic(bool in_x, bool in_y, std::vector<int>& dirty);
   void set_bodies(const std::vector<Body>& bodies, const Geometry* leader, std::vector<int>& dirty);
   [[nodiscard]] Vec2 in_cells(Vec2 metres) const;
+  void convert(std::vector<Capsule>& capsules) const;
   [[nodiscard]] SharedBody place(const Body& body, std::uint16_t slot) const;
   std::uint16_t new_slot();
   template <class Visit> void for_tiles_near(const Box& box, Visit visit) const;

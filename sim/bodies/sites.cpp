@@ -2,6 +2,7 @@
 
 #include "sim/bodies/line_scan.hpp"
 #include "sim/bodies/wetted.hpp"
+#include "sim/scene/bulk.hpp"
 #include "sim/scene/groups.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/surface.hpp"
@@ -225,10 +226,19 @@ bool has_measured_ports(const Scene& scene) {
 void update_derived(Scene& scene) {
   update_groups(scene);
   update_wetted(scene);
+  for (Body& body : scene.bodies) {
+    body.bulk = {is_moving(body) ? bulk_of(body) : Bulk{}};
+  }
   for (int port = 0; port < port_count(scene); ++port) {
     rule_of(scene, port).site = {port < kSides ? Site{} : site_of_opening(scene, port)};
   }
   for (std::size_t i = 0; i < scene.openings.size(); ++i) {
+    if (const auto body =
+            std::ranges::find(scene.bodies, scene.openings[i].rule.site.body, &Body::name);
+        body != scene.bodies.end() && is_moving(*body)) {
+      throw SceneError(fmt::format("opening[{}]", i),
+                       fmt::format("is refused: it lies on {:?}, which moves", body->name));
+    }
     for (std::size_t j = 0; j < i; ++j) {
       const Site& one = scene.openings[i].rule.site;
       const Site& other = scene.openings[j].rule.site;

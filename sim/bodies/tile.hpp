@@ -16,6 +16,9 @@ inline constexpr int kTileCells = kTileSide * kTileSide;
 /// cells.
 using CellCode = std::uint16_t;
 inline constexpr CellCode kPlainCell = 0, kSolidCell = 1, kFirstWallCell = 2;
+/// A cell at a moving body has this code plus its index among all such cells. No Tile has one.
+inline constexpr CellCode kFirstMovingCell = kFirstWallCell + kTileCells;
+inline constexpr int kMostMovingCells = (1 << 16) - kFirstMovingCell;
 
 /// Cells x0 <= x < x1, y0 <= y < y1.
 struct CellRange {

@@ -24,14 +24,16 @@ struct SumCounts {
   int slots, ports;
   bool leak = false;  ///< One more port for each slot has its leak: see FixedSums.
   double kelvins = 0; ///< The size of the temperatures, if the flows of heat are wanted.
+  bool poses = false;
 };
 
 /// Several samples, one after another, in lattice units.
 struct FlowSamples {
   std::vector<Load> loads; ///< By `load_index`.
   std::vector<PortFlow> ports;
-  std::vector<CellSample> flow; ///< By cell. Zero in a solid.
-  std::vector<HeatFlow> heat;   ///< By port, and then by slot.
+  std::vector<CellSample> flow;    ///< By cell. Zero in a solid.
+  std::vector<HeatFlow> heat;      ///< By port, and then by slot.
+  std::vector<PoseSample> poses{}; ///< By slot.
 };
 
 /// Keeps samples of forces and cells on the device until they are fetched together. On a small
@@ -39,7 +41,8 @@ struct FlowSamples {
 class SampleQueue {
 public:
   explicit SampleQueue(const Device& device)
-      : cells_(device), flow_(device), loads_(device), ports_(device), heat_(device) {}
+      : cells_(device), flow_(device), loads_(device), ports_(device), heat_(device),
+        poses_(device) {}
 
   /// Empties the queue, and makes room for `capacity` samples of these cells. With `sums`, each
   /// sample has the loads and the ports' flows too.
@@ -49,6 +52,8 @@ public:
     leak_port_ = sums && sums->leak ? sums->ports : -1;
     kelvins_ = sums ? sums->kelvins : 0;
     heat_count_ = sums && kelvins_ > 0 ? port_count_ + sums->slots : 0;
+    pose_count_ = sums && sums->poses ? sums->slots : 0;
+    poses_.reserve(capacity * pose_count_);
     cell_count_ = cells.size();
     magnitudes_.clear();
     cells_.assign(cells);
@@ -75,10 +80,11 @@ public:
       sums.body_heat = sums.port_heat + port_count_;
       sums.kelvins = kelvins_;
     }
+    sums.poses = pose_count_ > 0 ? poses_.data() + (queued * pose_count_) : nullptr;
     magnitudes_.push_back(load_count_ > 0 ? levels.add_loads(sums) : 1);
     for (const int level : levels_) {
       if (levels[level].is_split() || flow_.device().communicator().is_root()) {
-        kernels.gather(levels[level].block->view(), level, cells_.span().first(cell_count_),
+        kernels.gather(levels[level].block->fixed_view(), level, cells_.span().first(cell_count_),
                        flow_.data() + (queued * cell_count_));
       }
     }
@@ -88,6 +94,7 @@ public:
   [[nodiscard]] FlowSamples fetch() const {
     const Device& device = loads_.device();
     FlowSamples samples{{}, {}, flow_.download(magnitudes_.size() * cell_count_), {}};
+    samples.poses = poses_.download(magnitudes_.size() * pose_count_);
     device.communicator().fill_in(std::span(samples.flow));
     for_sums(loads_, load_count_, [&](const std::int64_t* sums, double magnitude) {
       const double unit = FixedLoad::kForceUnit * magnitude;
@@ -124,7 +131,7 @@ private:
     }
   }
 
-  std::size_t load_count_ = 0, port_count_ = 0, heat_count_ = 0, cell_count_ = 0;
+  std::size_t load_count_ = 0, port_count_ = 0, heat_count_ = 0, pose_count_ = 0, cell_count_ = 0;
   double kelvins_ = 0;
   int leak_port_ = -1;
   std::vector<double> magnitudes_; ///< By queued sample.
@@ -134,6 +141,7 @@ private:
   Buffer<FixedLoad> loads_;
   Buffer<FixedFlow> ports_;
   Buffer<FixedHeat> heat_;
+  Buffer<PoseSample> poses_;
 };
 
 } // namespace eddyline

@@ -119,6 +119,9 @@ struct WallMap {
   const WallCell* walls;
   Arc rows, tiles;
   const std::uint16_t* owners = nullptr; ///< Laid out like the codes. See Tile::owners.
+  /// Only in a map that has the moving bodies too. See kFirstMovingCell.
+  const WallCell* moving = nullptr;
+  int moving_records = 0;
 
   [[nodiscard]] EDDY_INLINE const std::uint16_t* owners_from(int x, int y) const {
     return owners + (std::ptrdiff_t{rows.place(y)} * pitch) + x;
@@ -136,6 +139,9 @@ struct WallMap {
     if (code < kFirstWallCell) {
       return nullptr;
     }
+    if (code >= kFirstMovingCell) {
+      return moving + (code - kFirstMovingCell);
+    }
     const int tile = ((y / kTileSide) * (pitch / kTileSide)) + (x / kTileSide);
     return walls + first_wall[tiles.place(tile)] + (code - kFirstWallCell);
   }
@@ -143,7 +149,11 @@ struct WallMap {
     return wall(code(x, y), x, y);
   }
   [[nodiscard]] EDDY_INLINE bool solid(int x, int y) const { return code(x, y) == kSolidCell; }
-  /// False for a record in `walls` that an edit has replaced. This rank must hold its row.
+  /// Counts the moving records first.
+  [[nodiscard]] EDDY_INLINE const WallCell& record(int index) const {
+    return index < moving_records ? moving[index] : walls[index - moving_records];
+  }
+  /// False for a record that an edit or a move has replaced. This rank must hold its row.
   [[nodiscard]] EDDY_INLINE bool in_use(const WallCell& cell) const {
     return wall_at(cell.x, cell.y) == &cell;
   }

@@ -7,6 +7,9 @@
 #include "sim/lattice/flow_view.hpp"
 #include "sim/lattice/fluid_settings.hpp"
 #include "sim/lattice/layout.hpp"
+#include "sim/lattice/motion_settings.hpp"
+
+#include <map>
 
 namespace eddyline {
 
@@ -93,6 +96,7 @@ struct BlockSettings {
   Vec2 lift{}; ///< The force for each kelvin.
   FedCells fed{};
   FluidSettings fluids{};
+  MotionSettings motion{};
 };
 
 /// A new geometry, and the tiles in which it differs from the old one.
@@ -147,6 +151,7 @@ struct FixedSums {
   FixedHeat *port_heat = nullptr,
             *body_heat = nullptr; ///< By port and by slot, if they are wanted.
   double kelvins = 1;
+  PoseSample* poses = nullptr; ///< By slot, if they are wanted.
 };
 
 /// Sums over the fluid cells. The extremes also cover the bodies that conduct.
@@ -198,6 +203,10 @@ public:
 
   /// Valid until the next call that is not const.
   [[nodiscard]] virtual AnyFlowView view() const = 0;
+  /// The same with the walls of the Geometry. A moving body then shows as fluid with its velocity.
+  [[nodiscard]] virtual AnyFlowView fixed_view() const = 0;
+  /// By slot. It waits for the device.
+  [[nodiscard]] virtual std::map<int, MovingState> moving_states() const = 0;
   [[nodiscard]] virtual BlockState state() const = 0;
   /// Writes one SeamSample for each cell that is asked for, in the device's memory.
   virtual void read(const SeamRead& read, void* out) const = 0;

@@ -141,6 +141,8 @@ public:
     rules_.any_seepage = true;
   }
 
+  /// On the device. The moving bodies write their own entries.
+  [[nodiscard]] BodyMotion<Real>* bodies() const { return bodies_.data(); }
   [[nodiscard]] const Boundaries<Real>& rules() const { return rules_; }
   [[nodiscard]] Transport<Real> transport() const {
     return {{Real(table_.diffusivity[kHeat]), Real(table_.diffusivity[kDye])},

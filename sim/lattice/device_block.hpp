@@ -5,6 +5,7 @@
 #include "sim/lattice/fluid_kernels.hpp"
 #include "sim/lattice/halos.hpp"
 
+#include "sim/lattice/moving_bodies.hpp"
 #include "sim/lattice/next_step.hpp"
 #include "sim/lattice/pocket_keeper.hpp"
 #include "sim/lattice/port_flows.hpp"
@@ -56,6 +57,7 @@ public:
     if (settings.scalars.phase) {
       (fluids_ ? *fluids_ : fluids_.emplace(*device_, *geometry_)).prepare(settings.fluids);
     }
+    prepare_motion(settings, (walls ? walls->geometry : geometry_)->grid());
     const Vec2 force = settings.bulk.force_in(settings.step);
     next_state_ = {
         settings.step,
@@ -110,6 +112,7 @@ public:
       match_outflow();
     }
     refresh();
+    commit_motion();
     return gusts;
   }
 
@@ -126,7 +129,10 @@ public:
     refresh();
   }
 
-  void set_seepage(std::span<const double> seepage) override { boundaries_.set_seepage(seepage); }
+  void set_seepage(std::span<const double> seepage) override {
+    boundaries_.set_seepage(seepage);
+    place_moving_bodies();
+  }
 
   void advance(int steps, Scheme scheme) override {
     const Phase phase(*device_, "step");
@@ -135,7 +141,8 @@ public:
     const auto tiled_next = [&] {
       return scheme == Scheme::tiled && state_.scalars.count() <= most_tiled_scalars_ &&
              end - state_.step >= Stepper::kDepth &&
-             !(state_.bulk.timed && state_.step % Stepper::kDepth != 0);
+             !((state_.bulk.timed || moving_) && state_.step % Stepper::kDepth != 0) &&
+             (!moving_ || moving_->leaves_room_for_tiles());
     };
     // The next pass needs one row of halo for each of its steps. Measurements need the whole halo.
     const auto send_halos = [&](int steps_taken) {
@@ -145,6 +152,10 @@ public:
     };
     while (state_.step < end) {
       const Pass<Real> pass = next_pass();
+      const std::int64_t first = state_.step;
+      if (moving_ && scheme == Scheme::split) {
+        moving_->keep(pass.lattice);
+      }
       if (fluids_) {
         state_.step += fluids_->advance(in_fp32(pass), scheme, state_.step, end - state_.step);
         if (scheme != Scheme::split) {
@@ -164,12 +175,19 @@ public:
         send_halos(1);
       }
       halos_.finish();
+      if (moving_) {
+        moving_->follow(pass, first, int(state_.step - first), scheme == Scheme::split);
+      }
       stepper_.cells_changed();
     }
     flow_changed();
   }
 
-  [[nodiscard]] AnyFlowView view() const override { return view_of(shown()); }
+  [[nodiscard]] AnyFlowView view() const override { return view_of(shown(with_motion())); }
+  [[nodiscard]] AnyFlowView fixed_view() const override { return view_of(shown()); }
+  [[nodiscard]] std::map<int, MovingState> moving_states() const override {
+    return moving_ ? moving_->states() : std::map<int, MovingState>{};
+  }
 
   void read(const SeamRead& read, void* out) const override {
     auto* samples = static_cast<SeamSample<Real>*>(out);
@@ -197,42 +215,46 @@ public:
   [[nodiscard]] std::size_t bytes() const override {
     return (2 * (now_.cells.bytes() + now_.outflow.bytes())) + walls_.bytes() +
            boundaries_.bytes() + spare_boundaries_.bytes() + beds_.bytes() + pockets_.bytes() +
-           stepper_.bytes();
+           stepper_.bytes() + (moving_ ? moving_->bytes() : 0);
   }
 
   double add_loads(const FixedSums& sums) const override {
-    const AddSamples<Real> add{{lattice(), values_, state_.bulk.still(double(state_.step)),
+    const Lattice<Real> cells = with_motion();
+    const AddSamples<Real> add{{cells, values_, state_.bulk.still(double(state_.step)),
                                 state_.loads, 1 / state_.magnitude, sums},
                                shown_cells(),
-                               walls_.records()};
+                               walls_.records() + cells.walls.moving_records};
     fluids_ ? fluids_->add_loads(in_fp32(add), state_.step)
             : device_->for_each("forces and flow rates", add.count(), 1, add);
     if (sums.port_heat != nullptr) {
       scalars_.add_heat(add);
+    }
+    if (moving_) {
+      moving_->sample(add.sums, state_.step);
     }
     return state_.magnitude;
   }
 
   void find_mass_gain(double speed, double* out) const override {
     for_own_cells(*device_, "mass gain", shown(),
-                  FindMassGain<Real>{lattice(), values_, shown_cells(), Real(1 / speed), out});
+                  FindMassGain<Real>{with_motion(), values_, shown_cells(), Real(1 / speed), out});
   }
 
   void find_populations(const CellRange& cells, bool arriving,
                         Populations<double>* out) const override {
     device_->for_each("populations", cells.width(), cells.height(),
-                      FindPopulations<Real>{lattice(), values_, cells, arriving, out});
+                      FindPopulations<Real>{with_motion(), values_, cells, arriving, out});
   }
 
   [[nodiscard]] std::function<EdgeFluxes()> start_edge_fluxes() const override {
-    const AddEdgeFluxes<Real> add{lattice(), values_, shown_cells()};
+    const AddEdgeFluxes<Real> add{with_motion(), values_, shown_cells()};
     return fluids_ ? fluids_->start_edge_fluxes(in_fp32(add), state_.step)
                    : reducer_.template start<EdgeFluxes>("edge fluxes", std::max(nx_, ny_), kSides,
                                                          add);
   }
 
   [[nodiscard]] ScalarTotals scalar_totals(double most_dye) const override {
-    return scalars_.totals(shown(), most_dye);
+    return scalars_.totals(shown(with_motion()), most_dye);
   }
 
   [[nodiscard]] FluidTotals fluid_totals() const override {
@@ -292,6 +314,36 @@ private:
             rules,          slab_.own,           boundaries_.transport()};
   }
 
+  [[nodiscard]] Lattice<Real> with_motion() const {
+    return moving_ ? moving_->drawn_into(lattice()) : lattice();
+  }
+
+  void prepare_motion(const BlockSettings& settings, const Grid& grid) {
+    next_moves_ = !settings.motion.parts.empty();
+    first_moving_ =
+        next_moves_ && !moving_ ? make_moving_bodies<Real>(*device_, *geometry_) : nullptr;
+    if (next_moves_) {
+      (moving_ ? moving_ : first_moving_)
+          ->prepare(settings.motion, grid,
+                    larger_cells_.empty() ? now_.cells.size() : larger_cells_[0].size(),
+                    static_cast<int>(settings.boundaries.bodies.size()));
+    }
+  }
+  void commit_motion() {
+    if (!next_moves_ || !moving_) {
+      moving_ = std::move(first_moving_);
+    }
+    if (moving_) {
+      moving_->commit(state_.magnitude);
+    }
+    place_moving_bodies();
+  }
+  void place_moving_bodies() {
+    if (moving_) {
+      moving_->place(walls_.map(), boundaries_.bodies(), state_.step);
+    }
+  }
+
   void follow_force() {
     if (state_.bulk.timed) {
       const Vec2 force = state_.bulk.force_in(state_.step);
@@ -338,9 +390,10 @@ private:
     }
   }
 
-  [[nodiscard]] Lattice<Real> shown() const {
-    return cropped(lattice(), state_.shown, state_.upstream);
+  [[nodiscard]] Lattice<Real> shown(const Lattice<Real>& all) const {
+    return cropped(all, state_.shown, state_.upstream);
   }
+  [[nodiscard]] Lattice<Real> shown() const { return shown(lattice()); }
 
   [[nodiscard]] ShownCells<Real> shown_cells() const {
     const Lattice<Real> cells = shown();
@@ -461,6 +514,8 @@ private:
   ScalarKernels<DeviceType, Real> scalars_{*device_};
   std::optional<FluidKernels<DeviceType>>
       fluids_; ///< A block has two fluids for all its life, or never.
+  std::unique_ptr<MovingBodies<Real>> moving_, first_moving_; ///< The second is only prepared.
+  bool next_moves_ = false;
   mutable typename DeviceType::Reducer reducer_{*device_};
 
   // `prepare` fills the next state, the next walls, the larger cells and the spare table, and

@@ -15,14 +15,7 @@ template <class Real, bool WithFlow> struct CarryingStep {
 
   EDDY_INLINE void operator()(int x, int y) const {
     const Lattice<Real>& lattice = pass.lattice;
-    EDDY_KEEP_LOOP
-    for (int scalar = 0; scalar < kScalars; ++scalar) {
-      if (lattice.field.scalars.has(scalar)) {
-        const StoredVicinity<Real> around(lattice, scalar, {x, y});
-        pass.target.set_scalar(scalar, x, y,
-                               carry(lattice, pass.values[0], scalar, {x, y}, around.view()));
-      }
-    }
+    carry_all(lattice, pass.values[0], pass.target, {x, y});
     if constexpr (WithFlow) {
       const Populations<Real> f = lattice.walls.solid(x, y)
                                       ? Populations<Real>{}

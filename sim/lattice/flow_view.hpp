@@ -68,7 +68,8 @@ template <class Real> struct FlowView {
 
   /// Null unless the cell is porous.
   [[nodiscard]] EDDY_INLINE const BedFlow<Real>* bed_at(int x, int y) const {
-    const WallCell* cell = beds != nullptr ? walls.wall_at(x, y) : nullptr;
+    const WallCell* cell =
+        beds != nullptr && walls.code(x, y) < kFirstMovingCell ? walls.wall_at(x, y) : nullptr;
     return cell != nullptr && cell->porous != 0 ? beds + (cell - walls.walls) : nullptr;
   }
 

@@ -3,6 +3,7 @@
 #include "sim/scene/driving.hpp"
 #include "sim/scene/outline.hpp"
 
+#include "sim/scene/moving.hpp"
 #include <span>
 
 namespace eddyline {
@@ -227,10 +228,19 @@ Layout levels_at(const Scene& scene, int depth, const Layout& finer) {
       boxes.add(box);
     }
   }
+  int of_motion = 0;
   for (const Body& body : scene.bodies) {
-    if (const int levels = body.refine.value_or(0); levels >= depth) {
+    if (const int levels = body.refine.value_or(0); is_moving(body)) {
+      of_motion = std::max(of_motion, levels);
+    } else if (levels >= depth) {
       boxes.add(box_round(scene, bounds_of(body), levels - depth));
     }
+  }
+  if (of_motion >= depth) { // The coarser level does not see these bodies, so the seam keeps away.
+    Box box = range_of_motion(scene);
+    const double margin = std::ldexp(kLevelHalo * scene.cell_size(), -of_motion);
+    box = {box.low - Vec2{margin, margin}, box.high + Vec2{margin, margin}};
+    boxes.add(box_round(scene, box, of_motion - depth - 1));
   }
   return boxes.levels();
 }
@@ -245,6 +255,22 @@ Layout lay_out_levels(const Scene& scene) {
     layout.insert(layout.begin() + 1, finer.begin(), finer.end());
   }
   return layout;
+}
+
+std::optional<LevelLayout> level_of_motion(const Scene& scene) {
+  const Layout layout = lay_out_levels(scene);
+  const Box range = range_of_motion(scene);
+  const int depth = depth_over(layout, scene, range);
+  std::optional<LevelLayout> found;
+  for (const LevelLayout& level : layout) {
+    if (level.depth >= depth && level.box(scene).overlaps(range)) {
+      if (level.depth > depth) {
+        return std::nullopt;
+      }
+      found = level;
+    }
+  }
+  return found.value_or(layout.front());
 }
 
 int parent_of(const Layout& layout, int level) {

@@ -79,6 +79,10 @@ using Layout = std::vector<LevelLayout>;
 
 Layout lay_out_levels(const Scene& scene);
 
+/// The finest level that has all the places where the moving bodies are likely to go. There is none
+/// if finer cells lie over a part of those.
+std::optional<LevelLayout> level_of_motion(const Scene& scene);
+
 /// The index of a level's parent, or -1.
 int parent_of(const Layout& layout, int level);
 

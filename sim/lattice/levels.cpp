@@ -358,9 +358,10 @@ void Levels::smooth_over(SmoothOver patch) {
   }
 }
 
-void Levels::restore_pockets() {
+void Levels::restore_pockets(bool bodies_move) {
   const Level& domain = levels_[0];
-  const bool leaks = domain.geometry->wall_cells() > 0 || (count() > 1 && layout_[1].depth > 0);
+  const bool leaks =
+      bodies_move || domain.geometry->wall_cells() > 0 || (count() > 1 && layout_[1].depth > 0);
   if (leaks && domain.block->has_sealed_pockets(domain.inlets.edges)) {
     carry_inwards([&] { domain.block->edit(RestorePockets{}); });
   }

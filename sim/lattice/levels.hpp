@@ -65,7 +65,7 @@ public:
 
   /// Interpolation at a wall or a seam gains or loses a trace of mass. This undoes that in sealed
   /// fluid.
-  void restore_pockets();
+  void restore_pockets(bool bodies_move);
   /// In fluid that passes through, the walls give it back. See BodyMotion.
   void set_seepage(std::span<const double> seepage);
   /// It sets the patch's `depth` and `corner` for each level.

@@ -263,7 +263,12 @@ template <class Real, class Cells> struct AddBodyLoads {
     if (sums.out.leak_port >= 0 && wall.any_cut()) {
       add_leak(cell);
     }
-    // The links of this cell on one body are added to the totals together.
+    add_links(cell);
+  }
+
+  /// The links of a cell on one body are added to the totals together.
+  EDDY_INLINE void add_links(const Exchange& cell) const {
+    const WallCell& wall = *cell.wall;
     Load sum;
     int slot = -1;
     EDDY_KEEP_LOOP

@@ -103,7 +103,7 @@ template <class Real, class Cells = OneFluid> struct AddSamples {
     if (record >= wall_records) {
       return;
     }
-    const WallCell& wall = sums.lattice.walls.walls[record];
+    const WallCell& wall = sums.lattice.walls.record(record);
     if ((link < 0 || wall.cut(1 + (link % kLinks))) && sums.lattice.own.contains(wall.y) &&
         sums.lattice.walls.in_use(wall) && sums.share.counts(wall.x, wall.y)) {
       const AddBodyLoads<Real, Cells> body{sums, cells};

@@ -82,4 +82,18 @@ EDDY_INLINE ScalarCell<Real> carry(const Lattice<Real>& lattice, const StepValue
   return carrying_cell(lattice, values, scalar, cell, around).stepped();
 }
 
+/// Steps each scalar that the lattice has into the target.
+template <class Real>
+EDDY_INLINE void carry_all(const Lattice<Real>& lattice, const StepValues<Real>& values,
+                           const StoredCells<Real>& target, Cell cell) {
+  EDDY_KEEP_LOOP
+  for (int scalar = 0; scalar < kScalars; ++scalar) {
+    if (lattice.field.scalars.has(scalar)) {
+      const StoredVicinity<Real> around(lattice, scalar, cell);
+      target.set_scalar(scalar, cell.x, cell.y,
+                        carry(lattice, values, scalar, cell, around.view()));
+    }
+  }
+}
+
 } // namespace eddyline

@@ -26,7 +26,7 @@ template <class Real> struct AddHeatFlows {
   EDDY_INLINE bool find(int i, Cell& cell, int& side, int& port) const {
     const LoadSums<Real>& sums = sample.sums;
     if (i < sample.wall_records) {
-      const WallCell& wall = sums.lattice.walls.walls[i];
+      const WallCell& wall = sums.lattice.walls.record(i);
       cell = {wall.x, wall.y};
       return sums.lattice.own.contains(wall.y) && sums.lattice.walls.in_use(wall) && wall.any_cut();
     }

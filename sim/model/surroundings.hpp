@@ -86,14 +86,17 @@ template <class Real> struct BodyMotion {
   /// Across periodic edges, every point of the body is within half a period of this one.
   Real middle_x, middle_y;
   int spin_column = 0; ///< The place of its spin in `StepValues::table`.
-  Real ux = 0, uy = 0; ///< Velocity of a dragged centre.
+  Real ux = 0, uy = 0; ///< The velocity of its centre.
   /// In one step, a porous body removes momentum (darcy + forchheimer |u|) u from fluid at speed u.
   Real darcy = 0, forchheimer = 0;
   Real solid_fraction = 1;
   /// The mass that each of its wall cells gains in a step, to make up for what interpolation loses.
   Real seepage = 0;
+  Real turn = 0; ///< The rate at which a moving body turns. It adds to the spin.
 
-  [[nodiscard]] constexpr bool moves() const { return spin_column != 0 || ux != 0 || uy != 0; }
+  [[nodiscard]] constexpr bool moves() const {
+    return spin_column != 0 || ux != 0 || uy != 0 || turn != 0;
+  }
 };
 
 template <class Real> struct Boundaries {
@@ -176,8 +179,8 @@ template <class Real> struct Boundaries {
   [[nodiscard]] EDDY_INLINE Moments<Real> body_flow(const BodyMotion<Real>& body, Real x, Real y,
                                                     const StepValues<Real>& values) const {
     const std::array<Real, 2> r = arm(body, x, y);
-    return {0, body.ux - (values.table[body.spin_column] * r[1]),
-            body.uy + (values.table[body.spin_column] * r[0])};
+    const Real spin = values.table[body.spin_column] + body.turn;
+    return {0, body.ux - (spin * r[1]), body.uy + (spin * r[0])};
   }
   /// A bed acts before the collision adds the body force, so it must allow for half of that.
   [[nodiscard]] EDDY_INLINE Moments<Real> bed_flow(const WallCell& cell,

@@ -1,5 +1,7 @@
 #include "sim/run/block_settings.hpp"
 
+#include "sim/core/error.hpp"
+#include "sim/run/motion.hpp"
 #include "sim/run/scalar_settings.hpp"
 #include "sim/run/two_fluid_settings.hpp"
 #include "sim/scene/outline.hpp"
@@ -69,10 +71,10 @@ void add_body(const Scene& scene, const PlacedBody& placed, const Body& body,
     motion.seepage = found->second / units.speed();
   }
   double turn = 0;
-  if (body.name == drag.body) {
+  if (const auto dragged = drag.bodies.find(body.name); dragged != drag.bodies.end()) {
     const double fastest_turn = kFastestPointer * units.length() / reach_of(body);
-    turn = std::clamp(drag.turn * units.time(), -fastest_turn, fastest_turn);
-    settings.uncovered_velocity = pointer_velocity(drag.velocity, units);
+    turn = std::clamp(dragged->second.turn * units.time(), -fastest_turn, fastest_turn);
+    settings.uncovered_velocity = pointer_velocity(dragged->second.velocity, units);
     motion.ux += settings.uncovered_velocity.x;
     motion.uy += settings.uncovered_velocity.y;
   }
@@ -118,11 +120,20 @@ BlockSettings block_settings(const Scene& scene, const Progress& progress, const
 } // namespace
 
 Levels::SettingsOf level_settings(const Scene& scene, const Progress& progress, const Drag& drag) {
-  return [&](const LevelLayout& level, const Geometry& geometry, const Inlets& inlets,
-             const Geometry& domain) {
+  const std::optional<LevelLayout> moving =
+      has_moving_bodies(scene) ? level_of_motion(scene) : std::nullopt;
+  if (!moving && has_moving_bodies(scene)) {
+    throw InputError("moving bodies must stay within one level, but finer cells cover only a part "
+                     "of where they can go: remove those cells, or widen them");
+  }
+  return [&, moving](const LevelLayout& level, const Geometry& geometry, const Inlets& inlets,
+                     const Geometry& domain) {
     BlockSettings settings = block_settings(scene, progress, drag, level, geometry, inlets);
     add_scalars(scene, progress, level, geometry, domain, settings);
     add_fluids(scene, progress, geometry, settings);
+    if (level == moving) {
+      add_motion(scene, progress, drag, level, geometry, settings);
+    }
     return settings;
   };
 }

@@ -28,7 +28,7 @@ Blockage estimate_blockage(const Simulation& simulation) {
   double sources = 0; // Divided by the stream's speed and the tunnel's width.
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
-    if (body.inverted || !simulation.geometry().wetted(i)) {
+    if (body.inverted || !(simulation.geometry().wetted(i) || is_moving(body))) {
       continue;
     }
     const Box box = bounds_of(body);

@@ -4,6 +4,7 @@
 #include "sim/lattice/arrays.hpp"
 #include "sim/run/choices/numerics.hpp"
 #include "sim/scene/combinations.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/validate.hpp"
 #include "sim/system/memory.hpp"
 
@@ -29,13 +30,16 @@ double bytes_needed(const Scene& scene) {
   const double averages = scene.run.average_fields ? sizeof(CellAverage) : 0;
   const double owners = std::ranges::any_of(scene.bodies, conducts) ? sizeof(std::uint16_t) : 0;
 
+  const std::optional<LevelLayout> moving =
+      has_moving_bodies(scene) ? level_of_motion(scene) : std::nullopt;
   double bytes =
       (averages * scene.domain.nx * scene.domain.ny) + poisson_bytes(scene) + marker_bytes(scene);
   for (const LevelLayout& level : lay_out_levels(scene)) {
     // Two sets of values, a code, and under a byte for tile tables and the watched velocities.
     const int values =
         values_of(costliest_collision(scene, level.depth)) + values_of(scene.scalars());
-    const double per_cell = (2 * values * real) + sizeof(CellCode) + 1 + owners;
+    const double for_motion = level == moving ? (values * real) + (2 * sizeof(CellCode)) : 0;
+    const double per_cell = (2 * values * real) + sizeof(CellCode) + 1 + owners + for_motion;
     bytes += per_cell * staggered_pitch_for(level.nx) * level.ny;
   }
   return bytes;

@@ -11,10 +11,12 @@ namespace eddyline {
 struct HeatReading {
   double heat_flow = kNoValue, nusselt = kNoValue, temperature = kNoValue;
 };
-/// The load is in N and N m.
-struct LoadReading : Load, HeatReading {};
+/// The load is in N and N m. The pose is in SI units and radians, and is NaN unless the body moves.
+struct LoadReading : Load, HeatReading {
+  PoseSample pose{{kNoValue, kNoValue, kNoValue}, {kNoValue, kNoValue, kNoValue}};
+};
 
-/// A figure of heat or dye is `optional`: it is left out wherever it has never had a value.
+/// A figure of heat, dye or motion is `optional`: it is left out wherever it has never had a value.
 template <class Figure> bool is_recorded(const Figure& figure, const Series& series) {
   return !figure.optional || !series.all().times.empty();
 }
@@ -46,6 +48,17 @@ inline constexpr auto kLoadFigures = [] {
       {"heat_flow", "Heat flow", "W", [](L load, S /*scene*/) { return load.heat_flow; }, true},
       {"nusselt", "Nusselt number", "", [](L load, S /*scene*/) { return load.nusselt; }, true},
       {"temperature", "Temperature", kDegrees, [](L load, S /*scene*/) { return load.temperature; },
+       true},
+      {"x", "Travel x", "m", [](L load, S /*scene*/) { return load.pose.place.x; }, true},
+      {"y", "Travel y", "m", [](L load, S /*scene*/) { return load.pose.place.y; }, true},
+      {"angle", "Angle", "°",
+       [](L load, S /*scene*/) { return load.pose.place.turn * 180 / std::numbers::pi; }, true},
+      {"vx", "Velocity x", "m/s", [](L load, S /*scene*/) { return load.pose.velocity.x; }, true},
+      {"vy", "Velocity y", "m/s", [](L load, S /*scene*/) { return load.pose.velocity.y; }, true},
+      {"omega", "Rate of turn", "rad/s",
+       [](L load, S /*scene*/) { return load.pose.velocity.turn; }, true},
+      {"power", "Power", "W",
+       [](L load, S /*scene*/) { return dot({load.fx, load.fy, load.moment}, load.pose.velocity); },
        true},
   });
 }();

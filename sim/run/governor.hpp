@@ -9,6 +9,13 @@
 
 namespace eddyline {
 
+/// The moving bodies by name, in the lattice units of a level and a time step.
+struct SavedMotion {
+  int depth = 0;
+  double time_step = 1;
+  std::map<std::string, MovingState> states{};
+};
+
 /// Besides the scene and the arrays, everything that decides how a flow goes on.
 struct Progress : StepClock {
   Forcing forcing;
@@ -21,6 +28,8 @@ struct Progress : StepClock {
   std::map<std::string, double> seepage{};
   double dye = 0; ///< What a scene that `holds_dye` must keep, summed over the domain's cells.
   std::optional<double> heavier{}; ///< The same for the heavier of two fluids.
+  /// The device has the present motion. This is what it was last given, or is to be given next.
+  SavedMotion motion{};
 };
 
 inline Regime regime_of(const Scene& scene, const Progress& progress) {

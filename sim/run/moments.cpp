@@ -44,7 +44,7 @@ std::size_t Simulation::moment_bytes() const {
 
 void Simulation::capture(Moment& moment, bool with_markers) const {
   moment.scene = *scene_;
-  moment.progress = *progress_;
+  moment.progress = whole_progress();
   moment.markers.reset();
   copy_arrays(*device_, state_arrays(*levels_), moment.flow);
   if (with_markers) {

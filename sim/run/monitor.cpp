@@ -67,14 +67,16 @@ bool Monitor::follow_loads() {
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     if (!is_eraser(scene.bodies[i])) {
       bodies.push_back(scene.bodies[i].name);
-      parts_.push_back({{index_of(i), {}, i}});
+      parts_.push_back({{index_of(i), {}, i, is_moving(scene.bodies[i])}});
     }
   }
   for (const GroupMembers& members : members_of_groups(scene)) {
     groups.push_back(scene.groups[groups.size()].name);
     parts_.emplace_back();
     for (const std::size_t i : members.bodies) {
-      parts_.back().push_back({index_of(i), pivot_of(scene.bodies[i]) - members.pivot, i});
+      const Body& body = scene.bodies[i];
+      parts_.back().push_back(
+          {index_of(i), body.carried ? Vec2{} : pivot_of(body) - members.pivot, i, body.carried});
     }
   }
   for (int side = 0; side < kSides; ++side) {
@@ -268,7 +270,7 @@ void Monitor::queue_sample() {
   if (queued_.empty()) {
     const Scene& scene = simulation_->scene();
     queue_.open(SumCounts{simulation_->geometry().slot_count(), port_count(scene), false,
-                          scene.heat ? scale_of(scene, kHeat) : 0},
+                          scene.heat ? scale_of(scene, kHeat) : 0, has_moving_bodies(scene)},
                 stencils_.cells(), kMostQueued);
   }
   simulation_->fields().queue_sample(queue_);
@@ -280,15 +282,24 @@ void Monitor::queue_sample() {
 }
 
 void Monitor::record_loads(double time, const Units& units, std::span<const Load> loads,
-                           std::span<const HeatFlow> heat) {
+                           std::span<const HeatFlow> heat, std::span<const PoseSample> poses) {
   const Scene& scene = simulation_->scene();
   const double newtons = units.force() * scene.domain.depth;
   auto parts = parts_.begin();
   for (const LoadList& list : kLoadLists) {
     for (LoadHistory& history : record_.*list.histories) {
-      Load sum;
+      LoadReading sum;
       HeatSum given(scene, time, units);
-      for (const auto& [index, arm, body] : *parts++) {
+      for (const auto& [index, arm, body, moves] : *parts++) {
+        Vec2 travel;
+        if (index >= kSides && is_moving(scene.bodies[body])) {
+          const PoseSample& pose = poses[index - load_index(0)];
+          const Triple unit{units.length(), units.length(), 1};
+          sum.pose = moves
+                         ? PoseSample{pose.place * unit, pose.velocity * unit * (1 / units.time())}
+                         : sum.pose;
+          travel = moves ? Vec2{} : pose.place.linear() * units.length();
+        }
         if (!heat.empty() && index >= kSides) {
           given.add(scene.bodies[body], heat[port_count(scene) + index - load_index(0)]);
         } else if (!heat.empty()) { // An opening on the edge has its own.
@@ -297,11 +308,12 @@ void Monitor::record_loads(double time, const Units& units, std::span<const Load
                                             : HeatFlow{0, 0, kNoValue});
         }
         const Load& load = loads[index];
-        const double moment = (load.moment * units.length()) + cross(arm, {load.fx, load.fy});
+        const double moment =
+            (load.moment * units.length()) + cross(arm + travel, {load.fx, load.fy});
         sum.add(
             {load.fx * newtons, load.fy * newtons, moment * newtons, load.pressure_x * newtons});
       }
-      const LoadReading reading{sum, heat.empty() ? HeatReading{} : given.reading()};
+      const LoadReading reading{sum, heat.empty() ? HeatReading{} : given.reading(), sum.pose};
       for (std::size_t row = 0; row < kLoadFigures.size(); ++row) {
         append(kLoadFigures[row], history.series[row], time, kLoadFigures[row].of(reading, scene));
       }
@@ -360,7 +372,7 @@ void Monitor::fetch_samples() {
       append(kFluidFigures[row], record_.second_fluid.series[row], time,
              kFluidFigures[row].of(fluids, units));
     }
-    record_loads(time, units, part(samples.loads), part(samples.heat));
+    record_loads(time, units, part(samples.loads), part(samples.heat), part(samples.poses));
     record_flows(time, units, part(samples.ports), part(samples.flow), part(samples.heat));
     history_.record_rows(record_);
   }
@@ -382,7 +394,10 @@ void Monitor::record_totals() {
     return;
   }
   Totals sums = status.totals;
-  const auto cells = double(simulation_->geometry().fluid_cells());
+  auto cells = double(simulation_->geometry().fluid_cells());
+  for (const Body& body : simulation_->scene().bodies) { // Only those that move have a bulk.
+    cells -= body.bulk.area / std::pow(simulation_->scene().cell_size(), 2);
+  }
   if (simulation_->scene().second_fluid) { // Each cell counts by its own density.
     sums.density = status.fluids.mass - cells;
     sums.ux = status.fluids.momentum.x;

@@ -95,6 +95,8 @@ public:
   }
   /// Of one of the record's loads. None without shedding, and for a wall.
   [[nodiscard]] std::optional<double> strouhal(const LoadHistory& loads) const;
+  /// In Hz: that of the widest swing of a body or a group that moves. None without a lasting swing.
+  [[nodiscard]] std::optional<double> frequency(const LoadHistory& loads) const;
   [[nodiscard]] Settling settling() const;
   /// Whether the figures oscillate, and do not only drift one way.
   [[nodiscard]] bool oscillates() const;
@@ -117,7 +119,7 @@ private:
   bool follow_loads();
   bool follow_points();
   void record_loads(double time, const Units& units, std::span<const Load> loads,
-                    std::span<const HeatFlow> heat);
+                    std::span<const HeatFlow> heat, std::span<const PoseSample> poses);
   void record_flows(double time, const Units& units, std::span<const PortFlow> ports,
                     std::span<const CellSample> cells, std::span<const HeatFlow> heat);
   void record_poisson();
@@ -135,6 +137,7 @@ private:
     int index;            ///< See `load_index`.
     Vec2 arm;             ///< From the history's pivot to the load's, in metres.
     std::size_t body = 0; ///< Its index in the scene, unless the load is an edge's.
+    bool moves = false;   ///< The history's body or group moves as this one does.
   };
   /// For each of the record's loads, in the order of kLoadLists.
   std::vector<std::vector<LoadPart>> parts_;

@@ -169,7 +169,7 @@ std::vector<PathSample> sample_line(const Simulation& simulation, const LineProb
 
 std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, const Body& body) {
   const Scene& scene = simulation.scene();
-  const Rings rings = surface_of(body);
+  const Rings rings = is_moving(body) ? Rings{} : surface_of(body);
   const double cell = std::ldexp(scene.cell_size(), -body.refine.value_or(0));
   const double spin = body.spin.at(simulation.time());
   const Vec2 pivot = pivot_of(body);

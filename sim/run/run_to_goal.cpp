@@ -104,7 +104,8 @@ void RunToGoal::disturb_if_due() {
   const double late =
       simulation.time() - monitor_->record().changed_at - (10 * scene.convective_time());
   if (late >= 0 && late < check_interval(simulation.scene()) * simulation.units().time() &&
-      scene.reynolds() >= kLeastUnstableReynolds && simulation.geometry().wall_cells() > 0 &&
+      scene.reynolds() >= kLeastUnstableReynolds &&
+      (simulation.geometry().wall_cells() > 0 || has_moving_bodies(scene)) &&
       main_stream(scene).exists()) {
     monitor_->simulation().disturb_wake();
   }

@@ -124,6 +124,9 @@ std::vector<Watched> watch_list(const Monitor& monitor) {
     for (const Series* series : {&body["cd"], &body["cl"], &body["cm"]}) {
       watch(*series, size, size);
     }
+    watch(body["vx"], speed, speed);
+    watch(body["vy"], speed, speed);
+    watch(body["omega"], speed / scene.reference.length, speed / scene.reference.length);
   }
   // The force across a wall is a pressure, and so takes the scale of the pressures.
   for (const LoadHistory& wall :
@@ -329,6 +332,24 @@ std::optional<double> Monitor::strouhal(const LoadHistory& loads) const {
   const double least = 0.004 * std::max(std::abs(statistics(*drag).mean), 0.1);
   const auto frequency = lasting_frequency(lift->between(window_start()), least, highest);
   return frequency ? std::optional(*frequency * scene.convective_time()) : std::nullopt;
+}
+
+std::optional<double> Monitor::frequency(const LoadHistory& loads) const {
+  const Scene& scene = simulation_->scene();
+  // A velocity has no drift, so it shows the swing of a body that also travels.
+  std::pair<double, const Series*> widest{0, nullptr};
+  double least = 0;
+  for (const Series* series : {&loads["vx"], &loads["vy"], &loads["omega"]}) {
+    const double unit =
+        scene.reference.speed / (series == &loads["omega"] ? scene.reference.length / 2 : 1);
+    if (const double swing = range_of(statistics(*series)) / unit; swing > widest.first) {
+      widest = {swing, series};
+      least = 4e-3 * unit;
+    }
+  }
+  return widest.second != nullptr
+             ? lasting_frequency(widest.second->between(window_start()), least, Box::kFar)
+             : std::nullopt;
 }
 
 bool Monitor::oscillates() const {

@@ -2,6 +2,7 @@
 
 #include "sim/bodies/sites.hpp"
 #include "sim/run/capacity.hpp"
+#include "sim/run/motion.hpp"
 #include "sim/run/uncovered.hpp"
 
 #include "sim/run/scalar_settings.hpp"
@@ -98,8 +99,19 @@ void Simulation::commit(Edit& edit, double ratio) {
 
 /// Converts the flow if the time step differs. If it throws, nothing has changed.
 void Simulation::set_progress(Progress next) {
+  next.motion = present_motion(*scene_, *progress_, *levels_);
   levels_->configure(level_settings(*scene_, next, drag_), next.time_step / progress_->time_step);
   *progress_ = std::move(next);
+}
+
+Progress Simulation::whole_progress() const {
+  Progress whole = *progress_;
+  whole.motion = present_motion(*scene_, *progress_, *levels_);
+  return whole;
+}
+
+Poses Simulation::poses() const {
+  return poses_of(*scene_, present_motion(*scene_, *progress_, *levels_), steps());
 }
 
 void Simulation::replace_scene(const Scene& scene, const Progress& progress) {
@@ -129,7 +141,7 @@ void Simulation::apply(Scene scene, Finish finish) {
   const bool unsurveyed = unsurveyed_ || change.passage;
   const bool surveys = change.stream || (unsurveyed && finish == Finish::now);
   try {
-    Edit edit = prepare(std::move(scene), *progress_);
+    Edit edit = prepare(std::move(scene), whole_progress());
     Governor governor(*scene_, edit.progress);
     if (surveys) {
       governor.follow_survey(edit.scene, resurvey(edit.scene));
@@ -277,8 +289,8 @@ Projection Simulation::project(double tolerance, std::optional<double> seconds) 
 void Simulation::set_drag(Drag drag) {
   if (drag != drag_) {
     Markers markers = fields_->markers().prepared(*device_, *scene_, drag.release);
-    levels_->configure(level_settings(*scene_, *progress_, drag), 1);
-    unprojected_ = unprojected_ || drag.velocity != drag_.velocity || drag.turn != drag_.turn;
+    levels_->configure(level_settings(*scene_, whole_progress(), drag), 1);
+    unprojected_ = unprojected_ || drag.bodies != drag_.bodies;
     drag_ = std::move(drag);
     fields_->markers() = std::move(markers);
     fields_->markers().start(*(*levels_)[0].block);
@@ -343,13 +355,38 @@ bool Simulation::start_as(Start start, bool streams) {
       .start(start == Start::potential || (start == Start::uniform && streams));
   progress_->seepage.clear();
   set_progress(*progress_);
+  Drag at_start{starting_speeds(*scene_, progress_->time_step)};
+  if (!has_moving_bodies(*scene_) || (start != Start::potential && at_start.bodies.empty())) {
+    return fill_with(start, streams);
+  }
+  // A projection knows only fixed bodies. So these are held, with their surfaces in motion.
+  const Scene moving = *scene_;
+  const auto swap_in = [&](const Scene& scene) {
+    std::swap(drag_, at_start);
+    replace_scene(scene, *progress_);
+    unprojected_ = false;
+  };
+  bool started = false;
+  try {
+    swap_in(posed(moving, starting_poses(moving)));
+    started = fill_with(start, streams);
+  } catch (const std::exception&) {
+    swap_in(moving);
+    throw;
+  }
+  swap_in(moving);
+  return started;
+}
+
+bool Simulation::fill_with(Start start, bool streams) {
   InitialFlow flow = initial_flow(*scene_, start, units());
   flow.inlet = streams ? flow.inlet : -1;
   if (scene_->second_fluid) {
     start_fluids();
   }
   levels_->start(flow);
-  if (start != Start::potential && !scene_->second_fluid && is_pulsed(*scene_)) {
+  if (start != Start::potential && !scene_->second_fluid &&
+      (is_pulsed(*scene_) || !drag_.bodies.empty())) {
     project(kStartTolerance); // Such a flow has no ramp, so it needs its pressure from the start.
   }
   return start != Start::potential || project(kStartTolerance) != Projection::no_room;
@@ -367,7 +404,7 @@ void Simulation::reset() {
   const Start plain = streams ? Start::uniform : Start::rest;
   // In an empty tunnel, the uniform stream is a potential flow already.
   const bool obstructed =
-      (streams && geometry().wall_cells() > 0) ||
+      (streams && (geometry().wall_cells() > 0 || has_moving_bodies(*scene_))) ||
       (!scene_->openings.empty() && inlets().fluid_cells > inlets().sealed_cells);
   const Start usual = scene_->second_fluid ? Start::rest : (obstructed ? Start::potential : plain);
   // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
@@ -403,7 +440,7 @@ void Simulation::reset() {
 void Simulation::resume(Progress progress, const Markers::State& markers,
                         const std::function<void()>& load) {
   *progress_ = std::move(progress);
-  set_progress(*progress_);
+  levels_->configure(level_settings(*scene_, *progress_, drag_), 1);
   load();
   fields_->markers() = fields_->markers().resumed(*device_, *scene_, markers);
   fields_->markers().start(*(*levels_)[0].block);
@@ -450,7 +487,7 @@ void Simulation::govern() {
     return;
   }
   if (regular && !scene_->second_fluid) { // Their walls leak nothing.
-    levels_->restore_pockets();
+    levels_->restore_pockets(has_moving_bodies(*scene_));
   }
   if (regular && returns_leak_ && geometry().wall_cells() > 0) {
     return_leaks();

@@ -99,6 +99,10 @@ public:
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Progress& progress() const { return *progress_; }
+  /// The same with the present state of the moving bodies. It waits for the device, as does
+  /// `poses`.
+  [[nodiscard]] Progress whole_progress() const;
+  [[nodiscard]] Poses poses() const;
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] const Levels& levels() const { return *levels_; }
   /// The walls on the domain's own grid.
@@ -128,6 +132,7 @@ private:
   void replace_scene(const Scene& scene, const Progress& progress);
   void restart_with(Scene scene);
   bool start_as(Start start, bool streams);
+  bool fill_with(Start start, bool streams);
   void start_fluids();
   void follow_survey(const Passage& passage);
   [[nodiscard]] bool wants_projection() const {

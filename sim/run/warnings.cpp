@@ -244,12 +244,39 @@ void warn_of_geometry(const Simulation& simulation, Warnings& out) {
   for (std::size_t i = scene.bodies.rend() - last_eraser; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
     const bool painted = std::holds_alternative<Stroke>(body.shape) && scene.bodies.size() > 1;
-    if (!simulation.levels().wetted(i) && !painted && ++named <= kMostNamed) {
+    if (!simulation.levels().wetted(i) && !is_moving(body) && !painted && ++named <= kMostNamed) {
       out.push_back(
           {Kind::dry_body, body.name,
            fmt::format("\"{}\" touches no fluid: it is outside the domain, inside another body, or "
                        "too small for the grid.",
                        body.name)});
+    }
+  }
+}
+
+void warn_of_motion(const Simulation& simulation, Warnings& out) {
+  constexpr std::size_t kMostNamed = 3;
+  const Scene& scene = simulation.scene();
+  const LevelLayout level = level_of_motion(scene).value_or(LevelLayout{});
+  const Box room = level.box(scene);
+  const Poses poses = simulation.poses();
+  const std::size_t before = out.size();
+  for (const Body& body : scene.bodies) {
+    if (!is_moving(body) || out.size() >= before + kMostNamed) {
+      continue;
+    }
+    const Box box = bounds_of(moved(body, poses.at(body.name)));
+    const std::array past{box.low.x<room.low.x, box.high.x> room.high.x,
+                          box.low.y<room.low.y, box.high.y> room.high.y};
+    bool outside = periods_of(scene) == Vec2{} && !box.overlaps(room);
+    for (int side = 0; side < kSides; ++side) {
+      outside = outside || (past[side] && (level.seams[side] || is_open(scene.edges[side].type)));
+    }
+    if (outside) {
+      out.push_back({Kind::body_left, body.name,
+                     fmt::format("\"{}\" has moved out of {}. The fluid does not act on what is "
+                                 "outside, so its figures no longer hold.",
+                                 body.name, level.depth > 0 ? "its finer cells" : "the domain")});
     }
   }
 }
@@ -397,6 +424,9 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
     }
     warn_of_open_air(simulation, out);
     warn_of_ports(simulation, out);
+  }
+  if (has_moving_bodies(simulation.scene())) {
+    warn_of_motion(simulation, out);
   }
   if (simulation.scene().scalars().any()) {
     warn_of_scalars(simulation, out);

@@ -32,6 +32,7 @@ struct Warning {
     mixed_scales,
     small_drop,
     fluid_ratio,
+    body_left,
   };
 
   Kind kind;
@@ -51,7 +52,7 @@ inline constexpr auto kNames<Warning::Kind> =
           "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
           "dry-body", "doubtful-file", "unsettled", "left-out", "cut-body", "creeping-open-air",
           "dry-opening", "fast-change", "thermal-layer", "grid-mixing", "boussinesq",
-          "mixed-scales", "small-drop", "fluid-ratio");
+          "mixed-scales", "small-drop", "fluid-ratio", "body-left");
 
 /// What makes the figures of the present scene and flow unreliable.
 std::vector<Warning> flow_warnings(const Simulation& simulation);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/scene/derived.hpp"
+#include "sim/scene/mobility.hpp"
 #include "sim/scene/shape.hpp"
-#include "sim/scene/signal.hpp"
 
 namespace eddyline {
 
@@ -51,6 +51,9 @@ struct Body {
   Signal heat_power{};
   Derived<Wetted> wetted{};
   std::optional<double> contact_angle{};
+  Mobility mobility{};
+  bool carried = false; ///< Its group moves. `update_groups` sets it.
+  Derived<Bulk> bulk{}; ///< Only if it moves.
   bool operator==(const Body&) const = default;
 };
 
@@ -59,6 +62,7 @@ struct Group {
   std::string name;
   std::optional<Vec2> pivot{};
   double attack = 0; ///< Degrees, nose up.
+  Mobility mobility{};
   bool operator==(const Group&) const = default;
 };
 
@@ -68,6 +72,8 @@ inline bool is_eraser(const Body& body) {
 }
 
 inline bool is_porous(const Body& body) { return body.solid_fraction < 1; }
+
+inline bool is_moving(const Body& body) { return body.carried || body.mobility.moves(); }
 
 inline bool conducts(const Body& body) { return body.conductivity.has_value(); }
 

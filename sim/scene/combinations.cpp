@@ -34,6 +34,18 @@ std::string key_of_poisson(const Scene& scene) {
                                       : key_if(poisson.stream_function, "poisson.stream_function"));
 }
 
+std::string key_of_motion(const Scene& scene) {
+  const auto first_in = [](const auto& items, const char* list) -> std::string {
+    const auto found =
+        std::ranges::find_if(items, [](const auto& item) { return item.mobility.moves(); });
+    return found == items.end() ? ""
+                                : list + ("[" + std::to_string(found - items.begin()) + "].") +
+                                      (found->mobility.is_free() ? "free" : "move");
+  };
+  const std::string of_body = first_in(scene.bodies, "body");
+  return of_body.empty() ? first_in(scene.groups, "group") : of_body;
+}
+
 /// In the order of the enumerators.
 constexpr auto kCapabilities = [] {
   using S = const Scene&;
@@ -58,9 +70,10 @@ constexpr auto kCapabilities = [] {
        },
        " lattice.collision "},
       {"the Poisson solves", key_of_poisson,
-       " poisson.pressure poisson.stream_function poisson.smoothing poisson.projection "},
+       " poisson.pressure poisson.stream_function poisson.smoothing "},
       {"a potential start",
        [](S s) { return key_if(s.run.start == Start::potential, "run.start"); }},
+      {"moving bodies", key_of_motion},
       {"several ranks", [](S /*s*/) { return std::string(); }},
   });
 }();
@@ -78,6 +91,9 @@ constexpr auto kConflicts = [] {
       {two_fluids, poisson},
       {two_fluids, potential_start},
       {two_fluids, ranks},
+      {two_fluids, moving_bodies},
+      {moving_bodies, poisson},
+      {moving_bodies, ranks},
   });
 }();
 

@@ -16,6 +16,7 @@ enum class Capability : std::uint8_t {
   nine_populations,
   poisson,
   potential_start,
+  moving_bodies,
   ranks,
 };
 

@@ -1,7 +1,7 @@
 #include "sim/scene/driving.hpp"
 
 #include "sim/scene/heat.hpp"
-#include "sim/scene/outline.hpp"
+#include "sim/scene/moving.hpp"
 
 namespace eddyline {
 namespace {
@@ -62,6 +62,9 @@ double fastest_spin(const Scene& scene) {
 
 double fastest_drive(const Scene& scene) {
   double fastest = fastest_spin(scene);
+  for (const MovingUnit& unit : moving_units(scene)) {
+    fastest = std::max(fastest, path_speed(scene, unit));
+  }
   for (int port = 0; port < port_count(scene); ++port) {
     const double middle = rule_of(scene, port).profile == Profile::parabolic ? 1.5 : 1;
     fastest = std::max(
@@ -87,6 +90,9 @@ std::pair<double, std::string> fastest_timed_drive(const Scene& scene, double ti
           std::max(fastest, {std::abs(body.spin.at(time)) * reach_of(body), "body." + body.name});
     }
   }
+  for (const MovingUnit& unit : moving_units(scene)) {
+    fastest = std::max(fastest, {path_speed(scene, unit, time), unit.name});
+  }
   return fastest;
 }
 
@@ -96,7 +102,7 @@ bool is_driven(const Scene& scene) {
 
 bool ever_moves(const Scene& scene) {
   return is_driven(scene) || scene.run.start.value_or(Start::rest) != Start::rest ||
-         scene.run.disturbance != 0 || scene.second_fluid ||
+         scene.run.disturbance != 0 || scene.second_fluid || has_moving_bodies(scene) ||
          (is_buoyant(scene) && scalars_in_use(scene).heat);
 }
 
@@ -203,7 +209,7 @@ bool is_parallel(const Scene& scene) {
 }
 
 bool is_pipe_wall(const Scene& scene, const Body& body) {
-  return !is_porous(body) &&
+  return !is_porous(body) && !is_moving(body) &&
          best_of(kSides, [&](int side) { return int{reaches_border(scene, body, side)}; }) >= 0;
 }
 

@@ -10,7 +10,7 @@ namespace eddyline {
 Vec2 peak_acceleration(const Scene& scene);
 /// The highest speed of any spinning surface.
 double fastest_spin(const Scene& scene);
-/// The highest speed of any inlet, sliding wall or spinning surface.
+/// The highest speed of any inlet, sliding wall, spinning surface or body on a set path.
 double fastest_drive(const Scene& scene);
 /// The same at one time, among those that change with time, and the name of the one that has it.
 std::pair<double, std::string> fastest_timed_drive(const Scene& scene, double time);

@@ -49,6 +49,7 @@ void update_groups(Scene& scene) {
   }
   for (Body& body : scene.bodies) {
     body.group_turn = {};
+    body.carried = false;
     if (!body.group.empty() && named.insert(body.group).second && !known.contains(body.group)) {
       scene.groups.push_back({body.group});
     }
@@ -57,6 +58,7 @@ void update_groups(Scene& scene) {
   const std::vector<GroupMembers> members = members_of_groups(scene);
   for (std::size_t i = 0; i < members.size(); ++i) {
     for (const std::size_t body : members[i].bodies) {
+      scene.bodies[body].carried = scene.groups[i].mobility.moves();
       if (const double attack = scene.groups[i].attack; attack != 0) {
         scene.bodies[body].group_turn = {members[i].pivot, -attack};
       }

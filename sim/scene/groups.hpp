@@ -16,7 +16,8 @@ struct GroupMembers {
 std::vector<GroupMembers> members_of_groups(const Scene& scene);
 
 /// Adds each group that a body names, removes each that no body names, and sets every body's
-/// `group_turn`. Call it after any change to the bodies or the groups. The shapes must be valid.
+/// `group_turn` and `carried`. Call it after any change to the bodies or the groups. The shapes
+/// must be valid.
 void update_groups(Scene& scene);
 
 } // namespace eddyline

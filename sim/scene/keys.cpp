@@ -189,6 +189,30 @@ constexpr auto kRows = std::to_array<Key>({
      "The point that the group turns about, and that its moment is taken about", "m"},
     {"group.attack", kMember<&Group::attack>, "Turns all its bodies, nose up", "°", kAny, saved},
 
+    {"motion.move", kCustom<Mobility>, "A set path, from where it is drawn"},
+    {"motion.free", kCustom<Mobility>, "The axes along which the fluid moves it"},
+    {"motion.density", kMember<&Mobility::density>, "That of a free body", "kg/m³", kPositive},
+    {"motion.mass", kMember<&Mobility::mass>, "For the domain's depth, in place of the density",
+     "kg", kPositive},
+    {"motion.inertia", kMember<&Mobility::inertia>, "The moment of inertia about its centroid",
+     "kg m²", kPositive},
+    {"motion.spring", kCustom<Mobility>, "Springs that pull it to where it is drawn"},
+    {"motion.damping", kCustom<Mobility>, "Dampers that slow it"},
+
+    {"move.x", kMember<&SetPath::x>, "Its pivot's x, from where it is drawn", "m"},
+    {"move.y", kMember<&SetPath::y>, "Its pivot's y, from where it is drawn", "m"},
+    {"move.angle", kMember<&SetPath::angle>, "Its turn about the pivot, counter-clockwise", "°"},
+
+    {"spring.x", kMember<&Springs::x>, "The spring's stiffness along x", "N/m", kNotNegative},
+    {"spring.y", kMember<&Springs::y>, "The spring's stiffness along y", "N/m", kNotNegative},
+    {"spring.angle", kMember<&Springs::angle>, "The spring's stiffness about the pivot", "N m/rad",
+     kNotNegative},
+
+    {"damping.x", kMember<&Dampers::x>, "The damping along x", "N s/m", kNotNegative},
+    {"damping.y", kMember<&Dampers::y>, "The damping along y", "N s/m", kNotNegative},
+    {"damping.angle", kMember<&Dampers::angle>,
+     "The damping about the pivot, such as a generator's", "N m s/rad", kNotNegative},
+
     {"region.name", kMember<&Region::name>, kNameHelp, "", kAny, derived},
     {"region.shape", kCustom<Region>, "The kind of shape", "", kAny, required},
     {"region.temperature", kMember<&Region::temperature>, "The temperature that it starts with",

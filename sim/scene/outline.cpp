@@ -268,8 +268,7 @@ Turn deflection_of(const Body& body) {
              : Turn{};
 }
 
-double reach_of(const Body& body) {
-  const Vec2 pivot = pivot_of(body);
+double reach_of(const Body& body, Vec2 pivot) {
   const Outline outline = outline_of(body);
   double reach = 0;
   for (const Capsule& capsule : outline.capsules) {

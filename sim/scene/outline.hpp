@@ -67,8 +67,9 @@ Vec2 pivot_of(const Shape& shape);
 Vec2 pivot_of(const Body& body);
 /// The turn that an airfoil's deflection makes. It comes before the group's turn.
 Turn deflection_of(const Body& body);
-/// How far a body extends from its pivot.
-double reach_of(const Body& body);
+/// How far a body extends from a point, or from its pivot.
+double reach_of(const Body& body, Vec2 pivot);
+inline double reach_of(const Body& body) { return reach_of(body, pivot_of(body)); }
 /// The length that a shape's coefficients are usually based on: a chord, or its size across the
 /// stream.
 double natural_length(const Shape& shape, bool stream_along_y);

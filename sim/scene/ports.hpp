@@ -84,6 +84,18 @@ void for_each_timed_drive(AnyScene& scene, const Visit& visit) {
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     offer_if_timed(scene.bodies[i].spin, [i] { return key_of_body(i, "spin"); }, visit);
   }
+  const auto offer_paths = [&](auto& items, const char* list) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      for (int axis = 0; axis < kAxes; ++axis) {
+        const auto key = [&] {
+          return list + ("[" + std::to_string(i) + "].move.") + std::string(kAxisNames[axis]);
+        };
+        offer_if_timed(items[i].mobility.move[axis], key, visit);
+      }
+    }
+  };
+  offer_paths(scene.bodies, "body");
+  offer_paths(scene.groups, "group");
   for (auto* component : {&scene.fluid.acceleration.x, &scene.fluid.acceleration.y}) {
     offer_if_timed(*component, [] { return std::string("fluid.acceleration"); }, visit);
   }

@@ -79,6 +79,19 @@ double rate_of(const Function& value, std::span<const double> times, double hori
   return 0;
 }
 
+/// Of the slopes before and after a time, at most one has a jump.
+double steepest_of(const Function& value, std::span<const double> times, double horizon) {
+  const double step = 1e-7 * horizon;
+  double steepest = 0;
+  for (const double time : times) {
+    const auto rise = [&](int steps) {
+      return std::abs(value(time + ((steps + 1) * step)) - value(time + (steps * step)));
+    };
+    steepest = std::fmax(steepest, std::min(rise(0), rise(1)) / step);
+  }
+  return to_digits(steepest, 5);
+}
+
 /// A period is the time between two rises through one level, after which all repeats.
 std::optional<double> period_of(const Function& value, const SignalSummary& found, double start) {
   const double range = found.most - found.least;
@@ -145,6 +158,7 @@ SignalSummary summarise(const Function& value, double horizon, std::span<const d
     return found;
   }
   found.rate = rate_of(value, uneven, horizon);
+  found.steepest = steepest_of(value, times, horizon);
   for (std::size_t i = 1; i < samples.size(); ++i) {
     if (std::abs(samples[i - 1].y - samples.back().y) > 1e-4 * (found.most - found.least)) {
       found.rests_from = samples[i].x;

@@ -15,6 +15,7 @@ struct SignalSummary {
   std::optional<double> period{};
   double rests_from = 0;            ///< It keeps one value from then on. This may be infinite.
   std::optional<double> fails_at{}; ///< A time at which it is not finite.
+  double steepest = 0;              ///< The most that it changes in a second, apart from any jumps.
 
   /// The value that is furthest from zero. For an even swing it is the positive one.
   [[nodiscard]] double peak() const { return -least > 1.000001 * most ? least : most; }

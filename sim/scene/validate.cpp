@@ -4,6 +4,7 @@
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/keys.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/two_fluids.hpp"
 
 #include <fmt/format.h>
@@ -180,6 +181,56 @@ void check_heat_of(const Body& body, const std::string& at) {
           "needs a solid body. Heat passes through a porous one as through the fluid");
 }
 
+void check_mobility(const Scene& scene, const Mobility& mobility, const std::string& at) {
+  if (mobility == Mobility{}) {
+    return;
+  }
+  check_keys(scene, mobility, at);
+  check_keys(scene, mobility.move, at + "move.");
+  check_keys(scene, mobility.spring, at + "spring.");
+  check_keys(scene, mobility.damping, at + "damping.");
+  require(!mobility.density || !mobility.mass, at + "mass",
+          "and density say the same thing: give only one");
+  for (int axis = 0; axis < kAxes; ++axis) {
+    const std::string name(kAxisNames[axis]);
+    require(!mobility.free[axis] || !mobility.move[axis], fmt::format("{}move.{}", at, name),
+            fmt::format("sets the path along an axis that is free: take \"{}\" out of free, or "
+                        "remove this key",
+                        name));
+    require(mobility.free[axis] || (!mobility.spring[axis] && !mobility.damping[axis]),
+            fmt::format("{}{}.{}", at, mobility.spring[axis] ? "spring" : "damping", name),
+            fmt::format("acts on an axis that is not free: add \"{}\" to free", name));
+  }
+}
+
+void check_moving_bodies(const Scene& scene) {
+  std::set<std::string_view> moving_groups;
+  for (const Group& group : scene.groups) {
+    if (group.mobility.moves()) {
+      moving_groups.insert(group.name);
+    }
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    const bool carried = moving_groups.contains(body.group);
+    if (!carried && !body.mobility.moves()) {
+      continue;
+    }
+    require(++count <= kMostMovingBodies, "body",
+            fmt::format("may have at most {} that move", kMostMovingBodies));
+    for (const auto& [has, key] : {std::pair{body.inverted, "inverted"},
+                                   {is_porous(body), "solid_fraction"},
+                                   {conducts(body), "conductivity"},
+                                   {is_eraser(body), "erase"}}) {
+      require(!has, key_of_body(i, key), "is refused: a body that moves cannot have it");
+    }
+    require(!carried || (!body.mobility.moves() && body.spin == 0),
+            key_of_body(i, body.mobility.is_free() ? "free" : (body.spin == 0 ? "move" : "spin")),
+            fmt::format("is refused: the body already moves with its group \"{}\"", body.group));
+  }
+}
+
 void check_scalars(const Scene& scene) {
   if (scene.heat) {
     check_keys(scene, *scene.heat, "heat.");
@@ -284,6 +335,9 @@ void check_list(const Scene& scene, const std::vector<Item>& items, const std::s
         check_keys(scene, item.cuts[i], fmt::format("{}cuts[{}].", at, i));
       }
     }
+    if constexpr (requires { item.mobility; }) {
+      check_mobility(scene, item.mobility, at);
+    }
     if constexpr (std::is_same_v<Item, Opening>) {
       check_rule(scene, item.rule, at);
       require(item.rule.type != EdgeType::periodic, at + "type",
@@ -314,6 +368,7 @@ void validate(const Scene& scene) {
   check_edges(scene);
   validate_bodies(scene);
   check_groups(scene);
+  check_moving_bodies(scene);
   check_list(scene, scene.regions, "region", kMostProbes);
   check_scalars(scene);
   check_second_fluid(scene);

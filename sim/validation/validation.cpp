@@ -69,6 +69,10 @@ std::span<const ValidationCase> validation_cases() {
       {"rising-bubble", rising_bubble},
       {"dam-break", dam_break},
       {"sloshing", sloshing},
+      {"oscillating-cylinder", oscillating_cylinder},
+      {"spring-cylinder", spring_cylinder},
+      {"flapping-foil", flapping_foil},
+      {"towed-cylinder", towed_cylinder},
       {"solver-factors", solver_factors},
   });
   return kCases;

@@ -89,6 +89,10 @@ Comparisons sessile_drop(const Trial& trial);
 Comparisons rising_bubble(const Trial& trial);
 Comparisons dam_break(const Trial& trial);
 Comparisons sloshing(const Trial& trial);
+Comparisons oscillating_cylinder(const Trial& trial);
+Comparisons spring_cylinder(const Trial& trial);
+Comparisons flapping_foil(const Trial& trial);
+Comparisons towed_cylinder(const Trial& trial);
 Comparisons solver_factors(const Trial& trial);
 
 } // namespace eddyline

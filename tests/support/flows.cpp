@@ -1,5 +1,7 @@
 #include "tests/support/flows.hpp"
 
+#include "sim/scene/groups.hpp"
+
 #include "sim/core/error.hpp"
 
 #include "sim/scene/heat.hpp"
@@ -130,6 +132,42 @@ void Dice::ports(Scene& scene, bool timed) {
                               (size / 2) + rotated({radius, 0}, angle + between(30, 120)),
                               {EdgeType::inlet, value(between(-0.3, 0.3))}});
   }
+}
+
+void Dice::motion(Scene& scene) {
+  scene.refinements.clear();
+  for (Body& body : scene.bodies) {
+    body.refine.reset();
+  }
+  const auto mobility = [&] {
+    Mobility all{.density = between(0.5, 5)};
+    for (int axis = 0; axis < kAxes; ++axis) {
+      all.free[axis] = below(2) == 0;
+      if (!all.free[axis]) {
+        all.move[axis] = Signal::from_formula(std::to_string(between(-0.5, 0.5)) + " * t");
+      } else if (below(2) == 0) {
+        all.spring[axis] = between(0, 1);
+      }
+    }
+    return all;
+  };
+  const Vec2 size = scene.domain.size;
+  scene.fluid.gravity = {0, -between(0, 0.01)};
+  scene.groups.push_back({.name = "pair", .mobility = mobility()});
+  for (int i = 0; i < 2 + below(4); ++i) {
+    const Vec2 at{between(0, size.x), between(0, size.y)};
+    const double far = between(0.2, 9);
+    const std::array<Shape, 3> shapes{Circle{at, far},
+                                      Rectangle{at, {2 * far, between(0.1, 4)}, between(0, 90)},
+                                      Stroke{{at, at + Vec2{far, 3}}, between(0.1, 2)}};
+    scene.bodies.push_back(
+        {.name = "moving" + std::to_string(i),
+         .shape = shapes.at(below(3)),
+         .group = i < 2 ? "pair" : "",
+         .temperature = scene.heat && below(2) == 0 ? std::optional<Signal>(25) : std::nullopt,
+         .mobility = i < 2 ? Mobility{} : mobility()});
+  }
+  update_groups(scene);
 }
 
 void Dice::fluids(Scene& scene) {

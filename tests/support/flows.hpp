@@ -55,6 +55,8 @@ public:
   void scalars(Scene& scene);
   /// Adds a second fluid with every kind of rule for it, and takes out what does not go with it.
   void fluids(Scene& scene);
+  /// Adds bodies that move in every way, and takes out what does not go with them.
+  void motion(Scene& scene);
 
 private:
   std::mt19937 random_;

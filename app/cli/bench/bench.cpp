@@ -17,6 +17,7 @@ int bench_command(const Options& options, const Communicator& communicator) {
                               Section{"openings", bench::measure_openings, bench::print_openings},
                               Section{"heat", bench::measure_heat, bench::print_heat},
                               Section{"two-fluids", bench::measure_fluids, bench::print_fluids},
+                              Section{"moving", bench::measure_moving, bench::print_moving},
                               Section{"poisson", bench::measure_poisson, bench::print_poisson},
                               Section{"symgs", bench::measure_symgs, bench::print_symgs},
                               Section{"tracers", bench::measure_tracers, bench::print_tracers},

@@ -42,6 +42,7 @@ void measure_open_air(const Options& options, const SharedDevice& device, Json& 
 void measure_openings(const Options& options, const SharedDevice& device, Json& json);
 void measure_heat(const Options& options, const SharedDevice& device, Json& json);
 void measure_fluids(const Options& options, const SharedDevice& device, Json& json);
+void measure_moving(const Options& options, const SharedDevice& device, Json& json);
 void measure_poisson(const Options& options, const SharedDevice& device, Json& json);
 void measure_symgs(const Options& options, const SharedDevice& device, Json& json);
 void measure_tracers(const Options& options, const SharedDevice& device, Json& json);
@@ -55,6 +56,7 @@ void print_open_air(const Json& json);
 void print_openings(const Json& json);
 void print_heat(const Json& json);
 void print_fluids(const Json& json);
+void print_moving(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);
 

@@ -1,5 +1,7 @@
 #include "app/panels/state/eraser.hpp"
 
+#include "sim/scene/moving.hpp"
+
 #include "app/panels/state/selection.hpp"
 #include "sim/bodies/geometry.hpp"
 #include "sim/scene/keys.hpp"
@@ -15,6 +17,7 @@ bool is_gone(const Scene& scene, const Body& body) {
   alone.domain.ny <<= body.refine.value_or(0);
   alone.edges = scene.edges;
   alone.bodies = {body};
+  alone = posed(std::move(alone), {});
   Geometry geometry(grid_of(alone), alone.cell_size());
   geometry.update(alone);
   return geometry.solid_cells() == 0 && geometry.wall_cells() == 0;

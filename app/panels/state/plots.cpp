@@ -151,6 +151,14 @@ Made residuals(const PlotSubjects& of) {
   return residual_plot({of.monitor.simulation().scene().poisson.last_method(), *solve});
 }
 
+Made of_motion(const PlotSubjects& of, const char* title, const char* axis,
+               std::initializer_list<FigureIn<kLoadFigures>> figures) {
+  Made plot = history(of.loads, of.monitor, title, axis, figures);
+  return plot && !plot->traces.empty() ? plot : Made();
+}
+
+template <bool ScalarSet::* Which> bool has(const Scene& scene) { return scene.scalars().*Which; }
+
 constexpr auto kPlotKinds = [] {
   using Of = const PlotSubjects&;
   return std::to_array<PlotKind>({
@@ -196,38 +204,52 @@ constexpr auto kPlotKinds = [] {
        [](Of of) { return along_line(of, "Velocity along ", "velocity", {"ux", "uy"}); }},
       {"line-pressure", "Line: pressure", "Along the selected line, or the last one",
        [](Of of) { return along_line(of, "Pressure along ", "pressure", {"p"}); }},
+      {"travel", "Travel", "Of a moving body's pivot, from where it is drawn",
+       [](Of of) { return of_motion(of, "Travel of ", "travel", {"x", "y"}); }, has_moving_bodies},
+      {"angle", "Angle", "The turn of a moving body, counter-clockwise",
+       [](Of of) { return of_motion(of, "Angle of ", "angle", {"angle"}); }, has_moving_bodies},
+      {"body-velocity", "Body's velocity", "Of a moving body's pivot",
+       [](Of of) { return of_motion(of, "Velocity of ", "velocity", {"vx", "vy"}); },
+       has_moving_bodies},
+      {"turning", "Rate of turn", "Of a moving body, counter-clockwise",
+       [](Of of) { return of_motion(of, "Rate of turn of ", "omega", {"omega"}); },
+       has_moving_bodies},
+      {"power", "Power", "What a moving body takes from the fluid",
+       [](Of of) { return of_motion(of, "Power of ", "power", {"power"}); }, has_moving_bodies},
       {"heat-flows", "Heat flows", "Into the fluid, from each body, wall and port",
-       [](Of of) { return of_heated(of, "heat_flow"); }, &ScalarSet::heat},
+       [](Of of) { return of_heated(of, "heat_flow"); }, has<&ScalarSet::heat>},
       {"temperatures", "Temperatures",
        "In each body that conducts, at each probe, and of the flow across each line",
-       [](Of of) { return of_heated(of, "temperature"); }, &ScalarSet::heat},
+       [](Of of) { return of_heated(of, "temperature"); }, has<&ScalarSet::heat>},
       {"mean-nusselt", "Nusselt number",
        "The mean of each body and wall that is held at a temperature",
-       [](Of of) { return of_heated(of, "nusselt"); }, &ScalarSet::heat},
+       [](Of of) { return of_heated(of, "nusselt"); }, has<&ScalarSet::heat>},
       {"local-nusselt", "Surface Nusselt",
        "The Nusselt number along each side of the body, or along the wall",
-       [](Of of) { return on_surface(of, OnSurface::nusselt); }, &ScalarSet::heat},
+       [](Of of) { return on_surface(of, OnSurface::nusselt); }, has<&ScalarSet::heat>},
       {"line-temperature", "Line: temperature", "Along the selected line, or the last one",
        [](Of of) { return along_line(of, "Temperature along ", "temperature", {"temperature"}); },
-       &ScalarSet::heat},
+       has<&ScalarSet::heat>},
       {"mixing", "Mixing", "Across each line. 0 is unmixed, and 1 is even",
-       [](Of of) { return of_sections(of, "mixing"); }, &ScalarSet::dye},
+       [](Of of) { return of_sections(of, "mixing"); }, has<&ScalarSet::dye>},
       {"probe-dye", "Probe: dye", "At the selected probe, or the last one",
        [](Of of) {
          return history<kPointFigures>(of.probe, of.monitor, "Dye at ", "dye", {"dye"});
        },
-       &ScalarSet::dye},
+       has<&ScalarSet::dye>},
       {"line-dye", "Line: dye", "Along the selected line, or the last one",
-       [](Of of) { return along_line(of, "Dye along ", "dye", {"dye"}); }, &ScalarSet::dye},
+       [](Of of) { return along_line(of, "Dye along ", "dye", {"dye"}); }, has<&ScalarSet::dye>},
       {"fluid-area", "Second fluid: area", "How much of it there is",
-       [](Of of) { return of_second_fluid(of, "Area", "area", {"area"}); }, &ScalarSet::phase},
+       [](Of of) { return of_second_fluid(of, "Area", "area", {"area"}); }, has<&ScalarSet::phase>},
       {"fluid-centre", "Second fluid: centre", "Where it is",
-       [](Of of) { return of_second_fluid(of, "Centre", "place", {"x", "y"}); }, &ScalarSet::phase},
+       [](Of of) { return of_second_fluid(of, "Centre", "place", {"x", "y"}); },
+       has<&ScalarSet::phase>},
       {"fluid-velocity", "Second fluid: velocity", "Its mean",
        [](Of of) { return of_second_fluid(of, "Velocity", "velocity", {"ux", "uy"}); },
-       &ScalarSet::phase},
+       has<&ScalarSet::phase>},
       {"line-phase", "Line: phase", "Along the selected line, or the last one",
-       [](Of of) { return along_line(of, "Phase along ", "phase", {"phase"}); }, &ScalarSet::phase},
+       [](Of of) { return along_line(of, "Phase along ", "phase", {"phase"}); },
+       has<&ScalarSet::phase>},
       {"residual", "Solver's residual", "The pressure solve's residual against iteration",
        residuals},
       {"sums", "Errors of sums", "The rounding error of four ways to add up the kinetic energy",

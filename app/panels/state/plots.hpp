@@ -21,7 +21,7 @@ struct PlotKind {
   const char *label, *help;
   /// None if the scene lacks what it plots.
   std::optional<Plot> (*make)(const PlotSubjects& subjects);
-  bool ScalarSet::* needs = nullptr; ///< It is offered only while the flow has this.
+  bool (*offered)(const Scene&) = nullptr; ///< If it is set, it says in which scenes.
 };
 
 std::span<const PlotKind> plot_kinds();

@@ -36,6 +36,17 @@ const T* chosen_of(const std::vector<T>& list, ItemKind kind, const Selection& s
   return list.empty() ? nullptr : &list.back();
 }
 
+std::vector<Vec2> path_of(const LoadHistory& loads, double since) {
+  const Samples x = loads["x"].between(since);
+  const Samples y = loads["y"].between(since);
+  std::vector<Vec2> path;
+  for (std::size_t i = 0; i < std::min(x.values.size(), y.values.size());
+       i += 1 + (x.values.size() / 1000)) {
+    path.push_back({x.values[i], y.values[i]});
+  }
+  return path;
+}
+
 } // namespace
 
 std::vector<Plot> Readout::all_plots() const {
@@ -57,6 +68,7 @@ double Readout::shown_pressure(double pascals) const {
 void Readout::read_clock(const Simulation& simulation) {
   time = simulation.time();
   steps = simulation.steps();
+  poses = simulation.poses();
   tracers = simulation.fields().markers().state().tracer_count;
   const Smoke* smoke = simulation.fields().markers().smoke();
   smoke_detail = smoke != nullptr ? smoke->detail() : 1;
@@ -122,6 +134,7 @@ void Readout::read_measurements(const Monitor& monitor, const Watch& watch,
     loads = {{list, history->name}, {}, monitor.strouhal(*history)};
     std::ranges::transform(history->series, loads->figures.begin(),
                            [&](const Series& series) { return monitor.statistics(series); });
+    loads->path = path_of(*history, time - (40 * scene.convective_time()));
     subjects.loads = history;
     const auto histories = kLoadLists[list].histories;
     if (histories == &Record::walls) {

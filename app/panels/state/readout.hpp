@@ -43,6 +43,7 @@ struct LoadResults {
   Subject subject;
   std::array<Statistics, kLoadFigures.size()> figures;
   std::optional<double> strouhal;
+  std::vector<Vec2> path{}; ///< The latest travel of its pivot, if it moves.
 
   [[nodiscard]] const Statistics& operator[](FigureIn<kLoadFigures> figure) const {
     return figures[figure.row];
@@ -61,6 +62,7 @@ struct Readout {
   double time = 0, steps_per_second = 0, pace = 0;
   std::int64_t steps = 0;
   int tracers = 0, smoke_detail = 1;
+  Poses poses;
   StudyState study;
   std::optional<Divergence> divergence;
   std::optional<double> last_good_time;

@@ -26,6 +26,14 @@ void scale(std::optional<double>& value, double factor) {
 void scale(Signal& value, double factor) {
   value = value.is_timed() ? value * factor : without_noise(value.at(0) * factor);
 }
+void scale_path(SetPath& path, double factor) {
+  for (std::optional<Signal>* along : {&path.x, &path.y}) {
+    if (*along) {
+      scale(**along, factor);
+    }
+  }
+}
+
 void scale_flow_rates(Scene& scene, double factor) {
   for (int port = 0; port < port_count(scene); ++port) {
     if (std::optional<Signal>& flow_rate = rule_of(scene, port).flow_rate) {
@@ -153,6 +161,10 @@ void scale_scene(Scene& scene, double length) {
   move(scene, everything_in(scene), {{}, {}, 0, factor});
   for (Body& body : scene.bodies) {
     scale(body.grain, factor);
+    scale_path(body.mobility.move, factor);
+  }
+  for (Group& group : scene.groups) {
+    scale_path(group.mobility.move, factor);
   }
   scale_flow_rates(scene, factor);
   scale(scene.fluid.acceleration.x, 1 / factor);

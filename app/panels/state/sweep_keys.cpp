@@ -64,14 +64,25 @@ std::vector<SweepKey> sweep_keys(const Scene& scene) {
   for (const Opening& opening : scene.openings) {
     add("opening." + opening.name, opening.rule);
   }
+  const auto add_motion = [&](const std::string& at, const Mobility& mobility) {
+    const std::size_t before = found.size();
+    add(at, mobility);
+    add(at + ".spring", mobility.spring);
+    add(at + ".damping", mobility.damping);
+    const auto unused = [](const SweepKey& each) { return each.now == KeyValue(); };
+    found.erase(std::remove_if(found.begin() + std::ptrdiff_t(before), found.end(), unused),
+                found.end());
+  };
   for (const Group& group : scene.groups) {
     add("group." + group.name, group);
+    add_motion("group." + group.name, group.mobility);
   }
   for (const Body& body : scene.bodies) {
     if (!std::holds_alternative<Stroke>(body.shape)) {
       std::visit([&](const auto& shape) { add("body." + body.name, shape); }, body.shape);
       add("body." + body.name, body);
     }
+    add_motion("body." + body.name, body.mobility);
   }
   add("lattice", scene.lattice);
   const auto named = [&](std::string_view name) {

@@ -22,6 +22,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trapped, depth, radius)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Passage, width, walled, gap, reach, contraction,
                                                 viscous, inertial, peak, storage, length, trapped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Triple, x, y, turn)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyMotionState, place, velocity, earlier, owed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SmoothLoad, value, trend, started)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MovingState, motion, impulse, load)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedMotion, depth, time_step, states)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, speed, vorticity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Markers::State, tracer_count, trail_head, trail_age)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, last, mean, min, max)
@@ -62,9 +67,13 @@ void to_json(nlohmann::json& json, const Progress& progress) {
   if (progress.heavier) {
     json["heavier"] = *progress.heavier;
   }
+  if (!progress.motion.states.empty()) {
+    json["motion"] = progress.motion;
+  }
 }
 void from_json(const nlohmann::json& json, Progress& progress) {
   for_each_saved(progress, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+  progress.motion = json.value("motion", SavedMotion{});
   if (json.contains("heavier")) {
     progress.heavier = json["heavier"].get<double>();
   }
@@ -154,7 +163,7 @@ void save_checkpoint(const Monitor& monitor, const std::filesystem::path& file) 
   }
   const std::vector<std::uint8_t> header =
       nlohmann::json::to_cbor({{"scene", format_scene(scene)},
-                               {"progress", simulation.progress()},
+                               {"progress", simulation.whole_progress()},
                                {"cell_values", simulation.fields().cell_values()},
                                {"cargo", simulation.fields().markers().state()},
                                {"record", monitor.record()},

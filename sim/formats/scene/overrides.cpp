@@ -108,6 +108,7 @@ void drop_conflicts(toml::table& table, std::string_view path, std::string_view 
   keep_one_of(path == "heat", {"prandtl", "diffusivity"});
   keep_one_of(path == "dye", {"schmidt", "diffusivity"});
   keep_one_of(port, {"speed", "flow_rate"});
+  keep_one_of(path.starts_with("body.") || path.starts_with("group."), {"density", "mass"});
   keep_one_of(port || path.starts_with("body."), {"temperature", "heat_flux", "conductivity"});
   if (path == "view" && key == "field" && !is_override(table.get("range")) &&
       table["field"].value_or(name_of(Scene::View{}.field)) != value.value<std::string_view>()) {

@@ -158,6 +158,29 @@ void import_files(const TableReader& table, Shape& shape) {
   }
 }
 
+/// With those of its motion, if it can have one.
+template <class Item> std::span<const Key> all_keys_of() {
+  static const std::vector<Key> keys = [] {
+    std::vector<Key> all(keys_of<Item>().begin(), keys_of<Item>().end());
+    if constexpr (requires { &Item::mobility; }) {
+      std::ranges::copy(keys_of<Mobility>(), std::back_inserter(all));
+    }
+    return all;
+  }();
+  return keys;
+}
+
+Mobility read_mobility(const TableReader& table) {
+  Mobility mobility{.move = table.table("move").read<SetPath>(),
+                    .spring = table.table("spring").read<Springs>(),
+                    .damping = table.table("damping").read<Dampers>()};
+  std::ranges::copy(table.choices("free", kAxisNames), mobility.free.begin());
+  for (const Key& key : keys_of<Mobility>()) {
+    table.read_key(key, mobility);
+  }
+  return mobility;
+}
+
 /// Reads a Body or a Region, with its shape. `name` is its default name.
 template <class Item> Item read_shaped(const TableReader& table, std::string name) {
   const std::array<Shape, kShapeNames.size()> shapes{Circle{},  Rectangle{}, Polygon{}, Stroke{},
@@ -168,11 +191,11 @@ template <class Item> Item read_shaped(const TableReader& table, std::string nam
     std::ranges::copy_if(all_keys(), std::back_inserter(keys), [](const Key& key) {
       return std::ranges::count(kShapeNames, key.table()) > 0;
     });
-    table.allow(keys_of<Item>(), keys);
+    table.allow(all_keys_of<Item>(), keys);
     table.fail("shape", "is missing");
   }
   Item item{std::move(name), shapes[*index]};
-  std::visit([&](auto& shape) { shape = table.read(shape, keys_of<Item>()); }, item.shape);
+  std::visit([&](auto& shape) { shape = table.read(shape, all_keys_of<Item>()); }, item.shape);
   for (const Key& key : keys_of<Item>()) {
     table.read_key(key, item);
   }
@@ -189,6 +212,7 @@ template <class Item> Item read_shaped(const TableReader& table, std::string nam
 
 Body read_body(const TableReader& table, std::string name) {
   Body body = read_shaped<Body>(table, std::move(name));
+  body.mobility = read_mobility(table);
   for (const TableReader& cut : table.tables("cuts")) {
     body.cuts.push_back(cut.read<Cut>());
   }
@@ -212,7 +236,10 @@ template <class Item> std::vector<Item> read_list(const TableReader& root, std::
   for (const TableReader& table : root.tables(list)) {
     Item item;
     item.name = fmt::format("{}{}", list, items.size() + 1);
-    items.push_back(table.read(item));
+    items.push_back(table.read(item, all_keys_of<Item>()));
+    if constexpr (std::is_same_v<Item, Group>) {
+      items.back().mobility = read_mobility(table);
+    }
     if constexpr (std::is_same_v<Item, Rake>) {
       items.back().to = table.get<Vec2>("to").value_or(items.back().from);
     }

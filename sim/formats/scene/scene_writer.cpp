@@ -160,11 +160,35 @@ std::string shape_lines(const Shape& shape, const std::filesystem::path& folder)
          std::visit([&](const auto& typed) { return key_lines(typed, custom); }, shape);
 }
 
+template <class Axes> std::string axes_line(std::string_view name, const Axes& axes) {
+  std::vector<std::string> parts;
+  for (const Key& key : keys_of<Axes>()) {
+    if (const KeyValue value = key.get(axes); value != KeyValue()) {
+      parts.push_back(assignment(key, value));
+    }
+  }
+  return parts.empty() ? "" : fmt::format("{} = {{ {} }}\n", name, fmt::join(parts, ", "));
+}
+
+std::string mobility_lines(const Mobility& mobility) {
+  std::vector<std::string_view> free;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    free.insert(free.end(), mobility.free[axis] ? 1 : 0, kAxisNames[axis]);
+  }
+  return key_lines(mobility, {{"move", axes_line("move", mobility.move)},
+                              {"free", free.empty() ? "" : key_line("free", free)},
+                              {"spring", axes_line("spring", mobility.spring)},
+                              {"damping", axes_line("damping", mobility.damping)}});
+}
+
 template <class Item>
 std::string list_lines(std::string_view list, const std::vector<Item>& items) {
   std::string text;
   for (const Item& item : items) {
     text += fmt::format("\n[[{}]]\n{}", list, key_lines(item));
+    if constexpr (std::is_same_v<Item, Group>) {
+      text += mobility_lines(item.mobility);
+    }
   }
   return text;
 }
@@ -203,7 +227,7 @@ std::string format_scene(const Scene& original, const std::filesystem::path& fol
     if (body.refine_chosen && domain.automatic) {
       custom["refine"] = "";
     }
-    text += "\n[[body]]\n" + key_lines(body, custom);
+    text += "\n[[body]]\n" + key_lines(body, custom) + mobility_lines(body.mobility);
   }
   for (const Region& region : scene.regions) {
     text += "\n[[region]]\n" + key_lines(region, {{"shape", shape_lines(region.shape, folder)}});

@@ -249,12 +249,23 @@ std::vector<std::string> TableReader::texts(std::string_view key) const {
 std::optional<std::size_t> TableReader::choice(std::string_view key,
                                                std::span<const std::string_view> names) const {
   const auto word = get<std::string>(key);
-  if (!word) {
-    return std::nullopt;
+  return word ? std::optional(index_among(key, *word, names)) : std::nullopt;
+}
+
+std::vector<bool> TableReader::choices(std::string_view key,
+                                       std::span<const std::string_view> names) const {
+  std::vector<bool> chosen(names.size());
+  for (const std::string& word : texts(key)) {
+    chosen[index_among(key, word, names)] = true;
   }
-  const auto found = std::ranges::find(names, lowercase(*word));
+  return chosen;
+}
+
+std::size_t TableReader::index_among(std::string_view key, const std::string& word,
+                                     std::span<const std::string_view> names) const {
+  const auto found = std::ranges::find(names, lowercase(word));
   if (found == names.end()) {
-    fail(key, fmt::format("must be one of {}, not \"{}\"", fmt::join(names, ", "), *word));
+    fail(key, fmt::format("must be one of {}, not \"{}\"", fmt::join(names, ", "), word));
   }
   return found - names.begin();
 }

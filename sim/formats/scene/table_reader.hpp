@@ -58,6 +58,9 @@ public:
   /// Whether what was saved from those files still holds: they are gone, or have not changed.
   [[nodiscard]] bool saved_copy_holds() const;
   [[nodiscard]] std::optional<Rings> rings(std::string_view key) const;
+  /// Which of `names` the key lists, in any letter case.
+  [[nodiscard]] std::vector<bool> choices(std::string_view key,
+                                          std::span<const std::string_view> names) const;
   /// The index of the key's value among `names`, in any letter case.
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view key,
                                                   std::span<const std::string_view> names) const;
@@ -67,6 +70,8 @@ public:
 private:
   [[nodiscard]] std::optional<KeyValue> value(std::string_view name, KeyType type,
                                               std::span<const std::string_view> choices) const;
+  [[nodiscard]] std::size_t index_among(std::string_view key, const std::string& word,
+                                        std::span<const std::string_view> names) const;
   [[nodiscard]] Signal signal(std::string_view key, const toml::node& node) const;
   [[nodiscard]] std::string path_to(std::string_view key) const;
 

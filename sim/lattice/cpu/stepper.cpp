@@ -14,7 +14,8 @@ namespace {
 /// The populations that leave the last three rows that were asked for.
 template <class Real> class LeavingRows {
 public:
-  LeavingRows(const StoredCells<Real>& field, int ny) : field_(&field), ny_(ny) {}
+  LeavingRows(const StoredCells<Real>& field, int ny, int x0, int x1)
+      : field_(&field), ny_(ny), x0_(std::max(x0, 0)), x1_(std::min(x1, field.pitch)) {}
 
   /// y may be one row outside the grid.
   const Real* at(int y) {
@@ -28,15 +29,15 @@ public:
     const int slot = (y + 1) % 3;
     Real* const row = ring.data() + 1 + (slot * kDirections * pitch);
     if (std::exchange(held_[slot], y) != y) {
-      find_leaving<Real>({stored, pitch}, {row, pitch}, pitch, field_->relaxation,
-                         buoyancy_of(*field_, 0, wrap(y, ny_)));
+      find_leaving<Real>({stored + x0_, pitch}, {row + x0_, pitch}, x1_ - x0_, field_->relaxation,
+                         buoyancy_of(*field_, x0_, wrap(y, ny_)));
     }
     return row;
   }
 
 private:
   const StoredCells<Real>* field_;
-  int ny_;
+  int ny_, x0_, x1_;
   std::array<int, 3> held_{-2, -2, -2};
 };
 
@@ -93,8 +94,9 @@ template <class Real> TilePlan plan_for(const Geometry& geometry, Part part, int
 
 /// `leaving` has the populations of the row below, the same row and the row above.
 template <class Real>
-void carry_stored_row(const Pass<Real>& pass, const Geometry& geometry, int scalar, int y,
-                      const std::array<const Real*, 3>& leaving) {
+void carry_stored_row(const Pass<Real>& pass, const Geometry& geometry, int scalar,
+                      const CellRange& row, const std::array<const Real*, 3>& leaving) {
+  const int y = row.y0;
   const Lattice<Real>& lattice = pass.lattice;
   const StoredCells<Real>& field = lattice.field;
   const Boundaries<Real>& b = lattice.boundaries;
@@ -103,8 +105,9 @@ void carry_stored_row(const Pass<Real>& pass, const Geometry& geometry, int scal
   };
   const Vicinity<Real> around{leaving, {held(-1), held(0), held(1)}, field.pitch, field.pitch};
   const Run<Real> target{&pass.target.at(field.first_of(scalar), 0, y), field.pitch};
-  carry_row<Real>(around.shifted(1), {target.data + 1, field.pitch}, b.nx - 2,
-                  lattice.transport.diffusivity[scalar]);
+  const int first = std::max(row.x0, 1);
+  carry_row<Real>(around.shifted(first), {target.data + first, field.pitch},
+                  std::min(row.x1, b.nx - 1) - first, lattice.transport.diffusivity[scalar]);
   const auto redo = [&](int x, CellCode /*code*/ = kSolidCell) {
     const auto by = [&](const Vicinity<Real>& own) {
       target.put(x, carry_any(lattice, pass.values[0], scalar, {x, y}, own));
@@ -112,42 +115,51 @@ void carry_stored_row(const Pass<Real>& pass, const Geometry& geometry, int scal
     x == 0 || x == b.nx - 1 ? by(StoredVicinity<Real>(lattice, scalar, {x, y}).view())
                             : by(around.shifted(x));
   };
-  with_fma([&] { for_special_cells(geometry, b, 0, b.nx, y, true, redo, redo); });
+  with_fma([&] { for_special_cells(geometry, b, row.x0, row.x1, y, true, redo, redo); });
 }
 
 } // namespace
 
-template <class Real> void Stepper<Real>::fused(const Pass<Real>& pass) const {
+template <class Real>
+void step_range(const Geometry& geometry, const Pass<Real>& pass, const CellRange& cells,
+                double* next_outflow) {
   const Lattice<Real>& lattice = pass.lattice;
   const StoredCells<Real>& field = lattice.field;
-  const int nx = lattice.boundaries.nx;
-  const int ny = lattice.boundaries.ny;
-#pragma omp parallel num_threads(geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1)
+  const int x0 = cells.x0;
+  // The padding fills the last vector.
+  const int end = cells.x1 == lattice.boundaries.nx ? pitch_for(cells.x1) : cells.x1;
+#pragma omp parallel num_threads(threads_for(cells.width(), cells.height()))
   {
     const FlushDenormals flush;
-    LeavingRows<Real> rows(field, ny);
+    LeavingRows<Real> rows(field, lattice.boundaries.ny, x0 - 1, end + 1);
 #pragma omp for schedule(static)
-    for (int y = lattice.own.y0; y < lattice.own.y1; ++y) {
+    for (int y = cells.y0; y < cells.y1; ++y) {
       const Run<Real> target{pass.target.row(y), field.pitch};
       const std::array leaving{rows.at(y - 1), rows.at(y), rows.at(y + 1)};
       for (int scalar = 0; scalar < kScalars; ++scalar) {
         if (field.scalars.has(scalar)) {
-          carry_stored_row(pass, *geometry_, scalar, y, leaving);
+          carry_stored_row(pass, geometry, scalar, {x0, y, cells.x1, y + 1}, leaving);
         }
       }
-      step_row<Real>({leaving, field.pitch, target, true, pitch_for(nx)}, field.relaxation,
-                     buoyancy_of(pass.target, 0, y));
+      step_row<Real>({{leaving[0] + x0, leaving[1] + x0, leaving[2] + x0},
+                      field.pitch,
+                      {target.data + x0, field.pitch},
+                      true,
+                      end - x0},
+                     field.relaxation, buoyancy_of(pass.target, x0, y));
       const auto redo = [&](int x, CellCode /*code*/) {
-        pass.target.collide_into(x, y, stream_into(lattice, x, y, pass.values[0], lattice.outflow),
+        pass.target.collide_into(x, y, stream_into(lattice, x, y, pass.values[0], next_outflow),
                                  pass.target.relaxation_at(x, y));
       };
       with_fma([&] {
-        for_special_cells(*geometry_, lattice.boundaries, 0, nx, y, true, redo,
+        for_special_cells(geometry, lattice.boundaries, x0, cells.x1, y, true, redo,
                           [&](int x) { clear_cells(target, x, 1, field.first_of(kHeat)); });
       });
     }
   }
 }
+template void step_range(const Geometry&, const Pass<float>&, const CellRange&, double*);
+template void step_range(const Geometry&, const Pass<double>&, const CellRange&, double*);
 
 template <class Real> void Stepper<Real>::tiled(const Pass<Real>& pass, Part part) {
   const int threads = geometry_->grid().cells() >= kThreadedCells ? thread_count() : 1;

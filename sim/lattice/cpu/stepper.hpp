@@ -9,6 +9,11 @@
 
 namespace eddyline::cpu {
 
+/// One step of some cells. Their outlets' next mean outflow goes to `next_outflow`.
+template <class Real>
+void step_range(const Geometry& geometry, const Pass<Real>& pass, const CellRange& cells,
+                double* next_outflow);
+
 /// Near walls, `fused` and `tiled` step whole rows as plain fluid, in vectors, and then redo the
 /// few cells that touch a body or an edge.
 template <class Real> class Stepper {
@@ -21,7 +26,11 @@ public:
   void walls_changed() { plans_ = {}; }
   static void cells_changed() {}
   static void split(const Pass<Real>& pass) { split_step(pass); }
-  void fused(const Pass<Real>& pass) const;
+  void fused(const Pass<Real>& pass) const {
+    const Lattice<Real>& lattice = pass.lattice;
+    step_range(*geometry_, pass, {0, lattice.own.y0, lattice.boundaries.nx, lattice.own.y1},
+               lattice.outflow);
+  }
   static int most_tiled_scalars() { return kScalars; }
   static bool tiling_pays(const Pass<Real>& /*pass*/) { return true; }
   /// Each thread walks up a strip or a patch of the grid, with a few rows for each step in cache.

@@ -3,7 +3,7 @@
 #include "sim/run/choices/numerics.hpp"
 #include "sim/run/choices/scalar_layers.hpp"
 #include "sim/scene/driving.hpp"
-#include "sim/scene/outline.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/resolution.hpp"
 #include "sim/scene/two_fluids.hpp"
 
@@ -259,7 +259,9 @@ void choose_grid(Scene& scene, CellBudget budget) {
   const double uniform = std::min(cells_of(wanted.finest()), budget.most);
   const auto refined = [](const Body& body) { return body.refine.value_or(0) > 0; };
   const auto given = [&](const Body& body) { return refined(body) && !body.refine_chosen; };
-  if (std::ranges::none_of(scene.bodies, refined) ||
+  const bool hinders_motion =
+      has_moving_bodies(scene) && (any_body_roams(scene) || !level_of_motion(scene));
+  if (std::ranges::none_of(scene.bodies, refined) || hinders_motion ||
       (uniform < budget.most && 2 * finer_cells(scene) > uniform &&
        std::ranges::none_of(scene.bodies, given))) {
     refine_bodies(scene, wanted, 0);

@@ -2,6 +2,7 @@
 
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/two_fluids.hpp"
 #include "sim/scene/units.hpp"
 
@@ -96,8 +97,9 @@ double pushed_speed(const Scene& scene, const Passage& passage) {
 }
 
 double expected_speed(const Scene& scene, const Passage& passage) {
-  const double speed = std::max({fastest_drive(scene), forced_speed(scene, passage) * passage.peak,
-                                 pushed_speed(scene, passage), buoyant_speed(scene) / 2});
+  const double speed =
+      std::max({fastest_drive(scene), forced_speed(scene, passage) * passage.peak,
+                pushed_speed(scene, passage), buoyant_speed(scene) / 2, settling_speed(scene)});
   const bool started = scene.run.start.value_or(Start::rest) != Start::rest;
   return speed > 0 && !started ? speed : std::max(speed, scene.reference.speed);
 }
@@ -132,6 +134,7 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
       std::max({scene.reference.speed / usual_speed, fastest_drive(scene) / kFastestDrive,
                 expected_speed(scene, passage) / kFastestFlow, for_tau, for_density, for_build_up,
                 for_torque, for_diffusion, buoyant_speed(scene) / kFastestDrive,
+                settling_speed(scene) / kUsualSpeed,
                 scene.second_fluid ? speed_for_fluids(scene, passage) : 0});
   // One sudden change is soon over, and is not worth a short step for the whole run.
   const double most = usual * (timing_of(scene).period ? 1024 : 8);

@@ -3,6 +3,7 @@
 #include "sim/run/choices/numerics.hpp"
 #include "sim/scene/driving.hpp"
 #include "sim/scene/heat.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/two_fluids.hpp"
 
 #include <fmt/format.h>
@@ -44,7 +45,10 @@ double natural_length(const Scene& scene) {
   const bool along_y = runs_along_y(scene);
   const Vec2 domain = scene.domain.size;
   for (const Body& body : scene.bodies) {
-    const double own = natural_length(body.shape, along_y);
+    // With no stream, a body that moves may meet the fluid from any side.
+    const bool any_way = is_moving(body) && !main_stream(scene).exists();
+    const double own = std::max(natural_length(body.shape, along_y),
+                                any_way ? natural_length(body.shape, !along_y) : 0);
     if (body.inverted || is_eraser(body) || !(own > 0)) {
       continue;
     }
@@ -64,7 +68,7 @@ double natural_length(const Scene& scene) {
 
 /// For fluid that nothing drives: the speed of free fall, or else of surface tension or diffusion.
 double speed_of_scalars(const Scene& scene) {
-  double speed = buoyant_speed(scene);
+  double speed = std::max(buoyant_speed(scene), settling_speed(scene));
   if (scene.second_fluid) {
     speed = std::max(falling_speed(scene, scene.reference.length / 2),
                      capillary_speed(scene, scene.reference.length));

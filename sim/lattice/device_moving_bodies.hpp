@@ -1,0 +1,334 @@
+// The MovingBodies of either device. Each device compiles it once.
+#pragma once
+
+#include "sim/core/error.hpp"
+#include "sim/lattice/moving_bodies.hpp"
+#include "sim/lattice/moving_cells.hpp"
+#include "sim/lattice/moving_units.hpp"
+
+namespace eddyline {
+
+/// After its first step, a tiled pass still needs this many cells round each box.
+inline constexpr int kWidestRim = 2 * (kMoveSteps - 1);
+static_assert(kMoveSteps == kWholePasses);
+
+/// MotionSettings on a device.
+struct MotionTables {
+  explicit MotionTables(const Device& on) : device(&on) {}
+
+  void assign(const MotionSettings& given, const Grid& cells, int slots) {
+    assign_shapes(given);
+    settings = given;
+    grid = cells;
+    std::vector<DeviceUnit> sent_units;
+    std::vector<MovingPart> sent_parts;
+    std::vector<MovingState> sent_states;
+    const float* next_nodes = nodes.data();
+    double perimeter = 0;
+    for (const MotionSettings::Unit& unit : settings.units) {
+      for (const auto& part : std::span(settings.parts).subspan(unit.first_part, unit.parts)) {
+        const DistanceTable& shape = *part.shape;
+        sent_parts.push_back({part.slot, static_cast<int>(sent_units.size()), next_nodes, shape.nx,
+                              shape.ny, float(1 / shape.spacing), shape.middle - unit.body.pivot,
+                              shape.half_size, shape.radius, part.area});
+        sent_states.push_back(part.state);
+        next_nodes += shape.nodes.size();
+        perimeter += shape.perimeter + 8;
+      }
+      sent_units.push_back({unit.body, unit.first_part, unit.parts});
+    }
+    if (1.45 * perimeter > kMostMovingCells) {
+      throw InputError("the outlines of the moving bodies may be at most 45,000 cells long in all");
+    }
+    units.assign(sent_units);
+    parts.assign(sent_parts);
+    states.assign(sent_states);
+    placed.reserve(sent_parts.size());
+    neighbours.reserve(sent_parts.size() * sent_parts.size());
+    contacts.reserve(sent_units.size());
+    impulses.reserve(load_index(slots));
+    sent_impulses.assign(load_index(slots), {});
+    capacity = static_cast<int>(std::min(2 * perimeter, double{kMostMovingCells}));
+    records.reserve(2 * std::size_t(capacity));
+    path.resize((kPathMoves + 1) * sent_units.size());
+    paths.reserve(path.size());
+    first_move.reset();
+    tight_count = assign_chunks(tight, 0);
+    wide_count = assign_chunks(wide, kWidestRim);
+  }
+
+  /// Each unit's set place at a change of its velocity. Those for the next change follow.
+  const Triple* paths_at(std::int64_t move) {
+    const std::int64_t wanted = settings.timed ? move : 0;
+    if (!first_move || wanted < *first_move || wanted >= *first_move + kPathMoves) {
+      for (std::size_t i = 0; i < path.size(); ++i) {
+        const std::int64_t at = wanted + std::int64_t(i / settings.units.size());
+        path[i] = settings.units[i % settings.units.size()].path(double(at * kMoveSteps));
+      }
+      paths.upload(path);
+      first_move = wanted;
+    }
+    return paths.data() + ((wanted - *first_move) * settings.units.size());
+  }
+
+  static constexpr int kPathMoves = 128;
+
+  const Device* device;
+  MotionSettings settings;
+  Grid grid;
+  Buffer<float> nodes{*device};
+  Buffer<DeviceUnit> units{*device};
+  Buffer<MovingPart> parts{*device};
+  Buffer<MovingState> states{*device};
+  Buffer<PlacedPart> placed{*device};
+  Buffer<std::uint16_t> neighbours{*device};
+  Buffer<ContactSums> contacts{*device};
+  Buffer<FixedLoad> impulses{*device};
+  std::vector<FixedLoad> sent_impulses;
+  Buffer<WallCell> records{*device}; ///< For each of two maps.
+  int capacity = 0;
+  Buffer<BoxChunk> tight{*device}, wide{*device};
+  int tight_count = 0, wide_count = 0;
+  std::vector<Triple> path;
+  Buffer<Triple> paths{*device};
+  std::optional<std::int64_t> first_move;
+
+private:
+  void assign_shapes(const MotionSettings& given) {
+    constexpr auto kShape = &MotionSettings::Part::shape;
+    if (!std::ranges::equal(settings.parts, given.parts, {}, kShape, kShape)) {
+      settings.parts.clear();
+      std::vector<float> all;
+      for (const MotionSettings::Part& part : given.parts) {
+        all.insert(all.end(), part.shape->nodes.begin(), part.shape->nodes.end());
+      }
+      nodes.assign(all);
+    }
+  }
+
+  /// Enough for each box at any angle.
+  int assign_chunks(Buffer<BoxChunk>& buffer, int more) const {
+    std::vector<BoxChunk> chunks;
+    for (int part = 0; part < std::ssize(settings.parts); ++part) {
+      const int side = static_cast<int>(2 * settings.parts[part].shape->radius) + 1 +
+                       (2 * (MovingPart::kMargin + more));
+      for (int y = 0; y < std::min(side, grid.ny); y += kTileSide) {
+        for (int x = 0; x < std::min(side, grid.nx); x += kTileSide) {
+          chunks.push_back({part, {x, y}});
+        }
+      }
+    }
+    buffer.assign(chunks);
+    return static_cast<int>(chunks.size());
+  }
+};
+
+/// `Ranges` is void, or steps whole ranges of cells faster than a kernel does cell by cell.
+template <class DeviceType, class Real, class Ranges = void>
+class DeviceMovingBodies final : public MovingBodies<Real> {
+public:
+  DeviceMovingBodies(const DeviceType& device, const Geometry& geometry)
+      : device_(&device), geometry_(&geometry) {}
+
+  void prepare(const MotionSettings& settings, const Grid& grid, std::size_t values,
+               int slots) override {
+    spare_.assign(settings, grid, slots);
+    scratch_.reserve(values);
+  }
+
+  void commit(double magnitude) override {
+    std::swap(tables_, spare_);
+    magnitude_ = kMoveSteps * 32 * magnitude;
+    for (const MotionSettings::Part& part : tables_.settings.parts) {
+      const Triple impulse = part.state.impulse * (1 / magnitude_);
+      tables_.sent_impulses[load_index(part.slot)] = {
+          std::llround(impulse.x / FixedLoad::kForceUnit),
+          std::llround(impulse.y / FixedLoad::kForceUnit),
+          std::llround(impulse.turn / FixedLoad::kMomentUnit), 0};
+    }
+    tables_.impulses.upload(tables_.sent_impulses);
+    tables_.placed.clear();
+  }
+
+  void place(const WallMap& fixed, BodyMotion<Real>* bodies, std::int64_t step) override {
+    bodies_ = bodies;
+    device_->for_each("place the bodies", unit_count(), 1, PlaceUnits<Real>{units()});
+    find_neighbours();
+    for (int map = 0; map < 2; ++map) {
+      device_->queue_copy(codes_of(map), fixed.codes, codes_.bytes() / 2);
+    }
+    used_.clear();
+    device_->for_each("draw the bodies", kTileCells, tables_.tight_count,
+                      drawing(fixed, static_cast<int>(step % kMoveSteps)));
+  }
+
+  [[nodiscard]] bool leaves_room_for_tiles() const override {
+    if constexpr (kStepsRanges) {
+      return !Ranges::round(parts()).empty();
+    }
+    return has_wide_boxes();
+  }
+
+  void keep(const Lattice<Real>& lattice) override {
+    const StoredCells<Real>& field = lattice.field;
+    device_->queue_copy(scratch_.data(), field.data,
+                        sizeof(Real) * field.values * field.pitch * field.rows.count);
+  }
+
+  void follow(const Pass<Real>& pass, std::int64_t step, int steps, bool in_place) override {
+    const Phase phase(*device_, "moving bodies");
+    Real* from = in_place ? scratch_.data() : pass.lattice.field.data;
+    Real* const result = in_place ? pass.lattice.field.data : pass.target.data;
+    [[maybe_unused]] std::vector<CellRange> ranges;
+    if constexpr (kStepsRanges) {
+      ranges = steps > 1 ? Ranges::round(parts()) : ranges;
+    }
+    Pass<Real> one = pass;
+    for (int i = 0; i < steps; ++i) {
+      const bool last = i + 1 == steps;
+      const int more = steps > 1 ? (2 * (steps - 1)) - i : -1;
+      one.lattice.field.data = from;
+      from = one.target.data =
+          last ? result : (i % 2 == 0 ? scratch_.data() : pass.lattice.field.data);
+      one.target_outflow = last ? pass.target_outflow : pass.lattice.outflow;
+      one.values[0] = pass.values[i];
+      if constexpr (kStepsRanges) {
+        Ranges::step(*geometry_, one, ranges, more);
+      }
+      step_near(one, static_cast<int>((step + i) % kMoveSteps), kStepsRanges ? -1 : more);
+    }
+    if ((step + steps) % kMoveSteps == 0) {
+      change_velocities(pass.lattice, step + steps);
+    }
+  }
+
+  [[nodiscard]] Lattice<Real> drawn_into(Lattice<Real> lattice) const override {
+    lattice.walls.codes = codes_of(map_);
+    lattice.walls.moving = records_of(map_);
+    lattice.walls.moving_records = tables_.capacity;
+    lattice.boundaries.any_moving = true;
+    return lattice;
+  }
+
+  void sample(const LoadSums<Real>& sums, std::int64_t step) const override {
+    device_->for_each("sample the bodies", parts().count, 1,
+                      SampleParts<Real>{units(), static_cast<int>(step % kMoveSteps), sums.out,
+                                        sums.per_magnitude, sums.share.cell,
+                                        -sums.still.slope.x / 3});
+  }
+
+  [[nodiscard]] std::map<int, MovingState> states() const override {
+    const std::vector<MovingState> all = tables_.states.download(parts().count);
+    const std::vector<FixedLoad> impulses = tables_.impulses.download(tables_.impulses.size());
+    std::map<int, MovingState> by_slot;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const int slot = tables_.settings.parts[i].slot;
+      (by_slot[slot] = all[i]).impulse =
+          AdvanceUnits<Real>::from_fixed(impulses[load_index(slot)], magnitude_);
+    }
+    return by_slot;
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return scratch_.bytes() + codes_.bytes() +
+           (2 * (tables_.nodes.bytes() + tables_.records.bytes()));
+  }
+
+private:
+  static constexpr bool kStepsRanges = !std::is_void_v<Ranges>;
+
+  [[nodiscard]] int unit_count() const { return static_cast<int>(tables_.settings.units.size()); }
+  [[nodiscard]] MovingParts parts() const {
+    return {tables_.grid, static_cast<int>(tables_.settings.parts.size()), tables_.parts.data(),
+            tables_.placed.data(), tables_.neighbours.data()};
+  }
+  [[nodiscard]] MovingUnits<Real> units() const {
+    return {parts(),
+            tables_.units.data(),
+            tables_.states.data(),
+            tables_.impulses.data(),
+            magnitude_,
+            tables_.contacts.data(),
+            bodies_};
+  }
+  [[nodiscard]] CellCode* codes_of(int map) const {
+    return codes_.data() + (map * codes_.size() / 2);
+  }
+  [[nodiscard]] WallCell* records_of(int map) const {
+    return tables_.records.data() + (std::ptrdiff_t{map} * tables_.capacity);
+  }
+  /// A launch that steps this many cells more takes little longer, on any grid.
+  [[nodiscard]] bool has_wide_boxes() const {
+    constexpr std::int64_t kFewCells = 1 << 16;
+    return !kStepsRanges && std::int64_t{tables_.wide_count} * kTileCells <
+                                std::max(geometry_->grid().cells() / 4, kFewCells);
+  }
+
+  /// It draws into the map that is not in use, which then becomes the one in use.
+  DrawMovingBodies drawing(const WallMap& fixed, int frame) {
+    map_ = 1 - map_;
+    return {parts(),
+            tables_.tight.data(),
+            frame,
+            tables_.settings.room,
+            fixed,
+            codes_of(map_),
+            records_of(map_),
+            tables_.capacity,
+            used_.data() + map_,
+            used_.data() + (1 - map_)};
+  }
+
+  void step_near(const Pass<Real>& pass, int frame, int more) {
+    const LoadSums<Real> sums{
+        drawn_into(pass.lattice),          pass.values[0], {}, {}, 1 / magnitude_,
+        {tables_.impulses.data(), nullptr}};
+    const int count = more >= 0 ? tables_.wide_count : tables_.tight_count;
+    device_->for_each("step near moving bodies", kTileCells, count + tables_.tight_count,
+                      StepNearMovingBodies<Real>{sums, pass.target, pass.target_outflow,
+                                                 (more >= 0 ? tables_.wide : tables_.tight).data(),
+                                                 count, more,
+                                                 drawing(pass.lattice.walls, frame + 1)});
+  }
+
+  void find_neighbours() {
+    if (parts().count > 1) {
+      device_->for_each("find neighbours", parts().count, 1,
+                        FindNeighbours{parts(), has_wide_boxes() ? kWidestRim : 0});
+    }
+  }
+
+  void change_velocities(const Lattice<Real>& lattice, std::int64_t step) {
+    const MotionSettings& settings = tables_.settings;
+    const Triple* from = tables_.paths_at(step / kMoveSteps);
+    const Relaxation<Real>& forces = lattice.field.relaxation;
+    const Fall fall{settings.gravity(double(step)),
+                    Vec2{double(forces.half_force_x), double(forces.half_force_y)} * 2};
+    device_->for_each("move the bodies", unit_count(), 1,
+                      AdvanceUnits<Real>{units(), from, from + unit_count(), fall, settings.room});
+    find_neighbours();
+    if (std::ranges::any_of(settings.units, [](const MotionSettings::Unit& unit) {
+          return dot(unit.body.free, unit.body.free) > 0;
+        })) {
+      device_->for_each(
+          "find contacts", kTileCells, tables_.tight_count,
+          FindContacts<Real>{units(), tables_.tight.data(), lattice.walls, lattice.boundaries});
+      device_->for_each("resolve contacts", unit_count(), 1,
+                        ResolveContacts<Real>{units(), settings.hold});
+    }
+  }
+
+  const DeviceType* device_;
+  const Geometry* geometry_;
+  MotionTables tables_{*device_}, spare_{*device_};
+  double magnitude_ = 1; ///< Of the impulses. A double holds each of their sums exactly.
+  BodyMotion<Real>* bodies_ = nullptr;
+  Buffer<Real> scratch_{*device_};
+  /// Two maps take turns: a step reads one, and draws the other.
+  Buffer<CellCode> codes_{*device_,
+                          std::size_t{2} * pitch_for(geometry_->grid().nx) * geometry_->grid().ny};
+  Buffer<int> used_{*device_, 2};
+  int map_ = 0;
+};
+
+} // namespace eddyline

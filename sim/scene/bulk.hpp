@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sim/scene/outline.hpp"
+
+namespace eddyline {
+
+/// Of a body as it lies in the flow, less its cuts. It is good to about 1e-4, however thin.
+Bulk bulk_of(const Body& body);
+
+/// Where the sides of the rings cross a level line, from the left.
+std::vector<double> crossings_at(const Rings& rings, double y);
+
+} // namespace eddyline
