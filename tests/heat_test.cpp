@@ -297,7 +297,7 @@ TEST(ScalarKeys, WhatContradictsItselfIsRefusedByName) {
   EXPECT_TRUE(has(refusal("heat = { prandtl = 1, diffusivity = 1 }"), "give only one"));
   EXPECT_TRUE(has(refusal("edges.top.dye = 1"), "has no meaning"));
   EXPECT_TRUE(has(refusal("region = [{ shape = 'circle', center = [1, 0], radius = 1 }]"),
-                  "or dye must be given"));
+                  "or dye or second_fluid must be given"));
 }
 
 TEST(ScalarWarnings, NameACoarseLayerAndALargeChangeOfDensity) {

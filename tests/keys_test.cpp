@@ -192,8 +192,9 @@ Words ground_for(const Key& key) {
     return {"refine=[]", "region=[{shape='circle',center=[1,0.5],radius=0.1,second_fluid=true}]",
             "body=[{name='polygon',shape='circle',center=[1,0.5],radius=0.1}]", "second_fluid={}"};
   }
-  return key.table() == "poisson" || key.path == "view.field" ? Words{"body.stroke.free=[]"}
-                                                              : Words{};
+  return key.table() == "poisson" || key.path == "view.field" || key.path == "stroke.erase"
+             ? Words{"body.stroke.free=[]"}
+             : Words{};
 }
 
 class EveryKey : public testing::Test {

@@ -77,13 +77,15 @@ TEST_P(Moving, AHeavyBodySwingsAtTheFrequencyOfItsSpringOrItsPendulum) {
               1 / pi, 1.5e-3);
 }
 
-TEST_P(Moving, ADamperTakesThePowerThatTheFluidGives) {
-  const Answer rotor(device(), built_in("savonius", {"domain.cells=[192,96]", "fluid.reynolds=100",
-                                                     "run.until=40"}));
+TEST_P(Moving, ARotorGainsTheMomentOfTheFluidLessThatOfItsDamper) {
+  const Answer rotor(device(),
+                     built_in("savonius", {"domain.cells=[208,104]", "group.rotor.inertia=0.35"}));
   const LoadHistory& group = rotor.monitor.record().groups.at(0);
-  const double omega = rotor.mean(group["omega"]);
-  EXPECT_GT(std::abs(omega), 0.5);
-  EXPECT_NEAR(rotor.mean(group["power"]) / (0.02 * omega * omega), 1, 0.15);
+  const Samples omega = group["omega"].between(rotor.monitor.window_start());
+  const double gain = 0.35 * (omega.values.back() - omega.values.front()) / omega.duration();
+  EXPECT_LT(omega.statistics().max, -0.5);
+  EXPECT_NEAR(rotor.mean(group["moment"]) / (gain + (0.004 * omega.statistics().mean)), 1, 0.05);
+  EXPECT_GT(rotor.mean(group["power"]), 0);
   EXPECT_EQ(last(rotor, "angle", 1), group["angle"].last());
   EXPECT_GT(std::abs(group["angle"].last()), 720);
 }

@@ -50,7 +50,7 @@ std::set<std::string> controls_for(const Scene& scene) {
 }
 
 TEST(Panels, HaveAControlForEveryKey) {
-  const std::set<std::string> names = controls_for(parse_scene(R"(
+  std::set<std::string> names = controls_for(parse_scene(R"(
 domain = { cells = [40, 20], surroundings = "open" }
 edges = { left = "inlet", top = "pressure" }
 poisson.method = "sor"
@@ -73,8 +73,23 @@ body = [
   { shape = "airfoil", chord = 0.2, leading_edge = [1.3, 0.7], file = "a.dat", outline = [[[0, 0], [1, 0], [0.5, 0.2]]] },
   { shape = "image", file = "a.svg", center = [1.7, 0.3], width = 0.1, outline = [[[0, 0], [1, 0], [0.5, 0.2]]] },
 ])",
-                                                               "a"));
+                                                         "a"));
+  names.merge(controls_for(parse_scene(R"(
+second_fluid = {}
+edges.left = "inlet"
+domain.cells = [40, 20]
+body = [{ shape = "circle", center = [0.5, 0.5], radius = 0.1 }])",
+                                       "b")));
+  names.merge(controls_for(parse_scene(R"(
+domain.cells = [40, 20]
+body = [{ shape = "circle", center = [0.5, 0.5], radius = 0.1, free = ["x", "y", "angle"] },
+        { shape = "circle", center = [1.5, 0.5], radius = 0.1, move.x = 0 }])",
+                                       "c")));
+  EXPECT_TRUE(names.contains("motion.free.angle"));
   for (const Key& key : all_keys()) {
+    if (key.table() == "motion" && key.member.type == KeyType::custom) {
+      continue; // Each of its axes has a control.
+    }
     // A tool chooses the shape, and saving writes the other two.
     const bool set_otherwise =
         key.name() == "shape" || key.name() == "outline" || key.name() == "file_hash";

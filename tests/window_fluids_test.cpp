@@ -17,7 +17,7 @@ TEST_F(WindowFluids, AreAddedPouredAndTiltedWithNoTextEditor) {
   ASSERT_TRUE(eventually([&] { return shown(750, 250)[2] > shown(750, 250)[0] + 50; }))
       << "the stroke is not water";
   click({"Pour.air"});
-  drive("mousemove 750 250 click 1 wait");
+  drive("mousemove 750 200 mousedown 1 sleep 0.3 mousemove 750 300 sleep 0.5 mouseup 1 wait");
   EXPECT_TRUE(eventually([&] { return shown(750, 250)[2] < 60; })) << "the water is not cut";
   click({"tab.Flow"});
   fill_in("Tilt", "90");

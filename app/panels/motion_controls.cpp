@@ -69,6 +69,12 @@ void draw_motion_controls(Ui& ui, const Item& item) {
     return;
   }
   draw_free_axes(ui, item, now);
+  ImGui::SameLine();
+  if (button("Pin it",
+             "Let it only turn, about its pivot. Drag the pivot to where the pin should be")) {
+    ui.edit([item](Scene& next) { pin(next, item); });
+    ui.controls.tool = Tool::select;
+  }
   KeyEditor path = editor_of(ui, item, now, &Mobility::move);
   KeyEditor springs = editor_of(ui, item, now, &Mobility::spring);
   KeyEditor dampers = editor_of(ui, item, now, &Mobility::damping);
@@ -84,13 +90,6 @@ void draw_motion_controls(Ui& ui, const Item& item) {
   }
   if (now.is_free()) {
     draw_mass(ui, item, now);
-  }
-  if (button("Pin it",
-             "Let it only turn, about its pivot. Drag the pivot to where the pin should be")) {
-    ui.edit([item](Scene& next) { pin(next, item); });
-    ui.controls.tool = Tool::select;
-  }
-  if (now.is_free()) {
     draw_gravity(ui);
   }
 }

@@ -284,11 +284,15 @@ private:
         drawn_into(pass.lattice),          pass.values[0], {}, {}, 1 / magnitude_,
         {tables_.impulses.data(), nullptr}};
     const int count = more >= 0 ? tables_.wide_count : tables_.tight_count;
-    device_->for_each("step near moving bodies", kTileCells, count + tables_.tight_count,
-                      StepNearMovingBodies<Real>{sums, pass.target, pass.target_outflow,
-                                                 (more >= 0 ? tables_.wide : tables_.tight).data(),
-                                                 count, more,
-                                                 drawing(pass.lattice.walls, frame + 1)});
+    const DrawMovingBodies draw = drawing(pass.lattice.walls, frame + 1);
+    const auto launch = [&]<bool Carries>() {
+      device_->for_each("step near moving bodies", kTileCells, count + tables_.tight_count,
+                        StepNearMovingBodies<Real, Carries>{
+                            sums, pass.lattice, pass.target, pass.target_outflow,
+                            (more >= 0 ? tables_.wide : tables_.tight).data(), count, more, draw});
+    };
+    pass.target.scalars.any() ? launch.template operator()<true>()
+                              : launch.template operator()<false>();
   }
 
   void find_neighbours() {

@@ -105,8 +105,9 @@ struct DrawMovingBodies {
 };
 
 /// Steps the cells near the moving bodies, and draws those for the step after.
-template <class Real> struct StepNearMovingBodies {
+template <class Real, bool Carries> struct StepNearMovingBodies {
   LoadSums<Real> sums; ///< Its lattice has the moving bodies of this step.
+  Lattice<Real> fixed;
   StoredCells<Real> target;
   double* next_outflow;
   const BoxChunk* chunks;
@@ -129,14 +130,16 @@ template <class Real> struct StepNearMovingBodies {
     const CellCode code = sums.lattice.walls.code(cell.x, cell.y);
     const bool changed = code != draw.fixed.code(cell.x, cell.y);
     if ((changed || more >= 0) && draw.moving.owns(part, cell, std::max(more, 0))) {
-      changed&& code == kSolidCell ? fill(part, cell) : step(cell, code);
+      changed&& code == kSolidCell ? fill(part, cell) : step(cell, code, changed);
     }
   }
 
-  EDDY_INLINE void step(Cell cell, CellCode code) const {
+  EDDY_INLINE void step(Cell cell, CellCode code, bool changed) const {
     const Lattice<Real>& lattice = sums.lattice;
     const auto [x, y] = cell;
-    carry_all(lattice, sums.values, target, cell);
+    if constexpr (Carries) {
+      carry_all(changed ? lattice : fixed, sums.values, target, cell);
+    }
     Populations<Real> f{};
     if (code != kSolidCell) {
       f = stream_into(lattice, x, y, sums.values, more >= 0 ? next_outflow : nullptr);
@@ -149,8 +152,8 @@ template <class Real> struct StepNearMovingBodies {
     target.collide_into(x, y, f, target.relaxation_at(x, y));
   }
 
-  /// A cell in a body is kept ready to be uncovered. It has the body's velocity, and all else from
-  /// the fluid outside the nearest wall.
+  /// A cell in a body is kept ready to be uncovered. It has the body's velocity and temperature,
+  /// and all else from the fluid outside the nearest wall.
   EDDY_INLINE void fill(int owner, Cell cell) const {
     const Lattice<Real>& lattice = sums.lattice;
     const StoredCells<Real>& field = lattice.field;
@@ -168,8 +171,8 @@ template <class Real> struct StepNearMovingBodies {
     Real weights = 0;
     Populations<Real> f{};
     std::array<Real, kScalars> scalars{};
-    EDDY_KEEP_LOOP
-    for (int q = 1; q < kDirections && depth > -1; ++q) {
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
       const auto along = Real(dot(link_of(q), out));
       const Cell next{wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
       if (along > 0 && draw.moving.grid.reaches(x + cx(q), y + cy(q)) &&
@@ -186,9 +189,13 @@ template <class Real> struct StepNearMovingBodies {
     const Real per_weight = alone ? 0 : 1 / weights;
     EDDY_UNROLL
     for (int scalar = 0; scalar < kScalars; ++scalar) {
-      if (field.scalars.has(scalar)) {
+      if (Carries && field.scalars.has(scalar)) {
+        const ScalarRule<Real>& rule = lattice.transport.bodies[draw.moving.parts[part].slot];
+        const Real beside = alone ? value_of(scalar, cell) : scalars[scalar] * per_weight;
         target.set_scalar(scalar, x, y,
-                          {alone ? value_of(scalar, cell) : scalars[scalar] * per_weight});
+                          {scalar == kHeat && rule.contact == Contact::held
+                               ? sums.values.table[rule.column]
+                               : beside});
       }
     }
     Moments<Real> flow =
@@ -200,10 +207,12 @@ template <class Real> struct StepNearMovingBodies {
 
   [[nodiscard]] EDDY_INLINE Real value_of(int scalar, Cell cell) const {
     const StoredCells<Real>& field = sums.lattice.field;
-    return field.scalars.has(scalar) ? field.at(field.first_of(scalar), cell.x, cell.y) : 0;
+    return Carries && field.scalars.has(scalar) ? field.at(field.first_of(scalar), cell.x, cell.y)
+                                                : 0;
   }
 };
 
-template <class Real> inline constexpr int kCostOf<StepNearMovingBodies<Real>> = 4;
+template <class Real, bool Carries>
+inline constexpr int kCostOf<StepNearMovingBodies<Real, Carries>> = 4;
 
 } // namespace eddyline

@@ -3,7 +3,9 @@
 
 namespace eddyline {
 
-template <class Real> inline constexpr int cuda::kLeastBlocks<StepNearMovingBodies<Real>> = 1;
+template <class Real, bool Carries>
+inline constexpr int cuda::kLeastBlocks<StepNearMovingBodies<Real, Carries>> =
+    Carries || sizeof(Real) > 4 ? 1 : 2;
 template <class Real> inline constexpr int cuda::kLeastBlocks<AdvanceUnits<Real>> = 1;
 template <class Real> inline constexpr int cuda::kLeastBlocks<ResolveContacts<Real>> = 1;
 
