@@ -76,6 +76,7 @@ body = [
                                                          "a"));
   names.merge(controls_for(parse_scene(R"(
 second_fluid = {}
+region = [{ shape = "circle", center = [1, 0.5], radius = 0.1, second_fluid = true }]
 edges.left = "inlet"
 domain.cells = [40, 20]
 body = [{ shape = "circle", center = [0.5, 0.5], radius = 0.1 }])",
