@@ -263,7 +263,7 @@ public:
 
 private:
   template <template <class, class...> class Of, class... Rest>
-  static const Of<float, Rest...>& in_fp32(const Of<Real, Rest...>& value) {
+  static Of<float, Rest...> in_fp32(const Of<Real, Rest...>& value) {
     if constexpr (std::is_same_v<Real, float>) {
       return value;
     } else {
