@@ -286,10 +286,11 @@ private:
     const int count = more >= 0 ? tables_.wide_count : tables_.tight_count;
     const DrawMovingBodies draw = drawing(pass.lattice.walls, frame + 1);
     const auto launch = [&]<bool Carries>() {
-      device_->for_each("step near moving bodies", kTileCells, count + tables_.tight_count,
-                        StepNearMovingBodies<Real, Carries>{
-                            sums, pass.lattice, pass.target, pass.target_outflow,
-                            (more >= 0 ? tables_.wide : tables_.tight).data(), count, more, draw});
+      device_->for_each(
+          "step near moving bodies", kTileCells, count + tables_.tight_count,
+          StepNearMovingBodies<Real, Carries>{sums, pass.lattice, pass.target, pass.target_outflow,
+                                              (more >= 0 ? tables_.wide : tables_.tight).data(),
+                                              tables_.tight_count, more, draw});
     };
     pass.target.scalars.any() ? launch.template operator()<true>()
                               : launch.template operator()<false>();

@@ -111,26 +111,31 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
   StoredCells<Real> target;
   double* next_outflow;
   const BoxChunk* chunks;
-  int chunk_count;
+  int drawn_chunks;
   /// It steps every cell in the boxes, which grow by this many cells. With -1, it steps only the
   /// cells that the moving bodies change.
   int more;
   DrawMovingBodies draw;
 
   EDDY_INLINE void operator()(int place, int index) const {
-    if (index >= chunk_count) {
-      draw(place, index - chunk_count);
-      return;
+    // A launch waits for its slowest thread, so two sets of threads share the work of a cell.
+    const bool paired = index < 2 * drawn_chunks;
+    const bool draws = paired && index % 2 == 1;
+    const int number = paired ? index / 2 : index - drawn_chunks;
+    const BoxChunk& chunk = (draws ? draw.chunks : chunks)[number];
+    const int rim = draws ? 0 : std::max(more, 0);
+    if (draws) {
+      draw(place, number);
     }
     Cell cell{};
-    const int part = chunks[index].part;
-    if (!draw.moving.find_cell(chunks[index], place, std::max(more, 0), cell)) {
+    if (!draw.moving.find_cell(chunk, place, rim, cell)) {
       return;
     }
     const CellCode code = sums.lattice.walls.code(cell.x, cell.y);
-    const bool changed = code != draw.fixed.code(cell.x, cell.y);
-    if ((changed || more >= 0) && draw.moving.owns(part, cell, std::max(more, 0))) {
-      changed&& code == kSolidCell ? fill(part, cell) : step(cell, code, changed);
+    const bool changed = code != fixed.walls.code(cell.x, cell.y);
+    if ((changed && code == kSolidCell) == draws && (changed || more >= 0) &&
+        draw.moving.owns(chunk.part, cell, rim)) {
+      draws ? fill(chunk.part, cell) : step(cell, code, changed);
     }
   }
 
@@ -169,7 +174,8 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
     const Vec2 out = depth > -1 ? draw.moving.distance(part, draw.frame - 1, cell).slope() : Vec2{};
 
     Real weights = 0;
-    Populations<Real> f{};
+    const int of_flow = values_of(field.relaxation.collision);
+    std::array<Real, kDirections> stored{};
     std::array<Real, kScalars> scalars{};
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
@@ -178,8 +184,9 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
       if (along > 0 && draw.moving.grid.reaches(x + cx(q), y + cy(q)) &&
           !lattice.walls.solid(next.x, next.y)) {
         const Real share = weight<Real>(q) * along;
-        const Populations<Real> there = field.leaving(next.x, next.y);
-        f = each_direction<Real>([&](int k) { return f[k] + (share * there[k]); });
+        stored = each_direction<Real>([&](int value) {
+          return value < of_flow ? stored[value] + (share * field.at(value, next.x, next.y)) : 0;
+        });
         scalars = {scalars[kHeat] + (share * value_of(kHeat, next)),
                    scalars[kDye] + (share * value_of(kDye, next))};
         weights += share;
@@ -200,9 +207,16 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
     }
     Moments<Real> flow =
         b.body_flow(b.bodies[draw.moving.parts[part].slot], Real(x), Real(y), sums.values);
-    flow.density = alone ? field.flow(x, y).density : moments(f).density * per_weight;
-    target.set_leaving(x, y, each_direction<Real>([&](int q) { return f[q] * per_weight; }));
-    target.set_flow(x, y, flow);
+    with_storage(field.relaxation, [&]<class M>(M) {
+      Stored<M, Real> mean{};
+      EDDY_UNROLL
+      for (int value = 0; value < M::kValues; ++value) {
+        mean[value] = stored[value] * per_weight;
+      }
+      const Relaxation<Real> forces = target.relaxation_at(x, y);
+      flow.density = M::flow(alone ? field.template load<M>(x, y) : mean, forces).density;
+      target.store(x, y, M::with_flow(mean, flow, forces));
+    });
   }
 
   [[nodiscard]] EDDY_INLINE Real value_of(int scalar, Cell cell) const {
