@@ -50,6 +50,15 @@ TEST(Eraser, ACutMovesWithItsBodyAndLeavesNothingBehind) {
   EXPECT_EQ(parse_scene(format_scene(session.scene()), "saved").bodies, session.scene().bodies);
 }
 
+TEST(Eraser, CutsAMovingBodyWhereItIs) {
+  Scene scene = built_in("spring-cylinder");
+  const Poses poses{{"cylinder", {{3.5, 4}, {0, 2}, 90}}};
+  Eraser(scene, {3.5, 4}, 0.1).move_to({3.5, 4}, poses)(scene);
+  EXPECT_TRUE(scene.bodies[0].cuts.empty());
+  Eraser(scene, {3.5, 6.4}, 0.1).move_to({3.5, 6.4}, poses)(scene);
+  EXPECT_LT(length(scene.bodies[0].cuts.at(0).points.at(0) - Vec2{3.9, 4}), 1e-6);
+}
+
 TEST(Eraser, RemovesABodyOnlyWhenNothingIsLeftOfIt) {
   Session session = session_with({{"dot", Circle{{10, 10}, 2}}, {"disc", Circle{{30, 20}, 6}}});
   erase_along(session, {{10, 5}, {10, 15}}, 3);

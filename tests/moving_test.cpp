@@ -146,6 +146,31 @@ TEST_P(Moving, APaddleKeepsTheDyeAndATowedHotBodyGivesTheHeatOfAHeldOne) {
               1, 0.03);
 }
 
+TEST_P(Moving, ThePoissonSolveGivesThePressureOfTheLattice) {
+  for (const Words& motion : {Words{"body.disc.move.x='0.5 * (1 - cos(t))'"},
+                              {"body=[{shape='stroke',points=[[2.65,3],[3.35,3]],radius=0.2,move."
+                               "angle='60 * (1 - cos(t))'}]"},
+                              {"body.disc.move.y='0.5 * (1 - cos(t))'", "body.disc.refine=1",
+                               "edges.left=inlet", "edges.right=outlet", "edges.top=slip",
+                               "edges.bottom=slip", "domain.surroundings=open"}}) {
+    Words settings{"body.disc.free=[]",  "poisson.pressure=true",
+                   "run.until=6.3",      "domain.cells=[144,144]",
+                   "lattice.speed=0.03", "probe=[{at=[2.3,3.3]},{at=[3.9,2.75]},{at=[3.2,2.2]}]"};
+    settings.insert(settings.end(), motion.begin(), motion.end());
+    Answer tank(device(), kTank, settings);
+    tank.monitor.sample_now();
+    const auto drop = [&](FigureIn<kPointFigures> figure, int probe) {
+      return tank.monitor.probes()[0][figure].last() - tank.monitor.probes()[probe][figure].last();
+    };
+    const double size = std::max(std::abs(drop("p", 1)), std::abs(drop("p", 2)));
+    EXPECT_GT(size, 0.02);
+    for (const int probe : {1, 2}) {
+      EXPECT_NEAR(drop("p_poisson", probe), drop("p", probe), 0.12 * size)
+          << motion[0]; // The lattice's has sound in it.
+    }
+  }
+}
+
 TEST_P(Moving, GoesOnFromACheckpointOrAMomentWithTheSameBitsAndResets) {
   const Folder folder;
   Simulation simulation =
@@ -197,8 +222,7 @@ TEST(MovingScene, RefusesAMotionThatContradictsItself) {
            {{"body.disc.inverted=true"}, "a body that moves cannot have it"},
            {{"body.disc.free=[]", "body.disc.move.x='1 / (t - 3)'"}, "move.x has no finite value"},
            {{"opening=[{from=[3,3.5],to=[3.5,3]}]"}, "which moves"},
-           {{"second_fluid.density=5"}, "two fluids and moving bodies"},
-           {{"poisson.pressure=true"}, "moving bodies and the Poisson solves"}}) {
+           {{"second_fluid.density=5"}, "two fluids and moving bodies"}}) {
     EXPECT_TRUE(has(message_of([&] { parse_scene(kTank, "test", settings); }), message));
   }
   EXPECT_TRUE(has(message_of([] {

@@ -65,16 +65,16 @@ void draw_motion_controls(Ui& ui, const Item& item) {
       ui.edit([item, kind](Scene& next) { set_motion(next, item, MotionKind(*kind)); });
     }
   }
-  if (!now.moves()) {
-    return;
-  }
-  draw_free_axes(ui, item, now);
-  ImGui::SameLine();
-  if (button("Pin it",
+  if (refusal_of(ui.scene, Capability::moving_bodies).empty() &&
+      button("Pin it",
              "Let it only turn, about its pivot. Drag the pivot to where the pin should be")) {
     ui.edit([item](Scene& next) { pin(next, item); });
     ui.controls.tool = Tool::select;
   }
+  if (!now.moves()) {
+    return;
+  }
+  draw_free_axes(ui, item, now);
   KeyEditor path = editor_of(ui, item, now, &Mobility::move);
   KeyEditor springs = editor_of(ui, item, now, &Mobility::spring);
   KeyEditor dampers = editor_of(ui, item, now, &Mobility::damping);

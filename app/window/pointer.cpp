@@ -87,6 +87,7 @@ Edit finish_polygon(const Scene& scene, Controls& controls) {
 Edit Pointer::handle(const InputEvent& event, const Canvas& canvas, const Scene& scene,
                      const Poses& poses, Controls& controls, bool free) {
   using Kind = InputEvent::Kind;
+  poses_ = poses;
   if (drag_) {
     if (event.kind == Kind::move) {
       return move(*drag_, event.at, canvas, scene, controls);
@@ -129,7 +130,7 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
     drag.name = unused_name(scene.bodies, "stroke");
     return put(&Scene::bodies, Body{drag.name, Stroke{{point}, radius}});
   case Tool::erase:
-    return drag.eraser.emplace(scene, point, radius).move_to(point);
+    return drag.eraser.emplace(scene, point, radius).move_to(point, poses_);
   case Tool::opening:
     drag.opening = dragged_opening(scene, point, point, em(1.2F) * canvas.scale());
     controls.opening = drag.opening ? drag.opening->rule.site.path : std::vector<Vec2>{};
@@ -262,7 +263,7 @@ Edit Pointer::move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene
     controls.ruler = {drag.start, point};
     return {};
   case Tool::erase:
-    return drag.eraser->move_to(point);
+    return drag.eraser->move_to(point, poses_);
   case Tool::paint:
     return edit_item(&Scene::bodies, drag.name,
                      [point](Body& body) { std::get<Stroke>(body.shape).points.push_back(point); });

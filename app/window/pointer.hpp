@@ -56,6 +56,7 @@ private:
 
   std::optional<Drag> drag_;
   std::optional<Grip> grip_;
+  Poses poses_; ///< At the last event.
 };
 
 /// Makes a body of the corners that have been clicked, if there are enough, and forgets them.

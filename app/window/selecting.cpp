@@ -35,10 +35,8 @@ SelectDrag::SelectDrag(Vec2 at, bool adds, const Canvas& canvas, const Scene& sc
     }
     if (at_present && body != nullptr && !adds && !controls.paused && poses.contains(body->name) &&
         mobility_of(scene, *body).is_free()) {
-      const Motion& pose = poses.at(body->name);
       holds_ = Hold::nothing;
-      pull_ = {body->name, pose.pivot + rotated(start_ - pose.pivot - pose.shift, -pose.degrees),
-               start_};
+      pull_ = {body->name, poses.at(body->name).undo(start_), start_};
     }
   }
   controls.select(selection_);

@@ -179,6 +179,9 @@ public:
         moving_->follow(pass, first, int(state_.step - first), scheme == Scheme::split);
       }
       stepper_.cells_changed();
+      if (moving_ && state_.step % kMoveSteps == 0) {
+        moving_->change_velocities(pass.lattice, state_.step);
+      }
     }
     flow_changed();
   }

@@ -44,7 +44,9 @@ struct MotionTables {
     parts.assign(sent_parts);
     states.assign(sent_states);
     placed.reserve(sent_parts.size());
-    neighbours.reserve(sent_parts.size() * sent_parts.size());
+    tile_parts.reserve(std::size_t{2} * grid.tiles() *
+                       divide_up(int(sent_parts.size()), TilesOfParts::kWordBits));
+    tile_lists.reserve(std::size_t{2} * (grid.tiles() + 1));
     contacts.reserve(sent_units.size());
     impulses.reserve(load_index(slots));
     sent_impulses.assign(load_index(slots), {});
@@ -53,8 +55,14 @@ struct MotionTables {
     path.resize((kPathMoves + 1) * sent_units.size());
     paths.reserve(path.size());
     first_move.reset();
-    tight_count = assign_chunks(tight, 0);
-    wide_count = assign_chunks(wide, kWidestRim);
+    most_tight = most_tiles(0);
+    most_wide = most_tiles(kWidestRim);
+  }
+
+  [[nodiscard]] TilesOfParts tiles(bool wide) const {
+    int* count = tile_lists.data() + (wide ? tile_lists.size() / 2 : 0);
+    return {wide ? kWidestRim : 0, tile_parts.data() + (wide ? tile_parts.size() / 2 : 0),
+            count + 1, count};
   }
 
   /// Each unit's set place at a change of its velocity. Those for the next change follow.
@@ -81,14 +89,15 @@ struct MotionTables {
   Buffer<MovingPart> parts{*device};
   Buffer<MovingState> states{*device};
   Buffer<PlacedPart> placed{*device};
-  Buffer<std::uint16_t> neighbours{*device};
+
   Buffer<ContactSums> contacts{*device};
   Buffer<FixedLoad> impulses{*device};
   std::vector<FixedLoad> sent_impulses;
   Buffer<WallCell> records{*device}; ///< For each of two maps.
   int capacity = 0;
-  Buffer<BoxChunk> tight{*device}, wide{*device};
-  int tight_count = 0, wide_count = 0;
+  Buffer<std::uint32_t> tile_parts{*device}; ///< For each of two TilesOfParts, as is the next.
+  Buffer<int> tile_lists{*device};
+  int most_tight = 0, most_wide = 0; ///< About the most tiles in their lists.
   std::vector<Triple> path;
   Buffer<Triple> paths{*device};
   std::optional<std::int64_t> first_move;
@@ -106,20 +115,12 @@ private:
     }
   }
 
-  /// Enough for each box at any angle.
-  int assign_chunks(Buffer<BoxChunk>& buffer, int more) const {
-    std::vector<BoxChunk> chunks;
-    for (int part = 0; part < std::ssize(settings.parts); ++part) {
-      const int side = static_cast<int>(2 * settings.parts[part].shape->radius) + 1 +
-                       (2 * (MovingPart::kMargin + more));
-      for (int y = 0; y < std::min(side, grid.ny); y += kTileSide) {
-        for (int x = 0; x < std::min(side, grid.nx); x += kTileSide) {
-          chunks.push_back({part, {x, y}});
-        }
-      }
+  [[nodiscard]] int most_tiles(int more) const {
+    double sum = 0;
+    for (const MotionSettings::Part& part : settings.parts) {
+      sum += std::pow(1 + (2 * (part.shape->radius + MovingPart::kMargin + more) / kTileSide), 2);
     }
-    buffer.assign(chunks);
-    return static_cast<int>(chunks.size());
+    return static_cast<int>(std::min(std::ceil(sum), double(grid.tiles())));
   }
 };
 
@@ -153,12 +154,12 @@ public:
   void place(const WallMap& fixed, BodyMotion<Real>* bodies, std::int64_t step) override {
     bodies_ = bodies;
     device_->for_each("place the bodies", unit_count(), 1, PlaceUnits<Real>{units()});
-    find_neighbours();
+    find_tiles();
     for (int map = 0; map < 2; ++map) {
       device_->queue_copy(codes_of(map), fixed.codes, codes_.bytes() / 2);
     }
     used_.clear();
-    device_->for_each("draw the bodies", kTileCells, tables_.tight_count,
+    device_->for_each("draw the bodies", kTileCells, rows_for(false),
                       drawing(fixed, static_cast<int>(step % kMoveSteps)));
   }
 
@@ -166,7 +167,9 @@ public:
     if constexpr (kStepsRanges) {
       return !Ranges::round(parts()).empty();
     }
-    return has_wide_boxes();
+    // A launch that steps this many cells more takes little longer, on any grid.
+    constexpr int kFewTiles = 256;
+    return tables_.most_wide < std::max(3 * tables_.grid.tiles() / 5, kFewTiles);
   }
 
   void keep(const Lattice<Real>& lattice) override {
@@ -195,10 +198,29 @@ public:
       if constexpr (kStepsRanges) {
         Ranges::step(*geometry_, one, ranges, more);
       }
-      step_near(one, static_cast<int>((step + i) % kMoveSteps), kStepsRanges ? -1 : more);
+      const bool steps_rest = !kStepsRanges && steps > 1;
+      one.target_outflow = steps_rest ? one.target_outflow : nullptr;
+      step_near(one, static_cast<int>((step + i) % kMoveSteps), steps_rest, last ? more : 0);
     }
-    if ((step + steps) % kMoveSteps == 0) {
-      change_velocities(pass.lattice, step + steps);
+  }
+
+  void change_velocities(const Lattice<Real>& lattice, std::int64_t step) override {
+    const MotionSettings& settings = tables_.settings;
+    const Triple* from = tables_.paths_at(step / kMoveSteps);
+    const Relaxation<Real>& forces = lattice.field.relaxation;
+    const Fall fall{settings.gravity(double(step)),
+                    Vec2{double(forces.half_force_x), double(forces.half_force_y)} * 2};
+    device_->for_each("move the bodies", unit_count(), 1,
+                      AdvanceUnits<Real>{units(), from, from + unit_count(), fall, settings.room});
+    find_tiles();
+    if (std::ranges::any_of(settings.units, [](const MotionSettings::Unit& unit) {
+          return dot(unit.body.free, unit.body.free) > 0;
+        })) {
+      device_->for_each(
+          "find contacts", kTileCells, rows_for(false),
+          FindContacts<Real>{units(), rows_for(false), lattice.walls, lattice.boundaries});
+      device_->for_each("resolve contacts", unit_count(), 1,
+                        ResolveContacts<Real>{units(), settings.hold});
     }
   }
 
@@ -231,7 +253,7 @@ public:
 
   [[nodiscard]] std::size_t bytes() const override {
     return scratch_.bytes() + codes_.bytes() +
-           (2 * (tables_.nodes.bytes() + tables_.records.bytes()));
+           (2 * (tables_.tile_parts.bytes() + tables_.nodes.bytes() + tables_.records.bytes()));
   }
 
 private:
@@ -239,8 +261,9 @@ private:
 
   [[nodiscard]] int unit_count() const { return static_cast<int>(tables_.settings.units.size()); }
   [[nodiscard]] MovingParts parts() const {
-    return {tables_.grid, static_cast<int>(tables_.settings.parts.size()), tables_.parts.data(),
-            tables_.placed.data(), tables_.neighbours.data()};
+    return {tables_.grid,         static_cast<int>(tables_.settings.parts.size()),
+            tables_.parts.data(), tables_.placed.data(),
+            tables_.tiles(false), tables_.tiles(true)};
   }
   [[nodiscard]] MovingUnits<Real> units() const {
     return {parts(),
@@ -257,18 +280,20 @@ private:
   [[nodiscard]] WallCell* records_of(int map) const {
     return tables_.records.data() + (std::ptrdiff_t{map} * tables_.capacity);
   }
-  /// A launch that steps this many cells more takes little longer, on any grid.
-  [[nodiscard]] bool has_wide_boxes() const {
-    constexpr std::int64_t kFewCells = 1 << 16;
-    return !kStepsRanges && std::int64_t{tables_.wide_count} * kTileCells <
-                                std::max(geometry_->grid().cells() / 4, kFewCells);
+  /// The rows of a launch over a list of tiles. Only a CPU knows how long the list is.
+  [[nodiscard]] int rows_for(bool wide) const {
+    constexpr int kMostRows = 1024;
+    if constexpr (DeviceType::kIsHost) {
+      return std::max(*tables_.tiles(wide).count, 1);
+    }
+    return std::min(wide ? tables_.most_wide : tables_.most_tight, kMostRows);
   }
 
   /// It draws into the map that is not in use, which then becomes the one in use.
   DrawMovingBodies drawing(const WallMap& fixed, int frame) {
     map_ = 1 - map_;
     return {parts(),
-            tables_.tight.data(),
+            rows_for(false),
             frame,
             tables_.settings.room,
             fixed,
@@ -279,48 +304,33 @@ private:
             used_.data() + (1 - map_)};
   }
 
-  void step_near(const Pass<Real>& pass, int frame, int more) {
+  void step_near(const Pass<Real>& pass, int frame, bool steps_rest, int reach) {
     const LoadSums<Real> sums{
         drawn_into(pass.lattice),          pass.values[0], {}, {}, 1 / magnitude_,
         {tables_.impulses.data(), nullptr}};
-    const int count = more >= 0 ? tables_.wide_count : tables_.tight_count;
     const DrawMovingBodies draw = drawing(pass.lattice.walls, frame + 1);
+    const int walls = divide_up(tables_.capacity, kTileCells);
+    const int before_rest = walls + (2 * draw.rows);
+    const std::array first_row{0, walls, walls + draw.rows, before_rest,
+                               before_rest + (steps_rest ? rows_for(true) : 0)};
     const auto launch = [&]<bool Carries>() {
-      device_->for_each(
-          "step near moving bodies", kTileCells, count + tables_.tight_count,
-          StepNearMovingBodies<Real, Carries>{sums, pass.lattice, pass.target, pass.target_outflow,
-                                              (more >= 0 ? tables_.wide : tables_.tight).data(),
-                                              tables_.tight_count, more, draw});
+      using Step = StepNearMovingBodies<Real, Carries>;
+      const Step step{sums, pass.lattice, pass.target, pass.target_outflow, first_row, reach, draw};
+      // A CPU's threads share the rows of a launch evenly only if all have the same job.
+      constexpr int kTogether = DeviceType::kIsHost ? 1 : kMovingJobs;
+      for (int job = 0; job < kMovingJobs; job += kTogether) {
+        device_->for_each("step near moving bodies", kTileCells,
+                          first_row[job + kTogether] - first_row[job],
+                          FromRow<Step>{first_row[job], step});
+      }
     };
     pass.target.scalars.any() ? launch.template operator()<true>()
                               : launch.template operator()<false>();
   }
 
-  void find_neighbours() {
-    if (parts().count > 1) {
-      device_->for_each("find neighbours", parts().count, 1,
-                        FindNeighbours{parts(), has_wide_boxes() ? kWidestRim : 0});
-    }
-  }
-
-  void change_velocities(const Lattice<Real>& lattice, std::int64_t step) {
-    const MotionSettings& settings = tables_.settings;
-    const Triple* from = tables_.paths_at(step / kMoveSteps);
-    const Relaxation<Real>& forces = lattice.field.relaxation;
-    const Fall fall{settings.gravity(double(step)),
-                    Vec2{double(forces.half_force_x), double(forces.half_force_y)} * 2};
-    device_->for_each("move the bodies", unit_count(), 1,
-                      AdvanceUnits<Real>{units(), from, from + unit_count(), fall, settings.room});
-    find_neighbours();
-    if (std::ranges::any_of(settings.units, [](const MotionSettings::Unit& unit) {
-          return dot(unit.body.free, unit.body.free) > 0;
-        })) {
-      device_->for_each(
-          "find contacts", kTileCells, tables_.tight_count,
-          FindContacts<Real>{units(), tables_.tight.data(), lattice.walls, lattice.boundaries});
-      device_->for_each("resolve contacts", unit_count(), 1,
-                        ResolveContacts<Real>{units(), settings.hold});
-    }
+  void find_tiles() {
+    for_each_index(*device_, "find the bodies' tiles", tables_.grid.tiles(),
+                   FindTilesOfParts{parts()});
   }
 
   const DeviceType* device_;

@@ -268,20 +268,25 @@ template <class Real, class Cells> struct AddBodyLoads {
 
   /// The links of a cell on one body are added to the totals together.
   EDDY_INLINE void add_links(const Exchange& cell) const {
-    const WallCell& wall = *cell.wall;
-    Load sum;
-    int slot = -1;
+    const WallCell wall = *cell.wall;
+    const Exchange copy{&wall, cell.center, cell.leaving, cell.arriving}; // It stays in registers.
+    unsigned left = 0;
+    EDDY_UNROLL
+    for (int q = 1; q < kDirections; ++q) {
+      left |= unsigned{wall.cut(q)} << q;
+    }
     EDDY_KEEP_LOOP
-    for (int q = 1; q <= kDirections; ++q) {
-      const bool cut = q < kDirections && wall.cut(q);
-      if (slot >= 0 && (q == kDirections || (cut && wall.body[q - 1] != slot))) {
-        sums.add(load_index(slot), sum);
-        sum = {};
+    while (left != 0) {
+      const int slot = cell.wall->body[lowest_bit(left) - 1];
+      Load sum;
+      EDDY_UNROLL
+      for (int q = 1; q < kDirections; ++q) {
+        if (wall.cut(q) && wall.body[q - 1] == slot) {
+          sum.add(on_link(copy, q));
+          left &= ~(1U << q);
+        }
       }
-      if (cut) {
-        slot = wall.body[q - 1];
-        sum.add(on_link(cell, q));
-      }
+      sums.add(load_index(slot), sum);
     }
   }
 };

@@ -21,6 +21,8 @@ public:
   virtual void keep(const Lattice<Real>& lattice) = 0;
   /// Corrects a pass that started at `step`. It may write over the pass's source.
   virtual void follow(const Pass<Real>& pass, std::int64_t step, int steps, bool in_place) = 0;
+  /// Call it at each multiple of kMoveSteps. The next pass need not wait for it.
+  virtual void change_velocities(const Lattice<Real>& lattice, std::int64_t step) = 0;
 
   /// The lattice with the moving bodies in its walls.
   [[nodiscard]] virtual Lattice<Real> drawn_into(Lattice<Real> lattice) const = 0;

@@ -10,7 +10,7 @@ namespace eddyline {
 
 struct DrawMovingBodies {
   MovingParts moving;
-  const BoxChunk* chunks;
+  int rows; ///< Of its launch.
   int frame;
   Box room;
   WallMap fixed;
@@ -19,20 +19,20 @@ struct DrawMovingBodies {
   int capacity;
   int *used, *next_used; ///< It clears the count of the other map.
 
-  EDDY_INLINE void operator()(int place, int index) const {
-    if (place == 0 && index == 0) {
+  EDDY_INLINE void operator()(int place, int row) const {
+    if (place == 0 && row == 0) {
       *next_used = 0;
     }
-    if (Cell cell{}; moving.find_own_cell(chunks[index], place, 0, cell)) {
-      codes[fixed.codes_from(cell.x, cell.y) - fixed.codes] = code_of(chunks[index].part, cell);
-    }
+    moving.for_cells(moving.tight, place, row, rows, [&](Cell cell) {
+      codes[fixed.codes_from(cell.x, cell.y) - fixed.codes] = code_of(cell);
+    });
   }
 
-  [[nodiscard]] EDDY_INLINE CellCode code_of(int owner, Cell cell) const {
+  [[nodiscard]] EDDY_INLINE CellCode code_of(Cell cell) const {
     const CellCode under = fixed.code(cell.x, cell.y);
     bool solid = under == kSolidCell;
     bool near = false;
-    moving.for_parts_at(owner, cell, [&](int part) {
+    moving.for_parts_at(cell, 0, [&](int part) {
       const NearDistance distance = moving.distance(part, frame, cell);
       const float here = distance.at(0, 0);
       solid = solid || (here < 0 && in_room(distance, cell, kRest, 0) < 0);
@@ -44,7 +44,7 @@ struct DrawMovingBodies {
     const WallCell* old = fixed.wall(under, cell.x, cell.y);
     WallCell wall = old != nullptr ? *old : WallCell{cell.x, cell.y, {}, {}};
     bool cuts = false;
-    moving.for_parts_at(owner, cell, [&](int part) { cuts = cut(wall, part) || cuts; });
+    moving.for_parts_at(cell, 0, [&](int part) { cuts = cut(wall, part) || cuts; });
     const int record = cuts ? AtomicRef<int>(*used).fetch_add(1, kRelaxed) : capacity;
     if (record >= capacity) {
       return cuts ? kSolidCell : under;
@@ -71,15 +71,21 @@ struct DrawMovingBodies {
     const Cell cell{wall.x, wall.y};
     const NearDistance distance = moving.distance(part, frame, cell);
     const float here = in_room(distance, cell, kRest, 0);
+    if (here >= kLongestLink) {
+      return false;
+    }
+    const auto along_links = [&](float share) {
+      return each_direction<float>([&](int q) { return in_room(distance, cell, q, share); });
+    };
+    const Populations<float> half_way = along_links(0.5F);
+    const Populations<float> beyond = along_links(1);
     bool any = false;
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
-      if (here < (cx(q) * cy(q) != 0 ? kLongestLink : 1.1F) &&
+      if ((cx(q) * cy(q) != 0 || here < 1.1F) &&
           moving.grid.reaches(cell.x + cx(q), cell.y + cy(q))) {
         const auto length =
-            static_cast<int>(WallCell::kWholeLink * first_zero(here, [&](float share) {
-                               return in_room(distance, cell, q, share);
-                             }));
+            static_cast<int>(WallCell::kWholeLink * first_zero(here, half_way[q], beyond[q]));
         if (length >= 0 && (!wall.cut(q) || length < wall.distance[q - 1])) {
           wall.distance[q - 1] = std::uint16_t(std::max(length, 1));
           wall.body[q - 1] = std::uint16_t(moving.parts[part].slot);
@@ -92,10 +98,9 @@ struct DrawMovingBodies {
 
   /// The share of a link that lies before the wall, or -1. A thin edge may lie between two fluid
   /// cells. Rounding may put a solid cell just outside the body as its neighbour sees it.
-  template <class Along> EDDY_INLINE static float first_zero(float here, const Along& along) {
+  EDDY_INLINE static float first_zero(float here, float half_way, float beyond) {
     constexpr float kRounding = 1e-3F;
-    const float half_way = along(0.5F);
-    const float there = half_way < 0 ? half_way : along(1);
+    const float there = half_way < 0 ? half_way : beyond;
     if (there >= 0) {
       return there < kRounding ? 1 : -1;
     }
@@ -104,39 +109,67 @@ struct DrawMovingBodies {
   }
 };
 
+/// The jobs of one step near the moving bodies. A launch waits for its slowest thread, so each job
+/// has threads of its own. The slowest come first.
+enum MovingJob : std::uint8_t { kStepWalls, kDrawNext, kFillSolids, kStepRest, kMovingJobs };
+
 /// Steps the cells near the moving bodies, and draws those for the step after.
 template <class Real, bool Carries> struct StepNearMovingBodies {
   LoadSums<Real> sums; ///< Its lattice has the moving bodies of this step.
   Lattice<Real> fixed;
   StoredCells<Real> target;
   double* next_outflow;
-  const BoxChunk* chunks;
-  int drawn_chunks;
-  /// It steps every cell in the boxes, which grow by this many cells. With -1, it steps only the
-  /// cells that the moving bodies change.
-  int more;
+  std::array<int, kMovingJobs + 1> first_row; ///< By job.
+  /// If this is above 0, the cells that are further than this from every box stay as they are.
+  int reach;
   DrawMovingBodies draw;
 
-  EDDY_INLINE void operator()(int place, int index) const {
-    // A launch waits for its slowest thread, so two sets of threads share the work of a cell.
-    const bool paired = index < 2 * drawn_chunks;
-    const bool draws = paired && index % 2 == 1;
-    const int number = paired ? index / 2 : index - drawn_chunks;
-    const BoxChunk& chunk = (draws ? draw.chunks : chunks)[number];
-    const int rim = draws ? 0 : std::max(more, 0);
-    if (draws) {
-      draw(place, number);
+  EDDY_INLINE void operator()(int place, int row) const {
+    const MovingParts& moving = draw.moving;
+    const WallMap& walls = sums.lattice.walls;
+    if (row >= first_row[kDrawNext] && row < first_row[kFillSolids]) {
+      draw(place, row - first_row[kDrawNext]);
+    } else if (row >= first_row[kFillSolids] && row < first_row[kStepRest]) {
+      moving.for_cells(moving.tight, place, row - first_row[kFillSolids], draw.rows,
+                       [&](Cell cell) {
+                         if (walls.solid(cell.x, cell.y) && !fixed.walls.solid(cell.x, cell.y)) {
+                           fill(cell);
+                         }
+                       });
+    } else { // The rules of a step are long, so both jobs share one copy of them.
+      const bool at_walls = row < first_row[kDrawNext];
+      const int end = at_walls ? 1 : *moving.wide.count;
+      EDDY_KEEP_LOOP
+      for (int i = at_walls ? 0 : row - first_row[kStepRest]; i < end;
+           i += at_walls ? 1 : first_row[kMovingJobs] - first_row[kStepRest]) {
+        Cell cell{};
+        if (at_walls ? find_wall((row * kTileCells) + place, cell) : find_rest(i, place, cell)) {
+          step(cell, walls.code(cell.x, cell.y), at_walls);
+        }
+      }
     }
-    Cell cell{};
-    if (!draw.moving.find_cell(chunk, place, rim, cell)) {
-      return;
+  }
+
+  EDDY_INLINE bool find_wall(int record, Cell& cell) const {
+    const WallMap& walls = sums.lattice.walls;
+    if (record >= walls.moving_records) {
+      return false;
     }
-    const CellCode code = sums.lattice.walls.code(cell.x, cell.y);
-    const bool changed = code != fixed.walls.code(cell.x, cell.y);
-    if ((changed && code == kSolidCell) == draws && (changed || more >= 0) &&
-        draw.moving.owns(chunk.part, cell, rim)) {
-      draws ? fill(chunk.part, cell) : step(cell, code, changed);
+    cell = {walls.moving[record].x, walls.moving[record].y};
+    return walls.in_use(walls.moving[record]);
+  }
+
+  EDDY_INLINE bool find_rest(int listed, int place, Cell& cell) const {
+    const MovingParts& moving = draw.moving;
+    if (!moving.find_cell(moving.wide, listed, place, cell) ||
+        sums.lattice.walls.code(cell.x, cell.y) != fixed.walls.code(cell.x, cell.y)) {
+      return false;
     }
+    bool wanted = reach == 0;
+    if (!wanted) {
+      moving.for_parts_at(cell, reach, [&](int /*part*/) { wanted = true; });
+    }
+    return wanted;
   }
 
   EDDY_INLINE void step(Cell cell, CellCode code, bool changed) const {
@@ -147,9 +180,9 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
     }
     Populations<Real> f{};
     if (code != kSolidCell) {
-      f = stream_into(lattice, x, y, sums.values, more >= 0 ? next_outflow : nullptr);
+      f = stream_into(lattice, x, y, sums.values, next_outflow);
     }
-    if (code >= kFirstMovingCell) {
+    if (changed) {
       const OneFluid cells;
       AddBodyLoads<Real, OneFluid>{sums, cells}.add_links(
           {lattice.walls.wall(code, x, y), {double(x), double(y)}, lattice.field.leaving(x, y), f});
@@ -159,38 +192,44 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
 
   /// A cell in a body is kept ready to be uncovered. It has the body's velocity and temperature,
   /// and all else from the fluid outside the nearest wall.
-  EDDY_INLINE void fill(int owner, Cell cell) const {
+  EDDY_INLINE void fill(Cell cell) const {
     const Lattice<Real>& lattice = sums.lattice;
     const StoredCells<Real>& field = lattice.field;
     const Boundaries<Real>& b = lattice.boundaries;
     const auto [x, y] = cell;
-    int part = owner;
-    float depth = DistanceTable::kBand;
-    draw.moving.for_parts_at(owner, cell, [&](int each) {
-      const float here = draw.moving.distance(each, draw.frame - 1, cell).at(0, 0);
-      part = here < depth || (here == depth && each < part) ? each : part;
-      depth = lesser(here, depth);
+    int part = -1;
+    float depth = 0;
+    draw.moving.for_parts_at(cell, 0, [&](int each) {
+      if (const float here = draw.moving.distance(each, draw.frame - 1, cell).at(0, 0);
+          part < 0 || here < depth) {
+        part = each;
+        depth = here;
+      }
     });
-    const Vec2 out = depth > -1 ? draw.moving.distance(part, draw.frame - 1, cell).slope() : Vec2{};
 
     Real weights = 0;
-    const int of_flow = values_of(field.relaxation.collision);
     std::array<Real, kDirections> stored{};
     std::array<Real, kScalars> scalars{};
-    EDDY_UNROLL
-    for (int q = 1; q < kDirections; ++q) {
-      const auto along = Real(dot(link_of(q), out));
-      const Cell next{wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
-      if (along > 0 && draw.moving.grid.reaches(x + cx(q), y + cy(q)) &&
-          !lattice.walls.solid(next.x, next.y)) {
-        const Real share = weight<Real>(q) * along;
-        stored = each_direction<Real>([&](int value) {
-          return value < of_flow ? stored[value] + (share * field.at(value, next.x, next.y)) : 0;
-        });
-        scalars = {scalars[kHeat] + (share * value_of(kHeat, next)),
-                   scalars[kDye] + (share * value_of(kDye, next))};
-        weights += share;
-      }
+    if (depth > -1) {
+      const Vec2 out = draw.moving.distance(part, draw.frame - 1, cell).slope();
+      with_storage(field.relaxation, [&]<class M>(M) {
+        EDDY_UNROLL
+        for (int q = 1; q < kDirections; ++q) { // With no branch, a GPU reads all eight at once.
+          const Cell next{wrap_once(x + cx(q), b.nx), wrap_once(y + cy(q), b.ny)};
+          const bool solid = lattice.walls.solid(next.x, next.y);
+          const Stored<M, Real> there = field.template load<M>(next.x, next.y);
+          const Real share = weight<Real>(q) * Real(dot(link_of(q), out));
+          const bool counts = share > 0 && !solid && draw.moving.grid.reaches(x + cx(q), y + cy(q));
+          const auto add = [&](Real& sum, Real value) { sum += counts ? share * value : 0; };
+          EDDY_UNROLL
+          for (int value = 0; value < M::kValues; ++value) {
+            add(stored[value], there[value]);
+          }
+          add(scalars[kHeat], value_of(kHeat, next));
+          add(scalars[kDye], value_of(kDye, next));
+          add(weights, 1);
+        }
+      });
     }
     const bool alone = !(weights > Real(1e-4));
     const Real per_weight = alone ? 0 : 1 / weights;
@@ -227,6 +266,6 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
 };
 
 template <class Real, bool Carries>
-inline constexpr int kCostOf<StepNearMovingBodies<Real, Carries>> = 4;
+inline constexpr int kCostOf<FromRow<StepNearMovingBodies<Real, Carries>>> = 4;
 
 } // namespace eddyline

@@ -1,6 +1,7 @@
 // The moving bodies as the kernels see them: their shapes, where they are, and the cells near them.
 #pragma once
 
+#include "sim/device/atomic.hpp"
 #include "sim/lattice/lattice.hpp"
 #include "sim/lattice/motion_settings.hpp"
 
@@ -28,7 +29,6 @@ struct PlacedPart {
   };
   CellRange box; ///< It may reach past the grid's edges.
   std::array<Frame, kMoveSteps + 1> frames;
-  int neighbours;
 };
 
 /// The distance to one part, from points near one cell.
@@ -40,15 +40,14 @@ struct NearDistance {
   [[nodiscard]] EDDY_INLINE float at(float dx, float dy) const {
     const float u = x + ((cos * dx) + (sin * dy));
     const float v = y + ((cos * dy) - (sin * dx));
-    if (!(u >= 0 && v >= 0 && u < float(part.nx - 1) && v < float(part.ny - 1))) {
-      return DistanceTable::kBand;
-    }
-    const int i = static_cast<int>(u);
-    const int j = static_cast<int>(v);
+    // It has no branch, so that a GPU can wait for several of these at once.
+    const bool inside = u >= 0 && v >= 0 && u < float(part.nx - 1) && v < float(part.ny - 1);
+    const int i = static_cast<int>(inside ? u : 0);
+    const int j = static_cast<int>(inside ? v : 0);
     const float* low = part.nodes + (std::ptrdiff_t{j} * part.nx) + i;
     const float below = low[0] + ((u - float(i)) * (low[1] - low[0]));
     const float above = low[part.nx] + ((u - float(i)) * (low[part.nx + 1] - low[part.nx]));
-    return below + ((v - float(j)) * (above - below));
+    return inside ? below + ((v - float(j)) * (above - below)) : DistanceTable::kBand;
   }
   /// It points outwards, and is about 1 long.
   [[nodiscard]] EDDY_INLINE Vec2 slope() const {
@@ -56,10 +55,13 @@ struct NearDistance {
   }
 };
 
-/// One tile's worth of the cells in a part's box.
-struct BoxChunk {
-  int part;
-  Cell first; ///< From the box's corner.
+/// The tiles that the parts' boxes meet, if each box grows by `more` cells on every side.
+struct TilesOfParts {
+  static constexpr int kWordBits = 32;
+
+  int more;
+  std::uint32_t* parts; ///< For each tile of the grid, a bit for each part.
+  int *list, *count;    ///< The tiles that have any, in no fixed order.
 };
 
 struct MovingParts {
@@ -67,8 +69,9 @@ struct MovingParts {
   int count;
   const MovingPart* parts;
   PlacedPart* placed;
-  /// For each part, room for `count` others whose boxes are near its own. They are in order.
-  std::uint16_t* neighbours;
+  TilesOfParts tight, wide;
+
+  [[nodiscard]] constexpr int words() const { return divide_up(count, TilesOfParts::kWordBits); }
 
   /// The shortest way that is equal to this one across periodic edges.
   [[nodiscard]] EDDY_INLINE Vec2 shortest(Vec2 way) const {
@@ -98,51 +101,75 @@ struct MovingParts {
            overlap(b.y0 - a.y0, a.height(), b.height(), grid.ny, grid.periodic_y);
   }
 
-  /// Returns false if that place of the chunk is outside its part's box, which has grown by `more`
-  /// cells on each side.
-  EDDY_INLINE bool find_cell(const BoxChunk& chunk, int place, int more, Cell& cell) const {
-    const auto along = [&](int low, int high, int offset, int cells, bool periodic, int& at) {
-      at = (periodic ? low : std::max(low, 0)) + offset;
-      const bool inside = at < high && (periodic ? offset : at) < cells;
-      at = inside && periodic ? wrap(at, cells) : at;
-      return inside;
-    };
-    const CellRange box = placed[chunk.part].box.grown(more);
-    return along(box.y0, box.y1, chunk.first.y + (place / kTileSide), grid.ny, grid.periodic_y,
-                 cell.y) &&
-           along(box.x0, box.x1, chunk.first.x + (place % kTileSide), grid.nx, grid.periodic_x,
-                 cell.x);
+  /// Returns false if that place of a listed tile is outside the grid.
+  EDDY_INLINE bool find_cell(const TilesOfParts& tiles, int listed, int place, Cell& cell) const {
+    const CellRange range = grid.cells_of(tiles.list[listed]);
+    cell = {range.x0 + (place % kTileSide), range.y0 + (place / kTileSide)};
+    return range.contains(cell.x, cell.y);
   }
-  [[nodiscard]] EDDY_INLINE bool has(int part, Cell cell, int more) const {
-    const CellRange box = placed[part].box.grown(more);
-    return unsigned(grid.periodic_x ? wrap(cell.x - box.x0, grid.nx) : cell.x - box.x0) <
-               unsigned(box.width()) &&
-           unsigned(grid.periodic_y ? wrap(cell.y - box.y0, grid.ny) : cell.y - box.y0) <
-               unsigned(box.height());
-  }
-  /// The same as `find_cell`, but a cell in several boxes belongs to the first of them.
-  EDDY_INLINE bool find_own_cell(const BoxChunk& chunk, int place, int more, Cell& cell) const {
-    return find_cell(chunk, place, more, cell) && owns(chunk.part, cell, more);
-  }
-  [[nodiscard]] EDDY_INLINE bool owns(int part, Cell cell, int more) const {
-    EDDY_KEEP_LOOP
-    for (int i = 0; i < placed[part].neighbours && neighbours[(part * count) + i] < part; ++i) {
-      if (has(neighbours[(part * count) + i], cell, more)) {
-        return false;
-      }
-    }
-    return true;
-  }
-  /// Calls `visit(part)` for `owner`, and for each other part whose box has the cell.
+  /// Calls `visit(cell)` for one place in each `rows`-th of the listed tiles.
   template <class Visit>
-  EDDY_INLINE void for_parts_at(int owner, Cell cell, const Visit& visit) const {
+  EDDY_INLINE void for_cells(const TilesOfParts& tiles, int place, int row, int rows,
+                             const Visit& visit) const {
     EDDY_KEEP_LOOP
-    for (int i = -1; i < placed[owner].neighbours; ++i) {
-      if (const int part = i < 0 ? owner : neighbours[(owner * count) + i];
-          i < 0 || has(part, cell, 0)) {
-        visit(part);
+    for (const int end = *tiles.count; row < end; row += rows) {
+      if (Cell cell{}; find_cell(tiles, row, place, cell)) {
+        visit(cell);
       }
     }
+  }
+
+  /// Calls `visit(part)`, in order, for each part whose box has the cell if it grows by `more`.
+  template <class Visit>
+  EDDY_INLINE void for_parts_at(Cell cell, int more, const Visit& visit) const {
+    const std::uint32_t* bits =
+        (more > 0 ? wide : tight).parts + (std::ptrdiff_t{grid.tile_at(cell.x, cell.y)} * words());
+    EDDY_KEEP_LOOP
+    for (int word = 0; word < words(); ++word) {
+      EDDY_KEEP_LOOP
+      for (std::uint32_t left = bits[word]; left != 0; left &= left - 1) {
+        const int part = (word * TilesOfParts::kWordBits) + lowest_bit(left);
+        const CellRange box = placed[part].box.grown(more);
+        if (unsigned(grid.periodic_x ? wrap(cell.x - box.x0, grid.nx) : cell.x - box.x0) <
+                unsigned(box.width()) &&
+            unsigned(grid.periodic_y ? wrap(cell.y - box.y0, grid.ny) : cell.y - box.y0) <
+                unsigned(box.height())) {
+          visit(part);
+        }
+      }
+    }
+  }
+};
+
+/// Fills both TilesOfParts. Their counts must be zero.
+struct FindTilesOfParts {
+  MovingParts moving;
+
+  EDDY_INLINE void operator()(int tile) const {
+    const CellRange cells = moving.grid.cells_of(tile);
+    std::uint32_t any_tight = 0;
+    std::uint32_t any_wide = 0;
+    for (int word = 0; word < moving.words(); ++word) {
+      const int first = word * TilesOfParts::kWordBits;
+      std::uint32_t tight = 0;
+      std::uint32_t wide = 0;
+      for (int bit = 0; bit < TilesOfParts::kWordBits && first + bit < moving.count; ++bit) {
+        if (const CellRange box = moving.placed[first + bit].box;
+            moving.meet(cells, box.grown(moving.wide.more))) {
+          wide |= 1U << bit;
+          tight |= unsigned{moving.meet(cells, box)} << bit;
+        }
+      }
+      any_tight |= moving.tight.parts[(tile * moving.words()) + word] = tight;
+      any_wide |= moving.wide.parts[(tile * moving.words()) + word] = wide;
+    }
+    const auto list = [&](const TilesOfParts& tiles, std::uint32_t any) {
+      if (any != 0) {
+        tiles.list[AtomicRef<int>(*tiles.count).fetch_add(1, kRelaxed)] = tile;
+      }
+    };
+    list(moving.tight, any_tight);
+    list(moving.wide, any_wide);
   }
 };
 

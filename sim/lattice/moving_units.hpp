@@ -33,35 +33,43 @@ template <class Real> struct MovingUnits {
     return states[units[unit].first_part].motion;
   }
 
+  /// The same as `place`, before a FindTilesOfParts.
+  EDDY_INLINE void place_anew(int index) const {
+    if (index == 0) {
+      *moving.tight.count = *moving.wide.count = 0;
+    }
+    place(index);
+  }
+
   /// Gives the motion of a unit to its parts, and to the rules at their walls.
   EDDY_INLINE void place(int index) const {
     const DeviceUnit& unit = units[index];
     const BodyMotionState motion = motion_of(index);
     const Vec2 centre{moving.grid.nx / 2.0, moving.grid.ny / 2.0};
+    // The last frame must have the bits of the first one of the next move.
+    const Rotation first = Rotation::by(motion.place.turn);
+    const Rotation last = Rotation::by(motion.place_after(kMoveSteps).turn);
+    const Rotation each_step = Rotation::by(motion.velocity.turn);
     for (int i = unit.first_part; i < unit.first_part + unit.parts; ++i) {
       const MovingPart& part = moving.parts[i];
       PlacedPart& placed = moving.placed[i];
       states[i].motion = motion;
       Vec2 arm{};
+      Rotation turn = first;
       EDDY_UNROLL
       for (int frame = 0; frame <= kMoveSteps; ++frame) {
         const Triple at = motion.place_after(frame);
-        const Rotation turn = Rotation::by(at.turn);
+        const Vec2 next = each_step({turn.cos, turn.sin});
         placed.frames[frame] = {
             centre + moving.shortest(unit.body.pivot + at.linear() + turn(part.middle) - centre),
             float(turn.cos), float(turn.sin)};
         arm = frame == kMoveSteps / 2 ? turn(part.middle) : arm;
+        turn = frame + 1 < kMoveSteps ? Rotation{next.x, next.y} : last;
       }
       placed.box = box_round(part, placed.frames[0]);
       const Vec2 middle = placed.frames[kMoveSteps / 2].middle;
-      BodyMotion<Real>& wall = bodies[part.slot];
-      wall.center_x = Real(middle.x - arm.x);
-      wall.center_y = Real(middle.y - arm.y);
-      wall.middle_x = Real(middle.x);
-      wall.middle_y = Real(middle.y);
-      wall.ux = Real(motion.velocity.x);
-      wall.uy = Real(motion.velocity.y);
-      wall.turn = Real(motion.velocity.turn);
+      bodies[part.slot].follow(middle - arm, middle, motion.velocity.linear(),
+                               motion.velocity.turn);
     }
   }
 
@@ -80,7 +88,7 @@ template <class Real> struct MovingUnits {
 
 template <class Real> struct PlaceUnits {
   MovingUnits<Real> all;
-  EDDY_INLINE void operator()(int unit, int /*row*/) const { all.place(unit); }
+  EDDY_INLINE void operator()(int unit, int /*row*/) const { all.place_anew(unit); }
 };
 
 template <class Real> struct AdvanceUnits {
@@ -110,29 +118,13 @@ template <class Real> struct AdvanceUnits {
       motion.velocity = motion.velocity * (Triple{1, 1, 1} - unit.body.free);
       motion.owed = {};
     }
-    all.place(index);
+    all.place_anew(index);
   }
 
   static constexpr Triple from_fixed(const FixedLoad& sum, double magnitude) {
     return Triple{double(sum.fx) * FixedLoad::kForceUnit, double(sum.fy) * FixedLoad::kForceUnit,
                   double(sum.moment) * FixedLoad::kMomentUnit} *
            magnitude;
-  }
-};
-
-struct FindNeighbours {
-  MovingParts moving;
-  int more; ///< The most cells that a box may grow by.
-
-  EDDY_INLINE void operator()(int part, int /*row*/) const {
-    const CellRange own = moving.placed[part].box.grown(2 * more);
-    int found = 0;
-    for (int other = 0; other < moving.count; ++other) {
-      if (other != part && moving.meet(own, moving.placed[other].box)) {
-        moving.neighbours[(part * moving.count) + found++] = std::uint16_t(other);
-      }
-    }
-    moving.placed[part].neighbours = found;
   }
 };
 
@@ -143,17 +135,20 @@ template <class Real> struct FindContacts {
   static constexpr float kNear = 3.5F;
 
   MovingUnits<Real> all;
-  const BoxChunk* chunks;
+  int rows; ///< Of its launch.
   WallMap fixed;
   Boundaries<Real> boundaries;
 
-  EDDY_INLINE void operator()(int place, int index) const {
+  EDDY_INLINE void operator()(int place, int row) const {
+    all.moving.for_cells(all.moving.tight, place, row, rows, [&](Cell cell) {
+      all.moving.for_parts_at(cell, 0, [&](int part) { look_round(part, cell); });
+    });
+  }
+
+  EDDY_INLINE void look_round(int part, Cell cell) const {
     const MovingParts& moving = all.moving;
-    const int part = chunks[index].part;
     const int unit = moving.parts[part].unit;
-    Cell cell{};
-    if (const Triple free = all.units[unit].body.free;
-        dot(free, free) == 0 || !moving.find_cell(chunks[index], place, 0, cell)) {
+    if (const Triple free = all.units[unit].body.free; dot(free, free) == 0) {
       return;
     }
     const NearDistance own = moving.distance(part, 0, cell);
@@ -162,7 +157,7 @@ template <class Real> struct FindContacts {
       return;
     }
     const Vec2 centre{double(cell.x), double(cell.y)};
-    moving.for_parts_at(part, cell, [&](int other) {
+    moving.for_parts_at(cell, 0, [&](int other) {
       const NearDistance theirs = moving.distance(other, 0, cell);
       if (const float there = theirs.at(0, 0);
           moving.parts[other].unit != unit && std::abs(here - there) < 1) {

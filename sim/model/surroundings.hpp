@@ -1,6 +1,7 @@
 // What a cell can meet: the edges of the domain, bodies, and its eight neighbours.
 #pragma once
 
+#include "sim/core/vec2.hpp"
 #include "sim/model/arithmetic.hpp"
 #include "sim/model/wall_cell.hpp"
 #include "sim/scene/kinds.hpp"
@@ -94,6 +95,16 @@ template <class Real> struct BodyMotion {
   Real seepage = 0;
   Real turn = 0; ///< The rate at which a moving body turns. It adds to the spin.
 
+  /// For a moving body.
+  constexpr void follow(Vec2 center, Vec2 middle, Vec2 velocity, double rate) {
+    center_x = Real(center.x);
+    center_y = Real(center.y);
+    middle_x = Real(middle.x);
+    middle_y = Real(middle.y);
+    ux = Real(velocity.x);
+    uy = Real(velocity.y);
+    turn = Real(rate);
+  }
   [[nodiscard]] constexpr bool moves() const {
     return spin_column != 0 || ux != 0 || uy != 0 || turn != 0;
   }

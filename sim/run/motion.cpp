@@ -154,23 +154,29 @@ SavedMotion present_motion(const Scene& scene, const Progress& progress, const L
   return saved;
 }
 
-Poses poses_of(const Scene& scene, const SavedMotion& motion, std::int64_t steps) {
-  const double cell = std::ldexp(scene.cell_size(), -motion.depth);
+BodiesNow bodies_now(const Scene& scene, const Progress& progress, const Levels& levels) {
+  const SavedMotion motion = present_motion(scene, progress, levels);
+  const double finer = std::ldexp(1.0, motion.depth);
+  const double cell = scene.cell_size() / finer;
+  const auto frame = static_cast<int>((progress.steps << motion.depth) % kMoveSteps);
   const Vec2 periods = periods_of(scene);
-  Poses poses;
+  BodiesNow now;
   for (const MovingUnit& unit : moving_units(scene)) {
     for (const std::size_t index : unit.bodies) {
       const std::string& name = scene.bodies[index].name;
-      Triple place = motion.states.at(name).motion.place_after(
-                         static_cast<int>((steps << motion.depth) % kMoveSteps)) *
-                     Triple{cell, cell, 1};
+      const BodyMotionState& state = motion.states.at(name).motion;
+      Triple place = state.place_after(frame) * Triple{cell, cell, 1};
       const Vec2 pivot = unit.pivot + place.linear();
       place.x -= periods.x > 0 ? periods.x * std::floor(pivot.x / periods.x) : 0;
       place.y -= periods.y > 0 ? periods.y * std::floor(pivot.y / periods.y) : 0;
-      poses.emplace(name, pose_at(unit, place));
+      now.poses.emplace(name, pose_at(unit, place));
+      now.rates[name] = {to_cells(unit.pivot + place.linear(), scene.cell_size()),
+                         state.velocity_after(frame) * Triple{1, 1, finer},
+                         (state.velocity - state.earlier) * Triple{1, 1, finer} *
+                             (finer / kMoveSteps)};
     }
   }
-  return poses;
+  return now;
 }
 
 Poses starting_poses(const Scene& scene) {

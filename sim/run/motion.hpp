@@ -1,6 +1,7 @@
 // The moving bodies of a running scene: from its keys to a block's settings, and back to poses.
 #pragma once
 
+#include "sim/lattice/flow.hpp"
 #include "sim/run/block_settings.hpp"
 
 namespace eddyline {
@@ -12,7 +13,7 @@ void add_motion(const Scene& scene, const Progress& progress, const Drag& drag,
 /// Waits for the device.
 SavedMotion present_motion(const Scene& scene, const Progress& progress, const Levels& levels);
 /// A body that has gone round a periodic domain is brought back into it.
-Poses poses_of(const Scene& scene, const SavedMotion& motion, std::int64_t steps);
+BodiesNow bodies_now(const Scene& scene, const Progress& progress, const Levels& levels);
 
 /// The bodies' poses at the time 0, and how they move then.
 Poses starting_poses(const Scene& scene);

@@ -49,7 +49,11 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
   require_room(*scene_, *device_);
   try {
     levels_ = std::make_unique<Levels>(*device_, *scene_);
-    fields_ = std::make_unique<Fields>(Flow{*device_, *scene_, *progress_, *levels_});
+    fields_ =
+        std::make_unique<Fields>(Flow{*device_, *scene_, *progress_, *levels_,
+                                      [&now = *scene_, &progress = *progress_, &levels = *levels_] {
+                                        return bodies_now(now, progress, levels);
+                                      }});
     Governor(*scene_, *progress_).start(false);
     Edit first = prepare(*scene_, *progress_);
 
@@ -107,9 +111,7 @@ Progress Simulation::whole_progress() const {
   return whole;
 }
 
-Poses Simulation::poses() const {
-  return poses_of(*scene_, present_motion(*scene_, *progress_, *levels_), steps());
-}
+Poses Simulation::poses() const { return bodies_now(*scene_, *progress_, *levels_).poses; }
 
 void Simulation::replace_scene(const Scene& scene, const Progress& progress) {
   Edit edit{scene, progress, levels_->prepare(scene)};

@@ -92,7 +92,7 @@ constexpr auto kConflicts = [] {
       {two_fluids, potential_start},
       {two_fluids, ranks},
       {two_fluids, moving_bodies},
-      {moving_bodies, poisson},
+
       {moving_bodies, ranks},
   });
 }();

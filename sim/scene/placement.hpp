@@ -14,6 +14,9 @@ struct Motion {
   [[nodiscard]] Vec2 apply(Vec2 point) const {
     return pivot + shift + rotated((point - pivot) * scale, degrees);
   }
+  [[nodiscard]] Vec2 undo(Vec2 point) const {
+    return pivot + (rotated(point - pivot - shift, -degrees) / scale);
+  }
 };
 
 Shape moved(Shape shape, const Motion& motion);

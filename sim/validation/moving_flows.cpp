@@ -63,6 +63,8 @@ Comparisons oscillating_cylinder(const Trial& trial) {
   return found;
 }
 
+/// With no side walls, the wake of the wider swing never settles. So the tunnel is 40 diameters
+/// wide.
 Comparisons spring_cylinder(const Trial& trial) {
   struct Published {
     double stiffness, amplitude, frequency;
@@ -70,9 +72,14 @@ Comparisons spring_cylinder(const Trial& trial) {
   Comparisons found;
   for (const auto [stiffness, amplitude, frequency] :
        {Published{9.88, 0.57, 0.198}, {4.74, 0.46, 0.156}}) {
-    std::vector<std::string> settings = cells_if_coarse(trial, {256, 128});
+    std::vector<std::string> settings = cells_if_coarse(trial, {240, 160});
+    if (trial.coarse) {
+      settings.emplace_back("body.cylinder.refine=2");
+    }
     settings.insert(settings.end(),
-                    {fmt::format("body.cylinder.spring.y={}", stiffness / 2),
+                    {"domain.size=[60,40]", "domain.surroundings=closed",
+                     "body.cylinder.center=[20,20]",
+                     fmt::format("body.cylinder.spring.y={}", stiffness / 2),
                      trial.coarse ? "run.until=100" : "run.until=160",
                      trial.coarse ? "run.average_from=75" : "run.average_from=120"});
     const double limit = trial.coarse ? 0.08 : 0.05;

@@ -44,8 +44,8 @@ Json time_pressure(Scene scene, const SharedDevice& device, bool walls, bool bas
     const double rate = rate_of(
         [&] {
           solver->clear();
-          solver->pose(Equation::pressure, simulation.fields().view(),
-                       scene.reference.speed / simulation.units().speed());
+          solver->pose(Equation::pressure, simulation.levels()[0].block->fixed_view(),
+                       scene.reference.speed / simulation.units().speed(), nullptr);
           report = solver->solve({method, 1e-6, kMostIterations, 1, {}, limit});
           simulation.device().finish();
         },

@@ -1,7 +1,5 @@
 #include "app/panels/state/eraser.hpp"
 
-#include "sim/scene/moving.hpp"
-
 #include "app/panels/state/selection.hpp"
 #include "sim/bodies/geometry.hpp"
 #include "sim/scene/keys.hpp"
@@ -25,7 +23,7 @@ bool is_gone(const Scene& scene, const Body& body) {
 
 } // namespace
 
-Eraser::Eraser(const Scene& scene, Vec2 start, double radius) : last_(start), radius_(radius) {
+Eraser::Eraser(const Scene& scene, Vec2 start, double radius) : start_(start), radius_(radius) {
   for (const Body& body : scene.bodies) {
     if (!is_eraser(body)) {
       Outline outline = outline_of(body);
@@ -52,20 +50,23 @@ bool Eraser::touches(const Solid& solid, Vec2 from, Vec2 to) const {
   return false;
 }
 
-Edit Eraser::move_to(Vec2 point) {
-  const Vec2 from = std::exchange(last_, point);
-  std::set<std::string> names;
-  for (const Solid& solid : solids_) {
-    if (touches(solid, from, point)) {
-      names.insert(solid.name);
+Edit Eraser::move_to(Vec2 pointer, const Poses& poses) {
+  std::map<std::string, std::pair<Vec2, Vec2>> paths;
+  for (Solid& solid : solids_) {
+    const auto pose = poses.find(solid.name);
+    const auto on_body = [&](Vec2 at) { return pose != poses.end() ? pose->second.undo(at) : at; };
+    const Vec2 from = solid.last.value_or(on_body(start_));
+    if (const Vec2 to = solid.last.emplace(on_body(pointer)); touches(solid, from, to)) {
+      paths[solid.name] = {from, to};
       touched_.insert(solid.name);
     }
   }
-  return [names, from, point, radius = radius_](Scene& next) {
+  return [paths, radius = radius_](Scene& next) {
     for (Body& body : next.bodies) {
-      if (!names.contains(body.name)) {
+      if (!paths.contains(body.name)) {
         continue;
       }
+      const auto [from, point] = paths.at(body.name);
       const Vec2 start = rounded(as_drawn(body, from), radius);
       if (body.cuts.empty() || body.cuts.back().points.back() != start ||
           body.cuts.back().radius != radius) {

@@ -10,8 +10,8 @@ void Study::start_race(const Simulation& simulation, double seconds) {
   const std::shared_ptr<GridSolver> solver =
       make_grid_solver(*device_, simulation.geometry().grid());
   solver->set_operator(build_hierarchy(simulation.geometry(), EdgeMap(scene)));
-  solver->pose(Equation::pressure, simulation.fields().view(),
-               scene.reference.speed / simulation.units().speed());
+  solver->pose(Equation::pressure, simulation.levels()[0].block->fixed_view(),
+               scene.reference.speed / simulation.units().speed(), nullptr);
   device_->finish();
   launch(
       false,

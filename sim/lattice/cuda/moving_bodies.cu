@@ -4,7 +4,7 @@
 namespace eddyline {
 
 template <class Real, bool Carries>
-inline constexpr int cuda::kLeastBlocks<StepNearMovingBodies<Real, Carries>> =
+inline constexpr int cuda::kLeastBlocks<FromRow<StepNearMovingBodies<Real, Carries>>> =
     Carries || sizeof(Real) > 4 ? 1 : 2;
 template <class Real> inline constexpr int cuda::kLeastBlocks<AdvanceUnits<Real>> = 1;
 template <class Real> inline constexpr int cuda::kLeastBlocks<ResolveContacts<Real>> = 1;

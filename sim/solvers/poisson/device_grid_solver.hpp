@@ -78,8 +78,14 @@ public:
     multigrid_.remove_means(source_.data());
   }
 
-  void pose(Equation equation, const AnyFlowView& flow, double speed) override {
-    std::visit([&](const auto& view) { this->pose_from(equation, view, speed); }, flow);
+  void pose(Equation equation, const AnyFlowView& flow, double speed,
+            const PosedWalls* moving) override {
+    std::visit(
+        [&](const auto& view) {
+          this->pose_from(equation, moving != nullptr ? posed_.draw(view, *moving) : view, speed,
+                          moving != nullptr);
+        },
+        flow);
     multigrid_.remove_means(source_.data());
   }
 
@@ -157,13 +163,13 @@ public:
 
   [[nodiscard]] std::size_t bytes() const override {
     return solution_.bytes() + source_.bytes() + answer_.bytes() + coarse_.bytes() +
-           multigrid_.bytes() +
+           multigrid_.bytes() + posed_.bytes() +
            ((work_->vectors.bytes() + work_->coarse.bytes()) / work_.use_count());
   }
 
 private:
   template <class Real>
-  void pose_from(Equation equation, const FlowView<Real>& flow, double speed) {
+  void pose_from(Equation equation, const FlowView<Real>& flow, double speed, bool moving) {
     using namespace flow_terms;
     const auto per_speed = Real(1 / speed);
     if (equation == Equation::stream_function) {
@@ -181,7 +187,7 @@ private:
     for_own_cells(*device_, "pressure's source", flow,
                   PressureSource<Real>{flow, per_speed, float(flow.stored.viscosity() / speed),
                                        vorticity, along_x, along_y, source_.data(),
-                                       solution_.data()});
+                                       solution_.data(), moving ? posed_.slots() : nullptr});
   }
 
   const DeviceType* device_;
@@ -194,6 +200,7 @@ private:
   Buffer<double> answer_{*device_};
   Buffer<float> coarse_{*device_};
   std::uint32_t noises_ = 0;
+  PosedView<DeviceType> posed_{*device_};
 
   typename DeviceType::Reducer reducer_{*device_};
   Buffer<Cell> cells_{*device_};

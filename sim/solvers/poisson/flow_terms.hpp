@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/lattice/axis_links.hpp"
-#include "sim/lattice/flow_view.hpp"
+#include "sim/solvers/poisson/posed_walls.hpp"
 
 namespace eddyline::flow_terms {
 
@@ -144,13 +144,14 @@ template <class Real> struct Kinematics {
 };
 
 /// grad p = g - u.grad u - nu curl omega - du/dt, matched along every open link. The last term has
-/// no divergence, and counts only where it crosses an inlet.
+/// no divergence, and counts only where it crosses an inlet or a moving wall.
 template <class Real> struct PressureSource {
   FlowView<Real> flow;
   Real per_speed;
   float viscosity; ///< Divided by the reference speed.
   const float *vorticity, *along_x, *along_y;
   double *source, *solution;
+  const PosedWalls::Slot* moving; ///< By slot, or null.
 
   /// The pressure's derivative along q.
   [[nodiscard]] EDDY_INLINE float gradient(const Links<Real>& cell, int q) const {
@@ -179,6 +180,31 @@ template <class Real> struct PressureSource {
     }
     const Real face = CellEdges<Real>::at(b, flow.values, cell.x, cell.y).value(side) / 3 * scale;
     return is_open(type) ? (2 * double(face)) - double(gradient(cell, q)) : 0;
+  }
+
+  /// du/dt along link q, where a moving wall cuts it: the wall's acceleration, less what advection
+  /// brings.
+  [[nodiscard]] EDDY_INLINE double at_moving_wall(const Links<Real>& cell, int q) const {
+    const int slot = cell.wall->body[q - 1];
+    if (moving == nullptr || !moving[slot].moves) {
+      return 0;
+    }
+    const Boundaries<Real>& b = flow.boundaries;
+    const BodyRates& body = moving[slot].rates;
+    const Vec2 way{double(cx(q)), double(cy(q))};
+    const auto [x, y] =
+        b.arm(b.bodies[slot], cell.wall->x + (way.x / 2), cell.wall->y + (way.y / 2));
+    const double spin = body.velocity.turn + double(flow.values.table[b.bodies[slot].spin_column]);
+    const Vec2 of_wall = body.acceleration.linear() + (Vec2{-y, x} * body.acceleration.turn) -
+                         (Vec2{x, y} * (spin * spin));
+    const Vec2 force = Vec2{double(flow.stored.half_force_x(cell.x, cell.y)),
+                            double(flow.stored.half_force_y(cell.x, cell.y))} *
+                       2;
+    const float* along = cx(q) != 0 ? along_x : along_y;
+    const float own = along[cell.index()];
+    const float behind = cell.open(opposite(q)) ? along[cell.index(cell.next(opposite(q)))] : own;
+    return (dot(of_wall - force, way) * double(per_speed * per_speed)) +
+           ((way.x + way.y) * double((1.5F * own) - (0.5F * behind)));
   }
 
   /// In open fluid the viscous term, which is a curl, has no divergence.
@@ -211,15 +237,17 @@ template <class Real> struct PressureSource {
         sum += through_edge(cell, q);
       } else {
         const Moments<Real> rise = vent_flow(flow.boundaries, *cell.wall, q, flow.rates);
-        sum -= double(((Real(cx(q)) * rise.ux) + (Real(cy(q)) * rise.uy)) * per_speed * per_speed);
+        sum -= double(((Real(cx(q)) * rise.ux) + (Real(cy(q)) * rise.uy)) * per_speed * per_speed) +
+               at_moving_wall(cell, q);
       }
     }
     source[i] = sum;
   }
 };
 
-/// The stream function's equation has no walls and no periodic edges. Inside a body the velocity is
-/// zero, so the function is constant there, at the value that the surrounding flow gives.
+/// The stream function's equation has no walls and no periodic edges. Inside a fixed body the
+/// velocity is zero, so the function is constant there, at the value that the surrounding flow
+/// gives.
 template <class Real> struct StreamSource {
   FlowView<Real> flow;
   Real per_speed;

@@ -8,6 +8,8 @@
 
 namespace eddyline {
 
+struct PosedWalls;
+
 /// Each equation asks for the field whose differences best match a given gradient.
 enum class Equation : std::uint8_t {
   pressure,          ///< The gradient comes from the momentum equation.
@@ -46,7 +48,9 @@ public:
   /// `write` fills b on the device, for this rank's rows. Each sealed component loses its mean.
   virtual void pose(const std::function<void(double* source)>& write) = 0;
   /// The solution is in units of cells and of `speed`, so it outlasts a change of the time step.
-  virtual void pose(Equation equation, const AnyFlowView& flow, double speed) = 0;
+  /// `moving` are walls that the flow lacks, or null.
+  virtual void pose(Equation equation, const AnyFlowView& flow, double speed,
+                    const PosedWalls* moving) = 0;
 
   virtual void clear() = 0;
   /// The wavelength is in cells. With 0, the noise has every wavelength.

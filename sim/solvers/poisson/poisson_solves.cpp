@@ -1,5 +1,7 @@
 #include "sim/solvers/poisson/poisson_solves.hpp"
 
+#include "sim/solvers/poisson/posed_walls.hpp"
+
 #include <chrono>
 #include <new>
 #include <tuple>
@@ -67,18 +69,20 @@ void PoissonSolves::follow() {
   }
 }
 
-GridSolver& PoissonSolves::pressure() {
+GridSolver& PoissonSolves::pressure(const Geometry* walls) {
   if (!pressure_.solver) {
     pressure_.solver = stream_.solver ? stream_.solver->sibling()
                                       : make_grid_solver(flow_.device, flow_.geometry.grid());
     walls_stale_ = true;
   }
-  if (walls_stale_) {
+  if (walls_stale_ || (walls != nullptr && (posed_ || walls != &flow_.geometry))) {
     // If the tables do not fit, the solver is dropped, because it cannot be used.
     std::unique_ptr<GridSolver> solver = std::move(pressure_.solver);
     const std::optional<Hierarchy> built = std::exchange(hierarchy_, {});
-    built ? solver->set_operator(*built)
-          : solver->set_operator(build_hierarchy(flow_.geometry, EdgeMap(flow_.scene)));
+    posed_ = walls != nullptr && walls != &flow_.geometry;
+    built && !posed_ ? solver->set_operator(*built)
+                     : solver->set_operator(
+                           build_hierarchy(posed_ ? *walls : flow_.geometry, EdgeMap(flow_.scene)));
     pressure_.solver = std::move(solver);
     walls_stale_ = false;
   }
@@ -136,18 +140,22 @@ void PoissonSolves::update_now() {
 
 void PoissonSolves::pose() {
   const bool clears = std::exchange(afresh_, false);
-  const auto pose_one = [&](Solve& solve, GridSolver& solver, Equation equation) {
+  const auto pose_one = [&](Solve& solve, GridSolver& solver, Equation equation,
+                            const PosedWalls* moving) {
     if (clears) {
       solver.clear();
     }
-    solver.pose(equation, flow_.block.view(), flow_.speed());
+    solver.pose(equation, flow_.block.fixed_view(), flow_.speed(), moving);
     solve.restart();
   };
   if (flow_.scene.poisson.stream_function) {
-    pose_one(stream_, stream(), Equation::stream_function);
+    pose_one(stream_, stream(), Equation::stream_function, nullptr);
   }
-  if (wants_pressure(flow_.scene)) {
-    pose_one(pressure_, pressure(), Equation::pressure);
+  if (wants_pressure(flow_.scene) && has_moving_bodies(flow_.scene)) {
+    const PosedWalls moving(flow_);
+    pose_one(pressure_, pressure(&moving.geometry), Equation::pressure, &moving);
+  } else if (wants_pressure(flow_.scene)) {
+    pose_one(pressure_, pressure(&flow_.geometry), Equation::pressure, nullptr);
   }
   searching_ = nullptr;
   answer_stale_ = true;
@@ -268,7 +276,7 @@ Projection PoissonSolves::project(double tolerance, std::optional<double> second
       if (projecting_ && projecting_->step == flow_.clock.steps) {
         project_round(tolerance, seconds_left());
       } else {
-        pressure();
+        pressure(&flow_.geometry);
         projecting_ = {flow_.clock.steps};
       }
       while (projecting_->round <= kCorrections) {
@@ -306,7 +314,7 @@ void PoissonSolves::project_round(double tolerance, std::optional<double> second
       const ValueRange left_over = solver.range(); // In cells times the reference speed.
       const Scene::Domain& domain = flow_.scene.domain;
       choked = 5 * (left_over.most - left_over.least) > std::min(domain.nx, domain.ny);
-      solver.pose(Equation::slipping_pressure, flow_.block.view(), speed);
+      solver.pose(Equation::slipping_pressure, flow_.block.view(), speed, nullptr);
     }
     solver.clear();
   }

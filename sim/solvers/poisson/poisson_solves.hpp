@@ -28,7 +28,7 @@ public:
   }
   /// Whether the next solve of the pressure would first have to build the walls' hierarchy.
   [[nodiscard]] bool lacks_hierarchy() const {
-    return (walls_stale_ || !pressure_.solver) && !hierarchy_;
+    return (walls_stale_ || posed_ || !pressure_.solver) && !hierarchy_;
   }
   /// Takes that hierarchy, if it has been built elsewhere.
   void take_hierarchy(Hierarchy hierarchy) { hierarchy_ = std::move(hierarchy); }
@@ -106,7 +106,8 @@ private:
     void add(SolveReport more);
   };
 
-  GridSolver& pressure();
+  /// Without `walls`, it keeps the moving walls that it has.
+  GridSolver& pressure(const Geometry* walls = nullptr);
   GridSolver& stream();
   void pose();
   void go_on(Solve& solve, std::optional<double> seconds);
@@ -121,6 +122,7 @@ private:
   std::optional<Hierarchy> hierarchy_;
   std::optional<Projecting> projecting_;
   bool walls_stale_ = true, keeps_source_ = false, afresh_ = false;
+  bool posed_ = false; ///< The pressure's operator has the moving bodies.
   bool answer_stale_ = true, level_stale_ = true;
   std::optional<int> granted_sweeps_;
   Scene::Poisson settings_;
