@@ -199,7 +199,7 @@ int dispatch(int argc, char** argv, const Communicator& communicator) {
       .add_option("part", options.cases,
                   "What to measure; by default all. Under mpirun it is ranks")
       ->check(CLI::IsMember({"lattice", "sizes", "open-air", "openings", "heat", "two-fluids",
-                             "moving", "poisson", "symgs", "tracers", "ranks"}));
+                             "moving", "batch", "poisson", "symgs", "tracers", "ranks"}));
   add_backend(bench, options);
   add_overrides(bench, options);
   bench.add_option("--seconds", options.seconds, "How long to time each case; by default 1")
@@ -279,8 +279,8 @@ int silence_followers(const Communicator& communicator) {
 
 int main(int argc, char** argv) {
   using namespace eddyline;
-  static_cast<void>(
-      std::signal(SIGXFSZ, SIG_IGN)); // Exceeding a file size limit is then a failed write.
+  // Exceeding a file size limit is then a failed write.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   Communicator communicator;
   int errors = STDERR_FILENO;
   const auto fail = [&](const char* message, int status) noexcept {

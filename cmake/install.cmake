@@ -9,7 +9,7 @@ endif()
 
 install(TARGETS eddyline_library EXPORT Eddyline DESTINATION ${private_libraries}
         INCLUDES DESTINATION include)
-install(FILES sim/api/eddyline.hpp DESTINATION include/eddyline)
+install(FILES app/api/eddyline.hpp DESTINATION include/eddyline)
 install(EXPORT Eddyline NAMESPACE Eddyline:: FILE EddylineConfig.cmake
         DESTINATION lib/cmake/Eddyline)
 include(CMakePackageConfigHelpers)
@@ -21,10 +21,14 @@ install(FILES assets/eddyline.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md LICENSE DESTINATION share/doc/eddyline)
 install(DIRECTORY docs examples DESTINATION share/doc/eddyline)
 
+set(python_root "")
+if(SKBUILD)
+  cmake_path(SET python_root NORMALIZE "${EDDYLINE_PYTHON}/../..")
+endif()
 install(CODE "
   set(program \"$<TARGET_FILE:eddyline>\")
   set(source \"${PROJECT_SOURCE_DIR}\")
-  set(environments \"${CMAKE_PREFIX_PATH};${MPI_HOME};${EDDYLINE_CUSPARSE_ROOT}\")
+  set(environments \"${CMAKE_PREFIX_PATH};${MPI_HOME};${EDDYLINE_CUSPARSE_ROOT};${python_root}\")
   set(fonts \"${EDDYLINE_FONT};${EDDYLINE_SYMBOL_FONT}\")
   set(private_libraries ${private_libraries})
   set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")")

@@ -6,7 +6,7 @@
 function(compiled_in result)
   list(TRANSFORM fonts REPLACE "^.*/" "/" OUTPUT_VARIABLE marks)
   list(APPEND marks /libgcc.a /libstdc++.a /libcudart_static.a)
-  file(GLOB_RECURSE files "${source}/app/*" "${source}/render/*" "${source}/sim/*")
+  file(GLOB_RECURSE files "${source}/app/*" "${source}/python/*.cpp" "${source}/render/*" "${source}/sim/*")
   foreach(file IN LISTS files)
     file(STRINGS "${file}" lines REGEX "^#include <.*\\..*>$")
     list(TRANSFORM lines REPLACE "#include <(.*)>" "\\1")

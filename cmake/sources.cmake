@@ -30,3 +30,10 @@ function(eddyline_batch target level)
     "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${batch}_cxx.cxx"
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
 endfunction()
+
+# eddyline_in_library(TARGET...): these also go into the installed library, which exports only what
+# app/api/eddyline.hpp declares.
+function(eddyline_in_library)
+  set_target_properties(${ARGN} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+endfunction()

@@ -18,6 +18,7 @@ add_library(eddyline_render STATIC
   target.cpp)
 target_link_libraries(eddyline_render PUBLIC eddyline_formats glad::glad glm::glm PRIVATE OpenGL::EGL)
 eddyline_batch(eddyline_render -O2 .)
+eddyline_in_library(eddyline_render)
 
 file(GLOB files CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/colormaps/*.txt")

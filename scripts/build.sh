@@ -7,7 +7,7 @@ source "$root/scripts/hardware.sh"
 # A script may change these before it builds.
 build_folder=$root/build
 cmake_options=()
-asked_for=() # Any of mpi, cusparse and tests.
+asked_for=() # Any of mpi, cusparse, python and tests.
 
 # check_choice VARIABLE WORD...
 check_choice() {
@@ -52,6 +52,7 @@ set_up() {
   fi
   mpi_prefix=$(optional_part mpi "${EDDYLINE_MPI:-}") || exit 1
   tests_prefix=$(optional_part tests '') || exit 1
+  python_prefix=$(optional_part python '') || exit 1
 
   options=(-S "$root" -B "$build_folder" -G Ninja --log-level=WARNING -Wno-unused-cli
     -DCMAKE_PREFIX_PATH="$prefix${cuda_prefix:+;$cuda_prefix}" -DCMAKE_UNITY_BUILD=ON
@@ -65,7 +66,15 @@ set_up() {
   [[ -z $cusparse_prefix ]] || options+=(-DEDDYLINE_CUSPARSE_ROOT="$cusparse_prefix")
   [[ -z $mpi_prefix ]] || options+=(-DMPI_HOME="$mpi_prefix")
   [[ -z $tests_prefix ]] || options+=(-DGTest_ROOT="$tests_prefix")
+  [[ -z $python_prefix ]] || options+=(-DEDDYLINE_PYTHON="$python_prefix/bin/python")
   options+=("${cmake_options[@]}")
+}
+
+# Chooses a build that runs on every supported processor and GPU, unless the caller has chosen.
+for_every_machine() {
+  : "${EDDYLINE_CUDA:=13}" "${EDDYLINE_SIMD:=all}" "${EDDYLINE_WERROR:=on}"
+  # A card runs the code for the nearest lower number of its family. Later families compile the last.
+  : "${EDDYLINE_CUDA_ARCH:=75-real;80-real;86-real;90-real;100-real;120}"
 }
 
 # weigh_steps TOTAL: turns Ninja's line for each step into `[DONE/TOTAL]`, in rough seconds of work.

@@ -42,7 +42,9 @@ def read_vtm(file: str) -> list[dict[str, Any]]:
         {
             "bounds": image.GetBounds(),
             "velocity": vtk_to_numpy(image.GetCellData().GetArray("velocity"))[0].tolist(),
-            "mean_speed": float(vtk_to_numpy(image.GetCellData().GetArray("velocity"))[:, 0].mean()),
+            "mean_speed": float(
+                vtk_to_numpy(image.GetCellData().GetArray("velocity"))[:, 0].mean()
+            ),
             "solid": int(vtk_to_numpy(image.GetCellData().GetArray("solid")).sum()),
         }
         for image in images

@@ -41,9 +41,7 @@ eddyline_batch(eddyline_formats -O1 formats/import validation)
 eddyline_batch(eddyline_formats -O1 formats/scene formats/checkpoint formats/export formats/matrix)
 set_source_files_properties(formats/export/video.cpp PROPERTIES
   COMPILE_DEFINITIONS "EDDYLINE_BUILD_FFMPEG=\"${EDDYLINE_FFMPEG}\"")
-# Both also go into the installed library, which exports only what api/eddyline.hpp declares.
-set_target_properties(eddyline_sim eddyline_formats PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+eddyline_in_library(eddyline_sim eddyline_formats)
 
 file(GLOB scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
 eddyline_embed(eddyline_formats scene_files ${scenes})
@@ -56,16 +54,7 @@ find_file(EDDYLINE_SYMBOL_FONT NAMES DejaVuSans.ttf REQUIRED
   PATHS /usr/share/fonts PATH_SUFFIXES fonts truetype/dejavu dejavu dejavu-sans-fonts TTF)
 eddyline_embed(eddyline_formats font_files "${EDDYLINE_FONT}" "${EDDYLINE_SYMBOL_FONT}")
 
-set(CMAKE_UNITY_BUILD OFF) # Each of the rest is one file.
-add_library(eddyline_library SHARED api/eddyline.cpp)
-set_target_properties(eddyline_library PROPERTIES
-  OUTPUT_NAME eddyline EXPORT_NAME sim CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(eddyline_library PRIVATE eddyline_formats fmt::fmt)
-target_compile_features(eddyline_library INTERFACE cxx_std_17)
-# It finds its own libraries beside it, which the linker of a program that uses it need not see.
-target_link_options(eddyline_library INTERFACE LINKER:--allow-shlib-undefined)
-configure_file(api/eddyline.hpp "${PROJECT_BINARY_DIR}/include/eddyline/eddyline.hpp" COPYONLY)
-
+set(CMAKE_UNITY_BUILD OFF) # The rest is one file.
 if(EDDYLINE_MPI)
   add_library(eddyline_mpi MODULE system/mpi_network.cpp)
   target_include_directories(eddyline_mpi PRIVATE "${PROJECT_SOURCE_DIR}")

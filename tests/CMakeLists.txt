@@ -14,6 +14,7 @@ add_executable(eddyline_tests
   carried_test.cpp
   choices_test.cpp
   command_test.cpp
+  crossing_test.cpp
   cuts_test.cpp
   drawing_test.cpp
   edits_test.cpp
@@ -32,9 +33,8 @@ add_executable(eddyline_tests
   limits_test.cpp
   looks_test.cpp
   matrix_file_test.cpp
-    measure_test.cpp
+  measure_test.cpp
   moving_test.cpp
-
   numerics_test.cpp
   open_air_test.cpp
   outputs_test.cpp
@@ -91,4 +91,14 @@ if(EDDYLINE_FUZZ)
   add_executable(eddyline_fuzz fuzzer.cpp support/parsers.cpp)
   target_link_libraries(eddyline_fuzz PRIVATE eddyline_app PkgConfig::xxhash)
   target_link_options(eddyline_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(EDDYLINE_PYTHON) # Each file is one test, so that they run side by side.
+  file(GLOB python_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/tests/test_*.py")
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND sh -c "exec \"\${EDDYLINE_TEST_PYTHON:-python3}\" -B -m pytest \"$0\"" "${file}")
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 600
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;EDDYLINE_PROGRAM=$<TARGET_FILE:eddyline>")
+  endforeach()
 endif()

@@ -82,6 +82,12 @@ TEST(GridChoice, RefinesASmallBodyUnlessTheCellsAreGiven) {
   EXPECT_FALSE(simulation.scene().bodies[1].refine);
 }
 
+TEST(GridChoice, LeavesRoomForABoxOfFinerCellsInOpenAir) {
+  const Scene scene =
+      parse_scene("refine = [{from = [1, 0.3], to = [1.6, 0.7], levels = 2}]", "test");
+  EXPECT_EQ(depth_over(lay_out_levels(scene), scene, {{1, 0.3}, {1.6, 0.7}}), 2);
+}
+
 TEST(GridChoice, PastItsBudgetItSaysWhichGridWouldDo) {
   const Simulation simulation(
       built_in("cylinder",

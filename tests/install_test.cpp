@@ -1,5 +1,5 @@
 // The installed program and library, moved away from where they were put.
-#include "sim/api/eddyline.hpp"
+#include "app/api/eddyline.hpp"
 #include "tests/support/program.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // Looks, picked colours and captions.
-#include "app/cli/recorder.hpp"
 #include "app/figures/labels.hpp"
+#include "app/results/recorder.hpp"
 #include "render/headless_context.hpp"
 #include "tests/support/program.hpp"
 

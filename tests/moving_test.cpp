@@ -1,4 +1,5 @@
 // Bodies that move, against exact answers and their own laws.
+#include "sim/run/profiles.hpp"
 #include "sim/scene/bulk.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"
@@ -169,6 +170,39 @@ TEST_P(Moving, ThePoissonSolveGivesThePressureOfTheLattice) {
           << motion[0]; // The lattice's has sound in it.
     }
   }
+}
+
+TEST_P(Moving, ATowedBodyHasTheSurfaceOfAHeldOneAndKeepsItsPlaceIfItIsRenamed) {
+  const Words common{"edges.left=periodic", "body.disc.free=[]", "run.until=6.1",
+                     "domain.cells=[144,144]"};
+  const auto with = [&](Words settings) {
+    settings.insert(settings.begin(), common.begin(), common.end());
+    return settings;
+  };
+  const Answer held(device(), kTank,
+                    with({"edges.top.speed='t / 6'", "edges.bottom.speed='t / 6'",
+                          "fluid.acceleration=[0.1666667,0]"}));
+  Answer towed(device(), kTank, with({"body.disc.move.x='-t * t / 12'"}));
+  const auto surface = [](const Answer& answer) {
+    return sample_surface(answer.simulation, answer.simulation.scene().bodies[0]);
+  };
+  const std::vector<PathSample> expected = surface(held);
+  const std::vector<PathSample> found = surface(towed);
+  ASSERT_EQ(found.size(), expected.size());
+  double largest = 0;
+  double worst = 0;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    keep_largest(largest, std::abs(expected[i].flow.shear));
+    keep_largest(worst, std::abs(found[i].flow.shear - expected[i].flow.shear));
+  }
+  EXPECT_LT(worst, 0.15 * largest);
+
+  Scene renamed = parse_scene(kTank, "test", with({"body.disc.free='x'"}));
+  towed.simulation.apply(renamed);
+  const Vec2 shift = towed.simulation.poses().at("disc").shift;
+  renamed.bodies[0].name = "puck";
+  towed.simulation.apply(renamed);
+  EXPECT_EQ(towed.simulation.poses().at("puck").shift, shift);
 }
 
 TEST_P(Moving, GoesOnFromACheckpointOrAMomentWithTheSameBitsAndResets) {

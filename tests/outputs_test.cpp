@@ -1,5 +1,5 @@
 // What the real program does to its inputs and to earlier results.
-#include "sim/api/eddyline.hpp"
+#include "app/api/eddyline.hpp"
 #include "tests/support/program.hpp"
 
 #include <fmt/format.h>

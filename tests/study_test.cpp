@@ -150,6 +150,42 @@ TEST_F(Studies, ASweepSettlesEachCaseAndOutlivesOneThatFails) {
   EXPECT_EQ(go("sweep", {"--vary=fluid.reynolds=1", "--save=nowhere/a.csv"}).status, 2);
 }
 
+TEST_F(Studies, CasesSideBySideGiveTheTableOfOneAtATime) {
+  const auto table_with = [&](const std::string& threads) {
+    const Outcome outcome =
+        run({"OMP_NUM_THREADS=" + threads, program(), "sweep", "a.toml", "--vary",
+             "fluid.reynolds=20,2,10,-1,5", "--save", threads + ".csv"},
+            folder.path());
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    return contents(folder / (threads + ".csv"));
+  };
+  EXPECT_EQ(table_with("3"), table_with("1"));
+}
+
+TEST_F(Studies, FollowASecondFluidAndABodysMotion) {
+  const Words bubble{"rising-bubble", "--set", "domain.cells=[24,48]", "--set", "run.until=0.3"};
+  const auto of_bubble = [&](Words words) {
+    words.insert(words.begin() + 1, bubble.begin(), bubble.end());
+    return eddyline(words, folder.path());
+  };
+  EXPECT_TRUE(
+      has(of_bubble({"sweep", "--vary", "second_fluid.density=100,200", "--plot", "perimeter"}).out,
+          "second_fluid"));
+  EXPECT_TRUE(has(contents(folder / "rising-bubble-sweep.csv"), ",second_fluid.perimeter,"));
+  EXPECT_NEAR(of_bubble({"run", "--grid-study", "--json"})
+                  .json()["grid_study"]["second_fluid"]["area"]["extrapolated"]
+                  .get<double>(),
+              0.196, 0.005);
+
+  const Outcome swung = go(
+      "sweep",
+      {"--set",
+       "body=[{name='b',shape='circle',center=[1,0.5],radius=0.2,move.y='0.1 * sin(2 * pi * t)'}]",
+       "--vary", "fluid.reynolds=10", "--set", "run.until=8"});
+  EXPECT_TRUE(has(swung.out, "frequency")) << swung.err;
+  EXPECT_TRUE(has(contents(folder / "a-sweep.csv"), ",body.b.y.amplitude,"));
+}
+
 TEST_F(Studies, AnInterruptedSweepGoesOnWhereItStopped) {
   const Words words{program(), "sweep", "a.toml", "--vary=domain.cells=[36,12],[240,80]", "--json"};
   Process first(words, folder.path());

@@ -1,5 +1,5 @@
-#include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/results/json.hpp"
 #include "render/field_texture.hpp"
 #include "render/headless_context.hpp"
 #include "sim/core/error.hpp"

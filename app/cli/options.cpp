@@ -1,5 +1,6 @@
 #include "app/cli/options.hpp"
 
+#include "app/results/recorder.hpp"
 #include "sim/core/error.hpp"
 
 #include <fmt/format.h>
@@ -11,12 +12,8 @@ namespace eddyline {
 void say(std::string_view message) { fmt::print(stderr, "eddyline: {}\n", message); }
 
 void add_new_warnings(std::vector<Warning>& given, const std::vector<Warning>& found) {
-  for (const Warning& warning : found) {
-    if (std::ranges::none_of(given, [&](const Warning& each) {
-          return each.kind == warning.kind && each.subject == warning.subject;
-        })) {
-      say("warning: " + given.emplace_back(warning).text());
-    }
+  for (const Warning& warning : add_new(given, found)) {
+    say("warning: " + warning.text());
   }
 }
 

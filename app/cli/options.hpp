@@ -10,7 +10,6 @@
 namespace eddyline {
 
 inline constexpr int kDone = 0, kFailed = 1, kBadInput = 2;
-inline constexpr int kLargestPicture = 8192;
 
 struct Options {
   std::string scene;

@@ -1,7 +1,5 @@
 #include "app/cli/outputs.hpp"
 
-#include "app/figures/labels.hpp"
-
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
@@ -24,19 +22,6 @@ std::optional<VideoFormat> video_format_of(const std::string& file) {
 bool is_video(const std::string& file) { return video_format_of(file).has_value(); }
 
 bool repeats(const Options& options) { return options.every > 0 || options.every_steps > 0; }
-
-/// The domain's shape, 1280 pixels along its longer side, plus the margins for the labels.
-glm::ivec2 usual_size(const Scene& scene) {
-  if (scene.view.stretch) {
-    return {1280, 720};
-  }
-  const double scale = 1280.0 / std::max(scene.domain.nx, scene.domain.ny);
-  const auto even = [&](int cells) {
-    return std::max(2 * static_cast<int>(std::lround(cells * scale / 2)), 16);
-  };
-  const Margins margins(scene.view, even(scene.domain.nx), std::max(even(scene.domain.ny), 400));
-  return {even(scene.domain.nx), even(scene.domain.ny) + margins.top + margins.bottom};
-}
 
 bool draws(const Options& options) {
   return !options.frames.empty() || std::ranges::any_of(options.saves, [](const std::string& file) {
@@ -77,7 +62,7 @@ Destinations claim_all(const Options& options, const Scene& scene) {
 bool Outputs::saves_checkpoint(const Options& options) { return saves(options, Ending::ckpt); }
 
 Vec2 Outputs::picture_size(const Options& options, const Scene& scene) {
-  const glm::ivec2 size = options.size.value_or(usual_size(scene));
+  const glm::ivec2 size = options.size.value_or(usual_picture_size(scene));
   return draws(options) ? Vec2{double(size.x), double(size.y)} : Vec2{};
 }
 
@@ -106,7 +91,7 @@ void Outputs::check(const Options& options, const Scene& scene) {
 
 Outputs::Outputs(const Options& options, const Simulation& simulation)
     : destinations_(claim_all(options, simulation.scene())), path_{!options.no_interop, {}},
-      size_(options.size.value_or(usual_size(simulation.scene()))) {
+      size_(options.size.value_or(usual_picture_size(simulation.scene()))) {
   if (draws(options)) {
     context_.emplace();
   }

@@ -2,8 +2,8 @@
 
 #include "app/cli/file_series.hpp"
 #include "app/cli/options.hpp"
-#include "app/cli/recorder.hpp"
-#include "app/cli/results.hpp"
+#include "app/results/recorder.hpp"
+#include "app/results/result_files.hpp"
 #include "render/headless_context.hpp"
 #include "sim/formats/export/exports.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
 #include "sim/core/interface.hpp"
+#include "sim/system/clock.hpp"
 
 #include <string>
 

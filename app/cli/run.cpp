@@ -1,6 +1,6 @@
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress_bar.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/summary.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
 #include "sim/run/run_to_goal.hpp"
@@ -117,8 +117,8 @@ int run_command(const Options& options, const Communicator& communicator) {
       say("error: " + result.errors.emplace_back("the Poisson solve has " + describe(*solve)));
     }
     std::ranges::copy(outputs->failures(), std::back_inserter(result.errors));
-    options.json ? print_json_report(monitor, result, options.surface)
-                 : print_text_report(monitor, result);
+    options.json ? print_json(report_of(monitor, result, options.surface))
+                 : print_summary(monitor, result);
     const bool cut_short = interrupted() || result.status == "interrupted";
     return cut_short || solve || !outputs->failures().empty() ? kFailed : kDone;
   });

@@ -1,6 +1,6 @@
 #include "app/cli/options.hpp"
-#include "app/cli/report.hpp"
 #include "app/figures/numbers.hpp"
+#include "app/results/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/matrix/matrix_market.hpp"
 #include "sim/solvers/sparse/sparse_solver.hpp"

@@ -1,13 +1,15 @@
 // `sweep` and `run --grid-study`.
 #include "app/cli/options.hpp"
 #include "app/cli/progress_bar.hpp"
-#include "app/cli/report.hpp"
 #include "app/cli/study/grid_study.hpp"
 #include "app/cli/study/sweep_files.hpp"
+#include "app/results/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/run/capacity.hpp"
 
 #include <fmt/ranges.h>
+
+#include <numeric>
 
 namespace eddyline {
 namespace {
@@ -23,18 +25,24 @@ NamedScene scene_to_study(const Options& options, std::vector<std::string> overr
   return named;
 }
 
-CaseRunner runner_for(const Options& options, ProgressBar& bar, std::size_t cases,
+/// `shares` has the progress of each case.
+CaseRunner runner_for(const Options& options, ProgressBar& bar, std::vector<double>& shares,
                       std::vector<Warning>& given) {
   catch_interrupts();
-  return {open_device(options.backend), options.scheme, options.steps,
-          [&bar, cases](std::size_t index, double share, const Monitor& /*monitor*/) {
-            bar.show((double(index) + share) / double(cases));
+  return {open_device(options.backend),
+          options.scheme,
+          options.steps,
+          [&](std::size_t index, double share, const Monitor& /*monitor*/) {
+            shares[index] = share;
+            bar.show(std::reduce(shares.begin(), shares.end()) / double(shares.size()));
             return !interrupted();
           },
           [&bar, &given](const std::vector<Warning>& found) {
             bar.clear();
             add_new_warnings(given, found);
-          }};
+          },
+          {},
+          true};
 }
 
 void announce(ProgressBar& bar, const Json& result) {
@@ -81,36 +89,31 @@ std::string row_start(const Json& result) {
   return fmt::format("{}{:<11}", text, result["status"].get<std::string>());
 }
 
-std::string mean_of(const Json& figures, const char* figure) {
-  const Json value = figures.value(Json::json_pointer() / figure / "mean", Json());
+std::string mean_of(const Json& figures, const std::string& figure) {
+  Json value = figures.value(figure, Json());
+  value = value.is_object() ? Json(value["mean"]) : value;
   return value.is_number() ? fmt::format("{:.5g}", value.get<double>()) : "-";
 }
 
-/// One row for each thing that gives or takes heat, and for each line that dye or heat crosses.
-void print_scalars_of_sweep(const ParameterSweep& sweep) {
-  constexpr std::string_view kRow = "{}{:<14}{:>14}{:>10}{:>13}{:>10}\n";
+/// A row for each thing that has any of these figures.
+void print_figures(const ParameterSweep& sweep, std::span<const std::string_view> figures) {
   std::string rows;
   for (const Json& result : sweep.results()) {
-    for (const char* list : {"bodies", "groups", "walls", "edges", "openings", "lines"}) {
-      const Json all = result.value(list, Json::object());
-      for (const auto& [name, figures] : all.items()) {
-        const std::array means{mean_of(figures, "heat_flow"), mean_of(figures, "nusselt"),
-                               mean_of(figures, figures.contains("bulk_temperature")
-                                                    ? "bulk_temperature"
-                                                    : "temperature"),
-                               mean_of(figures, "mixing")};
-        if (std::ranges::any_of(
-                means, [](const std::string& mean) { return mean != "-" && mean != "0"; })) {
-          rows +=
-              fmt::format(kRow, row_start(result), name, means[0], means[1], means[2], means[3]);
-        }
+    for (const Measured& thing : measured_in(result)) {
+      std::vector<std::string> means;
+      for (const std::string_view figure : figures) {
+        means.push_back(mean_of(result[thing.place()], std::string(figure)));
+      }
+      if (std::ranges::any_of(means,
+                              [](const std::string& mean) { return mean != "-" && mean != "0"; })) {
+        rows += fmt::format("{}{:<14}{:>17}\n", row_start(result),
+                            thing.name.empty() ? thing.kind : thing.name, fmt::join(means, ""));
       }
     }
   }
   if (!rows.empty()) {
-    fmt::print(kRow, fmt::format("\n{:<21} {:<11}", fmt::join(sweep.keys(), " "), "status"), "of",
-               "heat flow, W", "Nusselt", "temperature", "mixing");
-    fmt::print("{}", rows);
+    fmt::print("\n{:<21} {:<11}{:<14}{:>17}\n{}", fmt::join(sweep.keys(), " "), "status", "of",
+               fmt::join(figures, ""), rows);
   }
 }
 
@@ -180,7 +183,8 @@ int sweep_command(const Options& options) {
   });
   ProgressBar bar("sweeping");
   std::vector<Warning> given;
-  const CaseRunner runner = runner_for(options, bar, cases.cases().size(), given);
+  std::vector<double> shares(cases.cases().size());
+  const CaseRunner runner = runner_for(options, bar, shares, given);
   cases.share_grid(cell_budget(*runner.device));
   SavedSweep saved(std::move(cases), origin, {options.saves, options.plots, options.each},
                    options.steps);
@@ -189,8 +193,16 @@ int sweep_command(const Options& options) {
   }
   const ParameterSweep& sweep = saved.sweep();
   const std::vector<std::string>& files = saved.files();
-  const bool whole =
-      saved.run(runner, {.result = [&](const Json& result) { announce(bar, result); }});
+  const auto count_finished = [&] {
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      shares[i] = sweep.result(i).is_null() ? shares[i] : 1;
+    }
+  };
+  count_finished();
+  const bool whole = saved.run(runner, {.result = [&](const Json& result) {
+                                 count_finished();
+                                 announce(bar, result);
+                               }});
   bar.clear();
   const std::vector<Json> results = sweep.results();
   const std::vector<std::string> warnings = warnings_of(results, given);
@@ -205,7 +217,10 @@ int sweep_command(const Options& options) {
                 {"warnings", warnings}});
   } else {
     print_sweep(sweep);
-    print_scalars_of_sweep(sweep);
+    print_figures(sweep, words("heat_flow", "nusselt", "temperature"));
+    print_figures(sweep, words("bulk_temperature", "mixing"));
+    print_figures(sweep, words("frequency", "power", "omega"));
+    print_figures(sweep, words("area", "perimeter"));
   }
   return status_of(whole, results) == "finished" ? kDone : kFailed;
 }
@@ -217,7 +232,8 @@ int grid_study_command(const Options& options) {
   Scene scene = scene_to_study(options, options.overrides).scene;
   ProgressBar bar("checking the grid");
   std::vector<Warning> given;
-  const CaseRunner runner = runner_for(options, bar, kStudiedGrids, given);
+  std::vector<double> shares(kStudiedGrids);
+  const CaseRunner runner = runner_for(options, bar, shares, given);
   refine_within(scene, cell_budget(*runner.device));
   const std::vector<Case> cases = grid_cases(scene);
   const std::vector<Json> results =

@@ -1,6 +1,6 @@
-#include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/results/json.hpp"
 #include "sim/core/error.hpp"
 #include "sim/validation/validation.hpp"
 

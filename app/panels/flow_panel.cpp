@@ -30,8 +30,7 @@ void draw_main_settings(Ui& ui, KeyEditor& fluid, KeyEditor& reference) {
   }
   const About size(ui.readout.internal ? "Width" : "Body size",
                    "The reference length: the first body's height or chord, or the inlet's width. "
-                   "A change scales the "
-                   "domain and all that is in it",
+                   "A change scales the domain and all that is in it",
                    "m");
   if (const auto length = number(size, scene.reference.length)) {
     ui.edit([length](Scene& next) { scale_scene(next, *length); });

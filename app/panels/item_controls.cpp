@@ -117,7 +117,7 @@ void draw_common(Ui& ui, const Body& body, const Drawing& drawing, KeyEditor& ke
   const Vec2 size = bounds_of(body).size();
   value("Size", fmt::format("{} × {}", quantity(size.x, "m"), quantity(size.y, "m")),
         "Its width and height");
-  draw_files(ui, body, keys.leave_out("file"), {&drawing.file, 1});
+  draw_files(ui, body, keys.leave_out("file"), {&drawing.file, drawing.file.empty() ? 0U : 1U});
   keys.draw("scale");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
 #include "app/panels/state/ui.hpp"
+#include "sim/system/clock.hpp"
 
 namespace eddyline {
 

@@ -1,6 +1,7 @@
 #include "app/cli/options.hpp"
 #include "app/panels/key_editor.hpp"
 #include "app/panels/panels.hpp"
+#include "app/results/recorder.hpp"
 
 namespace eddyline {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/cli/file_series.hpp"
-#include "app/cli/recorder.hpp"
-#include "app/cli/results.hpp"
 #include "app/panels/state/ui.hpp"
+#include "app/results/recorder.hpp"
+#include "app/results/result_files.hpp"
 #include "app/window/easing.hpp"
 #include "app/window/runner.hpp"
 

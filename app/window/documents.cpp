@@ -1,9 +1,9 @@
 #include "app/window/documents.hpp"
 
-#include "app/cli/results.hpp"
 #include "app/figures/chart.hpp"
 #include "app/panels/state/imports.hpp"
 #include "app/panels/widgets.hpp"
+#include "app/results/result_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
+#include "sim/system/clock.hpp"
 
 #include <map>
 #include <string>

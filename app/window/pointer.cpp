@@ -2,6 +2,7 @@
 
 #include "app/panels/state/fluid_edits.hpp"
 #include "app/panels/state/heat_edits.hpp"
+#include "app/panels/state/motion_edits.hpp"
 #include "app/panels/state/opening_edits.hpp"
 #include "sim/core/text.hpp"
 
@@ -58,9 +59,10 @@ Shape dragged_out(Tool tool, Vec2 from, Vec2 to, double pixel, const Scene& scen
 }
 
 /// The text that lies at a point, or else a new one with no letters yet.
-Body text_at(Vec2 point, const Scene& scene, const Controls& controls) {
+Body text_at(Vec2 point, const Scene& scene, const Poses& poses, const Controls& controls) {
   for (const Body& body : scene.bodies) {
-    if (std::holds_alternative<Text>(body.shape) && bounds_of(body).overlaps({point, point})) {
+    if (const Vec2 drawn = on_drawn_body(body.name, point, poses);
+        std::holds_alternative<Text>(body.shape) && bounds_of(body).overlaps({drawn, drawn})) {
       return body;
     }
   }
@@ -148,7 +150,7 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
   }
   case Tool::heat:
     drag.name = unused_name(scene.regions, "region");
-    return start_painting(controls.paint, drag.name, point, radius);
+    return start_painting(controls.paint, drag.name, point, radius, poses_);
   case Tool::fluid:
     drag.name = unused_name(scene.regions, "region");
     return start_pouring(controls.pours_second, drag.name, point, radius);
@@ -200,7 +202,7 @@ Edit Pointer::press(Drag& drag, const Canvas& canvas, const Scene& scene, Contro
   }
 }
 
-Edit Pointer::release(const Drag& drag, const Scene& scene, Controls& controls) {
+Edit Pointer::release(const Drag& drag, const Scene& scene, Controls& controls) const {
   if (drag.eraser) {
     return drag.eraser->finish();
   }
@@ -212,7 +214,7 @@ Edit Pointer::release(const Drag& drag, const Scene& scene, Controls& controls) 
     return put(&Scene::openings, *opening);
   }
   if (drag.tool == Tool::text) {
-    controls.typing = text_at(drag.start, scene, controls);
+    controls.typing = text_at(drag.start, scene, poses_, controls);
   } else if (drag.selecting) {
     drag.selecting->release(controls);
   } else if (const std::optional<Box> box = std::exchange(controls.box, {})) {

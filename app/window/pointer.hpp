@@ -51,7 +51,7 @@ private:
   };
 
   Edit press(Drag& drag, const Canvas& canvas, const Scene& scene, Controls& controls);
-  static Edit release(const Drag& drag, const Scene& scene, Controls& controls);
+  Edit release(const Drag& drag, const Scene& scene, Controls& controls) const;
   Edit move(Drag& drag, Vec2 at, const Canvas& canvas, const Scene& scene, Controls& controls);
 
   std::optional<Drag> drag_;

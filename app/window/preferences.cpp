@@ -1,7 +1,8 @@
 #include "app/window/preferences.hpp"
 
-#include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/results/json.hpp"
+#include "app/results/recorder.hpp"
 #include "sim/system/files.hpp"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "app/window/recovery.hpp"
 
-#include "app/cli/json.hpp"
+#include "app/results/json.hpp"
 #include "app/window/preferences.hpp"
 
 #include <fcntl.h>

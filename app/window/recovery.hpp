@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
 #include "sim/formats/scene/scene_file.hpp"
+#include "sim/system/clock.hpp"
 #include "sim/system/files.hpp"
 
 #include <future>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
 #include "sim/run/schedule.hpp"
+#include "sim/system/clock.hpp"
 
 #include <atomic>
 #include <condition_variable>

@@ -11,9 +11,9 @@
 #include "app/window/lessons.hpp"
 #include "app/window/live_solves.hpp"
 #include "app/window/pointer.hpp"
+#include "app/window/suiting.hpp"
 #include "app/window/timeline.hpp"
 #include "sim/formats/checkpoint/checkpoint.hpp"
-#include "sim/run/capacity.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -22,30 +22,6 @@
 
 namespace eddyline {
 namespace {
-
-/// The window has its own budget: painting needs fine cells where there is no body yet, and the
-/// flow must keep its pace.
-CellBudget window_budget(const Device& device) {
-  return device.kind() == DeviceKind::cuda ? CellBudget{1536 * 768, 2048 * 1024}
-                                           : CellBudget{512 * 256, 576 * 288};
-}
-
-/// Fixes, once, the settings that a scene leaves automatic.
-NamedScene suited_to(const Device& device, NamedScene document) {
-  Scene& scene = document.scene;
-  choose_grid(scene, window_budget(device));
-  fix_grid(scene);
-  choose_precision(scene, survey_passage(scene, effort_for_grid(scene)));
-  scene.lattice.precision = scene.precision();
-  return document;
-}
-
-/// The smoke is fine enough for a full screen, or for the video if that is larger.
-Scene with_picture(Scene scene, const Recording& recording) {
-  scene.view.picture = {std::max(recording.size.x, 1920) * 1.0,
-                        std::max(recording.size.y, 1080) * 1.0};
-  return scene;
-}
 
 class Window {
 public:
@@ -147,8 +123,8 @@ private:
     }
     const glm::ivec2 pixels = desktop_.pixels();
     {
-      const Runner::Access held =
-          runner_.access(); // So that a frame waits for the steps only once.
+      // So that a frame waits for the steps only once.
+      const Runner::Access held = runner_.access();
       flush_strokes();
       if (!editing()) {
         guarded([&] { end_gesture(); });
@@ -306,7 +282,6 @@ private:
       pointer_.forget_selection();
     }
     for (const Request& request : std::exchange(ui.requests, {})) {
-
       guarded([&] { execute(request); });
     }
     if (auto plots = std::exchange(ui.plots_to_save, {})) {

@@ -7,4 +7,3 @@ dependencies:
   - compiler-rt=22.1
   - llvm-openmp=22.1
   - ruff
-  - mypy

@@ -172,6 +172,7 @@ void seal(const Scene& scene, const Geometry& geometry, Inlets& inlets) {
   for (const Balance& part : geometry.communicator().join(parts)) {
     whole[part.component].merge(part);
   }
+  inlets.depends_on_speeds = !std::ranges::all_of(std::views::values(whole), &Balance::open);
   std::vector<std::uint8_t> sealed(inlets.links.size());
   for (const auto& [cell, component] : inlet_cells) {
     sealed[cell] = whole[component].is_sealed() ? 1 : 0;

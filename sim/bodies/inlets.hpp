@@ -18,6 +18,8 @@ struct Inlets {
   int sealed_cells = 0;
   int fluid_cells = 0;
   std::bitset<256> sealed_vents{}; ///< By column.
+  /// Some fluid has no open port, so the inlets' speeds decide whether it is sealed.
+  bool depends_on_speeds = false;
 };
 
 Inlets lay_out_inlets(const Scene& scene, const Geometry& geometry, const GridFrame& frame);

@@ -30,7 +30,9 @@ public:
   void reset() { data_.reset(); }
   void clear() { device().clear(data(), bytes()); }
   void upload(std::span<const T> values, std::size_t at = 0) {
-    device().copy(data() + at, values.data(), values.size_bytes());
+    if (!values.empty()) {
+      device().queue_copy(data() + at, values.data(), values.size_bytes());
+    }
   }
   void assign(std::span<const T> values) {
     reserve(values.size());

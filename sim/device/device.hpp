@@ -44,11 +44,19 @@ public:
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
 
+  /// Another queue on the same processor, for one of `lanes` threads that work at once.
+  [[nodiscard]] virtual std::shared_ptr<Device> sibling(int lanes) const = 0;
+  /// The GPU's number in CUDA, or -1.
+  [[nodiscard]] virtual int ordinal() const { return -1; }
+  /// Call it first on each thread that uses a device that another thread has opened.
+  virtual void adopt_thread() const {}
+
   /// Returns memory that is filled with zeros. Throws std::bad_alloc.
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void release(void* data) const = 0;
   virtual void clear(void* data, std::size_t bytes) const = 0;
-  /// Each side may be in the host's memory or the device's.
+  /// Each side may be in the host's memory or the device's. A source in the host's ordinary
+  /// memory has been read on return.
   virtual void queue_copy(void* to, const void* from, std::size_t bytes) const = 0;
   /// The same, but the copy is complete on return, as it is for `copy_runs`.
   void copy(void* to, const void* from, std::size_t bytes) const {

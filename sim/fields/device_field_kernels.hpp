@@ -8,6 +8,19 @@
 
 namespace eddyline {
 
+struct ConvertSamples {
+  const ViewSample* samples;
+  ViewWindow window;
+  InSi in_si;
+  float* out;
+  int stride;
+
+  EDDY_INLINE void operator()(int x, int y) const {
+    const std::ptrdiff_t i = (std::ptrdiff_t{y} * window.width) + x;
+    out[i * stride] = in_si(samples[i], window.x0 + x, window.y0 + y);
+  }
+};
+
 /// The FieldKernels of either device.
 template <class DeviceType> class DeviceFieldKernels final : public FieldKernels {
 public:
@@ -21,6 +34,12 @@ public:
                       SampleField<Real>{flow, derived, formula}, out);
         },
         any);
+  }
+
+  void convert(const ViewSample* samples, const ViewWindow& window, const InSi& in_si, float* out,
+               int stride) const override {
+    device_->for_each("convert a field", window.width, window.height,
+                      ConvertSamples{samples, window, in_si, out, stride});
   }
 
   void velocity(const AnyFlowView& any, const ViewWindow& window, Point* out) const override {

@@ -12,6 +12,18 @@ struct ViewSample {
   float value, fluid;
 };
 
+/// Turns a sample of a cell into SI units.
+struct InSi {
+  double unit, zero;
+  double still;    ///< What fluid at rest has in the first cell.
+  Vec2 still_rise; ///< From cell to cell.
+
+  [[nodiscard]] constexpr float operator()(ViewSample sample, int x, int y) const {
+    return float((double(sample.value) * unit) +
+                 (double(sample.fluid) * (still + (still_rise.x * x) + (still_rise.y * y))) + zero);
+  }
+};
+
 /// Running means of a cell's flow, and the summed squares of its velocity's departures from them.
 struct CellAverage {
   float density, ux, uy, squares;
@@ -48,6 +60,9 @@ public:
 
   virtual void sample(const AnyFlowView& flow, const DerivedArrays& derived, const Formula& formula,
                       const ViewWindow& window, ViewSample* out) const = 0;
+  /// Converts a window's samples. It writes every `stride`-th place.
+  virtual void convert(const ViewSample* samples, const ViewWindow& window, const InSi& in_si,
+                       float* out, int stride) const = 0;
   /// Zero in a solid.
   virtual void velocity(const AnyFlowView& flow, const ViewWindow& window, Point* out) const = 0;
   /// Writes those of the cells that are on this level. Zero in a solid, and for the cells of other

@@ -112,7 +112,9 @@ std::vector<CellSample> Fields::at_cells(std::span<const LevelCell> cells) const
 
 std::vector<PointFlow> Fields::at_points(std::span<const SamplePoint> points) const {
   const Asking asking(questions_, Question::points, points);
-  const Stencils stencils(flow_.scene, flow_.levels, points);
+  const bool on_walls = !points.empty() && points[0].outward != Vec2{};
+  const Stencils stencils(flow_.scene, flow_.levels, points, Stencils::kAnyDepth,
+                          on_walls ? flow_.moving_bodies().poses : Poses{});
   return stencils.fit(at_cells(stencils.cells()), flow_.units(),
                       still_pressure(flow_.scene, flow_.clock.time()));
 }
@@ -165,6 +167,18 @@ void Fields::answer(const Questions::Message& message) const {
     return fill_idle_cells();
   case Question::none:
     return;
+  }
+}
+
+void Fields::sample_in_si(const Formula& formula, const InSi& in_si, float* out, int stride) const {
+  const auto [nx, ny, periodic_x, periodic_y] = flow_.geometry.grid();
+  const int rows = std::clamp((1 << 20) / nx, 1, ny);
+  staged_.reserve(sizeof(ViewSample) * nx * rows);
+  auto* samples = reinterpret_cast<ViewSample*>(staged_.data());
+  for (int y = 0; y < ny; y += rows) {
+    const ViewWindow band{0, y, 1, nx, std::min(rows, ny - y)};
+    sample(formula, band, samples, Memory::device);
+    kernels_->convert(samples, band, in_si, out + (std::ptrdiff_t{y} * nx * stride), stride);
   }
 }
 

@@ -45,6 +45,8 @@ public:
   std::int64_t on_root(const std::function<std::int64_t()>& work) const;
 
   // These need a single rank.
+  /// Writes the whole domain to every `stride`-th place, in the device's memory.
+  void sample_in_si(const Formula& formula, const InSi& in_si, float* out, int stride) const;
   void draw_streamlines(const SeedGrid& seeds, LineVertex* out, Memory where) const;
   void draw_tracers(LineVertex* out, Memory where) const;
   void splat_tracers(const PixelGrid& pixels, SmokeColor* out, Memory where) const;

@@ -121,7 +121,7 @@ std::vector<double> slope_shares(const Geometry& geometry, const std::vector<Cel
 } // namespace
 
 Stencils::Stencils(const Scene& scene, const Levels& levels, std::span<const SamplePoint> points,
-                   int deepest)
+                   int deepest, const Poses& poses)
     : points_(points.begin(), points.end()),
       dynamic_viscosity_(scene.viscosity() * scene.fluid.density),
       second_viscosity_(scene.second_fluid ? fluids_of(scene).second.dynamic_viscosity() : 0),
@@ -135,13 +135,20 @@ Stencils::Stencils(const Scene& scene, const Levels& levels, std::span<const Sam
   const auto inside = [](double at, double period) {
     return period > 0 && (at < 0 || at > period) ? at - (period * std::floor(at / period)) : at;
   };
+  std::map<int, Geometry> with_moving; // By level.
+  const auto walls_of = [&](int level) -> const Geometry& {
+    const Geometry& fixed = levels.shown(level);
+    if (!poses.empty() && !with_moving.contains(level)) {
+      with_moving.emplace(level, fixed).first->second.update(posed(scene, poses), &fixed);
+    }
+    return poses.empty() ? fixed : with_moving.at(level);
+  };
   for (const SamplePoint& point : points) {
     Vec2 at =
         to_cells({inside(point.at.x, periods.x), inside(point.at.y, periods.y)}, scene.cell_size());
     const int level = finest_level_at(levels.layout(), at, deepest);
     at = level > 0 ? levels.layout()[level].from_domain(at) : at;
-    const Geometry& geometry = levels.shown(level);
-
+    const Geometry& geometry = walls_of(level);
     own_starts.push_back(cells_.size());
     if (levels.answers_for(
             level,

@@ -5,6 +5,7 @@
 #include "sim/fields/field_kernels.hpp"
 #include "sim/lattice/levels.hpp"
 #include "sim/scene/heat.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/still_pressure.hpp"
 #include "sim/scene/units.hpp"
 
@@ -35,10 +36,13 @@ struct SamplePoint {
 /// fit passes through a cell's own value at its centre, and extrapolates to a wall.
 class Stencils {
 public:
+  static constexpr int kAnyDepth = std::numeric_limits<int>::max();
+
   Stencils() = default;
-  /// Each point takes the finest level that has it, up to this depth.
+  /// Each point takes the finest level that has it, up to this depth. With `poses`, the moving
+  /// bodies are walls too.
   Stencils(const Scene& scene, const Levels& levels, std::span<const SamplePoint> points,
-           int deepest = std::numeric_limits<int>::max());
+           int deepest = kAnyDepth, const Poses& poses = {});
 
   /// Replaces each run of the last points by one: their mean, with these weights.
   void average_last(std::span<const std::vector<double>> runs);

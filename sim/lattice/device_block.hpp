@@ -1,16 +1,13 @@
 #pragma once
 
 #include "sim/bodies/components.hpp"
-#include "sim/lattice/fill.hpp"
+#include "sim/lattice/flow_editor.hpp"
 #include "sim/lattice/fluid_kernels.hpp"
 #include "sim/lattice/halos.hpp"
-
 #include "sim/lattice/moving_bodies.hpp"
 #include "sim/lattice/next_step.hpp"
 #include "sim/lattice/pocket_keeper.hpp"
 #include "sim/lattice/port_flows.hpp"
-#include "sim/lattice/seam_rows.hpp"
-
 #include "sim/lattice/scalar_kernels.hpp"
 #include "sim/lattice/wall_store.hpp"
 
@@ -109,7 +106,7 @@ public:
       apply(Stir{{}, 1e30, gust});
     }
     if (gusts || boundaries_.has_new_outlet(spare_boundaries_)) {
-      match_outflow();
+      editor().match_outflow();
     }
     refresh();
     commit_motion();
@@ -419,73 +416,20 @@ private:
             cells.transport};
   }
 
-  void apply(const InitialFlow& flow) {
-    for_own_cells(*device_, "initial flow", lattice(), Initialise<Real>{lattice(), flow});
-    match_outflow();
+  [[nodiscard]] FlowEditor<DeviceType, Real> editor() const {
+    return {*device_, lattice(), shown(), values_};
   }
 
-  void apply(const Stir& stir) {
-    const auto within = [](double at, int cells) { return int(std::clamp(at, 0.0, 1.0 * cells)); };
-    const double reach = 3.5 * stir.radius;
-    const auto [x, y] = stir.center;
-    const int x0 = within(x - reach, nx_);
-    const Rows rows = Rows{within(y - reach, ny_), within(y + reach + 1, ny_)}.within(slab_.own);
-    device_->for_each("stir", within(x + reach + 1, nx_) - x0, rows.count(),
-                      AddEddies<Real>{lattice(), {x0, rows.y0}, stir});
-  }
-
-  void apply(const SmoothOver& patch) {
-    const auto [x0, y0, x1, y1] = patch.range;
-    const int depth = patch.depth;
-    const CellRange cells = CellRange{x0 << depth, y0 << depth, x1 << depth, y1 << depth}
-                                .shifted(-patch.corner.x, -patch.corner.y)
-                                .within({0, 0, nx_, ny_});
-    if (!cells.empty()) {
-      device_->for_each("smooth over", cells.width(), cells.height(),
-                        BlendInwards<Real>{lattice(), {cells.x0, cells.y0}, patch});
-    }
-  }
-
-  void apply(const SubtractGradient& edit) {
-    for_own_cells(*device_, "subtract gradient", shown(),
-                  Correct<Real>{shown(), true, Real(edit.speed), edit.potential});
-  }
-
-  void apply(const SetPressure& edit) {
-    if (edit.pressure != nullptr) {
-      for_own_cells(*device_, "set pressure", shown(),
-                    Correct<Real>{shown(), false, Real(edit.speed), edit.pressure});
-    }
-    match_outflow();
-  }
-
+  template <class Edit> void apply(const Edit& edit) { editor()(edit); }
   void apply(const RestorePockets& /*edit*/) {
     pockets_.restore_mass(array_of(now_), state_.magnitude);
   }
-
-  void apply(const WriteCells& write) {
-    seams::for_band(*device_, "write from a seam", write.cells,
-                    seams::SetCells<Real>{
-                        lattice(), values_, static_cast<const SeamSample<Real>*>(write.samples),
-                        write.every_cell, write.ratio.has_value(), Real(write.ratio.value_or(1))});
-  }
-
-  void apply(const WriteFinely& write) {
-    seams::for_band(*device_, "write from the coarser level", write.cells,
-                    seams::SetFinely<Real>{lattice(), values_, write});
-  }
-
   void apply(const WriteState& write) { write(state()); }
   void apply(const ScalarEdit& edit) { scalars_.edit(lattice(), values_, state_.fed, edit); }
-
   void apply(const PaintFluid& paint) {
     if (fluids_) {
       fluids_->paint(in_fp32(lattice()), paint);
     }
-  }
-
-  void match_outflow() {
-    device_->for_each("match outflow", std::max(nx_, ny_), kSides, MatchOutflow<Real>{lattice()});
   }
 
   /// Brings everything that is derived from the cells up to date.

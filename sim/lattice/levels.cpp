@@ -46,6 +46,16 @@ std::vector<PaintedTile> painted_tiles(const Geometry& drawn, const std::vector<
   return painted;
 }
 
+Levels::Ports without_speeds(Levels::Ports ports) {
+  const auto clear = [](Edge& rule) {
+    rule.speed = rule.pressure = 0;
+    rule.flow_rate = rule.flow_rate ? std::optional(Signal()) : std::nullopt;
+  };
+  std::ranges::for_each(ports.first, clear);
+  std::ranges::for_each(ports.second, clear, &Opening::rule);
+  return ports;
+}
+
 /// Adds what only the layout knows.
 BlockSettings placed(BlockSettings settings, const Layout& layout, int index) {
   const LevelLayout& level = layout[index];
@@ -113,6 +123,10 @@ Levels::Change Levels::prepare(const Scene& scene) const {
   change.ports_ = {scene.edges, scene.openings};
   change.parts_.reserve(change.layout_.size());
   change.shown_ = shown_;
+  const bool same_ports =
+      ports_ && (std::ranges::any_of(levels_, &Inlets::depends_on_speeds, &Level::inlets)
+                     ? *ports_ == change.ports_
+                     : without_speeds(*ports_) == without_speeds(change.ports_));
   const Geometry* leader = nullptr;
   if (change.shown_) {
     change.shown_->update(scene);
@@ -130,7 +144,7 @@ Levels::Change Levels::prepare(const Scene& scene) const {
       redrawn = device_->communicator().any(!part.tiles.empty());
     }
     change.redrawn_ = change.redrawn_ || (redrawn && kept >= 0);
-    if (change.redrawn_ || kept < 0 || ports_ != change.ports_) {
+    if (change.redrawn_ || kept < 0 || !same_ports) {
       part.inlets = lay_out_inlets(scene, part.geometry,
                                    {layout.cell_size(scene), layout.corner, layout.seams});
     }
@@ -292,7 +306,7 @@ void Levels::start(const InitialFlow& flow) {
     }
     level.block->edit(own);
   }
-  refine_all(WriteFinely::Mode::fill);
+  fill_finer();
 }
 
 void Levels::stir(const Stir& stir) {

@@ -56,6 +56,8 @@ public:
 
   /// The coarser levels get only the stream and its dipoles.
   void start(const InitialFlow& flow);
+  /// Gives the finer levels the flow of the domain's level.
+  void fill_finer() { refine_all(WriteFinely::Mode::fill); }
   void stir(const Stir& stir);
   /// Gives the cells in a region its temperature, its dye and its fluid.
   void paint(const Scene& scene, const Region& region);

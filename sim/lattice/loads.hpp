@@ -215,8 +215,7 @@ template <class Real, class Cells> struct AddBodyLoads {
   }
 
   /// The density is extrapolated to where the cut link meets the wall. The links' weights then make
-  /// the
-  /// sum of the pressures an integral over the true outline.
+  /// the sum of the pressures an integral over the true outline.
   EDDY_INLINE void add_pressure(const WallCell& wall, int q) const {
     const VentCell<Real>* vent = sums.lattice.boundaries.vent_at(wall);
     const int column = vent != nullptr ? vent->column(q) : 0;

@@ -2,6 +2,7 @@
 // cells in vectors, and leaves only the other cells to the kernel itself.
 #pragma once
 
+#include "sim/lattice/layout.hpp"
 #include "sim/lattice/seam_kernels.hpp"
 
 namespace eddyline {

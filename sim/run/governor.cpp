@@ -108,6 +108,13 @@ void Governor::expect_jet() {
   }
 }
 
+void Governor::expect_speed(double speed) {
+  progress_->seen.speed = std::max(progress_->seen.speed, speed);
+  if (!scene_->lattice.speed) {
+    shorten_to(kRoomy * scene_->cell_size() / speed);
+  }
+}
+
 void Governor::check_soon() {
   Progress& progress = *progress_;
   if (!scene_->lattice.speed && progress.early_check <= progress.steps) {

@@ -56,6 +56,8 @@ public:
   void follow_edit(const Scene& next, const SceneChange& change, bool newly_dammed);
   /// A projection has found a jet at the lattice's limit, which will get faster before a check.
   void expect_jet();
+  /// The flow is about to get this speed somewhere, in m/s.
+  void expect_speed(double speed);
   /// A sudden change can drive a jet through a gap within tens of steps, before a regular check.
   void check_soon();
   /// The time step may only grow at a `regular` check, and while the inflow is not `dammed`.

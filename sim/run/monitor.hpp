@@ -67,6 +67,8 @@ public:
   void follow();
   /// Samples everything at this step, even if no sample is due. For the end of a run.
   void sample_now();
+  /// The same for the forces and the probes alone, unless they have a sample of this step.
+  void sample_loads_now();
   /// Updates the Poisson solves, and records the pressure that they give the probes.
   void sample_poisson();
   /// The averaged fields will cover the later half of the time up to this end. It is `run.until`
@@ -129,6 +131,7 @@ private:
 
   Simulation* simulation_;
   int revision_ = -1;
+  std::int64_t sampled_step_ = -1;
   bool sampling_ = true;
   std::optional<double> average_from_, end_;
 

@@ -154,6 +154,17 @@ SavedMotion present_motion(const Scene& scene, const Progress& progress, const L
   return saved;
 }
 
+void follow_renames(const Scene& before, const Scene& after, SavedMotion& motion) {
+  for (std::size_t i = 0; i < after.bodies.size() && before.bodies.size() == after.bodies.size();
+       ++i) {
+    const Body& old = before.bodies[i];
+    if (const Body& now = after.bodies[i];
+        old.name != now.name && old.shape == now.shape && motion.states.contains(old.name)) {
+      motion.states.try_emplace(now.name, motion.states.at(old.name));
+    }
+  }
+}
+
 BodiesNow bodies_now(const Scene& scene, const Progress& progress, const Levels& levels) {
   const SavedMotion motion = present_motion(scene, progress, levels);
   const double finer = std::ldexp(1.0, motion.depth);

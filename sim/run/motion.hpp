@@ -12,6 +12,8 @@ void add_motion(const Scene& scene, const Progress& progress, const Drag& drag,
 
 /// Waits for the device.
 SavedMotion present_motion(const Scene& scene, const Progress& progress, const Levels& levels);
+/// A body that an edit has renamed keeps its motion.
+void follow_renames(const Scene& before, const Scene& after, SavedMotion& motion);
 /// A body that has gone round a periodic domain is brought back into it.
 BodiesNow bodies_now(const Scene& scene, const Progress& progress, const Levels& levels);
 

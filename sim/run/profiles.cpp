@@ -167,12 +167,16 @@ std::vector<PathSample> sample_line(const Simulation& simulation, const LineProb
   return sample_path(simulation, points);
 }
 
-std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, const Body& body) {
+std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, const Body& drawn) {
   const Scene& scene = simulation.scene();
-  const Rings rings = is_moving(body) ? Rings{} : surface_of(body);
+  const Units units = simulation.units();
+  const BodiesNow now = is_moving(drawn) ? simulation.moving_bodies() : BodiesNow{};
+  const Body body = is_moving(drawn) ? moved(drawn, now.poses.at(drawn.name)) : drawn;
+  const BodyRates rates = is_moving(drawn) ? now.rates.at(drawn.name) : BodyRates{};
+  const Rings rings = surface_of(body);
   const double cell = std::ldexp(scene.cell_size(), -body.refine.value_or(0));
-  const double spin = body.spin.at(simulation.time());
-  const Vec2 pivot = pivot_of(body);
+  const double spin = body.spin.at(simulation.time()) + (rates.velocity.turn / units.time());
+  const Vec2 pivot = is_moving(drawn) ? to_metres(rates.pivot, units.length()) : pivot_of(body);
   std::vector<SamplePoint> points;
   std::vector<std::ptrdiff_t> counts;
   std::vector<double> senses; // By point: +1 if the fluid is on the right of its ring.
@@ -182,8 +186,9 @@ std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, 
     counts.push_back(std::ssize(own));
     for (const SamplePoint& point : own) {
       const Vec2 arm = point.at - pivot;
-      points.push_back({point.at, point.outward, Vec2{-arm.y, arm.x} * spin, spin,
-                        held_temperature(simulation, body.temperature)});
+      points.push_back({point.at, point.outward,
+                        (Vec2{-arm.y, arm.x} * spin) + (rates.velocity.linear() * units.speed()),
+                        spin, held_temperature(simulation, body.temperature)});
     }
     senses.resize(points.size(), sense);
     if (double(points.size()) > 10 * kMostSurfacePoints) {

@@ -15,8 +15,9 @@ struct PathSample {
 
 std::vector<PathSample> sample_line(const Simulation& simulation, const LineProbe& line);
 
-/// Samples round each ring of a body's outline, about a cell apart. Points with no fluid have NaN.
-std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, const Body& body);
+/// Samples round each ring of a body's outline where it now is, about a cell apart. Points with no
+/// fluid have NaN.
+std::vector<std::vector<PathSample>> sample_rings(const Simulation& simulation, const Body& drawn);
 /// The samples of all its rings, without the points that have no fluid.
 std::vector<PathSample> sample_surface(const Simulation& simulation, const Body& body);
 

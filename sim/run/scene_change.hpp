@@ -21,6 +21,11 @@ inline bool same_place(const Opening& one, const Opening& other) {
   return one.from == other.from && one.to == other.to && one.rule.type == other.rule.type;
 }
 
+inline Body without_spin(Body body) {
+  body.spin = 0;
+  return body;
+}
+
 /// What differs between two scenes, and so what an edit makes stale.
 struct SceneChange {
   SceneChange(const Scene& before, const Scene& after)
@@ -30,7 +35,9 @@ struct SceneChange {
              before.scalars().first_is_heavier != after.scalars().first_is_heavier),
         bodies(before.bodies != after.bodies),
         edges(before.edges != after.edges || before.openings != after.openings),
-        passage(bodies || (after.second_fluid && (edges || before.regions != after.regions)) ||
+        passage((bodies && !std::ranges::equal(before.bodies, after.bodies, {}, without_spin,
+                                               without_spin)) ||
+                (after.second_fluid && (edges || before.regions != after.regions)) ||
                 before.reference.length != after.reference.length),
         stream(main_stream(before) != main_stream(after) ||
                !std::ranges::equal(before.edges, after.edges, {}, &Edge::type, &Edge::type) ||

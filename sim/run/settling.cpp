@@ -224,7 +224,7 @@ struct Swings {
 };
 
 /// A change at one end of the domain needs this long to show at the other.
-double crossing_time(const Simulation& simulation) {
+double flushing_time(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   double speed = 0;
   for (int port = 0; port < port_count(scene); ++port) {
@@ -369,7 +369,7 @@ Settling Monitor::settling() const {
   const double elapsed = now - record_.changed_at;
   if (!simulation_->progress().forcing.ramp.is_over(simulation_->steps()) ||
       simulation_->divergence() ||
-      std::min(elapsed, now - timing_.rests_from) < crossing_time(*simulation_) ||
+      std::min(elapsed, now - timing_.rests_from) < flushing_time(*simulation_) ||
       elapsed < 2 * timing_.period.value_or(0) ||
       total("kinetic_energy").between(now - (elapsed / 4)).times.size() < 4) {
     return Settling::unsettled;

@@ -24,10 +24,6 @@ constexpr double kBlownUp = 1;
 /// Whether a large part of the inflow is sealed in.
 bool is_dammed(const Inlets& inlets) { return 3 * inlets.sealed_cells > inlets.fluid_cells; }
 
-double mean_excess_density(const Totals& totals, const Geometry& geometry) {
-  return totals.density / static_cast<double>(std::max<std::int64_t>(geometry.fluid_cells(), 1));
-}
-
 } // namespace
 
 /// The state after an edit. Making it changes nothing in the simulation.
@@ -94,8 +90,7 @@ void Simulation::commit(Edit& edit, double ratio) {
   }
   unprojected_ = unprojected_ || edit.levels.redrawn();
   fields_->poisson().follow();
-  fields_->markers() = std::move(edit.markers);
-  fields_->markers().start(*(*levels_)[0].block);
+  set_markers(std::move(edit.markers));
 }
 
 /// Converts the flow if the time step differs. If it throws, nothing has changed.
@@ -111,7 +106,12 @@ Progress Simulation::whole_progress() const {
   return whole;
 }
 
-Poses Simulation::poses() const { return bodies_now(*scene_, *progress_, *levels_).poses; }
+BodiesNow Simulation::moving_bodies() const { return bodies_now(*scene_, *progress_, *levels_); }
+
+void Simulation::set_markers(Markers markers) {
+  fields_->markers() = std::move(markers);
+  fields_->markers().start(*(*levels_)[0].block);
+}
 
 void Simulation::replace_scene(const Scene& scene, const Progress& progress) {
   Edit edit{scene, progress, levels_->prepare(scene)};
@@ -123,7 +123,7 @@ void Simulation::mark_changed() {
   fields_->poisson().flow_changed();
 }
 
-void Simulation::apply(Scene scene, Finish finish) {
+void Simulation::apply(Scene scene, Finish finish, std::optional<double> ramp) {
   const Phase phase(*device_, "edit");
   inherit_choices(*scene_, scene);
   validate(scene);
@@ -141,6 +141,7 @@ void Simulation::apply(Scene scene, Finish finish) {
   const bool surveys = change.stream || (unsurveyed && finish == Finish::now);
   try {
     Edit edit = prepare(std::move(scene), whole_progress());
+    follow_renames(*scene_, edit.scene, edit.progress.motion);
     Governor governor(*scene_, edit.progress);
     if (surveys) {
       governor.follow_survey(edit.scene, resurvey(edit.scene));
@@ -148,6 +149,9 @@ void Simulation::apply(Scene scene, Finish finish) {
     const Inlets* next_inlets = edit.levels.new_inlets();
     governor.follow_edit(edit.scene, change,
                          next_inlets != nullptr && is_dammed(*next_inlets) && !is_dammed(inlets()));
+    if (Ramp& started = edit.progress.forcing.ramp; ramp && started.start == steps()) {
+      started.length = std::llround(std::min(*ramp / edit.progress.time_step, 1e15));
+    }
     commit(edit, edit.progress.time_step / progress_->time_step);
   } catch (const std::bad_alloc&) {
     throw InputError(
@@ -291,8 +295,7 @@ void Simulation::set_drag(Drag drag) {
     levels_->configure(level_settings(*scene_, whole_progress(), drag), 1);
     unprojected_ = unprojected_ || drag.bodies != drag_.bodies;
     drag_ = std::move(drag);
-    fields_->markers() = std::move(markers);
-    fields_->markers().start(*(*levels_)[0].block);
+    set_markers(std::move(markers));
   }
 }
 
@@ -332,58 +335,12 @@ void Simulation::disturb_wake() {
   fields_->poisson().flow_changed();
 }
 
-void Simulation::reset() {
-  const Phase phase(*device_, "start");
-  mark_changed();
-  unprojected_ = false;
-  if (std::exchange(unsurveyed_, false)) {
-    Governor(*scene_, *progress_).follow_survey(*scene_, resurvey(*scene_));
-  }
-  // A stream that starts against a sealed wall would only make sound waves.
-  const bool streams = stream_inlet(*scene_) >= 0 && inlets().sealed_cells == 0;
-  const Start plain = streams ? Start::uniform : Start::rest;
-  // In an empty tunnel, the uniform stream is a potential flow already.
-  const bool obstructed =
-      (streams && (geometry().wall_cells() > 0 || has_moving_bodies(*scene_))) ||
-      (!scene_->openings.empty() && inlets().fluid_cells > inlets().sealed_cells);
-  const Start usual = scene_->second_fluid ? Start::rest : (obstructed ? Start::potential : plain);
-  // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
-  const bool impulsive = scene_->has_far_edge() && scene_->run.start == Start::rest;
-  if (!start_as(impulsive ? usual : scene_->run.start.value_or(usual), streams)) {
-    if (scene_->run.start) {
-      throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
-                                   "start; set run.start to \"uniform\", or use fewer cells",
-                                   device_->name()));
-    }
-    start_as(plain, streams);
-  }
-  if (!scene_->second_fluid) {
-    paint(scene_->regions);
-  }
-  if (is_buoyant(*scene_)) {
-    levels_->ripple(starting_ripple(*scene_));
-  }
-  fields_->markers() = {};
-  fields_->markers() = Markers().prepared(*device_, *scene_, drag_.release);
-  fields_->markers().start(*(*levels_)[0].block);
-  status_.divergence.reset();
-  status_.last_good_time.reset();
-  check();
-  status_.divergence.reset(); // The user may try even a start that looks too fast.
-  status_.mass_drift = 0;
-  progress_->starting_mass = 1 + mean_excess_density(status_.totals, geometry());
-  progress_->seen.vorticity = std::sqrt(status_.totals.peak_vorticity_squared) / units().time();
-  set_progress(*progress_);
-  save_snapshot();
-}
-
 void Simulation::resume(Progress progress, const Markers::State& markers,
                         const std::function<void()>& load) {
   *progress_ = std::move(progress);
   levels_->configure(level_settings(*scene_, *progress_, drag_), 1);
   load();
-  fields_->markers() = fields_->markers().resumed(*device_, *scene_, markers);
-  fields_->markers().start(*(*levels_)[0].block);
+  set_markers(fields_->markers().resumed(*device_, *scene_, markers));
   mark_changed();
   check();
   save_snapshot();
@@ -401,8 +358,8 @@ void Simulation::check() {
   std::tie(status_.totals, status_.edge_fluxes) = fields_->totals();
   const Totals& totals = status_.totals;
   status_.units = units();
-  status_.mass_drift = (mean_excess_density(totals, geometry()) + (1 - progress_->starting_mass)) /
-                       progress_->starting_mass;
+  status_.mass_drift =
+      (mean_excess_density() + (1 - progress_->starting_mass)) / progress_->starting_mass;
   if (totals.broken > 0 || totals.peak_speed() > kBlownUp) {
     const Vec2 cell = totals.broken > 0 ? Vec2{totals.broken_x, totals.broken_y} / totals.broken
                                         : Vec2{double(totals.peak_x), double(totals.peak_y)};
@@ -411,7 +368,10 @@ void Simulation::check() {
   status_.scalars = scene_->scalars().any() ? fields_->scalar_totals() : ScalarTotals{};
   status_.fluids = fields_->fluid_totals();
   if (status_.scalars.broken > 0 && !divergence()) {
-    status_.divergence = {steps(), {}, "the temperature or the dye is no longer finite"};
+    status_.divergence = {steps(),
+                          {},
+                          "the temperature or the dye is no longer finite",
+                          "Use more cells, or weaker sources."};
   }
 }
 
@@ -436,7 +396,7 @@ void Simulation::govern() {
   const bool calm =
       Governor(*scene_, next).follow_check(status_.totals, regular, is_dammed(inlets()));
   if (std::optional<std::string> cause = Governor(*scene_, next).look_ahead()) {
-    status_.divergence = {steps(), {}, *std::move(cause)};
+    status_.divergence = {steps(), {}, *std::move(cause), "Change that value, or set run.until."};
     return;
   }
   const auto choices = [&](const Progress& progress) {

@@ -10,7 +10,8 @@ namespace eddyline {
 struct Divergence {
   std::int64_t step = 0;
   Vec2 where;
-  std::string cause{}; ///< Set if the flow was stopped before it could blow up.
+  /// These are set if the flow was stopped for another reason than its speed.
+  std::string cause{}, advice{};
 };
 
 /// What is known about a simulation without reading its flow again.
@@ -41,6 +42,14 @@ struct Moment {
   [[nodiscard]] std::size_t bytes() const;
 };
 
+/// Values for each of the domain's cells, row by row, in SI units. Each array may be empty.
+struct GivenFlow {
+  std::span<const double> velocity; ///< Two for each cell.
+  std::span<const double>
+      pressure; ///< Without it, a projection finds the one that suits the velocity.
+  std::span<const double> temperature, dye;
+};
+
 /// A scene in motion. It holds the parts of a run together, and a Schedule steps it. With several
 /// ranks, each has a Simulation of its own slab, and all make the same calls.
 class Simulation {
@@ -52,10 +61,11 @@ public:
   /// scene is impossible, or does not fit.
   Simulation(Scene scene, std::shared_ptr<const Device> device);
 
-  /// The flow goes on with the new scene, or starts again if the grid or the precision changed. If
+  /// The flow goes on with the new scene, or starts again: see `SceneChange::grid`. If
   /// this throws, nothing has changed. There is one exception: if the old and the new grid do not
   /// fit in memory together, a failure starts the old scene again.
-  void apply(Scene scene, Finish finish = Finish::now);
+  /// New speeds and pressures take `ramp` seconds to arrive, if that is given.
+  void apply(Scene scene, Finish finish = Finish::now, std::optional<double> ramp = {});
   /// Does what Finish::later put off, or about `seconds` of it. Returns whether the flow's
   /// projection was completed. A step or an edit between two calls makes the projection start
   /// again.
@@ -76,6 +86,8 @@ public:
   void disturb_wake();
 
   void reset();
+  /// Starts again from these values. Throws InputError, and changes nothing, if it cannot.
+  void start_from(const GivenFlow& flow);
   /// Goes on from a saved flow. `load` writes its cells and its outflow, once the blocks are ready.
   void resume(Progress progress, const Markers::State& markers, const std::function<void()>& load);
   /// Fills a moment, and uses its memory again. Throws std::bad_alloc.
@@ -99,10 +111,11 @@ public:
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Progress& progress() const { return *progress_; }
-  /// The same with the present state of the moving bodies. It waits for the device, as does
-  /// `poses`.
+  /// The same with the present state of the moving bodies. It waits for the device, as do
+  /// the next two.
   [[nodiscard]] Progress whole_progress() const;
-  [[nodiscard]] Poses poses() const;
+  [[nodiscard]] BodiesNow moving_bodies() const;
+  [[nodiscard]] Poses poses() const { return moving_bodies().poses; }
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] const Levels& levels() const { return *levels_; }
   /// The walls on the domain's own grid.
@@ -134,6 +147,7 @@ private:
   bool start_as(Start start, bool streams);
   bool fill_with(Start start, bool streams);
   void start_fluids();
+  void finish_start();
   void follow_survey(const Passage& passage);
   [[nodiscard]] bool wants_projection() const {
     return unprojected_ && scene_->poisson.projection && !scene_->second_fluid && !divergence();
@@ -142,7 +156,11 @@ private:
   void paint(std::span<const Region> regions);
   void return_leaks();
   void restore_dye();
+  void set_markers(Markers markers);
   void mark_changed();
+  [[nodiscard]] double mean_excess_density() const {
+    return status_.totals.density / double(std::max<std::int64_t>(geometry().fluid_cells(), 1));
+  }
   void save_snapshot();
   [[nodiscard]] const Inlets& inlets() const { return (*levels_)[0].inlets; }
 

@@ -1,7 +1,14 @@
 // The calls of Simulation that fill its lattice at the time 0.
+#include "sim/core/error.hpp"
+#include "sim/run/given_flow.hpp"
 #include "sim/run/motion.hpp"
+#include "sim/run/scalar_settings.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/run/two_fluid_settings.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
 
 namespace eddyline {
 namespace {
@@ -10,6 +17,72 @@ namespace {
 constexpr double kStartTolerance = 1e-6;
 
 } // namespace
+
+void Simulation::reset() {
+  const Phase phase(*device_, "start");
+  mark_changed();
+  unprojected_ = false;
+  if (std::exchange(unsurveyed_, false)) {
+    Governor(*scene_, *progress_).follow_survey(*scene_, resurvey(*scene_));
+  }
+  // A stream that starts against a sealed wall would only make sound waves.
+  const bool streams = stream_inlet(*scene_) >= 0 && inlets().sealed_cells == 0;
+  const Start plain = streams ? Start::uniform : Start::rest;
+  // In an empty tunnel, the uniform stream is a potential flow already.
+  const bool obstructed =
+      (streams && (geometry().wall_cells() > 0 || has_moving_bodies(*scene_))) ||
+      (!scene_->openings.empty() && inlets().fluid_cells > inlets().sealed_cells);
+  const Start usual = scene_->second_fluid ? Start::rest : (obstructed ? Start::potential : plain);
+  // Open air cannot wait for a far inlet to set it moving, so its stream starts at once.
+  const bool impulsive = scene_->has_far_edge() && scene_->run.start == Start::rest;
+  if (!start_as(impulsive ? usual : scene_->run.start.value_or(usual), streams)) {
+    if (scene_->run.start) {
+      throw InputError(fmt::format("there is not enough memory on {} to solve for a potential "
+                                   "start; set run.start to \"uniform\", or use fewer cells",
+                                   device_->name()));
+    }
+    start_as(plain, streams);
+  }
+  if (!scene_->second_fluid) {
+    paint(scene_->regions);
+  }
+  finish_start();
+}
+
+void Simulation::finish_start() {
+  if (is_buoyant(*scene_)) {
+    levels_->ripple(starting_ripple(*scene_));
+  }
+  fields_->markers() = {};
+  set_markers(Markers().prepared(*device_, *scene_, drag_.release));
+  status_.divergence.reset();
+  status_.last_good_time.reset();
+  check();
+  status_.divergence.reset(); // The user may try even a start that looks too fast.
+  status_.mass_drift = 0;
+  progress_->starting_mass = 1 + mean_excess_density();
+  progress_->seen.vorticity = std::sqrt(status_.totals.peak_vorticity_squared) / units().time();
+  set_progress(*progress_);
+  save_snapshot();
+}
+
+void Simulation::start_from(const GivenFlow& flow) {
+  const double fastest = check_given_flow(*scene_, flow);
+  reset();
+  if (!flow.velocity.empty()) {
+    Governor governor(*scene_, *progress_);
+    const double before = progress_->time_step;
+    governor.start(true);
+    governor.expect_speed(fastest);
+    levels_->configure(level_settings(*scene_, *progress_, drag_), progress_->time_step / before);
+  }
+  write_given_flow(*scene_, units(), flow, *device_, *levels_);
+  if (!flow.velocity.empty() && flow.pressure.empty()) {
+    project(kStartTolerance);
+  }
+  paint({});
+  finish_start();
+}
 
 void Simulation::start_fluids() {
   (*levels_)[0].block->edit(PaintFluid{false});

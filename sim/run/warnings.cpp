@@ -22,15 +22,6 @@ Warning& warn(Warnings& out, Kind kind, fmt::format_string<Values...> text, Valu
   return out.emplace_back(kind, "", fmt::format(text, std::forward<Values>(values)...));
 }
 
-constexpr const char* kLowerTheSpeed = "Lower lattice.speed, or leave it out.";
-
-/// The lattice Mach number of the highest speed that the scene prescribes.
-double imposed_mach(const Simulation& simulation) {
-  const Scene& scene = simulation.scene();
-  return std::max(scene.reference.speed, fastest_drive(scene)) / simulation.units().speed() /
-         kSoundSpeed;
-}
-
 /// Advice that names the grid with this cell size, and how much longer the run would take.
 void advise_grid(Warning& warning, const Simulation& simulation, double cell_size) {
   const Scene& scene = simulation.scene();
@@ -266,8 +257,8 @@ void warn_of_motion(const Simulation& simulation, Warnings& out) {
       continue;
     }
     const Box box = bounds_of(moved(body, poses.at(body.name)));
-    const std::array past{box.low.x<room.low.x, box.high.x> room.high.x,
-                          box.low.y<room.low.y, box.high.y> room.high.y};
+    const std::array past{(box.low.x < room.low.x), (box.high.x > room.high.x),
+                          (box.low.y < room.low.y), (box.high.y > room.high.y)};
     bool outside = periods_of(scene) == Vec2{} && !box.overlaps(room);
     for (int side = 0; side < kSides; ++side) {
       outside = outside || (past[side] && (level.seams[side] || is_open(scene.edges[side].type)));
@@ -305,8 +296,7 @@ void warn_of_ports(const Simulation& simulation, Warnings& out) {
   if (needed > 2 * simulation.units().speed()) {
     warn(out, Kind::fast_change,
          "A value changes faster than the lattice's sound can carry it through the flow, so "
-         "pressures "
-         "ring and lag while it does.")
+         "pressures ring and lag while it does.")
         .advice = fmt::format("Make the change smoother, or set lattice.speed to {:.2g}.",
                               scene.reference.speed / needed);
   }
@@ -437,6 +427,18 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
   return out;
 }
 
+std::vector<Warning> add_new(std::vector<Warning>& given, const std::vector<Warning>& found) {
+  const auto known = std::ssize(given);
+  for (const Warning& warning : found) {
+    if (std::ranges::none_of(given, [&](const Warning& each) {
+          return each.kind == warning.kind && each.subject == warning.subject;
+        })) {
+      given.push_back(warning);
+    }
+  }
+  return {given.begin() + known, given.end()};
+}
+
 std::optional<Warning> settling_warning(const Monitor& monitor) {
   const Record& record = monitor.record();
   const Scene& scene = monitor.simulation().scene();
@@ -457,46 +459,6 @@ std::vector<std::string> texts_of(std::span<const Warning> warnings) {
   std::vector<std::string> texts(warnings.size());
   std::ranges::transform(warnings, texts.begin(), &Warning::text);
   return texts;
-}
-
-std::pair<std::string, std::string> diagnose(const Simulation& simulation,
-                                             const Divergence& divergence) {
-  const Scene& scene = simulation.scene();
-  if (!divergence.cause.empty()) {
-    return {fmt::format("The flow was stopped at step {}: {}.", divergence.step, divergence.cause),
-            scene.lattice.speed ? kLowerTheSpeed : "Change that value, or set run.until."};
-  }
-  const double tau = simulation.units().tau(scene.viscosity());
-  const Collision collision = regime_of(scene, simulation.progress()).collision;
-  std::string cause =
-      "a flow far faster than the reference speed, such as a jet through a narrow gap";
-  std::string advice = "Lower lattice.speed or leave it out, or raise reference.speed.";
-  if (imposed_mach(simulation) > 0.4) {
-    cause = fmt::format("the lattice's Mach number of {:.2f}", imposed_mach(simulation));
-    advice = kLowerTheSpeed;
-  } else if (tau < 0.53 &&
-             (collision != Collision::regularized || scene.lattice.smagorinsky == 0.0)) {
-    cause = fmt::format("too little viscosity for the {} collision on this grid (tau is {:.5f})",
-                        name_of(collision), tau);
-    advice = "Use the regularized collision and leave lattice.smagorinsky out, or use more cells "
-             "or a lower Reynolds number.";
-  }
-  return {
-      fmt::format(
-          "The flow diverged near x = {:.3g} m, y = {:.3g} m, by step {}. The likely cause is {}.",
-          divergence.where.x, divergence.where.y, divergence.step, cause),
-      advice};
-}
-
-std::string explain_divergence(const Simulation& simulation, const Divergence& divergence) {
-  const auto [finding, advice] = diagnose(simulation, divergence);
-  return finding + " " + advice;
-}
-
-void throw_if_diverged(const Simulation& simulation) {
-  if (const auto& divergence = simulation.divergence()) {
-    throw std::runtime_error(explain_divergence(simulation, *divergence));
-  }
 }
 
 } // namespace eddyline

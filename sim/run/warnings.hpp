@@ -1,6 +1,7 @@
 // Warnings, in plain words, that the results may be unreliable.
 #pragma once
 
+#include "sim/run/divergence.hpp"
 #include "sim/run/monitor.hpp"
 
 namespace eddyline {
@@ -57,16 +58,9 @@ inline constexpr auto kNames<Warning::Kind> =
 /// What makes the figures of the present scene and flow unreliable.
 std::vector<Warning> flow_warnings(const Simulation& simulation);
 std::optional<Warning> settling_warning(const Monitor& monitor);
+/// Adds those of `found` whose kind and subject are new to `given`, and returns them.
+std::vector<Warning> add_new(std::vector<Warning>& given, const std::vector<Warning>& found);
 std::vector<std::string> texts_of(std::span<const Warning> warnings);
-
-/// Where and when the flow diverged, and the likely cause; and then advice that names scene keys.
-std::pair<std::string, std::string> diagnose(const Simulation& simulation,
-                                             const Divergence& divergence);
-/// Both as one text.
-std::string explain_divergence(const Simulation& simulation, const Divergence& divergence);
-
-/// Throws std::runtime_error with that text, if the flow has blown up.
-void throw_if_diverged(const Simulation& simulation);
 
 /// Estimates of how much the tunnel raises the forces on all its bodies, as fractions of the forces
 /// in an unbounded stream.

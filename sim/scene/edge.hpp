@@ -12,7 +12,7 @@
 
 namespace eddyline {
 
-/// Where the rule of an edge or an opening applies. `update_ports` finds it.
+/// Where the rule of an edge or an opening applies. `update_derived` finds it.
 struct Site {
   /// The length that no body covers, in metres. For an edge, it is known only where it is needed.
   std::optional<double> span{};

@@ -260,7 +260,7 @@ constexpr auto kRows = std::to_array<Key>({
     {"text.height", kMember<&Text::height>, "The height of a capital", "m", kPositive, required},
     {"text.angle", kMember<&Text::angle>, "Counter-clockwise", "°"},
 
-    {"drawing.file", kCustom<Drawing>, "A DXF or SVG file", "", kAny, required},
+    {"drawing.file", kCustom<Drawing>, "A DXF or SVG file"},
     {"drawing.scale", kMember<&Drawing::scale>, "Multiplies the file's own lengths", "", kPositive},
     {"drawing.offset", kMember<&Drawing::offset>, "Where the file's origin lies", "m"},
     {"drawing.angle", kMember<&Drawing::angle>, "Counter-clockwise, about the file's origin", "°"},

@@ -1,5 +1,5 @@
 #include "app/cli/bench/parts.hpp"
-#include "app/cli/results.hpp"
+#include "app/results/result_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/formats/scene/imports.hpp"
 
@@ -18,6 +18,7 @@ int bench_command(const Options& options, const Communicator& communicator) {
                               Section{"heat", bench::measure_heat, bench::print_heat},
                               Section{"two-fluids", bench::measure_fluids, bench::print_fluids},
                               Section{"moving", bench::measure_moving, bench::print_moving},
+                              Section{"batch", bench::measure_batch, bench::print_batch},
                               Section{"poisson", bench::measure_poisson, bench::print_poisson},
                               Section{"symgs", bench::measure_symgs, bench::print_symgs},
                               Section{"tracers", bench::measure_tracers, bench::print_tracers},

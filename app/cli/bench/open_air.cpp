@@ -1,9 +1,9 @@
 // What open air costs, beside the closed tunnel on the same grid.
 #include "app/cli/bench/parts.hpp"
-#include "app/cli/clock.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/run_to_goal.hpp"
+#include "sim/system/clock.hpp"
 
 namespace eddyline::bench {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/cli/bench/workloads.hpp"
-#include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/results/json.hpp"
 #include "sim/run/schedule.hpp"
 
 namespace eddyline::bench {
@@ -43,6 +43,7 @@ void measure_openings(const Options& options, const SharedDevice& device, Json& 
 void measure_heat(const Options& options, const SharedDevice& device, Json& json);
 void measure_fluids(const Options& options, const SharedDevice& device, Json& json);
 void measure_moving(const Options& options, const SharedDevice& device, Json& json);
+void measure_batch(const Options& options, const SharedDevice& device, Json& json);
 void measure_poisson(const Options& options, const SharedDevice& device, Json& json);
 void measure_symgs(const Options& options, const SharedDevice& device, Json& json);
 void measure_tracers(const Options& options, const SharedDevice& device, Json& json);
@@ -57,6 +58,7 @@ void print_openings(const Json& json);
 void print_heat(const Json& json);
 void print_fluids(const Json& json);
 void print_moving(const Json& json);
+void print_batch(const Json& json);
 void print_poisson(const Json& json);
 void print_symgs(const Json& json);
 

@@ -1,8 +1,8 @@
 // Compares several ranks with one process on the same processors, and times the halo exchange.
 #include "app/cli/bench/parts.hpp"
-#include "app/cli/clock.hpp"
 #include "sim/device/cpu/device.hpp"
 #include "sim/run/monitor.hpp"
+#include "sim/system/clock.hpp"
 
 #include <sched.h>
 

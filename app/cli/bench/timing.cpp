@@ -1,6 +1,6 @@
 #include "app/cli/bench/parts.hpp"
-#include "app/cli/clock.hpp"
 #include "sim/run/capacity.hpp"
+#include "sim/system/clock.hpp"
 
 namespace eddyline::bench {
 

@@ -1,8 +1,11 @@
 #include "app/cli/study/cases.hpp"
 
 #include "app/cli/outputs.hpp"
-#include "app/cli/report.hpp"
+#include "app/results/report.hpp"
+#include "sim/run/batch.hpp"
 #include "sim/run/run_to_goal.hpp"
+
+#include <mutex>
 
 namespace eddyline {
 
@@ -29,8 +32,8 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
       saving.saves.push_back(file_of_case(file, index));
     }
     scene.view.picture = Outputs::picture_size(saving, scene);
-    if (scene.view.picture ==
-        Vec2{}) { // The window shows a case's field, but nothing that would slow it down.
+    // The window shows a case's field, but nothing that would slow it down.
+    if (scene.view.picture == Vec2{}) {
       scene.view = {};
       scene.view.stretch = which.scene->view.stretch;
       if (!is_solved_for(source_of(which.scene->view.field))) {
@@ -84,6 +87,46 @@ std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t 
     result["error"] = error.what();
   }
   return result;
+}
+
+bool CaseRunner::run_some(const std::vector<Case>& cases, std::span<const std::size_t> numbers,
+                          const std::function<void(std::size_t, const Json&)>& done) const {
+  Options saving;
+  saving.saves = own_files;
+  int lanes = side_by_side ? std::numeric_limits<int>::max() : 1;
+  for (const std::size_t number : numbers) {
+    // Pictures need OpenGL's one thread.
+    if (const std::optional<Scene>& scene = cases[number].scene) {
+      lanes = Outputs::picture_size(saving, *scene) != Vec2{}
+                  ? 1
+                  : std::min(lanes, lanes_for(*device, *scene, numbers.size()));
+    }
+  }
+  std::mutex mutex;
+  std::atomic<bool> whole = true;
+  const auto locked = [&](const auto& call) {
+    return [&](const auto&... arguments) {
+      const std::scoped_lock lock(mutex);
+      return call(arguments...);
+    };
+  };
+  in_lanes(*device, lanes, numbers.size(), [&](std::size_t i) {
+    if (!whole) {
+      return;
+    }
+    CaseRunner own = *this;
+    own.device = lanes > 1 ? device->sibling(lanes) : device;
+    own.going = locked(going);
+    own.warn = locked(warn);
+    const std::optional<Json> result = own.run(cases, numbers[i]);
+    try {
+      result ? locked(done)(numbers[i], *result) : void(whole = false);
+    } catch (...) {
+      whole = false;
+      throw;
+    }
+  });
+  return whole;
 }
 
 std::vector<Json> CaseRunner::run_each(const std::vector<Case>& cases,

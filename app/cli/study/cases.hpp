@@ -1,8 +1,8 @@
 // Runs of one scene with something changed, each until its averages settle.
 #pragma once
 
-#include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/results/json.hpp"
 
 namespace eddyline {
 
@@ -27,6 +27,12 @@ struct CaseRunner {
   /// The files that each case saves. See `file_of_case`.
   std::vector<std::string> own_files{};
 
+  bool side_by_side = false; ///< Small cases may run at once. No two callbacks do.
+
+  /// Runs the cases with these numbers, and calls `done` with each result as it comes. Returns
+  /// false if it was stopped.
+  bool run_some(const std::vector<Case>& cases, std::span<const std::size_t> numbers,
+                const std::function<void(std::size_t, const Json&)>& done) const;
   /// An object with `value`, `status`, `cells` and the measurements, and `error` if it failed.
   /// None if it was stopped.
   [[nodiscard]] std::optional<Json> run(const std::vector<Case>& cases, std::size_t index) const;

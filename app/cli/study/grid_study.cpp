@@ -1,5 +1,6 @@
 #include "app/cli/study/grid_study.hpp"
 
+#include "app/cli/study/measured.hpp"
 #include "sim/run/choices/grid_choice.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/validate.hpp"
@@ -36,8 +37,9 @@ Extrapolation extrapolate(const std::array<double, 3>& columns,
 
 std::vector<Case> grid_cases(const Scene& scene) {
   if (scene.bodies.empty() && scene.probes.empty() && scene.openings.empty() &&
-      !is_internal(scene) && !has_sources(scene)) {
-    throw InputError("a grid study needs a body, a probe, a pipe's flow or a heat flow to measure");
+      !is_internal(scene) && !has_sources(scene) && !scene.second_fluid) {
+    throw InputError("a grid study needs a body, a probe, a pipe's flow, a heat flow or a second "
+                     "fluid to measure");
   }
   // If possible, columns and rows are scaled by the same factor, so the domain keeps its shape.
   const int common = std::gcd(scene.domain.nx, scene.domain.ny);
@@ -74,28 +76,24 @@ Json compare_grids(const std::vector<Json>& results) {
     });
     return values;
   };
-  std::vector<std::string> lists{"bodies", "groups", "probes", "openings", "lines"};
-  if (results[0]["internal"].get<bool>()) {
-    lists.emplace_back("edges");
-  }
-  if (results[0].contains(Json::json_pointer("/totals/heat"))) {
-    lists.emplace_back("walls");
-  }
-  for (const std::string& list : lists) {
+  for (const char* list : {"bodies", "groups", "probes", "openings", "lines"}) {
     comparison[list] = Json::object();
-    for (const auto& [name, figures] : results[0][list].items()) {
-      for (const auto& [figure, value] : figures.items()) {
-        const Json::json_pointer path = Json::json_pointer() / list / name / figure;
-        const std::array<double, 3> values = across(value.is_object() ? path / "mean" : path);
-        const bool of_heat = figure == "heat_flow" || figure == "nusselt";
-        if (std::isfinite(values[0] + values[1] + values[2]) &&
-            (of_heat ? values[2] != 0 : list != "walls")) {
-          const Extrapolation trend = extrapolate(across(Json::json_pointer("/cells/0")), values);
-          comparison[list][name][figure] = {{"values", values},
-                                            {"order", trend.order ? Json(*trend.order) : Json()},
-                                            {"extrapolated", trend.value},
-                                            {"uncertainty", trend.uncertainty}};
-        }
+  }
+  for (const Measured& thing : measured_in(results[0])) {
+    const Json& figures = results[0][thing.place()];
+    for (const auto& [figure, value] : figures.items()) {
+      const Json::json_pointer path = thing.place() / figure;
+      const std::array<double, 3> values = across(value.is_object() ? path / "mean" : path);
+      const bool of_heat = figure == "heat_flow" || figure == "nusselt";
+      if (std::isfinite(values[0] + values[1] + values[2]) &&
+          (thing.kind != "edge" || results[0]["internal"].get<bool>()) &&
+          (of_heat ? values[2] != 0 : thing.kind != "wall")) {
+        const Extrapolation trend = extrapolate(across(Json::json_pointer("/cells/0")), values);
+        comparison[thing.place().parent_pointer()][thing.place().back()][figure] = {
+            {"values", values},
+            {"order", trend.order ? Json(*trend.order) : Json()},
+            {"extrapolated", trend.value},
+            {"uncertainty", trend.uncertainty}};
       }
     }
   }
@@ -104,19 +102,18 @@ Json compare_grids(const std::vector<Json>& results) {
 
 std::vector<std::array<std::string, 6>> grid_table(const Json& comparison) {
   std::vector<std::array<std::string, 6>> rows;
-  for (const Json& list : comparison) {
-    for (const auto& [name, figures] : list.items()) {
-      for (const auto& [figure, trend] : figures.items()) {
-        const auto value = [&](int i) {
-          return fmt::format("{:.4g}", trend["values"][i].get<double>());
-        };
-        rows.push_back({fmt::format("{} {}", name, figure), value(0), value(1), value(2),
-                        trend["order"].is_null()
-                            ? "none"
-                            : fmt::format("{:.1f}", trend["order"].get<double>()),
-                        fmt::format("{:.4g} ± {:.2g}", trend["extrapolated"].get<double>(),
-                                    trend["uncertainty"].get<double>())});
-      }
+  for (const Measured& thing : measured_in(comparison)) {
+    const std::string& name = thing.name.empty() ? thing.kind : thing.name;
+    const Json& figures = comparison[thing.place()];
+    for (const auto& [figure, trend] : figures.items()) {
+      const auto value = [&](int i) {
+        return fmt::format("{:.4g}", trend["values"][i].get<double>());
+      };
+      rows.push_back(
+          {fmt::format("{} {}", name, figure), value(0), value(1), value(2),
+           trend["order"].is_null() ? "none" : fmt::format("{:.1f}", trend["order"].get<double>()),
+           fmt::format("{:.4g} ± {:.2g}", trend["extrapolated"].get<double>(),
+                       trend["uncertainty"].get<double>())});
     }
   }
   return rows;

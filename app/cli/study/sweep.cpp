@@ -134,6 +134,9 @@ void ParameterSweep::share_grid(CellBudget budget) {
 void ParameterSweep::adopt(std::size_t index, Json result) {
   const std::optional<Scene>& scene = cases_[index].scene;
   result["reference_length"] = scene ? Json(scene->reference.length) : Json();
+  if (scene && succeeded(result)) {
+    result["reference_speed"] = scene->reference.speed;
+  }
   for (std::size_t i = 0; i < keys_.size(); ++i) {
     result["values"][keys_[i]] =
         typed_value(i == 0 ? cases_[index].value : cases_[index].more_values[i - 1]);

@@ -1,12 +1,12 @@
 #include "app/cli/study/sweep_files.hpp"
 
-#include "app/cli/clock.hpp"
-#include "app/cli/results.hpp"
 #include "app/figures/chart.hpp"
+#include "app/results/result_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/formats/export/exports.hpp"
 #include "sim/formats/scene/imports.hpp"
+#include "sim/system/clock.hpp"
 #include "sim/system/destinations.hpp"
 
 #include <fmt/ranges.h>
@@ -32,19 +32,26 @@ std::string line_of(const Json& json) { return json_text(json) + "\n"; }
 /// The figures of a result that go in the table, by heading.
 Json columns_of(const Json& result) {
   Json columns = Json::object();
-  for (const auto& [list, kind] : kResultLists) {
-    const Json items = result.value(list, Json::object());
-    for (const auto& [name, figures] : items.items()) {
-      for (const auto& [figure, value] : figures.items()) {
-        const std::string heading = fmt::format("{}.{}.{}", kind, name, figure);
-        columns[heading] = value.is_object() ? value["mean"] : value;
-        if (figure == "cd" || figure == "cl" || figure == "flow_rate" ||
-            figure == "pressure_drop") {
-          columns[heading + ".min"] = value["min"];
-          columns[heading + ".max"] = value["max"];
-        }
+  for (const Measured& thing : measured_in(result)) {
+    const Json& figures = result[thing.place()];
+    for (const auto& [figure, value] : figures.items()) {
+      const std::string heading = thing.heading(figure);
+      columns[heading] = value.is_object() ? value["mean"] : value;
+
+      if (value.is_object() &&
+          std::ranges::count(words("cd", "cl", "flow_rate", "pressure_drop"), figure) > 0) {
+        columns[heading + ".min"] = value["min"];
+        columns[heading + ".max"] = value["max"];
+      } else if (figure == "x" || figure == "y" || figure == "angle") {
+        columns[heading + ".amplitude"] =
+            value["max"].is_number()
+                ? Json((value["max"].get<double>() - value["min"].get<double>()) / 2)
+                : Json();
       }
     }
+  }
+  if (result.contains("reference_speed")) {
+    columns["reference_speed"] = result["reference_speed"];
   }
   return columns;
 }
@@ -260,32 +267,36 @@ bool SavedSweep::run(CaseRunner runner, const Listener& listener) {
   }
   draw({});
 
-  bool going = true;
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < marks_.size(); ++i) {
+    missing.insert(missing.end(), sweep_.result(i).is_null() ? 1 : 0, i);
+  }
+  std::size_t tabled = 0; // The rows keep the order of the cases.
+  const auto add_rows = [&](bool past_gaps) {
+    for (; tabled < marks_.size() && (past_gaps || !sweep_.result(tabled).is_null()); ++tabled) {
+      for (SweepTable& table : tables) {
+        sweep_.result(tabled).is_null() ? void() : table.add(sweep_.result(tabled));
+      }
+    }
+  };
+  add_rows(false);
   std::size_t drawn = 0;
   Clock::time_point drawn_at = Clock::now();
-  for (std::size_t i = 0; i < marks_.size(); ++i) {
-    const bool missing = sweep_.result(i).is_null();
-    if (missing) {
-      const std::optional<Json> result = going ? runner.run(sweep_.cases(), i) : std::nullopt;
-      going = result.has_value();
-      if (!going) {
-        continue;
-      }
-      sweep_.adopt(i, *result);
-      journal.add(journal_line(i));
-    }
-    for (SweepTable& table : tables) {
-      table.add(sweep_.result(i));
-    }
-    if (missing && listener.result) {
-      listener.result(sweep_.result(i));
-    }
-    if (missing && (4 * (i + 1) >= 5 * drawn || seconds_since(drawn_at) > kSecondsBetweenPlots)) {
-      draw(listener);
-      drawn = i + 1;
-      drawn_at = Clock::now();
-    }
-  }
+  const bool going =
+      runner.run_some(sweep_.cases(), missing, [&](std::size_t i, const Json& result) {
+        sweep_.adopt(i, result);
+        journal.add(journal_line(i));
+        add_rows(false);
+        if (listener.result) {
+          listener.result(sweep_.result(i));
+        }
+        if (4 * tabled >= 5 * drawn || seconds_since(drawn_at) > kSecondsBetweenPlots) {
+          draw(listener);
+          drawn = tabled + 1;
+          drawn_at = Clock::now();
+        }
+      });
+  add_rows(true);
   draw(listener);
   if (going) {
     fs::remove(journal_);

@@ -22,8 +22,8 @@ std::string unit_of(std::string_view path) {
   return found != keys.end() ? std::string(found->unit) : "";
 }
 
-/// A thing that has figures: the word for its kind, and its name.
-using Measured = std::pair<std::string, std::string>;
+/// These have one value, and no statistics.
+constexpr auto kOfSwings = words("strouhal", "frequency");
 
 std::vector<Measured> loaded_in(const Scene& scene, bool all) {
   std::vector<Measured> found;
@@ -38,7 +38,7 @@ std::vector<Measured> loaded_in(const Scene& scene, bool all) {
   }
   for (int side = 0; side < kSides && (all || scene.bodies.empty()); ++side) {
     if (has_wall(scene, side)) {
-      found.emplace_back("wall", kSideNames[side]);
+      found.emplace_back("wall", std::string(kSideNames[side]));
     }
   }
   return found;
@@ -69,10 +69,11 @@ struct PlottedFigure {
     const bool named = figure != choice;
     // A figure of heat may be in several tables.
     if (const auto* load = std::ranges::find(kLoadFigures, figure, &LoadFigure::name);
-        load != kLoadFigures.end() || figure == "strouhal") {
-      unit = figure != "strouhal" ? load->unit : "";
-      optional = figure != "strouhal" && load->optional;
-      title = optional ? load->label : title;
+        load != kLoadFigures.end() || std::ranges::count(kOfSwings, figure) > 0) {
+      const bool listed = load != kLoadFigures.end();
+      unit = listed ? load->unit : (figure == "frequency" ? "Hz" : "");
+      optional = listed ? load->optional : figure == "frequency";
+      title = listed && optional ? load->label : title;
       of = loaded_in(scene, named || optional);
     }
     if (const auto* flow = std::ranges::find(kFlowFigures, figure, &FlowFigure::name);
@@ -88,21 +89,24 @@ struct PlottedFigure {
       std::ranges::transform(scene.probes, std::back_inserter(of),
                              [](const Probe& probe) { return Measured{"probe", probe.name}; });
     }
+    if (const auto* fluid = std::ranges::find(kFluidFigures, figure, &FluidFigure::name);
+        fluid != kFluidFigures.end() && scene.second_fluid) {
+      unit = fluid->unit;
+      title = fluid->label;
+      of.push_back({"second_fluid", ""});
+    }
     unit = unit == kDegrees ? temperature_unit(scene) : unit;
     if (std::ranges::count(plottable_figures(), figure) == 0) {
       throw InputError(fmt::format("cannot plot {:?}: the figures are {}", choice,
                                    fmt::join(plottable_figures(), ", ")));
     }
-    std::erase_if(of, [&](const Measured& each) {
-      return named && choice != fmt::format("{}.{}.{}", each.first, each.second, figure);
-    });
+    std::erase_if(of,
+                  [&](const Measured& each) { return named && choice != each.heading(figure); });
   }
 
   [[nodiscard]] double mean_in(const Json& result, const Measured& subject) const {
-    const auto* list = std::ranges::find_if(
-        kResultLists, [&](const auto& each) { return each.second == subject.first; });
-    const Json::json_pointer path = Json::json_pointer() / list->first / subject.second / figure;
-    const Json value = result.value(figure == "strouhal" ? path : path / "mean", Json());
+    Json value = result.value(subject.place() / figure, Json());
+    value = value.is_object() ? Json(value["mean"]) : value;
     return value.is_number() ? value.get<double>() : kNoValue;
   }
 };
@@ -156,10 +160,12 @@ Plot plot_of(const ParameterSweep& sweep, const Scene& scene, const std::string&
     const Case& which = sweep.cases()[i];
     const Json& result = sweep.result(i);
     for (const Measured& subject : result.is_object() ? y.of : std::vector<Measured>{}) {
-      const bool shares_name = std::ranges::count(y.of, subject.second, &Measured::second) > 1;
+      const bool shares_name = std::ranges::count(y.of, subject.name, &Measured::name) > 1;
       std::vector<std::string> parts;
       if (y.of.size() > 1 || which.more_values.empty()) {
-        parts.push_back(shares_name ? subject.first + " " + subject.second : subject.second);
+        parts.push_back(subject.name.empty()
+                            ? "second fluid"
+                            : (shares_name ? subject.kind + " " + subject.name : subject.name));
       }
       for (std::size_t k = 0; k < which.more_values.size(); ++k) {
         const std::string& other = sweep.keys()[k + 1];
@@ -189,9 +195,10 @@ Plot plot_of(const ParameterSweep& sweep, const Scene& scene, const std::string&
 std::vector<std::string_view> plottable_figures() {
   std::vector<std::string_view> names;
   std::ranges::transform(kLoadFigures, std::back_inserter(names), &LoadFigure::name);
-  names.emplace_back("strouhal");
+  std::ranges::copy(kOfSwings, std::back_inserter(names));
   std::ranges::transform(kFlowFigures, std::back_inserter(names), &FlowFigure::name);
   std::ranges::transform(kPointFigures, std::back_inserter(names), &PointFigure::name);
+  std::ranges::transform(kFluidFigures, std::back_inserter(names), &FluidFigure::name);
   std::set<std::string_view> seen;
   std::erase_if(names, [&](std::string_view name) { return !seen.insert(name).second; });
   return names;
@@ -213,6 +220,10 @@ std::vector<Plot> plots_of(const ParameterSweep& sweep, std::vector<std::string>
                std::ranges::any_of(scene.bodies, conducts) ? "temperature" : "nusselt"};
   } else if (choices.empty() && scene.dye && !scene.lines.empty()) {
     choices = {"mixing"};
+  } else if (choices.empty() && scene.second_fluid && !is_internal(scene)) {
+    choices = {"second_fluid.y", "perimeter"};
+  } else if (choices.empty() && has_moving_bodies(scene)) {
+    choices = {"cd", "frequency", "power"};
   } else if (choices.empty() && is_internal(scene)) {
     choices = {"flow_rate",
                (entry < kSides ? "edge." + std::string(kSideNames[entry]) : path_of(scene, entry)) +

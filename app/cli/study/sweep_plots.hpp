@@ -1,21 +1,10 @@
 #pragma once
 
+#include "app/cli/study/measured.hpp"
 #include "app/cli/study/sweep.hpp"
 #include "app/figures/plot.hpp"
 
 namespace eddyline {
-
-/// The lists of a result that have figures for named things: each one's key, and the word that
-/// starts their headings. They are in the order of a table's columns.
-inline constexpr auto kResultLists = std::to_array<std::pair<const char*, const char*>>({
-    {"bodies", "body"},
-    {"probes", "probe"},
-    {"groups", "group"},
-    {"walls", "wall"},
-    {"edges", "edge"},
-    {"openings", "opening"},
-    {"lines", "line"},
-});
 
 /// The figures that can be plotted, such as "cd" or "flow_rate".
 std::vector<std::string_view> plottable_figures();

@@ -1,6 +1,6 @@
 #include "app/panels/state/eraser.hpp"
 
-#include "app/panels/state/selection.hpp"
+#include "app/panels/state/motion_edits.hpp"
 #include "sim/bodies/geometry.hpp"
 #include "sim/scene/keys.hpp"
 
@@ -53,8 +53,7 @@ bool Eraser::touches(const Solid& solid, Vec2 from, Vec2 to) const {
 Edit Eraser::move_to(Vec2 pointer, const Poses& poses) {
   std::map<std::string, std::pair<Vec2, Vec2>> paths;
   for (Solid& solid : solids_) {
-    const auto pose = poses.find(solid.name);
-    const auto on_body = [&](Vec2 at) { return pose != poses.end() ? pose->second.undo(at) : at; };
+    const auto on_body = [&](Vec2 at) { return on_drawn_body(solid.name, at, poses); };
     const Vec2 from = solid.last.value_or(on_body(start_));
     if (const Vec2 to = solid.last.emplace(on_body(pointer)); touches(solid, from, to)) {
       paths[solid.name] = {from, to};

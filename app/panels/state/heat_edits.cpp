@@ -1,6 +1,7 @@
 #include "app/panels/state/heat_edits.hpp"
 
 #include "app/figures/numbers.hpp"
+#include "app/panels/state/motion_edits.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/placement.hpp"
 
@@ -49,7 +50,8 @@ void follow_scalars(const Scene& before, Scene& next) {
   }
 }
 
-Edit start_painting(Paint paint, const std::string& name, Vec2 point, double radius) {
+Edit start_painting(Paint paint, const std::string& name, Vec2 point, double radius,
+                    const Poses& poses) {
   return [=](Scene& next) {
     constexpr double kUsualRise = 20;
     Region region{name, Stroke{{point}, radius}};
@@ -64,8 +66,9 @@ Edit start_painting(Paint paint, const std::string& name, Vec2 point, double rad
         without_noise(heat_of(next).start + ((rise > 0 ? rounded(rise, 1e4 * rise) : kUsualRise) *
                                              (paint == Paint::hot ? 1 : -1)));
     const auto bodies = std::views::reverse(next.bodies);
-    const auto under =
-        std::ranges::find_if(bodies, [&](const Body& body) { return covers(body, point, 0); });
+    const auto under = std::ranges::find_if(bodies, [&](const Body& body) {
+      return covers(body, on_drawn_body(body.name, point, poses), 0);
+    });
     if (under == bodies.end() || is_porous(*under) || is_eraser(*under) || conducts(*under)) {
       next.regions.push_back(region);
     } else {

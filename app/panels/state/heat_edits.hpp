@@ -3,6 +3,7 @@
 
 #include "app/panels/state/session.hpp"
 #include "app/panels/state/tools.hpp"
+#include "sim/scene/moving.hpp"
 
 namespace eddyline {
 
@@ -11,6 +12,7 @@ namespace eddyline {
 void follow_scalars(const Scene& before, Scene& next);
 
 /// Makes the body at a point hot or cold. Elsewhere it starts a stroke with this name.
-Edit start_painting(Paint paint, const std::string& name, Vec2 point, double radius);
+Edit start_painting(Paint paint, const std::string& name, Vec2 point, double radius,
+                    const Poses& poses = {});
 
 } // namespace eddyline

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "app/panels/state/selection.hpp"
+#include "sim/scene/moving.hpp"
 
 namespace eddyline {
 
 enum class MotionKind : std::uint8_t { fixed, driven, spring, free };
 template <>
 inline constexpr auto kNames<MotionKind> = words("fixed", "driven", "on a spring", "free");
+
+/// The point of a body, as it is drawn, that now lies at `point`.
+inline Vec2 on_drawn_body(const std::string& name, Vec2 point, const Poses& poses) {
+  const auto pose = poses.find(name);
+  return pose != poses.end() ? pose->second.undo(point) : point;
+}
 
 MotionKind kind_of(const Mobility& mobility);
 

@@ -31,9 +31,8 @@ std::optional<Plot> make_plot(std::string_view id, const PlotSubjects& subjects)
 
 enum class OnSurface : std::uint8_t { pressure, friction, nusselt };
 
-/// A coefficient against the distance along the
-/// chord, with each ring's two sides apart. The chord is that of the first body's airfoil.
-/// Otherwise it spans the bodies along the stream.
+/// A coefficient against the distance along the chord, with each ring's two sides apart. The chord
+/// is that of the first body's airfoil. Otherwise it spans the bodies along the stream.
 Plot surface_plot(const Simulation& simulation, std::span<const Body* const> bodies,
                   OnSurface figure = OnSurface::pressure);
 /// The same along an edge's wall.

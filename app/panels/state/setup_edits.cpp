@@ -85,6 +85,18 @@ void set_domain(Scene& scene, Vec2 size, Vec2 shift, CellBudget budget) {
   choose_grid_again(scene, budget);
 }
 
+/// The body then moves as it did, at the same speeds.
+void scale_mobility(Mobility& mobility, double factor) {
+  scale_path(mobility.move, factor);
+  const double area = factor * factor;
+  scale(mobility.mass, area);
+  scale(mobility.inertia, area * area);
+  scale(mobility.spring.angle, area);
+  for (int axis = 0; axis < kAxes; ++axis) {
+    scale(mobility.damping[axis], axis == kAngle ? area * factor : factor);
+  }
+}
+
 } // namespace
 
 void set_speed(Scene& scene, double speed) {
@@ -161,10 +173,10 @@ void scale_scene(Scene& scene, double length) {
   move(scene, everything_in(scene), {{}, {}, 0, factor});
   for (Body& body : scene.bodies) {
     scale(body.grain, factor);
-    scale_path(body.mobility.move, factor);
+    scale_mobility(body.mobility, factor);
   }
   for (Group& group : scene.groups) {
-    scale_path(group.mobility.move, factor);
+    scale_mobility(group.mobility, factor);
   }
   scale_flow_rates(scene, factor);
   scale(scene.fluid.acceleration.x, 1 / factor);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/cli/clock.hpp"
 #include "app/panels/state/numerics_plots.hpp"
 #include "sim/formats/scene/scene_file.hpp"
 #include "sim/run/monitor.hpp"
+#include "sim/system/clock.hpp"
 
 #include <condition_variable>
 #include <mutex>

@@ -27,6 +27,7 @@ public:
   [[nodiscard]] DeviceKind kind() const override { return DeviceKind::cpu; }
   [[nodiscard]] std::string name() const final;
   [[nodiscard]] std::size_t free_bytes() const override;
+  [[nodiscard]] std::shared_ptr<Device> sibling(int /*lanes*/) const final { return open_cpu(); }
   [[nodiscard]] void* allocate(std::size_t bytes) const override;
   void release(void* data) const final;
   void clear(void* data, std::size_t bytes) const final;

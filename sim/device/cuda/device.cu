@@ -77,14 +77,21 @@ std::string select_gpu(const Communicator& communicator, cudaDeviceProp& propert
 } // namespace
 
 // The stream is a blocking one, so OpenGL interop on the default stream stays in order with it.
-CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int sharers)
-    : Device(communicator, sharers), name_(std::move(name)),
+CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int sharers, int lanes)
+    : Device(communicator, sharers), name_(std::move(name)), lanes_(lanes),
       shared_bytes_(int(capped(cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
                                "EDDYLINE_SHARED_KB", 1024))),
-      starts_early_(capped(built_capability(), "EDDYLINE_CAPABILITY", 1) >= 90),
+      // A kernel that starts early waits on a multiprocessor, which another queue could use.
+      starts_early_(lanes == 1 && capped(built_capability(), "EDDYLINE_CAPABILITY", 1) >= 90),
       fp32_updates_(capped(std::int64_t{cuda::attribute(cudaDevAttrMultiProcessorCount)} << 24,
                            "EDDYLINE_LAUNCH_UPDATES", 1)) {
+  cuda::check(cudaGetDevice(&ordinal_), "finding the device");
   cuda::check(cudaStreamCreate(&stream_), "making a stream");
+}
+
+std::shared_ptr<Device> CudaDevice::sibling(int lanes) const {
+  adopt_thread();
+  return std::make_shared<CudaDevice>(name_, communicator(), sharers(), lanes);
 }
 
 std::size_t CudaDevice::free_bytes() const {
@@ -133,7 +140,7 @@ void CudaDevice::finish() const {
 
 void CudaDevice::side_by_side(const std::function<void()>& aside,
                               const std::function<void()>& main) const {
-  if (communicator().size() > 1) { // The exchange of halos keeps to the main stream.
+  if (lanes_ > 1 || communicator().size() > 1) { // The exchange of halos keeps to the main stream.
     Device::side_by_side(aside, main);
     return;
   }
@@ -177,7 +184,7 @@ std::shared_ptr<Device> open_cuda(const Communicator& communicator) {
   for (const cudaUUID_t& other : communicator.each(properties.uuid)) {
     sharers += std::memcmp(&other, &properties.uuid, sizeof(other)) == 0 ? 1 : 0;
   }
-  return std::make_shared<CudaDevice>(properties.name, communicator, sharers);
+  return std::make_shared<CudaDevice>(properties.name, communicator, sharers, 1);
 }
 
 } // namespace eddyline

@@ -50,13 +50,16 @@ public:
   using HaloExchange = cuda::HaloExchange;
   using Reducer = cuda::Reducer;
 
-  CudaDevice(std::string name, const Communicator& communicator, int sharers);
+  CudaDevice(std::string name, const Communicator& communicator, int sharers, int lanes);
   ~CudaDevice() override { cudaStreamDestroy(stream_); }
 
   [[nodiscard]] AnyDevice concrete() const override { return this; }
   [[nodiscard]] DeviceKind kind() const override { return DeviceKind::cuda; }
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::size_t free_bytes() const override;
+  [[nodiscard]] std::shared_ptr<Device> sibling(int lanes) const override;
+  [[nodiscard]] int ordinal() const override { return ordinal_; }
+  void adopt_thread() const override { cuda::check(cudaSetDevice(ordinal_), "choosing the GPU"); }
   [[nodiscard]] void* allocate(std::size_t bytes) const override;
   void release(void* data) const override { cudaFree(data); }
   void clear(void* data, std::size_t bytes) const override;
@@ -71,6 +74,9 @@ public:
   void end_phase() const override;
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// With several, the queues together fill the card, so none should spread its own work out.
+  [[nodiscard]] int lanes() const { return lanes_; }
 
   /// The shared memory of one multiprocessor that kernels may use.
   [[nodiscard]] int shared_bytes() const { return shared_bytes_; }
@@ -129,6 +135,7 @@ public:
 
 private:
   std::string name_;
+  int lanes_, ordinal_ = 0;
   int shared_bytes_;
   bool starts_early_;
   std::int64_t fp32_updates_;

@@ -47,6 +47,7 @@ struct FieldArray {
   std::string_view name;
   int components;                                           ///< 1, or 2 for a vector.
   std::function<void(int y, std::vector<float>& out)> read; ///< Appends one row of cells.
+  std::function<void(float* out)> fill; ///< Writes all the domain's rows, in the device's memory.
 };
 
 /// The flow's fields, including the time averages and the Poisson solutions if there are any. Only

@@ -3,33 +3,50 @@
 namespace eddyline {
 namespace {
 
-/// Appends one row of cells of a field, in SI units. A vector has two values for each cell.
-void read_row(const Simulation& simulation, const FieldEntry& field, int level, int y,
-              std::vector<float>& out) {
+/// One for a number, and two for a vector.
+std::vector<Formula> parts_of(const FieldEntry& field) {
+  const auto& [kind, a, b] = field.formula;
+  return kind == Formula::Kind::vector
+             ? std::vector<Formula>{{Formula::Kind::value, a}, {Formula::Kind::value, b}}
+             : std::vector{field.formula};
+}
+
+/// Cells count from the corner of the level's core.
+InSi conversion_of(const Simulation& simulation, const FieldEntry& field, int level) {
   const Scene& scene = simulation.scene();
-  const std::array sources{field.formula.a, field.formula.b};
-  const std::size_t components = field.formula.kind == Formula::Kind::vector ? 2 : 1;
   const LevelLayout& layout = simulation.levels()[level].layout;
   const Units units = simulation.units().at_depth(layout.depth);
-  const double unit = units.of(field.dimension);
-  const Cell first_cell = level == 0 ? Cell{0, y} : Cell{layout.core.x0, layout.core.y0 + y};
   const StillPressure still =
       field.still == StillPart::added ? still_pressure(scene, simulation.time()) : StillPressure{};
-  const double zero = field.formula.a == Source::temperature ? heat_of(scene).start : 0;
-  std::vector<ViewSample> cells(layout.core.width());
+  return {units.of(field.dimension),
+          field.formula.a == Source::temperature ? heat_of(scene).start : 0,
+          still.at(layout.box(scene).low + to_metres({}, units.length())),
+          still.gradient * units.length()};
+}
+
+void read_row(const Simulation& simulation, const FieldEntry& field, int level, int y,
+              std::vector<float>& out) {
+  const CellRange& core = simulation.levels()[level].layout.core;
+  const Cell corner = level == 0 ? Cell{0, 0} : Cell{core.x0, core.y0};
+  const InSi in_si = conversion_of(simulation, field, level);
+  const std::vector<Formula> parts = parts_of(field);
+  std::vector<ViewSample> cells(core.width());
   const std::size_t first = out.size();
-  out.resize(first + (components * cells.size()));
-  for (std::size_t i = 0; i < components; ++i) {
-    const Formula part =
-        components == 1 ? field.formula : Formula{Formula::Kind::value, sources[i]};
-    simulation.fields().sample(part, {first_cell.x, first_cell.y, 1, layout.core.width(), 1, level},
+  out.resize(first + (parts.size() * cells.size()));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    simulation.fields().sample(parts[i], {corner.x, corner.y + y, 1, core.width(), 1, level},
                                cells.data(), Memory::host);
-    for (std::size_t x = 0; x < cells.size(); ++x) {
-      const double at_rest =
-          still.at(layout.box(scene).low + to_metres({double(x), double(y)}, units.length()));
-      out[first + (components * x) + i] =
-          float((cells[x].value * unit) + (cells[x].fluid * at_rest) + zero);
+    for (int x = 0; x < core.width(); ++x) {
+      out[first + (parts.size() * x) + i] = in_si(cells[x], x, y);
     }
+  }
+}
+
+void fill_on_device(const Simulation& simulation, const FieldEntry& field, float* out) {
+  const std::vector<Formula> parts = parts_of(field);
+  for (const Formula& part : parts) {
+    simulation.fields().sample_in_si(part, conversion_of(simulation, field, 0), out++,
+                                     static_cast<int>(parts.size()));
   }
 }
 
@@ -65,10 +82,12 @@ std::vector<FieldArray> field_arrays(const Monitor& monitor, int level) {
   std::vector<FieldArray> arrays;
   for (const FieldEntry& field : kFieldRegistry) {
     if (!field.array.empty() && is_available(monitor, field, level)) {
-      arrays.push_back({field.array, field.formula.kind == Formula::Kind::vector ? 2 : 1,
-                        [&monitor, &field, level](int y, std::vector<float>& out) {
-                          read_row(monitor.simulation(), field, level, y, out);
-                        }});
+      arrays.push_back(
+          {field.array, static_cast<int>(parts_of(field).size()),
+           [&monitor, &field, level](int y, std::vector<float>& out) {
+             read_row(monitor.simulation(), field, level, y, out);
+           },
+           [&monitor, &field](float* out) { fill_on_device(monitor.simulation(), field, out); }});
     }
   }
   return arrays;

@@ -25,7 +25,7 @@ template <class AnyBody> auto files_of(AnyBody& body) {
     return Files(&picture->file, 1);
   }
   if (auto* drawing = std::get_if<Drawing>(&body.shape)) {
-    return Files(&drawing->file, 1);
+    return Files(&drawing->file, drawing->file.empty() ? 0 : 1);
   }
   auto* airfoil = std::get_if<Airfoil>(&body.shape);
   return airfoil != nullptr ? Files(airfoil->files) : Files();

@@ -141,10 +141,10 @@ void import_files(const TableReader& table, Shape& shape) {
     picture->silhouette = outline_or(
         table, [&] { return read_silhouette(picture->file, picture->threshold, picture->invert); });
   } else if (auto* drawing = std::get_if<Drawing>(&shape)) {
-    if (files.size() != 1) {
+    if (files.size() > 1 || (files.empty() && table.find("outline") == nullptr)) {
       table.fail("file", "must name one DXF or SVG file");
     }
-    drawing->file = files[0];
+    drawing->file = files.empty() ? "" : files[0];
     drawing->outlines = outline_or(table, [&] { return read_drawing(drawing->file); });
   } else if (auto* airfoil = std::get_if<Airfoil>(&shape);
              airfoil != nullptr && table.find("file") != nullptr) {

@@ -151,7 +151,9 @@ std::string shape_lines(const Shape& shape, const std::filesystem::path& folder)
   if (const auto* picture = std::get_if<Picture>(&shape)) {
     custom = import_lines({picture->file}, picture->silhouette, folder);
   } else if (const auto* drawing = std::get_if<Drawing>(&shape)) {
-    custom = import_lines({drawing->file}, drawing->outlines, folder);
+    custom = drawing->file.empty()
+                 ? CustomLines{{"outline", key_line("outline", drawing->outlines.rings())}}
+                 : import_lines({drawing->file}, drawing->outlines, folder);
   } else if (const auto* airfoil = std::get_if<Airfoil>(&shape);
              airfoil != nullptr && !airfoil->files.empty()) {
     custom = import_lines(airfoil->files, airfoil->section, folder);

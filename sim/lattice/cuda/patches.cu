@@ -10,7 +10,7 @@ template <class Real> constexpr int most_threads(bool carries) {
   return sizeof(Real) == 4 && !carries ? 768 : 384;
 }
 
-/// One substep of the cells that are not skipped, by the warps from `first_warp` upwards. Each
+/// One substep of the cells that are not skipped, by one of `warps` warps. Each
 /// chunk is worked out whole, and the results that are not wanted are dropped.
 template <bool Last, bool Porous, class M, class Real>
 __device__ __forceinline__ void step_plain_cells(M model, const Pass<Real>& pass,
@@ -170,8 +170,11 @@ PatchRoom<Real>::PatchRoom(const CudaDevice& device, int blocks, const Boundarie
                            ScalarSet scalars)
     : boundaries_(boundaries), scalars_(scalars),
       threads_(most_threads<Real>(scalars.any()) / blocks),
-      // One multiprocessor is left for the measurement that a pass may join.
-      resident_(blocks * std::max(attribute(cudaDevAttrMultiProcessorCount) - 1, 1)) {
+      // One multiprocessor is left for the measurement that a pass may join. The more queues
+      // there are, the less each gains from more, smaller patches.
+      resident_(blocks * std::max((attribute(cudaDevAttrMultiProcessorCount) - 1) /
+                                      (device.lanes() * device.lanes()),
+                                  1)) {
   constexpr int kFixed = sizeof(Lists) + 256; // Memory is given out in units of up to 256 bytes.
   bytes_ = (device.shared_bytes() / blocks) - attribute(cudaDevAttrReservedSharedMemoryPerBlock) -
            kFixed;

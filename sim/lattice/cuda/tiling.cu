@@ -69,7 +69,7 @@ template <class Real>
 void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
                               const std::function<void()>& single_step) {
   const Lattice<Real>& lattice = pass.lattice;
-  const bool has_strips = resident_strips(*device_, lattice.field) > 0;
+  const bool has_strips = device_->lanes() == 1 && resident_strips(*device_, lattice.field) > 0;
   std::vector<Way> ways;
   for (const bool strips : {true, false}) {
     for (const auto& [blocks, width] :
@@ -85,6 +85,12 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
     const unsigned long number = std::strtoul(forced, nullptr, 10);
     way_ = ways[number % ways.size()];
     way_.strips_first = number % 3 == 1;
+    return;
+  }
+  if (device_->lanes() >
+      1) { // Nothing can be timed beside other queues. Wide patches waste the least.
+    way_ = std::ranges::max(
+        ways, {}, [](const Way& way) { return way.width > 64 ? 0 : way.width + way.blocks; });
     return;
   }
   // Strips need a grid that is large enough to repay their start-up, and a very large one needs
@@ -158,7 +164,8 @@ void Tiling<Real>::plan(const Geometry& geometry, const Lattice<Real>& lattice) 
 /// stream if kernels can start early, and otherwise in two.
 template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass, bool joins) {
   const bool forks = strip_count_ > 0 && !device_->starts_early();
-  const cudaStream_t stream = forks ? side_.fork(device_->stream()) : device_->stream();
+  const cudaStream_t stream =
+      forks ? (side_ ? *side_ : side_.emplace()).fork(device_->stream()) : device_->stream();
 
   const auto strips = [&] {
     for (int first = 0; first < strip_count_; first += strips_per_launch_) {
@@ -180,7 +187,7 @@ template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass, bool joi
     strips();
   }
   if (forks) {
-    side_.join();
+    side_->join();
   }
 }
 

@@ -54,7 +54,7 @@ private:
 
   Buffer<CellRange> strips_{*device_}, patches_{*device_};
   int strip_count_ = 0, patch_count_ = 0, strips_per_launch_ = 1, patches_per_launch_ = 1;
-  SideStream side_;
+  std::optional<SideStream> side_;
 };
 
 } // namespace eddyline::cuda

@@ -192,14 +192,22 @@ void refine_within_budget(Scene& scene, const WantedCells& wanted, CellBudget bu
   }
 }
 
-/// A body that reaches the border is left out, since no grid can refine all of it.
+/// A body or a box that reaches the border is left out, since no grid can refine all of it.
 bool is_refined_as_asked(const Scene& scene) {
   const Layout layout = lay_out_levels(scene);
-  return std::ranges::all_of(scene.bodies, [&](const Body& body) {
-    const auto reaches = [&](int side) { return reaches_border(scene, body, side); };
-    return !body.refine_chosen || depth_over(layout, scene, bounds_of(body)) >= body.refine ||
-           std::ranges::any_of(std::array{kLeft, kRight, kBottom, kTop}, reaches);
-  });
+  const auto has_its_levels = [&](const Refinement& box) {
+    const Box inside{scene.domain.size * 0.02, scene.domain.size * 0.98};
+    return depth_over(layout, scene, {box.from, box.to}) >= box.levels ||
+           finer_cells(scene) > kCpuBudget.most || !inside.overlaps({box.from, box.from}) ||
+           !inside.overlaps({box.to, box.to});
+  };
+  return std::ranges::all_of(scene.refinements, has_its_levels) &&
+         std::ranges::all_of(scene.bodies, [&](const Body& body) {
+           const auto reaches = [&](int side) { return reaches_border(scene, body, side); };
+           return !body.refine_chosen ||
+                  depth_over(layout, scene, bounds_of(body)) >= body.refine ||
+                  std::ranges::any_of(std::array{kLeft, kRight, kBottom, kTop}, reaches);
+         });
 }
 
 void set_cells_within(Scene& scene, double size, CellBudget budget) {
@@ -265,7 +273,9 @@ void choose_grid(Scene& scene, CellBudget budget) {
       (uniform < budget.most && 2 * finer_cells(scene) > uniform &&
        std::ranges::none_of(scene.bodies, given))) {
     refine_bodies(scene, wanted, 0);
-    set_cells_within(scene, wanted.finest(), budget);
+    set_cells_within(scene,
+                     scene.refinements.empty() ? wanted.finest() : std::min(size, wanted.finest()),
+                     budget);
   }
 }
 

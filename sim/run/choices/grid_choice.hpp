@@ -1,4 +1,4 @@
-// Chooses the grid for a scene that does not set one. docs/method.md gives the rules.
+// Chooses the grid for a scene that does not set one. docs/choices.md gives the rules.
 #pragma once
 
 #include "sim/run/choices/passage.hpp"

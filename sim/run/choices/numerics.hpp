@@ -1,5 +1,5 @@
 // The time step, the collision and the other numerical settings that a scene leaves to the program.
-// docs/method.md gives the rules.
+// docs/choices.md gives the rules.
 #pragma once
 
 #include "sim/lattice/layout.hpp"

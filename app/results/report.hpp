@@ -1,7 +1,7 @@
-// A run's results as JSON and as text, for `run` and for the studies.
+// A run's results as JSON, for `run`, the studies and the library.
 #pragma once
 
-#include "app/cli/json.hpp"
+#include "app/results/json.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/run/warnings.hpp"
 
@@ -9,15 +9,14 @@ namespace eddyline {
 
 /// Adds `bodies`, `groups`, `walls`, `probes`, `lines`, `totals`, `average_from` and `settled`.
 void add_measurements(Json& json, const Monitor& monitor);
-/// One array for each quantity along a path.
-Json to_json(const Scene& scene, const std::vector<PathSample>& samples, bool surface);
+
 std::string describe(const SolveReport& solve);
 
-/// Converts warnings to and from a list of objects with `kind`, `subject` and `text`.
 /// The relative residual after each iteration.
 Json residuals_of(const SolveReport& solve);
 /// Null without an iteration.
 Json factor_of(const SolveReport& solve);
+/// These convert warnings to and from a list of objects with `kind`, `subject` and `text`.
 Json details_of(const std::vector<Warning>& warnings);
 std::vector<Warning> warnings_from(const Json& details);
 
@@ -30,7 +29,6 @@ struct RunResult {
 };
 
 /// With `surfaces`, each body also has its pressure coefficient along its outline.
-void print_json_report(const Monitor& monitor, const RunResult& result, bool surfaces);
-void print_text_report(const Monitor& monitor, const RunResult& result);
+Json report_of(const Monitor& monitor, const RunResult& result, bool surfaces);
 
 } // namespace eddyline

@@ -5,6 +5,11 @@
 
 namespace eddyline {
 
+inline constexpr int kLargestPicture = 8192;
+
+/// The domain's shape, 1280 pixels along its longer side, plus the margins for the labels.
+glm::ivec2 usual_picture_size(const Scene& scene);
+
 /// Takes pictures of a flow, with the labels that its scene asks for.
 class PictureTaker {
 public:

@@ -1,4 +1,4 @@
-#include "app/cli/results.hpp"
+#include "app/results/result_files.hpp"
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"

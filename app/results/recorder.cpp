@@ -1,4 +1,4 @@
-#include "app/cli/recorder.hpp"
+#include "app/results/recorder.hpp"
 
 #include "app/figures/labels.hpp"
 
@@ -19,6 +19,18 @@ VideoSettings encodable(VideoSettings settings) {
 }
 
 } // namespace
+
+glm::ivec2 usual_picture_size(const Scene& scene) {
+  if (scene.view.stretch) {
+    return {1280, 720};
+  }
+  const double scale = 1280.0 / std::max(scene.domain.nx, scene.domain.ny);
+  const auto even = [&](int cells) {
+    return std::max(2 * static_cast<int>(std::lround(cells * scale / 2)), 16);
+  };
+  const Margins margins(scene.view, even(scene.domain.nx), std::max(even(scene.domain.ny), 400));
+  return {even(scene.domain.nx), even(scene.domain.ny) + margins.top + margins.bottom};
+}
 
 const Target& PictureTaker::target(glm::ivec2 size) {
   if (target_.size() != size) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/results/json.hpp"
+
+namespace eddyline {
+
+/// One thing of a result that has figures.
+struct Measured {
+  std::string kind, name; ///< The second fluid has no name.
+  bool operator==(const Measured&) const = default;
+
+  /// In a result.
+  [[nodiscard]] Json::json_pointer place() const;
+  /// In a table: `body.wing.cd`.
+  [[nodiscard]] std::string heading(std::string_view figure) const;
+};
+/// In the order of a table's columns.
+std::vector<Measured> measured_in(const Json& result);
+
+} // namespace eddyline
