@@ -87,7 +87,10 @@ Tunnel::Forces Tunnel::forces(const std::string& body) const {
   const LoadHistory& history = named(is_group ? groups : monitor.bodies(), body, "body");
   const auto figure = [&](const Series& series) {
     const Statistics s = monitor.statistics(series);
-    return Figure{s.last, s.mean, s.min, s.max};
+    const double last = series.last(); // Just after an edit, there are no statistics yet.
+    return std::isnan(s.last) && !state_->simulation.divergence()
+               ? Figure{last, last, last, last}
+               : Figure{s.last, s.mean, s.min, s.max};
   };
   return {
       figure(history["cd"]),     figure(history["cl"]),          figure(history["cm"]),

@@ -46,16 +46,6 @@ std::vector<PaintedTile> painted_tiles(const Geometry& drawn, const std::vector<
   return painted;
 }
 
-Levels::Ports without_speeds(Levels::Ports ports) {
-  const auto clear = [](Edge& rule) {
-    rule.speed = rule.pressure = 0;
-    rule.flow_rate = rule.flow_rate ? std::optional(Signal()) : std::nullopt;
-  };
-  std::ranges::for_each(ports.first, clear);
-  std::ranges::for_each(ports.second, clear, &Opening::rule);
-  return ports;
-}
-
 /// Adds what only the layout knows.
 BlockSettings placed(BlockSettings settings, const Layout& layout, int index) {
   const LevelLayout& level = layout[index];
@@ -126,7 +116,7 @@ Levels::Change Levels::prepare(const Scene& scene) const {
   const bool same_ports =
       ports_ && (std::ranges::any_of(levels_, &Inlets::depends_on_speeds, &Level::inlets)
                      ? *ports_ == change.ports_
-                     : without_speeds(*ports_) == without_speeds(change.ports_));
+                     : without_drives(*ports_) == without_drives(change.ports_));
   const Geometry* leader = nullptr;
   if (change.shown_) {
     change.shown_->update(scene);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/lattice/seam_carrier.hpp"
+#include "sim/scene/driving.hpp"
 
 namespace eddyline {
 
@@ -8,8 +9,6 @@ namespace eddyline {
 /// places and steps are given in its units. With several ranks, all make each call together.
 class Levels : Immovable {
 public:
-  using Ports = std::pair<std::array<Edge, kSides>, std::vector<Opening>>;
-
   /// The levels of an edited scene, with their walls.
   class Change {
   public:
@@ -32,7 +31,7 @@ public:
     Layout layout_;
     std::vector<Part> parts_;
     std::optional<Geometry> shown_;
-    Ports ports_{};
+    PortRules ports_{};
     bool redrawn_ = false;
   };
 
@@ -120,8 +119,8 @@ private:
   Precision precision_;
   Layout layout_;
   std::vector<Level> levels_;
-  std::optional<Geometry> shown_; ///< Only if the domain's block is larger than the domain.
-  std::optional<Ports> ports_;    ///< Those of the last commit.
+  std::optional<Geometry> shown_;  ///< Only if the domain's block is larger than the domain.
+  std::optional<PortRules> ports_; ///< Those of the last commit.
   SeamCarrier carrier_;
 };
 

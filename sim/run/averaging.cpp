@@ -57,6 +57,8 @@ Statistics Monitor::statistics(const Series& series) const {
     const double end = series.all().times.back();
     s.mean =
         series.mean_between(window_start() - (fixed_window() ? 0 : simulation_->time() - end), end);
+    s.min = std::min(s.min, s.mean); // The cycles end between samples.
+    s.max = std::max(s.max, s.mean);
   }
   const double last = series.last();
   return std::isnan(s.last) ? Statistics{last, last, last, last} : s;

@@ -137,8 +137,13 @@ void Monitor::follow() {
   if (!scene.run.average_fields && record_.field_samples > 0) {
     simulation_->fields().average(record_.field_samples = 0);
   }
-  if (!changed && scene.probes == placed_probes_ && scene.lines == placed_lines_ &&
+  const bool in_place =
+      !changed || (revision_ >= simulation_->status().rearranged_at && simulation_->steps() > 0);
+  if (in_place && scene.probes == placed_probes_ && scene.lines == placed_lines_ &&
       scene.run.average_from == average_from_) {
+    if (changed) { // A controller does this between its steps, so it must be quick.
+      restart();
+    }
     return;
   }
   const bool loads_renamed = follow_loads();

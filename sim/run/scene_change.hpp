@@ -46,10 +46,15 @@ struct SceneChange {
                before.heat != after.heat || before.second_fluid != after.second_fluid ||
                before.reference.length != after.reference.length ||
                before.reference.speed != after.reference.speed),
-        physics(speeds || bodies || before.lattice != after.lattice ||
-                before.refinements != after.refinements || before.groups != after.groups ||
-                before.dye != after.dye || before.regions != after.regions),
-        gust(FarStream(after) != FarStream(before)) {}
+        arrangement(passage || stream ||
+                    without_drives({before.edges, before.openings}) !=
+                        without_drives({after.edges, after.openings}) ||
+                    before.fluid != after.fluid || before.domain.depth != after.domain.depth ||
+                    before.heat != after.heat || before.second_fluid != after.second_fluid ||
+                    before.lattice != after.lattice || before.refinements != after.refinements ||
+                    before.groups != after.groups || before.dye != after.dye ||
+                    before.regions != after.regions),
+        physics(speeds || bodies || arrangement), gust(FarStream(after) != FarStream(before)) {}
 
   /// The grid, the open air, the precision or the heavier of two fluids differs, so the flow must
   /// start again.
@@ -58,8 +63,9 @@ struct SceneChange {
   bool passage; ///< The survey of the passage is stale. It may wait for the end of a brush stroke.
   bool stream;  ///< The fluid takes another way, so the survey cannot wait.
   bool speeds;  ///< The speeds seen so far say nothing about the new flow.
-  bool physics; ///< The figures will be different, so the averages must start again.
-  bool gust;    ///< The stream of the open air differs. All the fluid gains the difference at once.
+  bool arrangement; ///< More differs than the speeds and pressures of the walls and the ports.
+  bool physics;     ///< The figures will be different, so the averages must start again.
+  bool gust; ///< The stream of the open air differs. All the fluid gains the difference at once.
 };
 
 /// What an edit paints into a running flow: the new regions, and the new end of a stroke that is

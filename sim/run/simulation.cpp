@@ -118,8 +118,9 @@ void Simulation::replace_scene(const Scene& scene, const Progress& progress) {
   commit(edit, 1);
 }
 
-void Simulation::mark_changed() {
+void Simulation::mark_changed(bool rearranged) {
   ++status_.revision;
+  status_.rearranged_at = rearranged ? status_.revision : status_.rearranged_at;
   fields_->poisson().flow_changed();
 }
 
@@ -137,6 +138,7 @@ void Simulation::apply(Scene scene, Finish finish, std::optional<double> ramp) {
     require_room(scene, *device_, bytes_needed(*scene_));
   }
   const std::vector<Region> painted = newly_painted(*scene_, scene);
+  const Layout layout = levels_->layout();
   const bool unsurveyed = unsurveyed_ || change.passage;
   const bool surveys = change.stream || (unsurveyed && finish == Finish::now);
   try {
@@ -160,7 +162,7 @@ void Simulation::apply(Scene scene, Finish finish, std::optional<double> ramp) {
   unsurveyed_ = unsurveyed && !surveys;
   unprojected_ = unprojected_ || (change.gust && geometry().wall_cells() > 0);
   if (change.physics) {
-    mark_changed();
+    mark_changed(change.arrangement || layout != levels_->layout());
     paint(painted);
   }
   if (finish == Finish::now) {
@@ -211,7 +213,7 @@ void Simulation::restart_with(Scene scene) {
   const auto replace = [this](Scene next) {
     Simulation started(std::move(next), device_);
     started.status_.scheme = status_.scheme;
-    started.status_.revision = status_.revision + 1;
+    started.status_.revision = started.status_.rearranged_at = status_.revision + 1;
     started.wants_snapshots_ = wants_snapshots_;
     *this = std::move(started);
     save_snapshot();

@@ -26,6 +26,8 @@ struct Status {
   std::optional<Divergence> divergence{};
   std::optional<double> last_good_time{}; ///< Where `rewind` would go.
   int revision = 0; ///< Rises whenever the flow starts again, or its physics is changed.
+  /// The last revision that was more than new speeds and pressures of the walls and the ports.
+  int rearranged_at = 0;
   int sealed_inlet_cells = 0;
   Scheme scheme = Scheme::tiled;
 };
@@ -157,7 +159,7 @@ private:
   void return_leaks();
   void restore_dye();
   void set_markers(Markers markers);
-  void mark_changed();
+  void mark_changed(bool rearranged = true);
   [[nodiscard]] double mean_excess_density() const {
     return status_.totals.density / double(std::max<std::int64_t>(geometry().fluid_cells(), 1));
   }

@@ -113,6 +113,16 @@ bool is_pulsed(const Scene& scene) {
          }) >= 0;
 }
 
+PortRules without_drives(PortRules ports) {
+  const auto clear = [](Edge& rule) {
+    rule.speed = rule.pressure = 0;
+    rule.flow_rate = rule.flow_rate ? std::optional(Signal()) : std::nullopt;
+  };
+  std::ranges::for_each(ports.first, clear);
+  std::ranges::for_each(ports.second, clear, &Opening::rule);
+  return ports;
+}
+
 std::optional<int> only_open_port(const Scene& scene) {
   std::vector<int> open;
   for (int port = 0; port < port_count(scene); ++port) {

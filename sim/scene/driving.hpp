@@ -22,6 +22,10 @@ bool ever_moves(const Scene& scene);
 /// Whether the flow through the ports changes with time.
 bool is_pulsed(const Scene& scene);
 
+using PortRules = std::pair<std::array<Edge, kSides>, std::vector<Opening>>;
+/// With every speed, flow rate and pressure set to zero.
+PortRules without_drives(PortRules ports);
+
 /// The open port that all the inflow must leave by, if there is just one.
 std::optional<int> only_open_port(const Scene& scene);
 

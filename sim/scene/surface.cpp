@@ -58,12 +58,14 @@ bool has_fluid_on_right(const Body& body, const Rings& surface, const Ring& ring
 
 SurfacePoint nearest_on(const Rings& surface, Vec2 point) {
   SurfacePoint best;
+  double least = Box::kFar; // The distance, squared.
   for (std::size_t ring = 0; ring < surface.size(); ++ring) {
     const Ring& corners = surface[ring];
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const Vec2 at = nearest_on_segment(point, corners[i], corners[(i + 1) % corners.size()]);
-      if (dot(at - point, at - point) < best.off * best.off) {
-        best = {at, length(at - point), ring, i};
+      if (const double squared = dot(at - point, at - point); squared < least) {
+        least = squared;
+        best = {at, std::sqrt(squared), ring, i};
       }
     }
   }
@@ -91,7 +93,8 @@ std::vector<Vec2> shorter_way(const Ring& ring, const SurfacePoint& one,
 double length_of_path(const std::vector<Vec2>& path) {
   double sum = 0;
   for (std::size_t i = 1; i < path.size(); ++i) {
-    sum += length(path[i] - path[i - 1]);
+    const Vec2 piece = path[i] - path[i - 1];
+    sum += std::sqrt(dot(piece, piece));
   }
   return sum;
 }
