@@ -92,6 +92,17 @@ TEST_F(Drawings, OtherFormatsAndEndlessBlocksAreRefusedByName) {
   EXPECT_TRUE(has(refusal(with("0 POINT 10 0 20 0")), "limit"));
 }
 
+TEST_F(Drawings, APipeThatLiesAlongTheRightEdgeDoesNotLeakThere) {
+  const auto right_edge = [](const std::string& openings) {
+    const std::string elbow = "body = [{ shape = 'drawing', inverted = true, outline = "
+                              "[[[0, 0], [4, 0], [4, 3], [3, 3], [3, 1], [0, 1]]] }]\n";
+    return parse_scene(elbow + openings, "scene").edges[kRight].type;
+  };
+  EXPECT_EQ(right_edge("opening = [{ from = [3, 3], to = [4, 3], type = 'outlet' }]"),
+            EdgeType::wall);
+  EXPECT_EQ(right_edge("opening = [{ from = [3, 3], to = [4, 3], speed = 1 }]"), EdgeType::outlet);
+}
+
 TEST_F(Drawings, ASavedSceneNeedsNoFile) {
   folder.write("part.dxf", dxf_text(kEveryEntity));
   const Scene scene =

@@ -130,7 +130,7 @@ void Easel::text(const std::string& words, Vec2 at, Vec2 anchor, double size, Co
   use(color);
   cairo_save(cairo_.get());
   cairo_translate(cairo_.get(), at.x, at.y);
-  cairo_rotate(cairo_.get(), -degrees * std::numbers::pi / 180);
+  cairo_rotate(cairo_.get(), -to_radians(degrees));
   cairo_move_to(cairo_.get(), -anchor.x * extent.x, -anchor.y * extent.y);
   pango_cairo_show_layout(cairo_.get(), layout_.get());
   cairo_restore(cairo_.get());

@@ -202,7 +202,7 @@ void draw_ruler(const Marker& marker, const Scene& scene, const Canvas& canvas, 
   marker.dot(canvas.to_window(to), 0.2F, marker.accent);
   marker.name(canvas.to_window((from + to) / 2),
               fmt::format("{} at {}°, {} cells", quantity(length(way), "m"),
-                          fixed_number(std::atan2(way.y, way.x) * 180 / std::numbers::pi, 1),
+                          fixed_number(to_degrees(std::atan2(way.y, way.x)), 1),
                           plain_number(length(way) / scene.cell_size(), 3)));
 }
 

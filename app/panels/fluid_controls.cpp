@@ -30,7 +30,7 @@ void draw_gravity(Ui& ui) {
   const Vec2 gravity = ui.scene.fluid.gravity;
   const double size = without_noise(length(gravity));
   const double tilt =
-      size > 0 ? std::round(std::atan2(gravity.x, -gravity.y) * 18000 / std::numbers::pi) / 100 : 0;
+      size > 0 ? std::round(100 * to_degrees(std::atan2(gravity.x, -gravity.y))) / 100 : 0;
   const auto set = [&](double new_size, double degrees) {
     ui.set(&Scene::fluid, &Scene::Fluid::gravity,
            rounded(rotated({0, -new_size}, degrees), new_size));

@@ -28,7 +28,7 @@ Vec2 point_for(Tool tool, const Canvas& canvas, const Controls& controls, Vec2 a
              : Vec2{tidy(world.x, canvas.scale()), tidy(world.y, canvas.scale())};
 }
 
-double degrees_of(Vec2 way) { return std::atan2(way.y, way.x) * 180 / std::numbers::pi; }
+double degrees_of(Vec2 way) { return to_degrees(std::atan2(way.y, way.x)); }
 
 /// Adds the item, or replaces the item with the same name.
 template <class Item> Edit put(std::vector<Item> Scene::* list, const Item& item) {
@@ -336,8 +336,7 @@ void Stirrer::update(Simulation& simulation, const std::optional<Grip>& grip, do
   } else {
     // Mouse motion is jerky, so the velocity is averaged with the previous one.
     const Vec2 velocity = (speed_.velocity + ((grip->at - last_->at) / seconds)) / 2;
-    const double turned =
-        std::remainder(grip->degrees - last_->degrees, 360) * std::numbers::pi / 180;
+    const double turned = to_radians(std::remainder(grip->degrees - last_->degrees, 360));
     const double turn = (speed_.turn + (turned / seconds)) / 2;
     const Scene& scene = simulation.scene();
     speed_ = {length(velocity) > 0.01 * scene.reference.speed ? velocity : Vec2{},

@@ -83,8 +83,8 @@ Edit SelectDrag::move(Vec2 at, Vec2 world, const Canvas& canvas, Controls& contr
     break;
   case Hold::turn: {
     const double step = controls.snap ? 5 : 0.1;
-    motion_.degrees = step * std::round(std::atan2(cross(from, to), dot(from, to)) * 180 /
-                                        std::numbers::pi / step);
+    motion_.degrees =
+        step * std::round(to_degrees(std::atan2(cross(from, to), dot(from, to))) / step);
     break;
   }
   default:

@@ -223,14 +223,21 @@ bool has_measured_ports(const Scene& scene) {
          std::ranges::any_of(scene.bodies, is_drawing);
 }
 
-void update_derived(Scene& scene) {
+void update_derived(Scene& scene, const Scene* before) {
   update_groups(scene);
   update_wetted(scene);
   for (Body& body : scene.bodies) {
     body.bulk = {is_moving(body) ? bulk_of(body) : Bulk{}};
   }
+  const bool unmoved = before != nullptr && before->domain.size == scene.domain.size &&
+                       before->bodies == scene.bodies &&
+                       std::ranges::equal(before->openings, scene.openings, same_place);
   for (int port = 0; port < port_count(scene); ++port) {
-    rule_of(scene, port).site = {port < kSides ? Site{} : site_of_opening(scene, port)};
+    if (unmoved && !rule_of(*before, port).site.body.empty()) {
+      rule_of(scene, port).site = rule_of(*before, port).site;
+    } else {
+      rule_of(scene, port).site = {port < kSides ? Site{} : site_of_opening(scene, port)};
+    }
   }
   for (std::size_t i = 0; i < scene.openings.size(); ++i) {
     if (const auto body =

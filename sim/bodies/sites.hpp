@@ -36,8 +36,13 @@ std::optional<std::pair<std::size_t, std::vector<Vec2>>> body_under(const Scene&
 /// Whether the scene has ports whose spans depend on its bodies.
 bool has_measured_ports(const Scene& scene);
 
+inline bool same_place(const Opening& one, const Opening& other) {
+  return one.from == other.from && one.to == other.to && one.rule.type == other.rule.type;
+}
+
 /// Brings the groups' turns, the ports' sites and the bodies' wetted lengths up to date. The scene
-/// must be valid. Throws SceneError for openings that overlap, or that lie on nothing.
-void update_derived(Scene& scene);
+/// must be valid. Throws SceneError for openings that overlap, or that lie on nothing. The scene
+/// `before` an edit saves the search for the openings that have not moved.
+void update_derived(Scene& scene, const Scene* before = nullptr);
 
 } // namespace eddyline

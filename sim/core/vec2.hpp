@@ -21,9 +21,12 @@ constexpr double dot(Vec2 a, Vec2 b) { return (a.x * b.x) + (a.y * b.y); }
 constexpr double cross(Vec2 a, Vec2 b) { return (a.x * b.y) - (a.y * b.x); }
 inline double length(Vec2 a) { return std::hypot(a.x, a.y); }
 
+constexpr double to_radians(double degrees) { return degrees * std::numbers::pi / 180; }
+constexpr double to_degrees(double radians) { return radians * 180 / std::numbers::pi; }
+
 /// Rotates counter-clockwise.
 inline Vec2 rotated(Vec2 v, double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
+  const double angle = to_radians(degrees);
   return {(v.x * std::cos(angle)) - (v.y * std::sin(angle)),
           (v.x * std::sin(angle)) + (v.y * std::cos(angle))};
 }

@@ -309,13 +309,16 @@ private:
         drawn_into(pass.lattice),          pass.values[0], {}, {}, 1 / magnitude_,
         {tables_.impulses.data(), nullptr}};
     const DrawMovingBodies draw = drawing(pass.lattice.walls, frame + 1);
-    const int walls = divide_up(tables_.capacity, kTileCells);
+    // A warp takes the branches of all its cells, so few cells are quicker with few in each warp.
+    const int spread = !DeviceType::kIsHost && tables_.capacity <= 4 * kTileCells ? 8 : 1;
+    const int walls = divide_up(spread * tables_.capacity, kTileCells);
     const int before_rest = walls + (2 * draw.rows);
     const std::array first_row{0, walls, walls + draw.rows, before_rest,
                                before_rest + (steps_rest ? rows_for(true) : 0)};
     const auto launch = [&]<bool Carries>() {
       using Step = StepNearMovingBodies<Real, Carries>;
-      const Step step{sums, pass.lattice, pass.target, pass.target_outflow, first_row, reach, draw};
+      const Step step{sums,      pass.lattice, pass.target, pass.target_outflow,
+                      first_row, spread,       reach,       draw};
       // A CPU's threads share the rows of a launch evenly only if all have the same job.
       constexpr int kTogether = DeviceType::kIsHost ? 1 : kMovingJobs;
       for (int job = 0; job < kMovingJobs; job += kTogether) {

@@ -120,6 +120,7 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
   StoredCells<Real> target;
   double* next_outflow;
   std::array<int, kMovingJobs + 1> first_row; ///< By job.
+  int spread;                                 ///< One thread in so many has a wall cell.
   /// If this is above 0, the cells that are further than this from every box stay as they are.
   int reach;
   DrawMovingBodies draw;
@@ -150,9 +151,10 @@ template <class Real, bool Carries> struct StepNearMovingBodies {
     }
   }
 
-  EDDY_INLINE bool find_wall(int record, Cell& cell) const {
+  EDDY_INLINE bool find_wall(int thread, Cell& cell) const {
     const WallMap& walls = sums.lattice.walls;
-    if (record >= walls.moving_records) {
+    const int record = thread / spread;
+    if (record * spread != thread || record >= walls.moving_records) {
       return false;
     }
     cell = {walls.moving[record].x, walls.moving[record].y};

@@ -3,7 +3,7 @@
 namespace eddyline {
 namespace {
 
-constexpr double kRadians = std::numbers::pi / 180; // In one degree.
+constexpr double kRadians = to_radians(1); // In one degree.
 
 /// In metres and radians.
 Triple place_on(const SetPath& path, double time) {

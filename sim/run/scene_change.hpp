@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/bodies/sites.hpp"
 #include "sim/scene/driving.hpp"
 
 #include <unordered_map>
@@ -15,10 +16,6 @@ inline bool same_open_air(const Scene& before, const Scene& after) {
     }
   }
   return before.in_open_air() == after.in_open_air();
-}
-
-inline bool same_place(const Opening& one, const Opening& other) {
-  return one.from == other.from && one.to == other.to && one.rule.type == other.rule.type;
 }
 
 inline Body without_spin(Body body) {

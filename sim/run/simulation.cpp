@@ -128,7 +128,7 @@ void Simulation::apply(Scene scene, Finish finish, std::optional<double> ramp) {
   const Phase phase(*device_, "edit");
   inherit_choices(*scene_, scene);
   validate(scene);
-  update_derived(scene);
+  update_derived(scene, scene_.get());
   const SceneChange change(*scene_, scene);
   if (change.grid) {
     restart_with(std::move(scene));

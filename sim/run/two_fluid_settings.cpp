@@ -121,7 +121,7 @@ void add_fluids(const Scene& scene, const Progress& progress, const Geometry& ge
   }
   const bool first_is_heavier = scene.scalars().first_is_heavier;
   const auto wetting = [&](double degrees) {
-    return float(std::sin((90 - degrees) * std::numbers::pi / 180) * (first_is_heavier ? -1 : 1));
+    return float(std::sin(to_radians(90 - degrees)) * (first_is_heavier ? -1 : 1));
   };
   const double usual = scene.second_fluid->contact_angle;
   FluidSettings& fluids = settings.fluids;

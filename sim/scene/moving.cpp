@@ -68,7 +68,7 @@ double drop_of(const Scene& scene, const MovingUnit& unit) {
 
 template <class Slope> double fastest_point(const MovingUnit& unit, const Slope& slope) {
   const auto along = [&](int axis) { return slope(unit.mobility->move[axis].value_or(0)); };
-  return std::hypot(along(0), along(1)) + (along(kAngle) * (std::numbers::pi / 180) * unit.reach);
+  return std::hypot(along(0), along(1)) + (to_radians(along(kAngle)) * unit.reach);
 }
 
 } // namespace

@@ -123,7 +123,7 @@ Comparisons wall_shear(const Trial& trial) {
                                           exact, 0.005));
             });
   for (const int degrees : trial.coarse ? std::vector{20} : std::vector{7, 20, 37}) {
-    const double height = 0.0015 + (0.0065 * std::tan(degrees * std::numbers::pi / 180));
+    const double height = 0.0015 + (0.0065 * std::tan(to_radians(degrees)));
     const std::string slanted =
         fmt::format("domain.size = [0.006, {}]\n[[body]]\nshape = 'rectangle'\ninverted = true\n"
                     "center = [0.003, {}]\nsize = [0.02, 0.001]\nangle = {}\n",

@@ -32,7 +32,7 @@ double angle_of_cap(double height) {
     const double centroid = (2 * std::pow(std::sin(angle), 3) / (3 * area)) - std::cos(angle);
     (centroid / std::sqrt(area) < height ? low : high) = angle;
   }
-  return low * 180 / pi;
+  return to_degrees(low);
 }
 
 /// How far the second fluid has come along the floor.

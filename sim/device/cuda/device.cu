@@ -87,6 +87,9 @@ CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int s
                            "EDDYLINE_LAUNCH_UPDATES", 1)) {
   cuda::check(cudaGetDevice(&ordinal_), "finding the device");
   cuda::check(cudaStreamCreate(&stream_), "making a stream");
+  if (lanes > 1) {
+    held_.emplace(stream_);
+  }
 }
 
 std::shared_ptr<Device> CudaDevice::sibling(int lanes) const {
@@ -113,29 +116,39 @@ void* CudaDevice::allocate(std::size_t bytes) const {
   return data;
 }
 
+void CudaDevice::release(void* data) const {
+  try {
+    if (held_) { // They may use the memory.
+      held_->send();
+    }
+  } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the next wait fails too.
+  }
+  cudaFree(data);
+}
+
 void CudaDevice::clear(void* data, std::size_t bytes) const {
   if (bytes > 0) {
     const Phase phase(*this, "clear");
-    cuda::check(cudaMemsetAsync(data, 0, bytes, stream_), "clearing memory");
+    cuda::check(cudaMemsetAsync(data, 0, bytes, stream()), "clearing memory");
   }
 }
 
 void CudaDevice::queue_copy(void* to, const void* from, std::size_t bytes) const {
   const Phase phase(*this, "copy");
-  cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
+  cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying");
 }
 
 void CudaDevice::copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                            std::size_t run_bytes, std::size_t runs) const {
   const Phase phase(*this, "copy rows");
   cuda::check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, run_bytes, runs, cudaMemcpyDefault,
-                                stream_),
+                                stream()),
               "copying rows");
   finish();
 }
 
 void CudaDevice::finish() const {
-  cuda::check(cudaStreamSynchronize(stream_), "running the lattice");
+  cuda::check(cudaStreamSynchronize(stream()), "running the lattice");
 }
 
 void CudaDevice::side_by_side(const std::function<void()>& aside,

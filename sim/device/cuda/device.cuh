@@ -3,10 +3,12 @@
 #include "sim/device/buffer.hpp"
 #include "sim/device/cuda/check.hpp"
 #include "sim/device/cuda/early_start.cuh"
+#include "sim/device/cuda/held_launches.hpp"
 #include "sim/device/cuda/side_stream.hpp"
 #include "sim/device/loops.hpp"
 
 #include <deque>
+#include <optional>
 
 namespace eddyline {
 namespace cuda {
@@ -61,7 +63,7 @@ public:
   [[nodiscard]] int ordinal() const override { return ordinal_; }
   void adopt_thread() const override { cuda::check(cudaSetDevice(ordinal_), "choosing the GPU"); }
   [[nodiscard]] void* allocate(std::size_t bytes) const override;
-  void release(void* data) const override { cudaFree(data); }
+  void release(void* data) const override;
   void clear(void* data, std::size_t bytes) const override;
   void queue_copy(void* to, const void* from, std::size_t bytes) const override;
   void copy_runs(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
@@ -73,7 +75,13 @@ public:
   void begin_phase(const char* name) const override;
   void end_phase() const override;
 
-  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  /// It has all the work that was queued so far.
+  [[nodiscard]] cudaStream_t stream() const {
+    if (held_) {
+      held_->send();
+    }
+    return stream_;
+  }
 
   /// With several, the queues together fill the card, so none should spread its own work out.
   [[nodiscard]] int lanes() const { return lanes_; }
@@ -85,6 +93,13 @@ public:
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), const cuda::LaunchShape& shape,
               const Arguments&... arguments) const {
+    if (!shape.joins && (shape.stream == nullptr || shape.stream == stream_)) {
+      last_wait_ = ++waits_;
+    }
+    if (held_ && shape.stream == nullptr) {
+      held_->add(kernel, shape.blocks, shape.threads, shape.shared_bytes, arguments...);
+      return;
+    }
     cudaLaunchAttribute early{};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
@@ -95,9 +110,6 @@ public:
                                     &early,
                                     starts_early_ ? 1U : 0U};
     cuda::check(cudaLaunchKernelEx(&config, kernel, arguments...), "starting a kernel");
-    if (!shape.joins && config.stream == stream_) {
-      last_wait_ = ++waits_;
-    }
   }
   /// Numbers the last point at which the present stream waits for all of its earlier work.
   [[nodiscard]] std::int64_t last_wait() const { return last_wait_; }
@@ -143,6 +155,7 @@ private:
   mutable cudaStream_t stream_ = nullptr;             ///< The one that takes new work.
   mutable std::deque<cuda::SideStream> side_streams_; ///< One for each depth of `side_by_side`.
   mutable std::size_t busy_side_streams_ = 0;
+  mutable std::optional<cuda::HeldLaunches> held_; ///< Only with several lanes.
   mutable std::int64_t waits_ = 0, last_wait_ = 0;
 };
 

@@ -319,13 +319,18 @@ void fit_to_drawing(const TableReader& root, bool names_edges, Scene& scene) {
       set_cell_count(scene, kCpuBudget.most);
     }
   }
-  const bool fed = std::ranges::any_of(scene.openings, [](const Opening& opening) {
-    return opening.rule.type == EdgeType::inlet || opening.rule.pressure != 0;
-  });
-  for (const int side : {kLeft, kBottom, kTop}) {
+  // The drawing touches the domain's edges, so each is shut once the openings can do its job.
+  const auto count = [&](const auto& test) {
+    return std::ranges::count_if(scene.openings, test, &Opening::rule);
+  };
+  const bool has_inlet = count([](const Edge& rule) { return rule.type == EdgeType::inlet; }) > 0;
+  const bool fed = has_inlet || count([](const Edge& rule) { return rule.pressure != 0; }) > 0;
+  const bool drained =
+      count([](const Edge& rule) { return is_open(rule.type); }) > (fed && !has_inlet ? 1 : 0);
+  for (int side = 0; side < kSides; ++side) {
     const toml::node* given = root.table("edges").find(kSideNames[side]);
     if (!names_edges && given != nullptr && given->is_string() && !is_override(given) &&
-        (side != kLeft || fed)) {
+        (side != kLeft || fed) && (side != kRight || drained)) {
       scene.edges[side] = {EdgeType::wall};
     }
   }

@@ -87,10 +87,10 @@ void Tiling<Real>::hold_trial(const Geometry& geometry, const Pass<Real>& pass,
     way_.strips_first = number % 3 == 1;
     return;
   }
-  if (device_->lanes() >
-      1) { // Nothing can be timed beside other queues. Wide patches waste the least.
+  // Nothing can be timed beside other queues. Wide patches waste the least.
+  if (device_->lanes() > 1) {
     way_ = std::ranges::max(
-        ways, {}, [](const Way& way) { return way.width > 64 ? 0 : way.width + way.blocks; });
+        ways, {}, [](const Way& way) { return way.width > 64 ? 0 : way.width - way.blocks; });
     return;
   }
   // Strips need a grid that is large enough to repay their start-up, and a very large one needs
@@ -165,7 +165,7 @@ void Tiling<Real>::plan(const Geometry& geometry, const Lattice<Real>& lattice) 
 template <class Real> void Tiling<Real>::launch(const Pass<Real>& pass, bool joins) {
   const bool forks = strip_count_ > 0 && !device_->starts_early();
   const cudaStream_t stream =
-      forks ? (side_ ? *side_ : side_.emplace()).fork(device_->stream()) : device_->stream();
+      forks ? (side_ ? *side_ : side_.emplace()).fork(device_->stream()) : nullptr;
 
   const auto strips = [&] {
     for (int first = 0; first < strip_count_; first += strips_per_launch_) {

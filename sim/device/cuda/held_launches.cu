@@ -1,0 +1,83 @@
+#include "sim/device/cuda/held_launches.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace eddyline::cuda {
+
+void HeldLaunches::Series::add_argument(const void* argument, std::size_t size) {
+  starts.push_back(bytes.size());
+  bytes.insert(bytes.end(), static_cast<const char*>(argument),
+               static_cast<const char*>(argument) + size);
+}
+
+std::string_view HeldLaunches::Series::arguments_of(std::size_t launch) const {
+  const auto start_of = [&](std::size_t i) {
+    return bytes.data() + (i < launches.size() && launches[i].first_argument < starts.size()
+                               ? starts[launches[i].first_argument]
+                               : bytes.size());
+  };
+  return {start_of(launch), start_of(launch + 1)};
+}
+
+void HeldLaunches::send() {
+  constexpr std::size_t kShortest = 4, kMostGraphs = 8;
+  const std::scoped_lock lock(mutex_);
+  Series series = std::exchange(held_, {});
+  std::vector<void*> arguments;
+  for (const std::size_t start : series.starts) {
+    arguments.push_back(series.bytes.data() + start);
+  }
+  std::vector<cudaKernelNodeParams> kernels;
+  for (const Launch& each : series.launches) {
+    kernels.push_back({each.kernel, dim3(each.blocks), dim3(each.threads),
+                       unsigned(each.shared_bytes), arguments.data() + each.first_argument,
+                       nullptr});
+  }
+  const auto known = std::ranges::find_if(
+      graphs_, [&](const Graph& graph) { return graph.series.launches == series.launches; });
+  if (known != graphs_.end()) {
+    graphs_.splice(graphs_.begin(), graphs_, known);
+    send_as(*known, series, kernels);
+    return;
+  }
+  for (const cudaKernelNodeParams& each : kernels) {
+    check(cudaLaunchKernel(each.func, each.gridDim, each.blockDim, each.kernelParams,
+                           each.sharedMemBytes, stream_),
+          "starting a kernel");
+  }
+  if (kernels.size() >= kShortest) {
+    graphs_.push_front({std::move(series)});
+    graphs_.resize(std::min(graphs_.size(), kMostGraphs));
+  }
+}
+
+void HeldLaunches::send_as(Graph& graph, Series& series,
+                           const std::vector<cudaKernelNodeParams>& kernels) {
+  if (graph.ready) {
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      if (series.arguments_of(i) != graph.series.arguments_of(i)) {
+        check(cudaGraphExecKernelNodeSetParams(graph.ready.get(), graph.nodes[i], &kernels[i]),
+              "changing a graph");
+      }
+    }
+  } else {
+    cudaGraph_t plan = nullptr;
+    check(cudaGraphCreate(&plan, 0), "making a graph");
+    graph.plan.reset(plan, cudaGraphDestroy);
+    graph.nodes.resize(kernels.size());
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      check(cudaGraphAddKernelNode(&graph.nodes[i], plan, i > 0 ? &graph.nodes[i - 1] : nullptr,
+                                   i > 0 ? 1 : 0, &kernels[i]),
+            "making a graph");
+    }
+    cudaGraphExec_t ready = nullptr;
+    check(cudaGraphInstantiate(&ready, plan, 0), "making a graph");
+    graph.ready.reset(ready, cudaGraphExecDestroy);
+  }
+
+  graph.series = std::move(series);
+  check(cudaGraphLaunch(graph.ready.get(), stream_), "starting a graph");
+}
+
+} // namespace eddyline::cuda
