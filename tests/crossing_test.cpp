@@ -30,8 +30,8 @@ const std::vector<Feature>& features() {
        "5\nmove.angle = '90 * t'",
        false},
       {"two fluids",
-       {"second_fluid.density=3", "second_fluid.viscosity=0.02",
-        "second_fluid.surface_tension=0.1"},
+       {"second_fluid.density=3", "second_fluid.viscosity=0.02", "second_fluid.surface_tension=0.1",
+        "run.start=uniform"},
        "[[region]]\nshape = 'circle'\ncenter = [1.8, 0.8]\nradius = 0.45\nsecond_fluid = true"},
       // Those from here on are older than the others.
       {"painted and imported shapes",

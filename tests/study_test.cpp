@@ -182,7 +182,7 @@ TEST_F(Studies, FollowASecondFluidAndABodysMotion) {
       {"--set",
        "body=[{name='b',shape='circle',center=[1,0.5],radius=0.2,move.y='0.1 * sin(2 * pi * t)'}]",
        "--vary", "fluid.reynolds=10", "--set", "run.until=8"});
-  EXPECT_TRUE(has(swung.out, "frequency")) << swung.err;
+  EXPECT_TRUE(has(swung.out, "amplitude, m")) << swung.out;
   EXPECT_TRUE(has(contents(folder / "a-sweep.csv"), ",body.b.y.amplitude,"));
 }
 

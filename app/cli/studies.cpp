@@ -90,9 +90,8 @@ std::string row_start(const Json& result) {
 }
 
 std::string mean_of(const Json& figures, const std::string& figure) {
-  Json value = figures.value(figure, Json());
-  value = value.is_object() ? Json(value["mean"]) : value;
-  return value.is_number() ? fmt::format("{:.5g}", value.get<double>()) : "-";
+  const double mean = mean_among(figures, figure);
+  return std::isnan(mean) ? "-" : fmt::format("{:.5g}", mean);
 }
 
 /// A row for each thing that has any of these figures.
@@ -106,14 +105,20 @@ void print_figures(const ParameterSweep& sweep, std::span<const std::string_view
       }
       if (std::ranges::any_of(means,
                               [](const std::string& mean) { return mean != "-" && mean != "0"; })) {
-        rows += fmt::format("{}{:<14}{:>17}\n", row_start(result),
+        rows += fmt::format("{}{:<14}{:>22}\n", row_start(result),
                             thing.name.empty() ? thing.kind : thing.name, fmt::join(means, ""));
       }
     }
   }
   if (!rows.empty()) {
-    fmt::print("\n{:<21} {:<11}{:<14}{:>17}\n{}", fmt::join(sweep.keys(), " "), "status", "of",
-               fmt::join(figures, ""), rows);
+    const auto has_scene = [](const Case& each) { return each.scene.has_value(); };
+    const Scene& scene = std::ranges::find_if(sweep.cases(), has_scene)->scene.value();
+    std::vector<std::string> headings;
+    for (const std::string_view figure : figures) {
+      headings.push_back(heading_of(std::string(figure), scene));
+    }
+    fmt::print("\n{:<21} {:<11}{:<14}{:>22}\n{}", fmt::join(sweep.keys(), " "), "status", "of",
+               fmt::join(headings, ""), rows);
   }
 }
 
@@ -219,7 +224,7 @@ int sweep_command(const Options& options) {
     print_sweep(sweep);
     print_figures(sweep, words("heat_flow", "nusselt", "temperature"));
     print_figures(sweep, words("bulk_temperature", "mixing"));
-    print_figures(sweep, words("frequency", "power", "omega"));
+    print_figures(sweep, words("amplitude", "frequency", "power", "omega"));
     print_figures(sweep, words("area", "perimeter"));
   }
   return status_of(whole, results) == "finished" ? kDone : kFailed;

@@ -27,6 +27,16 @@ std::string Measured::heading(std::string_view figure) const {
   return fmt::format("{}.{}{}{}", kind, name, name.empty() ? "" : ".", figure);
 }
 
+double mean_among(const Json& figures, const std::string& figure) {
+  const auto number = [&](const std::string& name, const char* part) {
+    Json value = figures.is_object() ? figures.value(name, Json()) : Json();
+    value = value.is_object() ? Json(value[part]) : value;
+    return value.is_number() ? value.get<double>() : std::nan("");
+  };
+  const auto range = [&](const char* axis) { return number(axis, "max") - number(axis, "min"); };
+  return figure == "amplitude" ? std::max(range("x"), range("y")) / 2 : number(figure, "mean");
+}
+
 std::vector<Measured> measured_in(const Json& result) {
   std::vector<Measured> found;
   for (const auto& [list, kind] : kResultLists) {

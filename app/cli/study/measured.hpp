@@ -14,6 +14,10 @@ struct Measured {
   /// In a table: `body.wing.cd`.
   [[nodiscard]] std::string heading(std::string_view figure) const;
 };
+/// The mean of one of a thing's figures, or NaN. The "amplitude" is half the range of its travel,
+/// along the axis where that is larger.
+double mean_among(const Json& figures, const std::string& figure);
+
 /// In the order of a table's columns.
 std::vector<Measured> measured_in(const Json& result);
 

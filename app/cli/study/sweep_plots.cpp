@@ -23,7 +23,7 @@ std::string unit_of(std::string_view path) {
 }
 
 /// These have one value, and no statistics.
-constexpr auto kOfSwings = words("strouhal", "frequency");
+constexpr auto kOfSwings = words("strouhal", "frequency", "amplitude");
 
 std::vector<Measured> loaded_in(const Scene& scene, bool all) {
   std::vector<Measured> found;
@@ -71,8 +71,9 @@ struct PlottedFigure {
     if (const auto* load = std::ranges::find(kLoadFigures, figure, &LoadFigure::name);
         load != kLoadFigures.end() || std::ranges::count(kOfSwings, figure) > 0) {
       const bool listed = load != kLoadFigures.end();
-      unit = listed ? load->unit : (figure == "frequency" ? "Hz" : "");
-      optional = listed ? load->optional : figure == "frequency";
+      unit =
+          listed ? load->unit : (figure == "frequency" ? "Hz" : (figure == "amplitude" ? "m" : ""));
+      optional = listed ? load->optional : figure != "strouhal";
       title = listed && optional ? load->label : title;
       of = loaded_in(scene, named || optional);
     }
@@ -105,9 +106,7 @@ struct PlottedFigure {
   }
 
   [[nodiscard]] double mean_in(const Json& result, const Measured& subject) const {
-    Json value = result.value(subject.place() / figure, Json());
-    value = value.is_object() ? Json(value["mean"]) : value;
-    return value.is_number() ? value.get<double>() : kNoValue;
+    return mean_among(result.value(subject.place(), Json()), figure);
   }
 };
 
@@ -204,6 +203,12 @@ std::vector<std::string_view> plottable_figures() {
   return names;
 }
 
+std::string heading_of(std::string figure, const Scene& scene) {
+  const std::string unit = PlottedFigure(figure, scene).unit;
+  std::ranges::replace(figure, '_', ' ');
+  return unit.empty() ? figure : figure + ", " + unit;
+}
+
 std::vector<Plot> plots_of(const ParameterSweep& sweep, std::vector<std::string> choices) {
   const Scene& scene = std::ranges::find_if(sweep.cases(), [](const Case& each) {
                          return each.scene.has_value();
@@ -223,7 +228,7 @@ std::vector<Plot> plots_of(const ParameterSweep& sweep, std::vector<std::string>
   } else if (choices.empty() && scene.second_fluid && !is_internal(scene)) {
     choices = {"second_fluid.y", "perimeter"};
   } else if (choices.empty() && has_moving_bodies(scene)) {
-    choices = {"cd", "frequency", "power"};
+    choices = {"cd", "amplitude", "frequency", "power"};
   } else if (choices.empty() && is_internal(scene)) {
     choices = {"flow_rate",
                (entry < kSides ? "edge." + std::string(kSideNames[entry]) : path_of(scene, entry)) +

@@ -8,6 +8,8 @@ namespace eddyline {
 
 /// The figures that can be plotted, such as "cd" or "flow_rate".
 std::vector<std::string_view> plottable_figures();
+/// One of them with its unit, as in "heat flow, W".
+std::string heading_of(std::string figure, const Scene& scene);
 
 /// One plot of a sweep for each choice, or the usual ones without any. A choice is a figure, or a
 /// column's heading such as `opening.feed.pressure`. `Y:X` plots one against another. Throws
