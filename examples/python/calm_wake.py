@@ -8,7 +8,7 @@ env = gymnasium.make("eddyline/Cylinder-v0", episode_steps=300)
 NEAR, FAR = 4, 13  # In an observation: uy on the centre line, one and two diameters behind.
 
 for name, gain in [("no jets", 0.0), ("with feedback", 0.9)]:
-    observation, _ = env.reset(seed=0)
+    observation = env.reset(seed=0)[0]
     forces, over = [], False
     while not over:
         action = np.clip([gain * (observation[NEAR] + observation[FAR] / 2)], -1, 1)

@@ -138,4 +138,6 @@ class GaussSeidel:
         """Iterates from x to the tolerance. "cg-symgs" is quickest if the matrix is symmetric."""
         with self._lock:
             self._load(b, x)
-            return _solution(*self._system.solve(_options(method, tolerance, max_iterations, omega)))
+            return _solution(
+                *self._system.solve(_options(method, tolerance, max_iterations, omega))
+            )

@@ -123,8 +123,14 @@ std::size_t against_at(const std::string& choice) {
 }
 
 std::string plot_title(const std::string& choice, const PlottedFigure& plotted) {
-  constexpr auto kTitles = std::to_array<std::pair<std::string_view, const char*>>(
-      {{"cl", "Lift"}, {"cd", "Drag"}, {"cl:cd", "Polar"}, {"p", "Pressure"}, {"ux", "Velocity"}, {"amplitude", "Amplitude"}, {"frequency", "Frequency"}});
+  constexpr auto kTitles =
+      std::to_array<std::pair<std::string_view, const char*>>({{"cl", "Lift"},
+                                                               {"cd", "Drag"},
+                                                               {"cl:cd", "Polar"},
+                                                               {"p", "Pressure"},
+                                                               {"ux", "Velocity"},
+                                                               {"amplitude", "Amplitude"},
+                                                               {"frequency", "Frequency"}});
   const auto* found =
       std::ranges::find(kTitles, choice, &std::pair<std::string_view, const char*>::first);
   return found != kTitles.end()
