@@ -9,8 +9,6 @@
 namespace eddyline {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-
 /// The mean speed that the main inlet forces through the narrowest cross-section, or 0.
 double forced_speed(const Scene& scene, const Passage& passage) {
   const Stream stream = main_stream(scene);
@@ -173,7 +171,8 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
       forced == 0 ? recycled
                   : is_parallel(scene) && forced * step < kSmallestChange * length(passage.reach);
   const bool slow_shear =
-      passage.walled && stale && kPi * kPi * step < kSmallestChange * viscous_time(scene, passage);
+      passage.walled && stale &&
+      std::numbers::pi * std::numbers::pi * step < kSmallestChange * viscous_time(scene, passage);
   // A population holds both pressure and velocity, so a high pressure takes the velocity's digits.
   const bool high_pressure =
       3 * expected_pressure(scene, passage) * step > 100 * speed * finest_cell_size(scene);
@@ -245,11 +244,12 @@ Absorber steady_absorber(const Scene& scene, const Passage& passage, int port, d
                                       : (is_upright(side) ? scene.domain.ny : scene.domain.nx));
   const double nu = scene.viscosity() / units.viscosity();
   const double speed = expected_speed(scene, passage) / units.speed();
-  const double resistance = speed + (4 * kPi * nu / width);
+  const double resistance = speed + (4 * std::numbers::pi * nu / width);
   double shorter = length * std::cbrt(resistance / (15 * kSoundSpeed));
   const int flank = is_upright(side) ? kBottom : kLeft;
   if (scene.edges[flank].type == EdgeType::wall || scene.edges[flank + 1].type == EdgeType::wall) {
-    shorter = std::min(shorter, resistance * width * width / (4 * kPi * kPi * nu));
+    shorter = std::min(shorter,
+                       resistance * width * width / (4 * std::numbers::pi * std::numbers::pi * nu));
   }
   return {1, following(std::min(length, std::max(2 * width * speed / resistance, shorter)))};
 }
@@ -270,7 +270,7 @@ Absorber pulsed_absorber(const Scene& scene, const Passage& passage, const Absor
     return steady;
   }
   // The longest standing wave has this frequency, and is then damped most.
-  const double fastest = std::min(kPi / 2 * kSoundSpeed / path, following(0));
+  const double fastest = std::min(std::numbers::pi / 2 * kSoundSpeed / path, following(0));
   return {std::min(column * fastest / kSoundSpeed, steady.impedance), fastest};
 }
 
