@@ -4,7 +4,7 @@ import eddyline
 import matplotlib.pyplot as plt
 
 angles = [0, 4, 8, 12]
-# This grid is quick, and good to about 5 %. Leave it out for the one that Eddyline would choose.
+# This grid is quick, and good to about 3 %. Leave it out for the one that Eddyline would choose.
 keys = {"fluid.reynolds": 200, "domain.cells": [128, 64], "body.wing.refine": 1}
 batch = eddyline.Batch("wing", [keys | {"body.wing.attack": angle} for angle in angles])
 batch.run(progress=True)

@@ -1,17 +1,17 @@
 #include "sim/device/cuda/held_launches.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace eddyline::cuda {
 
-void HeldLaunches::Series::add_argument(const void* argument, std::size_t size) {
+void HeldLaunches::Series::add_argument(std::span<const std::byte> argument) {
   starts.push_back(bytes.size());
-  bytes.insert(bytes.end(), static_cast<const char*>(argument),
-               static_cast<const char*>(argument) + size);
+  bytes.insert(bytes.end(), argument.begin(), argument.end());
 }
 
-std::string_view HeldLaunches::Series::arguments_of(std::size_t launch) const {
+std::span<const std::byte> HeldLaunches::Series::arguments_of(std::size_t launch) const {
   const auto start_of = [&](std::size_t i) {
     return bytes.data() + (i < launches.size() && launches[i].first_argument < starts.size()
                                ? starts[launches[i].first_argument]
@@ -25,10 +25,12 @@ void HeldLaunches::send() {
   const std::scoped_lock lock(mutex_);
   Series series = std::exchange(held_, {});
   std::vector<void*> arguments;
+  arguments.reserve(series.starts.size());
   for (const std::size_t start : series.starts) {
     arguments.push_back(series.bytes.data() + start);
   }
   std::vector<cudaKernelNodeParams> kernels;
+  kernels.reserve(series.launches.size());
   for (const Launch& each : series.launches) {
     kernels.push_back({each.kernel, dim3(each.blocks), dim3(each.threads),
                        unsigned(each.shared_bytes), arguments.data() + each.first_argument,
@@ -56,7 +58,8 @@ void HeldLaunches::send_as(Graph& graph, Series& series,
                            const std::vector<cudaKernelNodeParams>& kernels) {
   if (graph.ready) {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      if (series.arguments_of(i) != graph.series.arguments_of(i)) {
+      const std::span now = series.arguments_of(i);
+      if (std::memcmp(now.data(), graph.series.arguments_of(i).data(), now.size()) != 0) {
         check(cudaGraphExecKernelNodeSetParams(graph.ready.get(), graph.nodes[i], &kernels[i]),
               "changing a graph");
       }

@@ -5,7 +5,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
-#include <string_view>
+#include <span>
 #include <vector>
 
 namespace eddyline::cuda {
@@ -30,7 +30,7 @@ public:
     const std::scoped_lock lock(mutex_);
     held_.launches.push_back(
         {reinterpret_cast<void*>(kernel), blocks, threads, shared_bytes, held_.starts.size()});
-    (held_.add_argument(&arguments, sizeof(arguments)), ...);
+    (held_.add_argument(std::as_bytes(std::span(&arguments, 1))), ...);
     if (held_.launches.size() == kLongest) {
       send();
     }
@@ -44,10 +44,10 @@ private:
   struct Series {
     std::vector<Launch> launches;
     std::vector<std::size_t> starts; ///< Of each argument, in `bytes`.
-    std::vector<char> bytes;
+    std::vector<std::byte> bytes;
 
-    void add_argument(const void* argument, std::size_t size);
-    [[nodiscard]] std::string_view arguments_of(std::size_t launch) const;
+    void add_argument(std::span<const std::byte> argument);
+    [[nodiscard]] std::span<const std::byte> arguments_of(std::size_t launch) const;
   };
   struct Graph {
     Series series;
