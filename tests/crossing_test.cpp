@@ -30,8 +30,8 @@ const std::vector<Feature>& features() {
        "5\nmove.angle = '90 * t'",
        false},
       {"two fluids",
-       {"second_fluid.density=3", "second_fluid.viscosity=0.02", "second_fluid.surface_tension=0.1",
-        "run.start=uniform"},
+       {"second_fluid.density=3", "second_fluid.viscosity=0.02",
+        "second_fluid.surface_tension=0.1"},
        "[[region]]\nshape = 'circle'\ncenter = [1.8, 0.8]\nradius = 0.45\nsecond_fluid = true"},
       // Those from here on are older than the others.
       {"painted and imported shapes",
@@ -98,7 +98,8 @@ TEST_P(Crossing, EachPairHasTheSameBitsInEverySchemeAndAcrossACheckpointOrIsRefu
         const Simulation& simulation = monitor.simulation();
         EXPECT_FALSE(simulation.divergence() || simulation.fields().poisson().shortfall());
         EXPECT_GT(monitor.bodies()[0]["cd"].last(), 0);
-        EXPECT_NEAR(monitor.probes()[0]["ux"].last(), 1, 0.9);
+        // Two fluids start at rest, and the inflow has not yet reached the probe.
+        EXPECT_NEAR(monitor.probes()[0]["ux"].last(), simulation.scene().second_fluid ? 0 : 1, 0.9);
         hashes.push_back(simulation.fields().state_hash());
       };
       for (const Scheme scheme : {Scheme::split, Scheme::fused, Scheme::tiled}) {
