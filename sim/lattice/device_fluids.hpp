@@ -55,7 +55,7 @@ struct PhaseSums {
     int amount = 0;
     int weights = 0;
     for_phases(x, band, [&](float phase) {
-      amount += int(phase * kPerUnit);
+      amount += int(lesser(greater(phase, -1.F), 2.F) * kPerUnit); // The flow may have blown up.
       weights += int(weight_of(phase) * kPerUnit);
     });
     if (amount != 0) {
