@@ -66,10 +66,13 @@ TEST(Command, AFailureIsNeverPassedOver) {
 
 TEST(Command, AnOptionThatDoesNothingIsNamed) {
   const Folder folder;
+  eddyline(small_run({"--steps", "8", "--save", "a.ckpt"}), folder.path());
   for (const auto& [words, warning] : std::vector<std::pair<Words, std::string>>{
            {{"--flat-out", "info"}, "--flat-out does nothing without the window"},
            {small_run({"--grid-study", "--caption", "A", "--set", "run.until=0.05"}),
             "--caption does nothing in a grid study"},
+           {{"run", "a.ckpt", "--steps", "16", "--set", "run.start=taylor-green"},
+            "run.start acts only at the start"},
            {small_run({"--frames", "a.jpg", "--steps", "8"}),
             "--frames writes PNGs, not .jpg files"}}) {
     EXPECT_TRUE(has(eddyline(words, folder.path()).err, warning));

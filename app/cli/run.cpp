@@ -20,6 +20,25 @@ std::vector<Warning> fit_to_ranks(Scene& scene, const Communicator& communicator
            "Tracers, smoke and streamlines cannot run across ranks, and are left out."}};
 }
 
+/// Names the changes of a checkpoint's scene that cannot act on a flow that goes on.
+std::vector<Warning> changes_of_start(const Scene& saved, const Scene& scene) {
+  std::vector<Warning> warnings;
+  const auto too_late = [&](const std::string& subject, const std::string& words) {
+    warnings.push_back(
+        {Warning::Kind::left_out, subject,
+         words + " acts only at the start, so its change does nothing in a resumed run."});
+  };
+  if (scene.run.start != saved.run.start) {
+    too_late("run.start", "run.start");
+  }
+  for (const Region& region : saved.regions) {
+    if (std::ranges::find(scene.regions, region) == scene.regions.end()) {
+      too_late(region.name, "The region \"" + region.name + '"');
+    }
+  }
+  return warnings;
+}
+
 /// Steps to the end of the run, and returns its status and speed. Rank 0 has the outputs.
 RunResult step_to_end(RunToGoal& run, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
@@ -79,6 +98,7 @@ int run_command(const Options& options, const Communicator& communicator) {
   warn(fit_to_ranks(scene, communicator));
   Scene first = checkpoint ? checkpoint->scene() : scene;
   warn(fit_to_ranks(first, communicator));
+  warn(changes_of_start(first, scene));
 
   Simulation simulation(std::move(first), open_device(options.backend, communicator));
   simulation.set_scheme(options.scheme);
