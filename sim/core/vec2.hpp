@@ -48,6 +48,9 @@ struct Box {
     return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
            other.low.y <= high.y;
   }
+  [[nodiscard]] Vec2 nearest(Vec2 point) const {
+    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
+  }
   [[nodiscard]] Vec2 size() const { return high - low; }
   [[nodiscard]] Vec2 center() const { return (low + high) / 2; }
 };

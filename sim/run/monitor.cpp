@@ -1,6 +1,8 @@
 #include "sim/run/monitor.hpp"
 
 #include "sim/run/heat_readings.hpp"
+#include "sim/scene/bulk.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/names.hpp"
 #include "sim/scene/outline.hpp"
 
@@ -28,6 +30,29 @@ bool rename_to(std::vector<History>& histories, const std::vector<std::string>& 
     histories.back().name = name;
   }
   return true;
+}
+
+/// The area that the moving bodies take in the domain, in cells.
+double cells_in_motion(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  if (!has_moving_bodies(scene)) {
+    return 0;
+  }
+  const Vec2 wrapping = periods_of(scene); // A body reaches less than a period past such an edge.
+  const Box room{wrapping * -1, scene.domain.size + wrapping};
+  const Poses poses = is_closed(scene) ? Poses{} : simulation.poses();
+  double area = 0;
+  for (const Body& body : scene.bodies) {
+    double inside = body.bulk.area; // Only a body that moves has a bulk.
+    if (const auto pose = poses.find(body.name); pose != poses.end()) {
+      const Body now = moved(body, pose->second);
+      const Box box = bounds_of(now);
+      const bool whole = room.nearest(box.low) == box.low && room.nearest(box.high) == box.high;
+      inside = whole ? inside : bulk_of(now, room).area;
+    }
+    area += inside;
+  }
+  return area / std::pow(scene.cell_size(), 2);
 }
 
 } // namespace
@@ -408,10 +433,8 @@ void Monitor::record_totals() {
     return;
   }
   Totals sums = status.totals;
-  auto cells = double(simulation_->geometry().fluid_cells());
-  for (const Body& body : simulation_->scene().bodies) { // Only those that move have a bulk.
-    cells -= body.bulk.area / std::pow(simulation_->scene().cell_size(), 2);
-  }
+  const double cells =
+      double(simulation_->geometry().fluid_cells()) - cells_in_motion(*simulation_);
   if (simulation_->scene().second_fluid) { // Each cell counts by its own density.
     sums.density = status.fluids.mass - cells;
     sums.ux = status.fluids.momentum.x;

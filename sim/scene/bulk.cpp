@@ -49,11 +49,14 @@ std::vector<double> crossings_at(const Rings& rings, double y) {
   return crossings;
 }
 
-Bulk bulk_of(const Body& body) {
+Bulk bulk_of(const Body& body, const std::optional<Box>& within) {
   constexpr int kRows = 256;
   const Outline outline = outline_of(body);
   const std::vector<Capsule> cuts = cuts_of(body);
-  const Box box = bounds_of(outline);
+  Box box = bounds_of(outline);
+  if (within) {
+    box = {within->nearest(box.low), within->nearest(box.high)};
+  }
   const double height = box.size().y / kRows;
   Bulk bulk;
   std::vector<Threshold> thresholds;
@@ -70,8 +73,10 @@ Bulk bulk_of(const Body& body) {
     }
     std::ranges::sort(thresholds, {}, &Threshold::x);
     Threshold last{};
-    for (const Threshold& next : thresholds) {
-      if (const double width = next.x - last.x; last.solids > 0 && last.cuts == 0) {
+    for (Threshold next : thresholds) {
+      next.x = std::clamp(next.x, box.low.x, box.high.x);
+      if (const double width = next.x - last.x;
+          last.solids > 0 && last.cuts == 0 && width * height > 0) {
         bulk.add({width * height,
                   {last.x + (width / 2), y},
                   width * height * ((width * width) + (height * height)) / 12});

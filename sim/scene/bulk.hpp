@@ -5,7 +5,8 @@
 namespace eddyline {
 
 /// Of a body as it lies in the flow, less its cuts. It is good to about 1e-4, however thin.
-Bulk bulk_of(const Body& body);
+/// With `within`, it is that of the part in this box.
+Bulk bulk_of(const Body& body, const std::optional<Box>& within = {});
 
 /// Where the sides of the rings cross a level line, from the left.
 std::vector<double> crossings_at(const Rings& rings, double y);
