@@ -63,8 +63,7 @@ Comparisons oscillating_cylinder(const Trial& trial) {
   return found;
 }
 
-/// With no side walls, the wake of the wider swing never settles. So the tunnel is 40 diameters
-/// wide.
+/// With no side walls, the wider swing does not last. So the tunnel is 40 diameters wide.
 Comparisons spring_cylinder(const Trial& trial) {
   struct Published {
     double stiffness, amplitude, frequency;
