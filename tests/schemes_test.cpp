@@ -145,6 +145,26 @@ TEST_P(Schemes, GiveTheSameBitsWithHeatAndDyeInStripsAndLargeBodies) {
   }
 }
 
+TEST_P(Schemes, GiveTheSameBitsWithBothScalarsWhenBuoyancyComesAndGoes) {
+  Scene scene = tunnel(2101, 1103);
+  scene.run.start = Start::taylor_green;
+  scene.heat = Heat{.prandtl = 0.7, .conductivity = 1};
+  scene.dye.emplace();
+  scene.regions = {{"spot", Circle{{700, 500}, 300}, 25, 1}};
+  const auto hash = [&](Scheme scheme) {
+    Simulation simulation = start(scene);
+    simulation.set_scheme(scheme);
+    for (const double gravity : {-0.01, 0.0}) {
+      Schedule(simulation).advance(8);
+      Scene edited = scene;
+      edited.fluid.gravity = {0, gravity};
+      simulation.apply(edited);
+    }
+    return hash_after(std::move(simulation), scheme, 8);
+  };
+  EXPECT_EQ(hash(Scheme::tiled), hash(Scheme::fused));
+}
+
 TEST_P(Schemes, GiveTheSameBitsOnLargeAndLopsidedGrids) {
   const std::array<Cell, 7> sizes{
       {{31, 33}, {257, 129}, {1001, 7}, {8, 70001}, {703, 611}, {300, 1500}, {2051, 230}}};

@@ -48,8 +48,13 @@ void Tiling<Real>::prepare(const Geometry& geometry, const Pass<Real>& pass,
                            const std::function<void()>& single_step) {
   const Relaxation<Real>& relaxation = pass.lattice.field.relaxation;
   const Boundaries<Real>& b = pass.lattice.boundaries;
-  const std::tuple kind{relaxation.collision, relaxation.extras, b.any_porous,
-                        b.periodic_x(),       b.periodic_y(),    pass.lattice.field.scalars};
+  const std::tuple kind{relaxation.collision,
+                        relaxation.extras,
+                        b.any_porous,
+                        b.periodic_x(),
+                        b.periodic_y(),
+                        pass.lattice.field.scalars,
+                        pass.lattice.field.lift.acts()};
   if (current_ && kind == kind_) {
     return;
   }

@@ -49,7 +49,7 @@ private:
   PatchNeeds needs_;
   bool current_ = false, pays_ = true;
   /// What decides which ways fit and which is fastest, besides the walls.
-  std::tuple<Collision, Extras, bool, bool, bool, ScalarSet> kind_{};
+  std::tuple<Collision, Extras, bool, bool, bool, ScalarSet, bool> kind_{};
   std::int64_t walls_at_trial_ = -1;
 
   Buffer<CellRange> strips_{*device_}, patches_{*device_};

@@ -10,6 +10,9 @@ template <class Real> struct Properties {
   Relaxation<Real> relaxation;
   Lift<Real> lift;
   Real diffusivity;
+  int values; ///< That a cell stores.
+  /// The values between the flow and the scalar. A launch that skips any stores no flow.
+  int skipped;
 };
 
 /// What one substep keeps between rows: nine values a cell, and those of the scalar if it `Carries`
@@ -88,7 +91,10 @@ __global__ void __launch_bounds__(32 * S::kWarps, S::kResidentWarps / S::kWarps)
   // Lanes past the halo of a narrow strip repeat its last columns, to no effect.
   const int x = min(strip.x0 - (kTileSide / 2) + (kCells * lane), strip.x1 + kDepth - kCells);
   const bool owner = x >= strip.x0 && x < strip.x1;
-  const std::ptrdiff_t row_values = std::ptrdiff_t{kValues} * pitch;
+  const std::ptrdiff_t row_values = std::ptrdiff_t{Carries ? fluid.values : kValues} * pitch;
+  const auto place_of = [&](int value) {
+    return (value + (value < M::kValues ? 0 : fluid.skipped)) * pitch;
+  };
   // Where the first warp reads next, or the last writes.
   std::ptrdiff_t at = ((strip.y0 - first_row - (warp == 0 ? kDepth : 0)) * row_values) + x;
   const int rows = strip.height() + (2 * kDepth);
@@ -98,7 +104,7 @@ __global__ void __launch_bounds__(32 * S::kWarps, S::kResidentWarps / S::kWarps)
     if (i < rows) {
 #pragma unroll
       for (int value = 0; value < kValues; ++value) {
-        __pipeline_memcpy_async(&inbox[0][i % 2][value][lane], source + at + (value * pitch), 16);
+        __pipeline_memcpy_async(&inbox[0][i % 2][value][lane], source + at + place_of(value), 16);
       }
     }
     __pipeline_commit();
@@ -140,7 +146,9 @@ __global__ void __launch_bounds__(32 * S::kWarps, S::kResidentWarps / S::kWarps)
       if (owner) {
 #pragma unroll
         for (int value = 0; value < kValues; ++value) {
-          *reinterpret_cast<Cells<Real>*>(target + at + (value * pitch)) = row[value];
+          if (!Carries || value >= M::kValues || fluid.skipped == 0) {
+            *reinterpret_cast<Cells<Real>*>(target + at + place_of(value)) = row[value];
+          }
         }
       }
       at += row_values;
@@ -161,23 +169,24 @@ template <class Real> struct Kernel {
 
 template <class Real> struct ChooseKernel {
   Kernel<Real>* chosen;
-  ScalarSet scalars;
+  bool carries;
 
   template <class M> __host__ __device__ void operator()(M /*model*/) const {
-    if (!scalars.any()) {
+    if (!carries) {
       *chosen = {wavefront<M, false, Real>, 32 * Shape<M, false, Real>::kWarps};
     } else if constexpr (M::kValues < kDirections && kTilesScalars<Real>) {
-      if (scalars.heat != scalars.dye) {
-        *chosen = {wavefront<M, true, Real>, 32 * Shape<M, true, Real>::kWarps};
-      }
+      *chosen = {wavefront<M, true, Real>, 32 * Shape<M, true, Real>::kWarps};
     }
   }
 };
 
-/// Its function is null if the registers cannot hold such cells.
+/// Its function is null if the registers cannot hold such cells. They hold one scalar, so heat and
+/// dye take a launch each. That of the dye cannot know a flow that the heat lifts.
 template <class Real> Kernel<Real> kernel_for(const StoredCells<Real>& field) {
   Kernel<Real> kernel;
-  with_model(field.relaxation, ChooseKernel<Real>{&kernel, field.scalars});
+  if (!(field.scalars.dye && field.lift.acts())) {
+    with_model(field.relaxation, ChooseKernel<Real>{&kernel, field.scalars.any()});
+  }
   return kernel;
 }
 
@@ -187,12 +196,17 @@ template <class Real>
 void launch_wavefront(const CudaDevice& device, const Pass<Real>& pass, const PassPart& strips) {
   const StoredCells<Real>& field = pass.lattice.field;
   const Kernel<Real> kernel = kernel_for(field);
-  const Properties<Real> fluid{
-      field.relaxation, field.lift,
-      pass.lattice.transport.diffusivity[field.scalars.heat ? kHeat : kDye]};
-  device.launch(kernel.function, {strips.count, kernel.threads, 0, strips.stream, strips.joins},
-                field.data, pass.target.data, field.pitch, field.rows.first, fluid, strips.ranges,
-                strips.joins);
+  const auto launch = [&](int scalar, int skipped, bool joins) {
+    const Properties<Real> fluid{field.relaxation, field.lift,
+                                 pass.lattice.transport.diffusivity[scalar], field.values, skipped};
+    device.launch(kernel.function, {strips.count, kernel.threads, 0, strips.stream, joins},
+                  field.data, pass.target.data, field.pitch, field.rows.first, fluid, strips.ranges,
+                  joins);
+  };
+  launch(field.scalars.heat ? kHeat : kDye, 0, strips.joins);
+  if (field.scalars.heat && field.scalars.dye) {
+    launch(kDye, kScalarValues, true);
+  }
 }
 
 template <class Real>
