@@ -214,6 +214,21 @@ TEST(TwoFluidScene, RefusesByNameWhatDoesNotGoWithIt) {
       "edges.left.second_fluid needs a second fluid"));
 }
 
+TEST_P(TwoFluid, AStreamStartsQuietlyAndHasTheDragOfOneFluid) {
+  constexpr std::string_view kTunnel = R"(
+domain = { size = [4, 2], cells = [96, 48], surroundings = "closed" }
+fluid.viscosity = 0.01
+run = { until = 8, average_from = 4 }
+body = [{ shape = "circle", center = [1, 1], radius = 0.25 }]
+)";
+  const Answer one(device(), kTunnel);
+  const Answer two(device(), kTunnel,
+                   {"second_fluid={density=2,viscosity=0.01,surface_tension=0.001}"});
+  const Statistics cd = two.monitor.statistics(two.body()["cd"]);
+  EXPECT_NEAR(cd.mean / one.mean(one.body()["cd"]), 1, 0.02);
+  EXPECT_LT((cd.max - cd.min) / cd.mean, 0.2);
+}
+
 TEST(TwoFluidScene, FillsInWaterAndAirAndSavesWhole) {
   const Scene scene = parse_scene(kPool, "test");
   EXPECT_EQ(fluids_of(scene).first.density, kAir);

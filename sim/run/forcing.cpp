@@ -32,7 +32,12 @@ std::int64_t ramp_steps(const Scene& scene, double time_step) {
   const double convective = scene.convective_time() / time_step;
   const double needed =
       std::max(convective * scene.reynolds() * std::clamp(scene.reynolds(), 0.1, 1.0), 100.0);
-  return std::llround(std::min(2.5 * std::min(convective, needed), 1e15));
+  // With two fluids, an open edge reflects sound. A ramp of this many periods leaves the longest
+  // standing wave at rest.
+  constexpr double kQuiet = 1.43;
+  const double period = 4 * (runs_along_y(scene) ? scene.domain.ny : scene.domain.nx) / kSoundSpeed;
+  const double least = scene.second_fluid && !is_closed(scene) ? kQuiet * period : 0;
+  return std::llround(std::min(std::max(2.5 * std::min(convective, needed), least), 1e15));
 }
 
 } // namespace
