@@ -60,6 +60,18 @@ body = [
   }
 }
 
+TEST(Plots, TheChordOfAMovingBodyGoesWithIt) {
+  const Answer answer(open_cpu(), R"(
+domain = { size = [4, 2], cells = [128, 64], surroundings = "closed" }
+run.until = 1
+body = [{ shape = "airfoil", chord = 1, leading_edge = [1, 1], move = { x = "t / 2", angle = "20 * t" } }]
+)");
+  const Plot plot =
+      surface_plot(answer.simulation, std::array{answer.simulation.scene().bodies.data()});
+  EXPECT_NEAR(plot.bounds().low.x, 0, 0.02);
+  EXPECT_NEAR(plot.bounds().high.x, 1, 0.02);
+}
+
 TEST(Plots, APinnedOneIsSavedBesideThePresentOne) {
   Plot plot{"Force", {"time", "s"}, {"force", "N"}, {{"=a,b", {3, 4}, {2e-5, kNoValue}}},
             false,   "forces"};

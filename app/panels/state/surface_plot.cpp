@@ -7,9 +7,13 @@ namespace eddyline {
 namespace {
 
 /// From the nose to the tail.
-std::pair<Vec2, Vec2> chord_of(const Scene& scene, std::span<const Body* const> bodies) {
-  const Body& first = *bodies.front();
-  Vec2 way = runs_along_y(scene) ? Vec2{0, 1} : Vec2{1, 0};
+std::pair<Vec2, Vec2> chord_of(const Simulation& simulation, std::span<const Body* const> bodies) {
+  const Poses poses = simulation.poses();
+  const auto as_it_is = [&](const Body* body) {
+    return is_moving(*body) ? moved(*body, poses.at(body->name)) : *body;
+  };
+  const Body first = as_it_is(bodies.front());
+  Vec2 way = runs_along_y(simulation.scene()) ? Vec2{0, 1} : Vec2{1, 0};
   if (const auto* airfoil = std::get_if<Airfoil>(&first.shape)) {
     const auto [nose, tail] = chord_line_of(*airfoil);
     way = rotated(tail - nose, deflection_of(first).degrees + first.group_turn.degrees) /
@@ -17,7 +21,7 @@ std::pair<Vec2, Vec2> chord_of(const Scene& scene, std::span<const Body* const> 
   }
   Box span;
   for (const Body* body : bodies) {
-    const Outline outline = outline_of(*body);
+    const Outline outline = outline_of(as_it_is(body));
     for (const Ring& ring : outline.rings) {
       std::ranges::for_each(ring, [&](Vec2 point) { span.include(Vec2{dot(point, way), 0}); });
     }
@@ -61,7 +65,7 @@ Plot surface_plot(const Simulation& simulation, std::span<const Body* const> bod
   const bool friction = figure == OnSurface::friction;
   const Scene& scene = simulation.scene();
   const Coefficients coefficients(simulation);
-  const auto [nose, tail] = chord_of(scene, bodies);
+  const auto [nose, tail] = chord_of(simulation, bodies);
   const Vec2 chord = tail - nose;
   const bool piped = is_pipe_wall(scene, *bodies.front()); // A pipe has no chord.
   const auto along = [&](const PathSample& sample) {
