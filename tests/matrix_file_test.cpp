@@ -75,6 +75,16 @@ TEST(VectorFile, ReadsAsPeopleWriteIt) {
   }
 }
 
+TEST(VectorFile, ValuesInOrderAreNotTakenForRowNumbers) {
+  const Folder folder;
+  for (const std::string heading : {"", "b\n", "(V)\n", "# loads\n"}) {
+    EXPECT_EQ(read_vector(folder.write("b", heading + "1\n1\n1\n"), 3), std::vector(3, 1.0));
+    EXPECT_EQ(read_vector(folder.write("b", heading + "1\n2\n3\n"), 3),
+              (std::vector{1.0, 2.0, 3.0}));
+  }
+  EXPECT_EQ(read_vector(folder.write("b", "I\n0\n0\n0.5\n"), 3), (std::vector{0.0, 0.0, 0.5}));
+}
+
 TEST(VectorFile, FaultsAreNamedWithTheirLine) {
   const Folder folder;
   const std::vector<std::pair<std::string, std::string>> faults{

@@ -124,7 +124,7 @@ std::vector<std::string> column_names(std::span<const std::string> heading, std:
       names.push_back(lowercase(field));
     }
   }
-  if (names.size() + 1 == width) {
+  if (!names.empty() && names.size() + 1 == width) {
     names.insert(names.begin(), "");
   }
   return names.size() == width ? names : std::vector<std::string>{};

@@ -89,6 +89,9 @@ std::size_t ValueColumn::choose_column() const {
       left.push_back(i);
     }
   }
+  if (places_.size() == 1 && !counts_rows(columns_[0])) { // Such as a current, headed `I`.
+    return 0;
+  }
   if (left.empty()) {
     lines_->fail_at(heading_line_,
                     fmt::format("the heading {} says that the numbers count the rows; a column of "
