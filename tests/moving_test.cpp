@@ -248,6 +248,20 @@ TEST_P(Moving, ThePointerPullsAFreeBodyAndAnEditLeavesItWhereItIs) {
   EXPECT_LT(length(simulation.poses().at("disc").shift - Vec2{1.5, -1}), 0.05);
 }
 
+TEST_P(Moving, ARotorWhoseRateIsEditedDoesNotUnwindItsTurns) {
+  const auto turning = [](const std::string& rate) {
+    return parse_scene(kTank, "test",
+                       Words{"body.disc.free=[]", "body.disc.move.angle='" + rate + " * t'"});
+  };
+  Simulation simulation(turning("180"), device());
+  Schedule(simulation).advance(std::llround(4 / simulation.units().time()));
+  const double before = simulation.time();
+  simulation.apply(turning("90"));
+  Schedule(simulation).advance(std::llround(0.5 / simulation.units().time()));
+  EXPECT_NEAR(before, 4, 0.1);
+  EXPECT_NEAR(simulation.poses().at("disc").degrees, (90 * simulation.time()) - 360, 0.1);
+}
+
 TEST(MovingScene, RefusesAMotionThatContradictsItself) {
   for (const auto& [settings, message] : std::vector<std::pair<Words, std::string>>{
            {{"body.disc.move.y='t'"}, "body[0].move.y sets the path along an axis that is free"},

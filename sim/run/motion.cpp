@@ -88,7 +88,6 @@ Motion pose_at(const MovingUnit& unit, Triple place) {
 
 void add_motion(const Scene& scene, const Progress& progress, const Drag& drag,
                 const LevelLayout& level, const Geometry& geometry, BlockSettings& settings) {
-
   const Units units = Units(scene, progress.time_step).at_depth(level.depth);
   const auto in_cells = [&](Vec2 at) { return level.from_domain(to_cells(at, scene.cell_size())); };
   const SavedMotion& saved = progress.motion;
@@ -129,6 +128,10 @@ void add_motion(const Scene& scene, const Progress& progress, const Drag& drag,
     BodyMotionState& state = motion.parts[first].state.motion = shared.value_or(BodyMotionState{});
     if (progress.steps == 0) {
       body.nudge(state, {});
+    } else if (body.free.turn == 0) { // After an edit, it need not make up for whole turns.
+      constexpr double kTurn = 2 * std::numbers::pi;
+      const double wanted = path(double(settings.step)).turn;
+      state.place.turn += kTurn * std::round((wanted - state.place.turn) / kTurn);
     }
     motion.units.push_back({body, first, static_cast<int>(unit.bodies.size()), path});
     for (int axis = 0; axis < kAxes; ++axis) {
