@@ -1,4 +1,5 @@
 // Two fluids, against exact answers and their own laws.
+#include "sim/run/choices/starting_fluids.hpp"
 #include "sim/run/profiles.hpp"
 #include "sim/scene/two_fluids.hpp"
 #include "tests/support/program.hpp"
@@ -227,6 +228,22 @@ body = [{ shape = "circle", center = [1, 1], radius = 0.25 }]
   const Statistics cd = two.monitor.statistics(two.body()["cd"]);
   EXPECT_NEAR(cd.mean / one.mean(one.body()["cd"]), 1, 0.02);
   EXPECT_LT((cd.max - cd.min) / cd.mean, 0.2);
+}
+
+TEST(TwoFluidScene, FindsASmallBubbleAnywhereInALongChannel) {
+  for (int i = 0; i < 8; ++i) {
+    const Scene scene = parse_scene(
+        R"(
+domain = { size = [0.01, 0.0005], cells = [1280, 64] }
+edges = { left = { type = "inlet", speed = 0.01 }, right = "outlet", top = "wall", bottom = "wall" }
+fluid.material = "water"
+second_fluid.material = "air"
+region = [{ name = "bubble", shape = "circle", center = [0, 0], radius = 5e-5, second_fluid = true }]
+)",
+        "test",
+        Words{fmt::format("region.bubble.center=[{},2.5e-4]", (1 + (i / 96.0)) * 1.041667e-3)});
+    EXPECT_NEAR(find_trapped(scene).radius, 5e-5, 5e-6) << i;
+  }
 }
 
 TEST(TwoFluidScene, FillsInWaterAndAirAndSavesWhole) {

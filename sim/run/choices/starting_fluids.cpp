@@ -10,8 +10,9 @@ namespace {
 class BubbleFinder {
 public:
   explicit BubbleFinder(const Scene& scene)
-      : scene_(&scene), spacing_(scene.domain.size / kPoints),
-        heavier_(heavier_at(scene, {spacing_ / 2, spacing_, kPoints, kPoints}, true)),
+      : scene_(&scene), all_(points_for(scene)),
+        spacing_{scene.domain.size.x / all_.x1, scene.domain.size.y / all_.y1},
+        heavier_(heavier_at(scene, {spacing_ / 2, spacing_, all_.x1, all_.y1}, true)),
         seen_(heavier_) {}
 
   Trapped find() {
@@ -27,9 +28,9 @@ public:
         bubbles.push_back({{depth_over(mouth), span_of(*scene_, port) / 2}, false});
       }
     }
-    for (int i = 0; i < kPoints * kPoints; ++i) {
+    for (int i = 0; i < all_.x1 * all_.y1; ++i) {
       if (!seen_[i]) {
-        bubbles.push_back(fill_from({i % kPoints, i / kPoints}));
+        bubbles.push_back(fill_from({i % all_.x1, i / all_.x1}));
       }
     }
     // In a closed box, the largest bubble keeps its pressure, and all else follows it.
@@ -48,17 +49,24 @@ public:
   }
 
 private:
-  static constexpr int kPoints = 96;
-  static constexpr CellRange kAll{0, 0, kPoints, kPoints};
+  /// Points three cells apart find every bubble that the grid can hold.
+  static CellRange points_for(const Scene& scene) {
+    constexpr double kMostPoints = 1 << 20, kFewestInRow = 96;
+    const Vec2 size = scene.domain.size;
+    const double spacing =
+        std::max(3 * scene.cell_size(), std::sqrt(size.x * size.y / kMostPoints));
+    return {0, 0, int(std::max(size.x / spacing, kFewestInRow)),
+            int(std::max(size.y / spacing, kFewestInRow))};
+  }
 
   struct Bubble : Trapped {
     bool open;
   };
 
-  static int index_of(Cell cell) { return (cell.y * kPoints) + cell.x; }
+  [[nodiscard]] int index_of(Cell cell) const { return (cell.y * all_.x1) + cell.x; }
   [[nodiscard]] Cell cell_at(Vec2 point) const {
-    return {int(std::clamp(point.x / spacing_.x, 0.0, kPoints - 1.0)),
-            int(std::clamp(point.y / spacing_.y, 0.0, kPoints - 1.0))};
+    return {int(std::clamp(point.x / spacing_.x, 0.0, all_.x1 - 1.0)),
+            int(std::clamp(point.y / spacing_.y, 0.0, all_.y1 - 1.0))};
   }
 
   [[nodiscard]] double depth_over(Cell cell) const {
@@ -66,15 +74,15 @@ private:
     const bool upright = std::abs(weight.y) >= std::abs(weight.x);
     const Cell up{upright ? 0 : (weight.x > 0 ? -1 : 1), upright ? (weight.y > 0 ? -1 : 1) : 0};
     double depth = 0;
-    for (; kAll.contains(cell.x, cell.y); cell = {cell.x + up.x, cell.y + up.y}) {
+    for (; all_.contains(cell.x, cell.y); cell = {cell.x + up.x, cell.y + up.y}) {
       depth += heavier_[index_of(cell)] ? (upright ? spacing_.y : spacing_.x) : 0;
     }
     return depth;
   }
 
   [[nodiscard]] bool reaches_open_port(Cell cell) const {
-    const std::array touches{cell.x == 0, cell.x == kPoints - 1, cell.y == 0,
-                             cell.y == kPoints - 1};
+    const std::array touches{cell.x == 0, cell.x == all_.x1 - 1, cell.y == 0,
+                             cell.y == all_.y1 - 1};
     for (int port = 0; port < port_count(*scene_); ++port) {
       if (const int side = side_of(*scene_, port);
           side >= 0 && touches[side] && is_open(rule_of(*scene_, port).type)) {
@@ -96,7 +104,7 @@ private:
     for (std::size_t i = 0; i < cells.size(); ++i) {
       for (const int q : {kE, kN, kW, kS}) {
         const Cell next{cells[i].x + cx(q), cells[i].y + cy(q)};
-        if (!kAll.contains(next.x, next.y)) {
+        if (!all_.contains(next.x, next.y)) {
           bubble.open = bubble.open || reaches_open_port(cells[i]);
         } else if (!seen_[index_of(next)]) {
           seen_[index_of(next)] = true;
@@ -110,6 +118,7 @@ private:
   }
 
   const Scene* scene_;
+  CellRange all_;
   Vec2 spacing_;
   std::vector<bool> heavier_, seen_;
 };
