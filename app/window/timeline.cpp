@@ -13,6 +13,14 @@ constexpr double kCost = 0.02;
 
 } // namespace
 
+std::size_t Timeline::bytes() const {
+  std::size_t held = 0;
+  for (const Kept& moment : moments_) {
+    held += moment->bytes();
+  }
+  return held;
+}
+
 void Timeline::clear() {
   moments_.clear();
   visited_.reset();
@@ -38,10 +46,7 @@ void Timeline::follow(const Simulation& simulation) {
 /// The moments take up to a quarter of the memory that would be free without them.
 void Timeline::add(const Simulation& simulation) {
   const Clock::time_point start = Clock::now();
-  std::size_t held = 0;
-  for (const Kept& moment : moments_) {
-    held += moment->bytes();
-  }
+  const std::size_t held = bytes();
   const std::size_t most =
       std::size_t{simulation.device().kind() == DeviceKind::cuda ? 4096U : 512U} << 20U;
   const std::size_t room = std::min((simulation.device().free_bytes() + held) / 4, most);

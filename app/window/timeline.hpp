@@ -12,6 +12,7 @@ public:
 
   /// Call it once a frame. It keeps a moment if one is due.
   void follow(const Simulation& simulation);
+  [[nodiscard]] std::size_t bytes() const;
   /// Frees the moments, but not those that undo needs.
   void clear();
   /// Goes to the moment that is nearest to a time, and pauses. A gesture's jumps are one undo step.

@@ -5,6 +5,8 @@
 #include "app/window/documents.hpp"
 #include "app/window/lessons.hpp"
 #include "app/window/suiting.hpp"
+#include "sim/run/capacity.hpp"
+#include "sim/scene/validate.hpp"
 
 namespace eddyline {
 
@@ -25,6 +27,9 @@ void Workbench::tell(std::string text, bool failure) {
 void Workbench::accept(const Scene& scene) {
   const Runner::Access state = runner.access();
   if (SceneChange(state->simulation.scene(), scene).grid) {
+    // The new grid may need the moments' memory. One that is refused must not cost them.
+    validate(scene);
+    require_room(scene, *device, double(state->simulation.bytes() + timeline.bytes()));
     timeline.clear();
   }
   const std::optional<Geometry> before =
