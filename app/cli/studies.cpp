@@ -3,6 +3,7 @@
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/study/grid_study.hpp"
 #include "app/cli/study/sweep_files.hpp"
+#include "app/cli/study/sweep_summary.hpp"
 #include "app/results/report.hpp"
 #include "sim/core/error.hpp"
 #include "sim/run/capacity.hpp"
@@ -66,8 +67,9 @@ std::vector<std::string> warnings_of(const std::vector<Json>& results, std::vect
     add_new_warnings(given, warnings_from(result.value("warning_details", Json::array())));
     if (result["status"] == "finished") {
       add_new_warnings(
-          given, {{Warning::Kind::unsettled, "",
-                   "The averages of some cases had not settled by the end; raise run.until."}});
+          given,
+          {{Warning::Kind::unsettled, "",
+            "The averages of some cases had not settled by the end. Let them run for longer."}});
     }
   }
   return texts_of(given);
@@ -78,102 +80,6 @@ std::string_view status_of(bool whole, const std::vector<Json>& results) {
     return "interrupted";
   }
   return std::ranges::all_of(results, succeeded) ? "finished" : "failed";
-}
-
-/// The first columns of a row: the varied values, and the status.
-std::string row_start(const Json& result) {
-  std::string text;
-  for (const Json& value : result["values"]) {
-    text += fmt::format("{:<21} ", json_text(value));
-  }
-  return fmt::format("{}{:<11}", text, result["status"].get<std::string>());
-}
-
-std::string mean_of(const Json& figures, const std::string& figure) {
-  const double mean = mean_among(figures, figure);
-  return std::isnan(mean) ? "-" : fmt::format("{:.5g}", mean);
-}
-
-/// A row for each thing that has any of these figures.
-void print_figures(const ParameterSweep& sweep, std::span<const std::string_view> figures) {
-  std::string rows;
-  for (const Json& result : sweep.results()) {
-    for (const Measured& thing : measured_in(result)) {
-      std::vector<std::string> means;
-      for (const std::string_view figure : figures) {
-        means.push_back(mean_of(result[thing.place()], std::string(figure)));
-      }
-      if (std::ranges::any_of(means,
-                              [](const std::string& mean) { return mean != "-" && mean != "0"; })) {
-        rows += fmt::format("{}{:<14}{:>22}\n", row_start(result),
-                            thing.name.empty() ? thing.kind : thing.name, fmt::join(means, ""));
-      }
-    }
-  }
-  if (!rows.empty()) {
-    const auto has_scene = [](const Case& each) { return each.scene.has_value(); };
-    const Scene& scene = std::ranges::find_if(sweep.cases(), has_scene)->scene.value();
-    std::vector<std::string> headings;
-    for (const std::string_view figure : figures) {
-      headings.push_back(heading_of(std::string(figure), scene));
-    }
-    fmt::print("\n{:<21} {:<11}{:<14}{:>22}\n{}", fmt::join(sweep.keys(), " "), "status", "of",
-               fmt::join(headings, ""), rows);
-  }
-}
-
-void print_internal_sweep(const ParameterSweep& sweep) {
-  constexpr std::string_view kRow = "{}{:<14}{:>17}{:>14}{:>14}\n";
-  fmt::print(kRow, fmt::format("{:<21} {:<11}", fmt::join(sweep.keys(), " "), "status"), "port",
-             "flow rate, m³/s", "pressure, Pa", "drop, Pa");
-  for (const Json& result : sweep.results()) {
-    for (const FlowList& list : kFlowLists) {
-      const Json sections = result.value(list.plural, Json::object());
-      for (const auto& [name, section] : sections.items()) {
-        fmt::print(kRow, row_start(result), name, mean_of(section, "flow_rate"),
-                   mean_of(section, "pressure"), mean_of(section, "pressure_drop"));
-      }
-    }
-    if (!succeeded(result)) {
-      fmt::print("{}\n", row_start(result));
-    }
-  }
-}
-
-void print_sweep(const ParameterSweep& sweep) {
-  if (std::ranges::all_of(sweep.cases(), [](const Case& each) {
-        return !each.scene || is_internal(*each.scene);
-      })) {
-    return print_internal_sweep(sweep);
-  }
-  const bool probed = std::ranges::all_of(sweep.cases(), [](const Case& each) {
-    return !each.scene || (each.scene->bodies.empty() && !each.scene->probes.empty());
-  });
-  const auto keys = probed ? words("ux", "uy", "p") : words("cd", "cl", "cm");
-  fmt::print("{:<21} {:<11}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", fmt::join(sweep.keys(), " "),
-             "status", probed ? "probe" : "body", keys[0], keys[1], keys[2],
-             probed ? "" : "Strouhal", "ref. length");
-  const auto figure = [](const Json& value) {
-    return value.is_number() ? fmt::format("{:.4f}", value.get<double>()) : "-";
-  };
-  for (const Json& result : sweep.results()) {
-    const std::string start = row_start(result);
-    const Json& length = result["reference_length"];
-    const std::string end = length.is_number() ? fmt::format("{:.5g}", length.get<double>()) : "-";
-    Json bodies = result.value(probed ? "probes" : "bodies", Json::object());
-    const Json groups = result.value("groups", Json::object());
-    for (const auto& [name, group] : groups.items()) {
-      bodies["group " + name] = group;
-    }
-    for (const auto& [name, body] : bodies.items()) {
-      fmt::print("{}{:<14}{:>10}{:>10}{:>10}{:>10}{:>13}\n", start, name,
-                 figure(body[keys[0]]["mean"]), figure(body[keys[1]]["mean"]),
-                 figure(body[keys[2]]["mean"]), probed ? "" : figure(body["strouhal"]), end);
-    }
-    if (bodies.empty()) {
-      fmt::print("{}{:>67}\n", start, end);
-    }
-  }
 }
 
 } // namespace
@@ -222,10 +128,6 @@ int sweep_command(const Options& options) {
                 {"warnings", warnings}});
   } else {
     print_sweep(sweep);
-    print_figures(sweep, words("heat_flow", "nusselt", "temperature"));
-    print_figures(sweep, words("bulk_temperature", "mixing"));
-    print_figures(sweep, words("amplitude", "frequency", "power", "omega"));
-    print_figures(sweep, words("area", "perimeter"));
   }
   return status_of(whole, results) == "finished" ? kDone : kFailed;
 }
@@ -238,7 +140,8 @@ int grid_study_command(const Options& options) {
   ProgressBar bar("checking the grid");
   std::vector<Warning> given;
   std::vector<double> shares(kStudiedGrids);
-  const CaseRunner runner = runner_for(options, bar, shares, given);
+  CaseRunner runner = runner_for(options, bar, shares, given);
+  runner.warn = [](const std::vector<Warning>& /*found*/) {}; // They come at the end.
   refine_within(scene, cell_budget(*runner.device));
   const std::vector<Case> cases = grid_cases(scene);
   const std::vector<Json> results =
@@ -246,7 +149,9 @@ int grid_study_command(const Options& options) {
   bar.clear();
   const std::string_view status = status_of(results.size() == cases.size(), results);
   const Json comparison = compare_grids(results);
-  const std::vector<std::string> warnings = warnings_of(results, given);
+  // The coarsest grid is meant to be too coarse, so the warnings are those of the other two.
+  const std::vector<std::string> warnings =
+      warnings_of({results.begin() + int{!results.empty()}, results.end()}, given);
   if (options.json) {
     print_json({{"status", status},
                 {"grid_study", comparison},
@@ -254,7 +159,7 @@ int grid_study_command(const Options& options) {
                 {"warnings", warnings}});
   } else if (!comparison.empty()) {
     constexpr std::string_view kRow = "{:<20}{:>12}{:>12}{:>12}{:>7}   {}\n";
-    fmt::print(kRow, "cells", cases[0].value, cases[1].value, cases[2].value, "order",
+    fmt::print(kRow, "cells", cases[0].values[0], cases[1].values[0], cases[2].values[0], "order",
                "extrapolated ± uncertainty");
     for (const auto& row : grid_table(comparison)) {
       fmt::print(kRow, row[0], row[1], row[2], row[3], row[4], row[5]);

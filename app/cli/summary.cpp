@@ -106,7 +106,7 @@ void print_summary(const Monitor& monitor, const RunResult& result) {
   fmt::print("{} at step {}, t = {:.6g} s: {}x{} cells{}{}, Re {:.6g}, {} {}{} at {:.0f} MLUPS\n",
              result.status, simulation.steps(), simulation.time(), scene.domain.nx, scene.domain.ny,
              most_refinement(scene) > 0
-                 ? fmt::format(", refined {} times", 1 << most_refinement(scene))
+                 ? fmt::format(", and {} times finer ones", 1 << most_refinement(scene))
                  : "",
              scene.in_open_air() ? ", open air" : "", scene.reynolds(),
              name_of(simulation.device().kind()), name_of(simulation.status().scheme),

@@ -20,7 +20,7 @@ Json typed_value(const std::string& text) {
 
 std::optional<Json> CaseRunner::run(const std::vector<Case>& cases, std::size_t index) const {
   const Case& which = cases[index];
-  Json result{{"value", typed_value(which.value)}, {"status", "failed"}};
+  Json result{{"value", typed_value(which.values.front())}, {"status", "failed"}};
   if (!which.scene) {
     result["error"] = which.problem;
     return result;

@@ -9,10 +9,9 @@ namespace eddyline {
 inline constexpr std::size_t kMostCases = 1000;
 
 struct Case {
-  std::string value;          ///< The varied value, as the user would type it.
-  std::optional<Scene> scene; ///< None if the value gives an invalid scene.
+  std::vector<std::string> values; ///< One for each varied key, as the user would type it.
+  std::optional<Scene> scene;      ///< None if the value gives an invalid scene.
   std::string problem{};
-  std::vector<std::string> more_values{}; ///< Of the second varied key, and so on.
 };
 
 struct CaseRunner {

@@ -58,7 +58,7 @@ std::vector<Case> grid_cases(const Scene& scene) {
       collision = regime_of(next, survey_passage(next, effort_for_grid(next)), {}).collision;
     }
     next.lattice.collision = collision;
-    cases.push_back({fmt::format("[{},{}]", next.domain.nx, next.domain.ny), next});
+    cases.push_back({{fmt::format("[{},{}]", next.domain.nx, next.domain.ny)}, next});
   }
   return cases;
 }

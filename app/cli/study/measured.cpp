@@ -34,6 +34,9 @@ double mean_among(const Json& figures, const std::string& figure) {
     return value.is_number() ? value.get<double>() : std::nan("");
   };
   const auto range = [&](const char* axis) { return number(axis, "max") - number(axis, "min"); };
+  if (figure == "swing") {
+    return range("angle") / 2;
+  }
   return figure == "amplitude" ? std::max(range("x"), range("y")) / 2 : number(figure, "mean");
 }
 

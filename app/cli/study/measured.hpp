@@ -15,7 +15,7 @@ struct Measured {
   [[nodiscard]] std::string heading(std::string_view figure) const;
 };
 /// The mean of one of a thing's figures, or NaN. The "amplitude" is half the range of its travel,
-/// along the axis where that is larger.
+/// along the axis where that is larger. The "swing" is half the range of its angle.
 double mean_among(const Json& figures, const std::string& figure);
 
 /// In the order of a table's columns.

@@ -2,7 +2,6 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
-
 #include "sim/system/number_lines.hpp"
 
 namespace eddyline {
@@ -98,8 +97,7 @@ ParameterSweep::ParameterSweep(std::span<const std::string> vary, const SceneWit
     for (std::size_t i = 0; i < values.size(); ++i) {
       assignments.push_back(keys_[i] + "=" + values[i]);
     }
-    Case& which = cases_.emplace_back(values.at(0));
-    which.more_values.assign(values.begin() + 1, values.end());
+    Case& which = cases_.emplace_back(values);
     try {
       which.scene = scene_with(assignments);
     } catch (const InputError& error) {
@@ -138,8 +136,7 @@ void ParameterSweep::adopt(std::size_t index, Json result) {
     result["reference_speed"] = scene->reference.speed;
   }
   for (std::size_t i = 0; i < keys_.size(); ++i) {
-    result["values"][keys_[i]] =
-        typed_value(i == 0 ? cases_[index].value : cases_[index].more_values[i - 1]);
+    result["values"][keys_[i]] = typed_value(cases_[index].values[i]);
   }
   results_[index] = std::move(result);
 }
@@ -147,8 +144,7 @@ void ParameterSweep::adopt(std::size_t index, Json result) {
 std::string ParameterSweep::title_of(const Case& which) const {
   std::string title;
   for (std::size_t i = 0; i < keys_.size(); ++i) {
-    title += fmt::format("{}{} = {}", title.empty() ? "" : ", ", keys_[i],
-                         i == 0 ? which.value : which.more_values[i - 1]);
+    title += fmt::format("{}{} = {}", title.empty() ? "" : ", ", keys_[i], which.values[i]);
   }
   return title;
 }

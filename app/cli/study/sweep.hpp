@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/cli/study/cases.hpp"
-
 #include "sim/run/choices/grid_choice.hpp"
 
 namespace eddyline {

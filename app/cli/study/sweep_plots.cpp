@@ -23,7 +23,8 @@ std::string unit_of(std::string_view path) {
 }
 
 /// These have one value, and no statistics.
-constexpr auto kOfSwings = words("strouhal", "frequency", "amplitude");
+constexpr auto kOfSwings = words("strouhal", "frequency", "amplitude", "swing");
+constexpr auto kUnitsOfSwings = words("", "Hz", "m", "°");
 
 std::vector<Measured> loaded_in(const Scene& scene, bool all) {
   std::vector<Measured> found;
@@ -71,8 +72,8 @@ struct PlottedFigure {
     if (const auto* load = std::ranges::find(kLoadFigures, figure, &LoadFigure::name);
         load != kLoadFigures.end() || std::ranges::count(kOfSwings, figure) > 0) {
       const bool listed = load != kLoadFigures.end();
-      unit =
-          listed ? load->unit : (figure == "frequency" ? "Hz" : (figure == "amplitude" ? "m" : ""));
+      unit = listed ? load->unit
+                    : kUnitsOfSwings[std::ranges::find(kOfSwings, figure) - kOfSwings.begin()];
       optional = listed ? load->optional : figure != "strouhal";
       title = listed && optional ? load->label : title;
       of = loaded_in(scene, named || optional);
@@ -130,6 +131,7 @@ std::string plot_title(const std::string& choice, const PlottedFigure& plotted) 
                                                                {"p", "Pressure"},
                                                                {"ux", "Velocity"},
                                                                {"amplitude", "Amplitude"},
+                                                               {"swing", "Swing"},
                                                                {"frequency", "Frequency"}});
   const auto* found =
       std::ranges::find(kTitles, choice, &std::pair<std::string_view, const char*>::first);
@@ -148,8 +150,8 @@ Plot plot_of(const ParameterSweep& sweep, const Scene& scene, const std::string&
   const std::string& key = sweep.keys().front();
   std::vector<std::string> values; // Those of the first key.
   for (const Case& which : sweep.cases()) {
-    if (std::ranges::count(values, which.value) == 0) {
-      values.push_back(which.value);
+    if (std::ranges::count(values, which.values.front()) == 0) {
+      values.push_back(which.values.front());
     }
   }
   const bool numeric = std::ranges::all_of(values, &Json::is_number, typed_value);
@@ -167,19 +169,19 @@ Plot plot_of(const ParameterSweep& sweep, const Scene& scene, const std::string&
     for (const Measured& subject : result.is_object() ? y.of : std::vector<Measured>{}) {
       const bool shares_name = std::ranges::count(y.of, subject.name, &Measured::name) > 1;
       std::vector<std::string> parts;
-      if (y.of.size() > 1 || which.more_values.empty()) {
+      if (y.of.size() > 1 || which.values.size() == 1) {
         parts.push_back(subject.name.empty()
                             ? "second fluid"
                             : (shares_name ? subject.kind + " " + subject.name : subject.name));
       }
-      for (std::size_t k = 0; k < which.more_values.size(); ++k) {
-        const std::string& other = sweep.keys()[k + 1];
-        parts.push_back(other.substr(other.rfind('.') + 1) + " " + which.more_values[k]);
+      for (std::size_t k = 1; k < which.values.size(); ++k) {
+        const std::string& other = sweep.keys()[k];
+        parts.push_back(other.substr(other.rfind('.') + 1) + " " + which.values[k]);
       }
       const std::string label = fmt::to_string(fmt::join(parts, ", "));
       const double place =
           numeric ? result["value"].get<double>()
-                  : double(std::ranges::find(values, which.value) - values.begin() + 1);
+                  : double(std::ranges::find(values, which.values.front()) - values.begin() + 1);
       const Vec2 point{x ? x->mean_in(result, x->of.size() == 1 ? x->of[0] : subject) : place,
                        y.mean_in(result, subject)};
       auto trace = std::ranges::find(plot.traces, label, &Trace::label);
@@ -234,7 +236,11 @@ std::vector<Plot> plots_of(const ParameterSweep& sweep, std::vector<std::string>
   } else if (choices.empty() && scene.second_fluid && !is_internal(scene)) {
     choices = {"second_fluid.y", "perimeter"};
   } else if (choices.empty() && has_moving_bodies(scene)) {
-    choices = {"cd", "amplitude", "frequency", "power"};
+    const bool travels = std::ranges::any_of(moving_units(scene), [](const MovingUnit& unit) {
+      const Mobility& own = *unit.mobility;
+      return own.free[0] || own.free[1] || own.move.x || own.move.y;
+    });
+    choices = {"cd", travels ? "amplitude" : "swing", "frequency", "power"};
   } else if (choices.empty() && is_internal(scene)) {
     choices = {"flow_rate",
                (entry < kSides ? "edge." + std::string(kSideNames[entry]) : path_of(scene, entry)) +

@@ -4,7 +4,6 @@
 #include "app/panels/state/lattice_patch.hpp"
 #include "app/panels/state/selection.hpp"
 #include "app/panels/state/study.hpp"
-
 #include "sim/run/profiles.hpp"
 #include "sim/run/warnings.hpp"
 

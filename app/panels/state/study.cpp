@@ -136,7 +136,7 @@ void Study::start_grid_study(Scene scene) {
   const std::vector<Case> cases = grid_cases(as_shown(std::move(scene)));
   std::vector<std::string> titles(cases.size());
   std::ranges::transform(cases, titles.begin(),
-                         [](const Case& each) { return "cells = " + each.value; });
+                         [](const Case& each) { return "cells = " + each.values.front(); });
   start(std::move(titles), [this, cases](const CaseRunner& runner) -> std::string {
     const std::vector<Json> results = runner.run_each(cases, [](const Json& /*result*/) {});
     if (results.size() < cases.size()) {

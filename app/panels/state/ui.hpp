@@ -7,7 +7,6 @@
 #include "app/panels/state/recording.hpp"
 #include "app/panels/state/session.hpp"
 #include "app/panels/state/tools.hpp"
-
 #include "sim/run/choices/grid_choice.hpp"
 
 namespace eddyline {
