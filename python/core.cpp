@@ -1,4 +1,4 @@
-// The installed header, call for call. The package beside it gives Python its own manners.
+// The calls of the installed header. The package beside it gives Python its own manners.
 #include <eddyline/eddyline.hpp>
 
 #include <nanobind/nanobind.h>

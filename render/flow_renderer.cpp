@@ -73,7 +73,6 @@ std::string FlowRenderer::sample_layers(Delivery& delivery, const Simulation& si
         65535.0F / Tracers::kSplatUnit * 0.25F / (0.3F + tracers_a_pixel(simulation, framing_));
   }
   if (const Smoke* smoke = simulation.fields().markers().smoke()) {
-
     smoke_window_ = visible_cells(simulation, 0, framing_, smoke->detail());
     to_smoke_texel_ = to_texels(simulation, smoke_window_, framing_, smoke->detail());
     layers += "#define FETCH_SMOKE " + fetch_for(to_smoke_texel_, framing_);

@@ -10,7 +10,6 @@ namespace eddyline {
 class LevelLayers {
 public:
   struct Layer {
-
     FieldTexture field, velocity;
     ViewWindow window;
     glm::vec4 to_texel{}; ///< The scale and the offset from a place in the picture.

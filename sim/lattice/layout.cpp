@@ -1,9 +1,9 @@
 #include "sim/lattice/layout.hpp"
 
 #include "sim/scene/driving.hpp"
+#include "sim/scene/moving.hpp"
 #include "sim/scene/outline.hpp"
 
-#include "sim/scene/moving.hpp"
 #include <span>
 
 namespace eddyline {

@@ -3,9 +3,8 @@
 #include "sim/bodies/sites.hpp"
 #include "sim/run/capacity.hpp"
 #include "sim/run/motion.hpp"
-#include "sim/run/uncovered.hpp"
-
 #include "sim/run/scalar_settings.hpp"
+#include "sim/run/uncovered.hpp"
 #include "sim/scene/validate.hpp"
 
 #include <fmt/format.h>
@@ -52,7 +51,6 @@ Simulation::Simulation(Scene scene, std::shared_ptr<const Device> device)
                                       }});
     Governor(*scene_, *progress_).start(false);
     Edit first = prepare(*scene_, *progress_);
-
     commit(first, 1);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory on {} for a grid of {}x{}",

@@ -103,6 +103,7 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
           is_open(rule.type) && rule.second_fluid ? double(ports[port].phase) : phases[i];
       const double top =
           at_top.try_emplace(port, rule.type == EdgeType::pressure ? pressure : 0).first->second;
+      // The weight of half a cell. A stored pressure is three times the true one.
       const double half = 1.5 * std::abs(down) * phase;
       ambient[index] = {float(pressure + half - top), float(phase)};
       pressure += 2 * half;
@@ -149,10 +150,10 @@ void add_fluids(const Scene& scene, const Progress& progress, const Geometry& ge
 }
 
 std::vector<Preparation> preparations_for(const Scene& scene, const Progress& progress) {
-
+  // First the sharp outlines of the regions take the profile of a surface.
   std::vector<Preparation> all{
       {48, [](Mixture& mixture) { mixture = {.mobility = 0.1F, .kept_velocity = 0}; }}};
-  // This drag damps the longest wave of sound most quickly.
+  // This drag damps the longest wave of sound most quickly. In these steps it falls by e⁻⁸.
   const Vec2 size = scene.domain.size;
   const double cells =
       std::max({height_of_domain(scene), std::min(size.x, size.y), 16 * scene.cell_size()}) /
@@ -175,6 +176,7 @@ std::vector<Preparation> preparations_for(const Scene& scene, const Progress& pr
     }
   }
   settle(0);
+  // Last, what is left of the motion is stopped.
   all.push_back({1, [](Mixture& mixture) { mixture.kept_velocity = mixture.moved_phase = 0; }});
   return all;
 }

@@ -60,11 +60,9 @@ void remove_second_fluid(Scene& scene) {
 }
 
 Box bounds_in_domain(const Scene& scene, const Region& region) {
-  const auto inside = [size = scene.domain.size](Vec2 point) {
-    return Vec2{std::clamp(point.x, 0.0, size.x), std::clamp(point.y, 0.0, size.y)};
-  };
+  const Box domain{{}, scene.domain.size};
   const Box box = bounds_of(Body{region.name, region.shape});
-  return {inside(box.low), inside(box.high)};
+  return {domain.nearest(box.low), domain.nearest(box.high)};
 }
 
 double natural_length_of_regions(const Scene& scene) {

@@ -1,9 +1,7 @@
 #include "tests/support/flows.hpp"
 
-#include "sim/scene/groups.hpp"
-
 #include "sim/core/error.hpp"
-
+#include "sim/scene/groups.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/ports.hpp"
 

@@ -6,7 +6,6 @@
 #include "sim/run/choices/grid_choice.hpp"
 #include "sim/run/choices/reference.hpp"
 #include "sim/scene/driving.hpp"
-
 #include "sim/scene/groups.hpp"
 #include "sim/scene/heat.hpp"
 #include "sim/scene/outline.hpp"

@@ -2,7 +2,6 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
-
 #include "sim/formats/scene/imports.hpp"
 
 #include <fmt/ranges.h>

@@ -16,7 +16,6 @@ template <bool Last, bool Porous, class M, class Real>
 __device__ __forceinline__ void step_plain_cells(M model, const Pass<Real>& pass,
                                                  const Patch<Real>& patch, int substep, int warp,
                                                  int warps) {
-
   const Rows rows = patch.rows_at(substep);
   const int end = rows.y1 * patch.width;
   const int first = (rows.y0 * patch.width) + (warp * kChunk) + static_cast<int>(threadIdx.x % 32);

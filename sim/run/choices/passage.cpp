@@ -110,7 +110,6 @@ private:
 
   /// Dijkstra's search, backwards from the ports by which the fluid can leave.
   void find_ways_out(int end) {
-
     std::vector<double> friction(room_.count());
     for (int i = 0; i < room_.count(); ++i) {
       // Where nothing resists, the shortest way is the best.
