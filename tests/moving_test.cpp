@@ -128,11 +128,11 @@ TEST_P(Moving, ABodyWrapsRoundAPeriodicEdgeAndIsReportedWhenItLeaves) {
   const Answer swept(device(), kTank, {"edges.left=inlet", "run.until=12"});
   EXPECT_FALSE(swept.simulation.divergence());
   EXPECT_EQ(warned_of(swept.simulation, Warning::Kind::body_left), Words{"disc"});
-  const auto mass = [](const Answer& answer) {
-    return answer.monitor.record().totals["mass"].last();
+  const auto area = [](const Answer& answer) { // The mass, less what the fluid is compressed by.
+    return answer.monitor.total("mass").last() - (answer.simulation.status().totals.density / (16 * 16));
   };
-  EXPECT_NEAR(mass(ring), 36 - (pi / 4), 0.02);
-  EXPECT_NEAR(mass(swept), 36, 0.02);
+  EXPECT_NEAR(area(ring), 36 - (pi / 4), 1e-3);
+  EXPECT_NEAR(area(swept), 36, 1e-3);
 }
 
 TEST_P(Moving, APaddleKeepsTheDyeAndATowedHotBodyGivesTheHeatOfAHeldOne) {
