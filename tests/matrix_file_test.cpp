@@ -82,6 +82,7 @@ TEST(VectorFile, ValuesInOrderAreNotTakenForRowNumbers) {
     EXPECT_EQ(read_vector(folder.write("b", heading + "1\n2\n3\n"), 3),
               (std::vector{1.0, 2.0, 3.0}));
   }
+  EXPECT_EQ(read_vector(folder.write("b", ",0\n0,1\n1,1\n2,1\n"), 3), std::vector(3, 1.0));
   EXPECT_EQ(read_vector(folder.write("b", "I\n0\n0\n0.5\n"), 3), (std::vector{0.0, 0.0, 0.5}));
 }
 

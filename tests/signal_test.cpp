@@ -48,12 +48,20 @@ TEST(Formulas, ASpeedThatOutgrowsTheTimeStepStopsTheRunWithNoNan) {
 
 TEST(TimeTables, ReadAlikeHoweverTheyWereSaved) {
   const Folder folder;
-  for (const char* text : {"0,1.5\n0.25,4\n1,1.5\n", "Rate,1000\nt,u\n0,1.5\n0.25,4\n1,1.5\n",
-                           "\uFEFFtime,speed\r\n0,1.5\r\n0.25,4\r\n1,1.5\r\n,\r\n",
-                           "A pulse;\n\nZeit;U\n0;1,5\n0,25;4\n1;1,5",
-                           "Time (ms)\tU (cm/s)\n0\t150\n250\t400\n1000\t150\n",
-                           "\"speed\",\"t\"\n\"1.5\",\"0\"\n\"4\",\"0.25\"\n\"1.5\",\"1\"\n",
-                           ",t,u\n0,0,1.5\n1,0.25,4\n2,1,1.5\n"}) {
+  for (const char* text :
+       {"0,1.5\n0.25,4\n1,1.5\n", "Rate,1000\nt,u\n0,1.5\n0.25,4\n1,1.5\n",
+        "\uFEFFtime,speed\r\n0,1.5\r\n0.25,4\r\n1,1.5\r\n,\r\n",
+        "A pulse;\n\nZeit;U\n0;1,5\n0,25;4\n1;1,5",
+        "Time (ms)\tU (cm/s)\n0\t150\n250\t400\n1000\t150\n",
+        "\"speed\",\"t\"\n\"1.5\",\"0\"\n\"4\",\"0.25\"\n\"1.5\",\"1\"\n",
+        ",t,u\n0,0,1.5\n1,0.25,4\n2,1,1.5\n", ",0,1\n0,0,1.5\n1,0.25,4\n2,1,1.5\n",
+        "# Inlet time history\n0 1.5\n0.25 4\n1 1.5\n",
+        "# inlet time series\n0,1.5\n0.25,4\n1,1.5\n",
+        "t[ms] u[cm/s]\n----- -----\n0 150\n250 400\n1000 150\n",
+        "# t [ms], u [cm/s]\n# measured on Monday, at noon\n0,150\n250,400\n1000,150\n",
+        "# Elapsed time (ms) Mean speed (cm/s)\n0 150\n250 400\n1000 150\n",
+        "t/ms,speed_cm_per_s\n0,150\n250,400\n1000,150\n",
+        "Time..ms.,Speed..cm.s.\n0,150\n250,400\n1000,150\n", "t,u(t)\n0,1.5\n0.25,4\n1,1.5\n"}) {
     const std::vector<Vec2> rows = read_time_table(folder.write("pulse.csv", text), "m/s");
     ASSERT_EQ(rows.size(), 3U) << text;
     EXPECT_LT(length(rows[1] - Vec2{0.25, 4}) + length(rows[2] - Vec2{1, 1.5}), 1e-12) << text;
@@ -61,6 +69,7 @@ TEST(TimeTables, ReadAlikeHoweverTheyWereSaved) {
   const auto refusal = [&](const char* text) {
     return message_of([&] { read_time_table(folder.write("pulse.csv", text), "m/s"); });
   };
+  EXPECT_TRUE(has(refusal("# The speed at the pump (cm/s)\n0 1\n2 1\n"), "not clear"));
   EXPECT_TRUE(has(refusal("0,1\n2,1\n1,1\n"), "out of order"));
   EXPECT_TRUE(has(refusal("t,u\n,1\n1,2\n2,1\n3,1\n"), "pulse.csv:2"));
   EXPECT_TRUE(has(refusal("t,a,b\n0,1,2\n2,1,3\n"), "3 columns"));

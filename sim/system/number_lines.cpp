@@ -29,6 +29,19 @@ void use_plain_signs(std::string& text) {
   text = std::move(plain);
 }
 
+/// pandas heads unnamed columns `,0,1`, which would pass for numbers. This gives them names.
+void name_numbered_columns(std::string& line) {
+  if (line.starts_with(",0") || line.starts_with(";0")) {
+    std::string numbered;
+    std::string named = "index";
+    for (int column = 0; numbered.size() < line.size(); ++column) {
+      numbered += fmt::format("{}{}", line[0], column);
+      named += fmt::format("{}column{}", line[0], column);
+    }
+    line = numbered == line ? named : line;
+  }
+}
+
 } // namespace
 
 NumberLines::NumberLines(std::filesystem::path file, int least_numbers)
@@ -36,6 +49,9 @@ NumberLines::NumberLines(std::filesystem::path file, int least_numbers)
   constexpr std::size_t kOpeningBytes = 1 << 17;
   for (std::size_t bytes = 0; bytes < kOpeningBytes && read_line(opening_.size() + 1);) {
     bytes += opening_.emplace_back(text_).size() + 1;
+  }
+  if (!opening_.empty()) {
+    name_numbered_columns(opening_.front());
   }
   choice_ = choose_notation(opening_, least_numbers);
   if (choice_.ambiguous) {

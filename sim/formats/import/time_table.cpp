@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace eddyline {
 namespace {
 
@@ -25,18 +27,60 @@ std::vector<ColumnHeading> split_heading(std::span<const std::string_view> field
     }
     if (open != std::string_view::npos) {
       const std::string_view rest = field.substr(open + 1);
-      columns.back().unit = trimmed(rest.substr(0, rest.find_first_of(")]")));
+      const std::string_view unit = trimmed(rest.substr(0, rest.find_first_of(")]")));
+      columns.back().unit = unit == "t" ? "" : unit; // As in "u(t)".
     }
   }
   return columns;
 }
 
 bool is_time_name(std::string_view name) {
-  return name == "t" || name.starts_with("time") || name.starts_with("t_") || name == "zeit" ||
-         name == "seconds";
+  return name == "t" || name.starts_with("time") || name.starts_with("t_") ||
+         name.starts_with("t/") || name == "zeit" || name == "seconds";
 }
 
-/// The rows of numbers in a file, and the last heading above them.
+/// Where spaces part the fields, a name may have several words. Each then ends at its unit.
+std::vector<ColumnHeading> joined_words(const std::vector<ColumnHeading>& words) {
+  std::vector<ColumnHeading> columns;
+  for (const ColumnHeading& word : words) {
+    if (columns.empty() || !columns.back().unit.empty()) {
+      columns.push_back(word);
+    } else {
+      columns.back() = {columns.back().name + " " + word.name, word.unit};
+    }
+  }
+  return columns;
+}
+
+/// That of "time_ms", "t/ms", "Q mL/s", "u_mm_per_s", or of R's "Speed..cm.s.". Empty if none.
+std::string unit_in_name(std::string name) {
+  std::ranges::replace_if(
+      name,
+      [](char letter) { return std::string_view("_ .").find(letter) != std::string_view::npos; },
+      '/');
+  if (const std::size_t per = name.find("/per/"); per != std::string::npos) {
+    name.erase(per, 4);
+  }
+  name.erase(name.find_last_not_of('/') + 1);
+  for (std::size_t at = 0; (at = name.find('/', at)) != std::string::npos;) {
+    if (is_unit_name(name.substr(++at))) {
+      return name.substr(at);
+    }
+  }
+  return "";
+}
+
+/// Whether it names the time or units, as no mere title or remark does.
+bool is_telling(const std::vector<ColumnHeading>& columns) {
+  const auto tells = [](const ColumnHeading& column) {
+    return is_time_name(column.name) || is_unit_name(column.unit) ||
+           !unit_in_name(column.name).empty();
+  };
+  return std::ranges::any_of(columns, tells) ||
+         std::ssize(columns) - std::ranges::count(columns, "", &ColumnHeading::unit) > 1;
+}
+
+/// The rows of numbers in a file, and the heading above them.
 class TableText {
 public:
   explicit TableText(const std::filesystem::path& file) : lines_(file, 2) {
@@ -72,6 +116,13 @@ public:
   /// In SI units, by the unit that the column's heading names.
   [[nodiscard]] std::vector<double> column(std::size_t index, std::string_view si) const {
     const std::string unit = heading_of(index).unit;
+    for (const auto& [loose, line] : loose_units_) {
+      if (unit.empty() && size_of_unit(loose, si).value_or(1) != 1) {
+        lines_.fail_at(line, fmt::format("it is not clear whether {:?} is the unit of a column; "
+                                         "head them as in \"time (s), value ({})\"",
+                                         loose, si));
+      }
+    }
     const std::optional<double> size = size_of_unit(unit, si);
     if (!size && !unit.empty() && unit != "-") {
       lines_.fail_at(heading_line_,
@@ -130,7 +181,24 @@ private:
   }
 
   void take_heading(std::vector<ColumnHeading> columns) {
-    if (columns.size() == places_.back()) { // R and pandas leave the first column unnamed.
+    const std::size_t width = places_.back() + 1;
+    const char separator = lines_.notation().separator;
+    const bool of_words =
+        separator == ' ' || lines_.text().find(separator) == std::string_view::npos;
+    if (of_words && columns.size() > width) {
+      const bool starts_well = is_time_name(columns[0].name) &&
+                               std::ranges::all_of(std::span(columns).subspan(width),
+                                                   &std::string::empty, &ColumnHeading::unit);
+      if (joined_words(columns).size() == width) {
+        columns = joined_words(columns);
+      } else if (!starts_well || !heading_.empty()) { // It is a title.
+        for (const ColumnHeading& word : columns) {
+          loose_units_.try_emplace(word.unit, lines_.line());
+        }
+        return;
+      }
+    }
+    if (columns.size() + 1 == width) { // R and pandas leave the first column unnamed.
       columns.insert(columns.begin(), {});
     }
     const auto is_unit = [](const ColumnHeading& column) {
@@ -141,23 +209,17 @@ private:
       for (std::size_t i = 0; i < columns.size(); ++i) { // A row of units, under the names.
         heading_[i].unit = columns[i].unit + columns[i].name;
       }
-    } else if (columns.size() > places_.back()) {
+    } else if (columns.size() >= width && (is_telling(columns) || !is_telling(heading_))) {
       heading_ = std::move(columns);
+    } else {
+      return;
     }
     heading_line_ = lines_.line();
   }
 
   [[nodiscard]] ColumnHeading heading_of(std::size_t index) const {
-    ColumnHeading heading = heading_.empty() ? ColumnHeading{} : heading_[places_[index]];
-    // "time_ms" and "Q mL/s" name their units too.
-    for (std::size_t at = heading.name.find_first_of("_ ");
-         at != std::string::npos && heading.unit.empty();
-         at = heading.name.find_first_of("_ ", at + 1)) {
-      std::string unit = heading.name.substr(at + 1);
-      std::ranges::replace(unit, '_', '/');
-      heading.unit = is_unit_name(unit) ? unit : "";
-    }
-    return heading;
+    const ColumnHeading heading = heading_.empty() ? ColumnHeading{} : heading_[places_[index]];
+    return {heading.name, heading.unit.empty() ? unit_in_name(heading.name) : heading.unit};
   }
 
   NumberLines lines_;
@@ -166,6 +228,8 @@ private:
   std::vector<std::size_t> lines_of_rows_;
   std::vector<ColumnHeading> heading_;
   std::size_t heading_line_ = 0;
+  std::map<std::string, std::size_t>
+      loose_units_; ///< What titles have in brackets, and their lines.
   std::optional<std::size_t> doubtful_line_;
 };
 
