@@ -73,6 +73,21 @@ TEST_F(Drawings, AnSvgKeepsItsMillimetresAndFillsThinOutlines) {
   EXPECT_LT(length(bounds_of(Outline{{}, part.rings()}).low - Vec2{0.01, 0.025}), 1e-6);
 }
 
+TEST_F(Drawings, AnOutlineThatIsDrawnTwiceCountsOnceAndAnOverlapIsNamed) {
+  const auto square = [](int x) {
+    return fmt::format("0 LWPOLYLINE 70 1 10 {0} 20 0 10 {1} 20 0 10 {1} 20 10 10 {0} 20 10 ", x,
+                       x + 10);
+  };
+  const Imported twice =
+      read(entities(square(0) + "0 LINE 10 0 20 0 11 10 21 0 0 LINE 10 10 20 0 11 10 21 10 "
+                                "0 LINE 10 10 20 10 11 0 21 10 0 LINE 10 0 20 10 11 0 21 0"));
+  ASSERT_EQ(twice.rings().size(), 1U);
+  EXPECT_NEAR(areas(twice)[0], 100, 1e-6);
+  EXPECT_EQ(read(entities(square(0) + "0 CIRCLE 10 5 20 5 40 5")).rings().size(), 2U);
+  EXPECT_TRUE(read(entities(square(0) + square(10))).warnings().empty());
+  EXPECT_EQ(read(entities(square(0) + square(5))).warnings().size(), 1U);
+}
+
 TEST_F(Drawings, AGapIsNamedWithItsPlace) {
   EXPECT_TRUE(has(refusal(entities("0 LINE 10 0 20 0 11 9 21 0 0 LINE 10 9 20 0 11 9 21 5 "
                                    "0 LINE 10 9 20 4.5 11 0 21 0")),

@@ -52,8 +52,10 @@ std::vector<Chain> without_twins(const std::vector<Chain>& chains, double gap) {
     const auto meets = [&](Vec2 end) { return length(end - chains[i].front()) <= close; };
     const bool same_way =
         chains[i].size() > 2 || meets(chains[j].front()) || meets(chains[j].back());
+    const bool same_area = std::abs(std::abs(area_of(chains[i])) - std::abs(area_of(chains[j]))) <=
+                           (0.05 * one.size().x * one.size().y) + (close * length(one.size()));
     twin[i] =
-        twin[i] || (same_way && length(middles[i] - middles[j]) <= close &&
+        twin[i] || (same_way && same_area && length(middles[i] - middles[j]) <= close &&
                     length(one.low - other.low) <= close && length(one.high - other.high) <= close);
   });
   std::vector<Chain> kept;
@@ -178,7 +180,7 @@ Rings Chains::joined(const std::filesystem::path& file, std::string_view unit) c
     refuse(file, "it has a point that is not finite, or is more than 1e12 units from its origin");
   }
   const double gap = std::max(kJoiningGap * length(box.size()), 1e-30);
-  Rings rings = without_twins(closed_, gap);
+  Rings rings = closed_;
 
   // Two shapes that share a side close only if both copies of it stay.
   std::vector<Chain> chains = without_twins(open_, gap);
@@ -209,10 +211,14 @@ Rings Chains::joined(const std::filesystem::path& file, std::string_view unit) c
     return ring.size() < 3 ||
            std::min(bounds_of(ring).size().x, bounds_of(ring).size().y) < 1e-3 * gap;
   });
-  return rings;
+  return without_twins(rings, gap);
 }
 
-std::optional<Vec2> find_crossing(const Rings& rings) {
+namespace {
+
+constexpr std::int64_t kMostTests = 50'000'000;
+
+std::optional<Vec2> crossing_of_sides(const Rings& rings) {
   std::vector<std::pair<Vec2, Vec2>> sides;
   for (const Ring& ring : rings) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -221,7 +227,7 @@ std::optional<Vec2> find_crossing(const Rings& rings) {
     }
   }
   std::ranges::sort(sides, {}, [](const auto& side) { return side.first.x; });
-  std::int64_t tests_left = 50'000'000;
+  std::int64_t tests_left = kMostTests;
   for (std::size_t i = 0; i < sides.size() && tests_left > 0; ++i) {
     const auto [a, b] = sides[i];
     for (std::size_t j = i + 1; j < sides.size() && sides[j].first.x <= b.x; ++j, --tests_left) {
@@ -236,6 +242,45 @@ std::optional<Vec2> find_crossing(const Rings& rings) {
     }
   }
   return std::nullopt;
+}
+
+/// The middle of a side that is clearly inside the other ring, if another is clearly outside it.
+std::optional<Vec2> partly_inside(const Ring& ring, const Rings& other) {
+  const Ring& border = other.front();
+  const double clear =
+      1e-2 * std::min(length(bounds_of(ring).size()), length(bounds_of(border).size()));
+  std::array<std::optional<Vec2>, 2> found;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 middle = (ring[i] + ring[(i + 1) % ring.size()]) / 2;
+    double nearest = Box::kFar;
+    for (std::size_t j = 0; j < border.size(); ++j) {
+      nearest = std::min(nearest,
+                         distance_to_segment(middle, border[j], border[(j + 1) % border.size()]));
+    }
+    if (nearest > clear) {
+      found[int{encloses(other, middle)}] = middle;
+    }
+  }
+  return found[0] ? found[1] : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Vec2> find_crossing(const Rings& rings) {
+  std::optional<Vec2> at = crossing_of_sides(rings);
+  // Shapes that were snapped to each other cross only at corners, or along a shared side.
+  std::vector<Box> boxes(rings.size());
+  std::ranges::transform(rings, boxes.begin(), [](const Ring& ring) { return bounds_of(ring); });
+  std::int64_t tests_left = kMostTests;
+  for (std::size_t i = 0; i < rings.size() && !at && tests_left > 0; ++i) {
+    for (std::size_t j = 0; j < rings.size() && !at && --tests_left > 0; ++j) {
+      if (i != j && boxes[i].overlaps(boxes[j])) {
+        tests_left -= std::ssize(rings[i]) * std::ssize(rings[j]);
+        at = tests_left > 0 ? partly_inside(rings[i], {rings[j]}) : std::nullopt;
+      }
+    }
+  }
+  return at;
 }
 
 } // namespace eddyline

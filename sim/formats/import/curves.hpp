@@ -37,7 +37,7 @@ private:
   std::size_t points_ = 0;
 };
 
-/// A point at which two sides of the rings cross. The search gives up on a very intricate drawing.
+/// A point at which the rings cross or overlap. The search gives up on a very intricate drawing.
 std::optional<Vec2> find_crossing(const Rings& rings);
 
 } // namespace eddyline

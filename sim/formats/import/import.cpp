@@ -123,7 +123,7 @@ Imported trace_drawing(const std::filesystem::path& file) {
     }
     if (const std::optional<Vec2> at = find_crossing(rings)) {
       notes.push_back(fmt::format(
-          "outlines cross at ({:.6g}, {:.6g}) {}, and what lies inside two of them is a hole; "
+          "outlines cross near ({:.6g}, {:.6g}) {}, and what lies inside two of them is a hole; "
           "unite them in the drawing",
           at->x, at->y, unit.name));
     }
