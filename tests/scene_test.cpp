@@ -106,6 +106,12 @@ TEST(SceneFile, TakesOverrides) {
   }
 }
 
+TEST(SceneFile, ACaptionNeedsNoQuotes) {
+  for (const std::string caption : {"1.5", "2024-01-01", "true", "1 #2", "{time}", "[a]"}) {
+    EXPECT_EQ(parse_scene("", "a", std::vector{"view.caption=" + caption}).view.caption, caption);
+  }
+}
+
 TEST(SceneFile, ReopensIdentically) {
   for (const BuiltInScene& each : built_in_scenes()) {
     EXPECT_EQ(parse_scene(format_scene(built_in(each.name)), "saved"), built_in(each.name))

@@ -1,5 +1,6 @@
 // Series, exports, sweeps and grid studies, through the real program.
 #include "app/cli/study/grid_study.hpp"
+#include "app/cli/study/sweep.hpp"
 #include "app/panels/state/study.hpp"
 #include "sim/formats/export/exports.hpp"
 #include "tests/support/program.hpp"
@@ -217,6 +218,19 @@ TEST_F(Studies, TheWindowsSweepKeepsTheLengthAndTheEarlierTable) {
   EXPECT_TRUE(has(study.news().value_or(""), "plate-sweep-001.csv"));
   EXPECT_TRUE(has(contents(folder / "plate-sweep.csv"), ",,2,"));
   EXPECT_EQ(contents(folder / "plate-sweep-001.csv"), "earlier");
+}
+
+TEST(Sweeps, TakeValuesAndRangesInOneList) {
+  const auto values = [](const std::string& text) {
+    const ParameterSweep sweep(Words{"key=" + text}, [](const Words&) { return Scene{}; });
+    Words all;
+    std::ranges::transform(sweep.cases(), std::back_inserter(all),
+                           [](const Case& each) { return each.values[0]; });
+    return all;
+  };
+  EXPECT_EQ(values("0,4:12:4"), (Words{"0", "4", "8", "12"}));
+  EXPECT_EQ(values("3:3:1"), Words{"3"});
+  EXPECT_TRUE(has(message_of([&] { values("0:2:10"); }), "FROM:TO:STEP"));
 }
 
 TEST(GridStudy, FindsTheOrderAndTheLimitOfAPowerLaw) {

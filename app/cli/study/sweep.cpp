@@ -30,26 +30,30 @@ std::vector<std::string> values_of(std::string_view text) {
   const auto refuse = [&](std::string_view why) {
     throw InputError(fmt::format("cannot vary over {:?}: {}", text, why));
   };
-  std::vector<std::string> values = split(text, ',');
-  if (const std::vector<std::string> range = split(text, ':');
-      range.size() > 1 && text.find('?') == std::string_view::npos) {
-    std::vector<double> numbers(range.size());
-    std::ranges::transform(range, numbers.begin(), [](const std::string& part) {
-      return parse_number(part).value_or(kNoValue);
-    });
-    const double count =
-        numbers.size() == 3 ? std::floor(((numbers[1] - numbers[0]) / numbers[2]) + 1e-9) + 1 : 0;
-    if (!(count >= 1) || numbers[2] == 0) {
-      refuse("write FROM:TO:STEP, with a step that leads from the one to the other");
+  std::vector<std::string> values;
+  for (const std::string& item : split(text, ',')) {
+    const std::vector<std::string> range = split(item, ':');
+    if (range.size() == 1 || item.find('?') != std::string::npos) {
+      values.push_back(item);
+    } else {
+      const auto number = [&](int i) {
+        return range.size() == 3 ? parse_number(range[i]).value_or(kNoValue) : kNoValue;
+      };
+      const double from = number(0);
+      const double step = number(2);
+      const double steps = std::floor(((number(1) - from) / step) + 1e-9);
+      if (!(steps >= (number(1) == from ? 0 : 1)) || step == 0) {
+        refuse("write FROM:TO:STEP, with a step that leads from the one to the other");
+      }
+      for (std::size_t i = 0; double(i) <= steps && i <= kMostCases; ++i) {
+        const double value = from + (double(i) * step);
+        values.push_back(
+            fmt::format("{:.12g}", std::abs(value) < 1e-9 * std::abs(step) ? 0 : value));
+      }
     }
-    values.resize(static_cast<std::size_t>(std::min(count, kMostCases + 1.0)));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const double value = numbers[0] + (double(i) * numbers[2]);
-      values[i] = fmt::format("{:.12g}", std::abs(value) < 1e-9 * std::abs(numbers[2]) ? 0 : value);
+    if (values.size() > kMostCases) {
+      refuse(fmt::format("the limit is {} cases", kMostCases));
     }
-  }
-  if (values.size() > kMostCases) {
-    refuse(fmt::format("the limit is {} cases", kMostCases));
   }
   if (std::ranges::count(values, "") > 0) {
     refuse("a value is missing");

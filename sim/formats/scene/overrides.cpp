@@ -12,7 +12,16 @@ namespace eddyline {
 namespace {
 
 /// Returns the value under the key `v`. Text that is not TOML becomes a number (.5) or a string.
-toml::table parse_value(std::string_view text, const std::string& origin) {
+/// Words for people need no quotes, whatever they look like.
+toml::table parse_value(std::string_view key, std::string_view text, const std::string& origin) {
+  const auto holding = [&](const auto& value) {
+    std::ostringstream line;
+    line << toml::table{{"v", value}};
+    return parse_toml(line.str(), origin);
+  };
+  if ((key == "caption" || key == "text" || key == "name") && text.find_first_of("\"'") != 0) {
+    return holding(std::string(text));
+  }
   try {
     if (toml::table parsed = parse_toml(fmt::format("v = {}", text), origin); parsed.size() == 1) {
       return parsed;
@@ -25,11 +34,8 @@ toml::table parse_value(std::string_view text, const std::string& origin) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const bool code = text.find('.') == std::string_view::npos; // naca=0012 must stay text.
-  std::ostringstream line;
-  line << (error == std::errc{} && end == text.end() && !code
-               ? toml::table{{"v", number}}
-               : toml::table{{"v", std::string(text)}});
-  return parse_toml(line.str(), origin);
+  return error == std::errc{} && end == text.end() && !code ? holding(number)
+                                                            : holding(std::string(text));
 }
 
 /// The entry of a list with the longest name that `path` starts with. It takes that name off
@@ -146,13 +152,12 @@ void apply_override(toml::table& root, const std::string& assignment) {
   if (equals == std::string::npos || full_key.empty()) {
     throw InputError(origin + ": write KEY=VALUE, such as fluid.reynolds=200");
   }
-  toml::table holder =
-      parse_value(trimmed(std::string_view(assignment).substr(equals + 1)), origin);
-
   const std::size_t last_dot = full_key.rfind('.');
   const std::string_view key = full_key.substr(last_dot + 1);
   const std::string_view path =
       last_dot == std::string_view::npos ? "" : full_key.substr(0, last_dot);
+  toml::table holder =
+      parse_value(key, trimmed(std::string_view(assignment).substr(equals + 1)), origin);
   toml::table* table = &root;
   int parts = 1;
   for (std::string_view rest = path; !rest.empty();) {
