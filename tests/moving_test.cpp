@@ -129,7 +129,8 @@ TEST_P(Moving, ABodyWrapsRoundAPeriodicEdgeAndIsReportedWhenItLeaves) {
   EXPECT_FALSE(swept.simulation.divergence());
   EXPECT_EQ(warned_of(swept.simulation, Warning::Kind::body_left), Words{"disc"});
   const auto area = [](const Answer& answer) { // The mass, less what the fluid is compressed by.
-    return answer.monitor.total("mass").last() - (answer.simulation.status().totals.density / (16 * 16));
+    return answer.monitor.total("mass").last() -
+           (answer.simulation.status().totals.density / (16 * 16));
   };
   EXPECT_NEAR(area(ring), 36 - (pi / 4), 1e-3);
   EXPECT_NEAR(area(swept), 36, 1e-3);
@@ -260,6 +261,30 @@ TEST_P(Moving, ARotorWhoseRateIsEditedDoesNotUnwindItsTurns) {
   Schedule(simulation).advance(std::llround(0.5 / simulation.units().time()));
   EXPECT_NEAR(before, 4, 0.1);
   EXPECT_NEAR(simulation.poses().at("disc").degrees, (90 * simulation.time()) - 360, 0.1);
+}
+
+TEST_P(Moving, AStiffSpringSetsTheTimeStep) {
+  const Answer rod(device(), R"(
+domain = { size = [0.06, 0.06], cells = [48, 48], depth = 0.1 }
+fluid = { material = "air", gravity = [0, -9.81] }
+edges.top = "wall"
+run.until = 0.2
+body = [{ shape = "circle", center = [0.03, 0.03], radius = 0.01, free = ["y"], mass = 0.25, spring.y = 25000 }]
+)");
+  EXPECT_NEAR(rod.monitor.frequency(rod.body()).value_or(0), std::sqrt(1e5) / (2 * pi), 0.5);
+  EXPECT_NEAR(rod.monitor.statistics(rod.body()["y"]).min, -2 * 9.81e-5, 4e-6);
+}
+
+TEST(MovingScene, PartsThatOverlapCountOnce) {
+  const Scene cross = parse_scene(R"(
+group = [{ name = "g", free = ["y"], density = 3 }]
+body = [{ group = "g", shape = "rectangle", center = [1, 0.5], size = [0.4, 0.2] },
+        { group = "g", shape = "rectangle", center = [1, 0.5], size = [0.2, 0.4] }]
+)",
+                                  "a");
+  const MovingUnit unit = moving_units(cross).at(0);
+  EXPECT_NEAR(unit.mass, 3 * 0.12, 1e-3);
+  EXPECT_NEAR(unit.inertia, 3 * ((2 * 0.08 * 0.2) - (0.04 * 0.08)) / 12, 1e-4);
 }
 
 TEST(MovingScene, RefusesAMotionThatContradictsItself) {

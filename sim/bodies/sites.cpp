@@ -226,9 +226,7 @@ bool has_measured_ports(const Scene& scene) {
 void update_derived(Scene& scene, const Scene* before) {
   update_groups(scene);
   update_wetted(scene);
-  for (Body& body : scene.bodies) {
-    body.bulk = {is_moving(body) ? bulk_of(body) : Bulk{}};
-  }
+  update_bulks(scene);
   const bool unmoved = before != nullptr && before->domain.size == scene.domain.size &&
                        before->bodies == scene.bodies &&
                        std::ranges::equal(before->openings, scene.openings, same_place);

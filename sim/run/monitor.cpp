@@ -223,8 +223,9 @@ void Monitor::set_sampling(bool on) {
 
 int Monitor::sample_interval() const {
   // About a hundred samples in a cycle of shedding. A power of two, so that checks fall on samples.
-  const double seconds = std::min(simulation_->scene().convective_time() / 16,
-                                  0.03 / std::max(timing_.rate, timing_.source_rate));
+  const double seconds = std::min({simulation_->scene().convective_time() / 16,
+                                   0.03 / std::max(timing_.rate, timing_.source_rate),
+                                   0.3 / swinging_of(simulation_->scene()).rate});
   const double wanted = seconds / simulation_->units().time();
   int interval = 2 * kWholePasses;
   while (2 * interval <= wanted && 2 * interval <= check_interval(simulation_->scene())) {

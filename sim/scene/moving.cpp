@@ -131,10 +131,36 @@ double settling_speed(const Scene& scene) {
   return fastest;
 }
 
-Box range_of_motion(const Scene& scene) {
-  const auto inside = [size = scene.domain.size](double x, double y) {
-    return Vec2{std::clamp(x, 0.0, size.x), std::clamp(y, 0.0, size.y)};
+Swinging swinging_of(const Scene& scene) {
+  const auto is_held = [](const auto& each) {
+    const Mobility& own = each.mobility;
+    return own.spring.any() || (own.free[kAngle] && !(own.free[0] && own.free[1]));
   };
+  Swinging most;
+  if (std::ranges::none_of(scene.bodies, is_held) && std::ranges::none_of(scene.groups, is_held)) {
+    return most;
+  }
+  for (const MovingUnit& unit : moving_units(scene)) {
+    const Mobility& mobility = *unit.mobility;
+    const double weight = length(net_weight(scene, unit));
+    const double arm = length(unit.bulk.centroid - unit.pivot);
+    const double mass = unit.mass + (scene.fluid.density * unit.bulk.area); // With the added mass.
+    const double inertia =
+        unit.inertia + (scene.fluid.density * unit.bulk.polar) + (mass * arm * arm);
+    for (int axis = 0; axis < kAxes; ++axis) {
+      const double spring = mobility.spring[axis].value_or(0) / scene.domain.depth;
+      const double squared = axis == kAngle ? (spring + (weight * arm)) / inertia : spring / mass;
+      if (mobility.free[axis] && squared > 0) {
+        most.rate = std::max(most.rate, std::sqrt(squared));
+        most.released = std::max(most.released, weight > 0 ? std::sqrt(squared) * unit.size() : 0);
+      }
+    }
+  }
+  return most;
+}
+
+Box range_of_motion(const Scene& scene) {
+  const Box domain{{}, scene.domain.size};
   Box range;
   for (const MovingUnit& unit : moving_units(scene)) {
     Box own = unit.bounds;
@@ -151,7 +177,7 @@ Box range_of_motion(const Scene& scene) {
     if (periods.y > 0 && (own.low.y < 0 || own.high.y > periods.y)) {
       own.include(Box{{own.low.x, 0}, {own.high.x, periods.y}});
     }
-    range.include(Box{inside(own.low.x, own.low.y), inside(own.high.x, own.high.y)});
+    range.include(Box{domain.nearest(own.low), domain.nearest(own.high)});
   }
   return range;
 }

@@ -38,6 +38,14 @@ double path_speed(const Scene& scene, const MovingUnit& unit, double time);
 /// The speed at which the fastest free body is likely to fall or to rise.
 double settling_speed(const Scene& scene);
 
+/// How the free bodies swing by themselves, on their springs or as pendulums.
+struct Swinging {
+  double rate = 0; ///< The highest, in rad/s.
+  /// The highest rate times its body's size, of the swings that a weight sets off.
+  double released = 0;
+};
+Swinging swinging_of(const Scene& scene);
+
 /// Where the moving bodies are likely to go, within the domain. It is empty if there are none.
 Box range_of_motion(const Scene& scene);
 /// Whether nothing keeps some free body near to where it is drawn.

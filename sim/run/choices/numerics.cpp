@@ -62,6 +62,16 @@ double speed_for_fluids(const Scene& scene, const Passage& passage) {
                    std::sqrt(3 * squeeze / (fluids.light().density * kBubbleRange))});
 }
 
+/// The least speed of one cell a step, in m/s, for bodies that swing by themselves. Their velocity
+/// must change often in each swing. A wake swings them at its own pace, but a weight at theirs, so
+/// sound must then cross them quickly too.
+double speed_for_swings(const Scene& scene) {
+  constexpr double kInStep = 0.025, kLag = 0.3; // In radians.
+  const Swinging swinging = swinging_of(scene);
+  return std::max(swinging.rate * scene.cell_size() / kInStep,
+                  swinging.released / (kLag * kSoundSpeed));
+}
+
 } // namespace
 
 double speed_for_changes(const Scene& scene, const Passage& passage) {
@@ -136,7 +146,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
                 scene.second_fluid ? speed_for_fluids(scene, passage) : 0});
   // One sudden change is soon over, and is not worth a short step for the whole run.
   const double most = usual * (timing_of(scene).period ? 1024 : 8);
-  return cell / std::clamp(speed_for_changes(scene, passage), usual, most);
+  return cell / std::max(std::clamp(speed_for_changes(scene, passage), usual, most),
+                         std::min(speed_for_swings(scene), 1024 * usual));
 }
 
 double conduction_time(const Scene& scene, const Passage& passage) {
