@@ -1,6 +1,7 @@
 // Two fluids, against exact answers and their own laws.
 #include "sim/run/choices/starting_fluids.hpp"
 #include "sim/run/profiles.hpp"
+#include "sim/scene/heat.hpp"
 #include "sim/scene/two_fluids.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"
@@ -228,6 +229,56 @@ body = [{ shape = "circle", center = [1, 1], radius = 0.25 }]
   const Statistics cd = two.monitor.statistics(two.body()["cd"]);
   EXPECT_NEAR(cd.mean / one.mean(one.body()["cd"]), 1, 0.02);
   EXPECT_LT((cd.max - cd.min) / cd.mean, 0.2);
+}
+
+TEST_P(TwoFluid, SlowWaterInANarrowPipeLosesNoPressureAtItsEnds) {
+  for (const char* cells : {"domain.cells=[10,12]", "domain.cells=[15,18]"}) {
+    const Answer pipe(device(), R"(
+domain.size = [1e-3, 1.2e-3]
+fluid.material = "water"
+second_fluid.material = "air"
+edges = { left = { type = "pressure", pressure = 0.05 }, right = "pressure" }
+run.until = 0.6
+body = [{ shape = "rectangle", center = [5e-4, 6e-4], size = [5e-3, 1e-3], inverted = true }]
+probe = [{ at = [5e-4, 6e-4] }]
+)",
+                      {cells});
+    const Scene& scene = pipe.simulation.scene();
+    const double peak = 0.05 * 1e-3 / (8 * kWater * scene.viscosity());
+    EXPECT_NEAR(pipe.probe(0)["ux"].last() / peak, 1, 0.03) << cells;
+  }
+}
+
+TEST_P(TwoFluid, AnInletOfSlowWaterReadsPoiseuillesPressure) {
+  const Answer pipe(device(), R"(
+domain = { size = [1e-3, 1e-3], cells = [16, 16] }
+fluid.material = "water"
+second_fluid.material = "air"
+edges = { left = { type = "inlet", speed = 0.004, profile = "parabolic" }, right = "outlet" }
+run.until = 1.2
+)");
+  const double drop = 12 * kWater * pipe.simulation.scene().viscosity() * 0.004 / 1e-3;
+  EXPECT_NEAR((*pipe.monitor.flow_through(kLeft))["pressure"].last() / drop, 1, 0.03);
+}
+
+TEST_P(TwoFluid, ASlowCapillaryIsGivenTheTimeToFill) {
+  const Answer slot(device(), R"(
+domain = { size = [1e-3, 3e-3], cells = [8, 24] }
+fluid = { material = "oil", gravity = [0, -40] }
+second_fluid = { material = "water", surface_tension = 0.02, contact_angle = 82 }
+edges = { top = "pressure", bottom = "pressure" }
+region = [{ shape = "rectangle", center = [5e-4, 0], size = [2e-3, 1e-3], second_fluid = true }]
+)");
+  const double lighter = kWater - slot.simulation.scene().fluid.density;
+  const double jurin = 2 * 0.02 * std::cos(to_radians(82)) / (lighter * 40 * 1e-3);
+  EXPECT_NEAR(of_second(slot, "area") / 1e-3 / jurin, 1, 0.05);
+}
+
+TEST(TwoFluidScene, AGasThatIsGivenByNumbersLeavesWaterItsTensionAndItsHeat) {
+  const std::string gas = "fluid = { density = 1.2, viscosity = 1.5e-5 }\n";
+  EXPECT_EQ(fluids_of(parse_scene(gas + "second_fluid.material = 'water'", "a")).tension, 0.0728);
+  const std::string liquid = "fluid = { density = 998, viscosity = 1e-6 }\n";
+  EXPECT_NEAR(heat_of(parse_scene(liquid + "heat = {}", "a")).conductivity, 0.6, 0.01);
 }
 
 TEST(TwoFluidScene, FindsASmallBubbleAnywhereInALongChannel) {

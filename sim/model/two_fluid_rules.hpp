@@ -54,6 +54,12 @@ public:
         gain_ -= link.phase;
       }
     }
+    EDDY_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      if (edges.sides.has(side) && edges.rule(side).type == EdgeType::inlet) {
+        share_out_inflow(side, links);
+      }
+    }
     if (wall != nullptr) {
       meet_bodies();
     }
@@ -102,7 +108,7 @@ private:
       return {volume, rounded_phase((0.5F * volume) * (next.surface.phase - own_.surface.phase))};
     }
     if (is_open(type_x) || is_open(type_y)) {
-      return through_open_edge(q, is_open(type_x) ? side_x : side_y, next);
+      return through_open_edge(q, is_open(type_x) ? side_x : side_y, way, next);
     }
     next.ux = past_x ? -next.ux : next.ux;
     next.uy = past_y ? -next.uy : next.uy;
@@ -113,9 +119,34 @@ private:
                               fluids_);
   }
 
-  /// Beyond the edge the velocity goes on as it is, and the pressure is that of the Ambient.
+  /// The three links of an inlet's cell share its inflow as they would in a developed flow. With
+  /// Simpson's weights, a low viscosity would raise the pressure in that cell.
+  EDDY_INLINE void share_out_inflow(int side, const EdgeLinks<float>& links) {
+    const int in = opposite(outward_link(side));
+    const int one = direction(cx(in) + cy(in), cy(in) + cx(in));
+    const int other = direction(cx(in) - cy(in), cy(in) - cx(in));
+    if (!is_cut(opposite(one)) && !is_cut(opposite(other))) {
+      const float curvature = (links.push[one] + links.push[other]) - (0.5F * links.push[in]);
+      const float viscosity =
+          fluids_.viscosity(own_.share) * quick_inverse(fluids_.density(own_.share));
+      const float moved = curvature * ((1.F / 3) - (4 * viscosity));
+      arriving_[in] += 2 * moved;
+      arriving_[one] -= moved;
+      arriving_[other] -= moved;
+    }
+  }
+
+  /// The viscous shear stress that a cell sends out.
+  [[nodiscard]] EDDY_INLINE float shear_of(Cell at, const Shown& cell) const {
+    const auto sent = [&](int q) { return around_(q, at.x, at.y); };
+    return fluids_.density(cell.share) *
+           (((sent(kNE) + sent(kSW)) - (sent(kNW) + sent(kSE))) - (cell.ux * cell.uy));
+  }
+
+  /// Beyond the edge the velocity and the stress go on as they are, with the Ambient's pressure.
   /// Backflow brings no momentum along the edge, and pays at an outlet for the rest.
-  [[nodiscard]] EDDY_INLINE LinkFlow through_open_edge(int q, int side, const Shown& beside) const {
+  [[nodiscard]] EDDY_INLINE LinkFlow through_open_edge(int q, int side, Cell way,
+                                                       const Shown& beside) const {
     const Ambient& ambient = rules_.ambient[edges_.b.place_on_edge(side, edges_.x, edges_.y)];
     const float out = detail::outflow_through<float>(side, {0, own_.ux, own_.uy});
     const float density = fluids_.density(own_.share);
@@ -128,8 +159,12 @@ private:
                         (ambient.pressure + edges_.value(side));
     const float ux = own_.ux + (out < 0 && !is_upright(side) ? 0 : beside.ux);
     const float uy = own_.uy + (out < 0 && is_upright(side) ? 0 : beside.uy);
-    const float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +
-                                             (2 * drive * quick_inverse(heavier)));
+    float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +
+                                       (2 * drive * quick_inverse(heavier)));
+    if (cx(q) * cy(q) != 0) {
+      volume += (0.5F * float(cx(q) * cy(q))) * (shear_of({}, own_) - shear_of(way, beside)) *
+                quick_inverse(density + fluids_.density(beside.share));
+    }
     // The two diagonals cancel in a flow along the edge, so all three links carry the same fluid.
     return {volume, out > 0 ? 0 : rounded_phase(volume * (ambient.phase - own_.surface.phase))};
   }
@@ -138,13 +173,16 @@ private:
   /// a volume.
   EDDY_INLINE void meet_bodies() {
     const Boundaries<float>& b = edges_.b;
-    const CutLinks<float> links = cut_links(*wall_, b, edges_.values);
+    CutLinks<float> links = cut_links(*wall_, b, edges_.values);
+    if (edges_.sides.bits != 0) {
+      continue_past_open_edges(links, *wall_, b, edges_.values);
+    }
     const VentCell<float>* vent = b.vent_at(*wall_);
     detail::bounce_upwind(arriving_, leaving_, links);
 
     EDDY_UNROLL
     for (int q = 1; q < kDirections; ++q) {
-      if (is_cut(q)) {
+      if (links.twice[q] > 0) {
         arriving_[kRest] += (leaving_[q] + links.push[q]) - arriving_[opposite(q)];
         if (vent != nullptr && vent->column(q) != 0) {
           gain_ -=

@@ -2,6 +2,7 @@
 
 #include "sim/run/schedule.hpp"
 #include "sim/scene/heat.hpp"
+#include "sim/scene/two_fluids.hpp"
 
 #include <fmt/format.h>
 
@@ -10,12 +11,38 @@ namespace {
 
 /// A run gives up after this many convective times.
 constexpr double kPatience = 1000;
+/// Creeping fluids get up to this many times the usual length of a run.
+constexpr double kMostCreeping = 100;
 
 /// A flow that is driven in cycles gets 50 of them, and any other gets its last change.
 double patience_of(const Scene& scene) {
   const Timing timing = timing_of(scene);
   return std::max(kPatience * scene.convective_time(), 50 * timing.period.value_or(0)) +
          (std::isfinite(timing.rests_from) ? timing.rests_from : 0);
+}
+
+/// Whether two fluids that have no end of their own were still creeping one way in the later half
+/// of the run, as in a capillary that fills.
+bool still_creeps(const Monitor& monitor) {
+  const Scene& scene = monitor.simulation().scene();
+  if (!scene.second_fluid || scene.run.until || scene.run.stop_when_settled == false ||
+      is_driven(scene)) {
+    return false;
+  }
+  const double now = monitor.simulation().time();
+  const auto creeps = [&](const Series& series, double size) {
+    const auto mean = [&](int sixth) {
+      return series.mean_between(now * sixth / 6, now * (sixth + 1) / 6);
+    };
+    return (mean(5) - mean(4)) * (mean(4) - mean(3)) > 0 &&
+           std::abs(mean(5) - mean(3)) > 0.003 * size;
+  };
+  const auto& second = monitor.record().second_fluid;
+  const bool falls = peak_weight(scene) != Vec2{}; // Without weight, a drop at rest may wander.
+  return creeps(second["area"], second["area"].last()) ||
+         creeps(second["perimeter"], second["perimeter"].last()) ||
+         (falls && (creeps(second["x"], 3 * scene.reference.length) ||
+                    creeps(second["y"], 3 * scene.reference.length)));
 }
 
 } // namespace
@@ -63,6 +90,9 @@ void RunToGoal::go(const Watch& watch) {
 void RunToGoal::review() {
   const Simulation& simulation = monitor_->simulation();
   monitor_->fetch_samples();
+  if (goal_.time && !goal_.step && steps_left() <= 0 && still_creeps(*monitor_)) {
+    end_ = std::min(1.5 * end_, kMostCreeping * *goal_.time);
+  }
   if (!goal_.or_settled) {
     return;
   }
@@ -120,7 +150,7 @@ std::optional<Warning> RunToGoal::shortfall() const {
                                "figures. Raise it to go on.",
                                goal_.step ? "--steps" : fmt::format("run.until ({:.4g} s)", end_))};
   }
-  if (!goal_.time && !goal_.step && !cut_off() && steps_left() <= 0) {
+  if ((!goal_.time || still_creeps(*monitor_)) && !goal_.step && !cut_off() && steps_left() <= 0) {
     return Warning{kind, "",
                    fmt::format("The flow has not settled after {:.4g} s, so the run gave up. Set "
                                "run.until to go further.",

@@ -56,7 +56,8 @@ double rise_by_flux(const Scene& scene, double flux, double size, double speed) 
 
 HeatProperties heat_of(const Scene& scene) {
   const Heat heat = scene.heat.value_or(Heat{});
-  const MaterialProperties material = properties_of(scene.fluid.material.value_or(Material::air));
+  const MaterialProperties material = properties_of(
+      scene.fluid.material.value_or(is_gas(scene.fluid.density) ? Material::air : Material::water));
   return {heat.start,
           heat.diffusivity.value_or(scene.viscosity() / heat.prandtl.value_or(material.prandtl)),
           heat.conductivity.value_or(material.conductivity),

@@ -3,12 +3,14 @@
 namespace eddyline {
 namespace {
 
-/// Between two liquids it is rough: the difference of their own tensions (Antonov's rule).
+/// Between two liquids it is rough: the difference of their own tensions (Antonov's rule). Any
+/// gas is like air in this.
 double usual_tension(const Scene& scene, const SecondFluid& second) {
-  if (!scene.fluid.material || (second.density && !second.material)) {
+  const bool second_is_known = second.material || !second.density || is_gas(*second.density);
+  if (!(scene.fluid.material || is_gas(scene.fluid.density)) || !second_is_known) {
     return 0;
   }
-  return std::abs(properties_of(*scene.fluid.material).tension -
+  return std::abs(properties_of(scene.fluid.material.value_or(Material::air)).tension -
                   properties_of(second.material_beside(scene.fluid.density)).tension);
 }
 
