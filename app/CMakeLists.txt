@@ -35,8 +35,6 @@ eddyline_batch(eddyline_app -O1 panels)
 eddyline_batch(eddyline_app -O1 window panels/state)
 file(GLOB pictures CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/gallery/*.png")
 eddyline_embed(eddyline_app gallery_files ${pictures})
-# NVIDIA's own kernels, as baselines. scripts/package would refuse their spilled registers.
-set_source_files_properties(cli/bench/cuda/workloads.cu PROPERTIES COMPILE_OPTIONS -Xptxas=--disable-warnings)
 if(EDDYLINE_CUSPARSE_ROOT)
   set_source_files_properties(cli/bench/cuda/vendor_sweep.cu PROPERTIES
     COMPILE_OPTIONS "-isystem=${cusparse_folder}/include")

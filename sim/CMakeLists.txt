@@ -27,8 +27,8 @@ set_source_files_properties(fields/cpu/kernels.cpp lattice/cpu/fluids.cpp lattic
 # Without this, GCC keeps the limiter's branches, and so uses no vectors.
 set_source_files_properties(lattice/cpu/fluid_stepper.cpp lattice/cpu/scalar_row.cpp lattice/cpu/strip_scalar.cpp PROPERTIES
   COMPILE_OPTIONS -fno-trapping-math)
-# scripts/package refuses spilled registers, but this file holds NVIDIA's kernels.
-set_source_files_properties(device/cuda/sorter.cu PROPERTIES COMPILE_OPTIONS -Xptxas=--disable-warnings)
+# Its speed depends on keeping every row in registers.
+set_source_files_properties(lattice/cuda/wavefront.cu PROPERTIES COMPILE_OPTIONS -Xptxas=-warn-spills)
 
 # File formats, with the image libraries and ffmpeg.
 eddyline_sources(sources formats validation)
