@@ -179,12 +179,12 @@ TEST_F(Studies, FollowASecondFluidAndABodysMotion) {
                   .get<double>(),
               0.196, 0.005);
 
-  const Outcome swung =
-      go("sweep",
-         {"--set",
-          "body=[{name='b',shape='circle',center=[1,0.5],radius=0.2,move.y='0.1 * sin(2 * pi * t)',"
-          "move.angle='25 * sin(2 * pi * t)'}]",
-          "--vary", "fluid.reynolds=10", "--set", "run.until=8"});
+  const Outcome swung = go(
+      "sweep",
+      {"--set",
+       "body=[{name='b',shape='circle',center=[1,0.5],radius=0.2,move.y='0.1 * sin(2 * pi * t)'}]",
+       "--set", "body.b.move.angle='25 * sin(2 * pi * t)'", "--vary", "fluid.reynolds=10", "--set",
+       "run.until=8"});
   EXPECT_TRUE(has(swung.out, "amplitude, m")) << swung.out;
   EXPECT_TRUE(std::regex_search(swung.out, std::regex(R"(swing, °[^]* (25|24\.9\d*|25\.0\d*) )")))
       << swung.out;

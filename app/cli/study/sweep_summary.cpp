@@ -22,17 +22,31 @@ std::string mean_of(const Json& figures, const std::string& figure) {
   return std::isnan(mean) ? "-" : fmt::format("{:.5g}", mean);
 }
 
-/// A row for each thing that has any of these figures.
-void print_figures(const ParameterSweep& sweep, std::span<const std::string_view> figures) {
+bool has_figure(const Json& figures, std::string_view figure) {
+  return std::abs(mean_among(figures, std::string(figure))) > 0;
+}
+
+/// A row for each thing that has any of these figures, and a column for each that some thing has.
+void print_figures(const ParameterSweep& sweep, std::span<const std::string_view> wanted) {
+  const std::vector<Json> results = sweep.results();
+  std::vector<std::string_view> figures;
+  std::ranges::copy_if(wanted, std::back_inserter(figures), [&](std::string_view figure) {
+    return std::ranges::any_of(results, [&](const Json& result) {
+      return std::ranges::any_of(measured_in(result), [&](const Measured& thing) {
+        return has_figure(result[thing.place()], figure);
+      });
+    });
+  });
   std::string rows;
-  for (const Json& result : sweep.results()) {
+  for (const Json& result : results) {
     for (const Measured& thing : measured_in(result)) {
       std::vector<std::string> means;
       for (const std::string_view figure : figures) {
         means.push_back(mean_of(result[thing.place()], std::string(figure)));
       }
-      if (std::ranges::any_of(means,
-                              [](const std::string& mean) { return mean != "-" && mean != "0"; })) {
+      if (std::ranges::any_of(figures, [&](std::string_view figure) {
+            return has_figure(result[thing.place()], figure);
+          })) {
         rows += fmt::format("{}{:<14}{:>22}\n", row_start(result),
                             thing.name.empty() ? thing.kind : thing.name, fmt::join(means, ""));
       }
