@@ -118,8 +118,8 @@ PortRules without_drives(PortRules ports) {
     rule.speed = rule.pressure = 0;
     rule.flow_rate = rule.flow_rate ? std::optional(Signal()) : std::nullopt;
   };
-  std::ranges::for_each(ports.first, clear);
-  std::ranges::for_each(ports.second, clear, &Opening::rule);
+  std::ranges::for_each(ports.edges, clear);
+  std::ranges::for_each(ports.openings, clear, &Opening::rule);
   return ports;
 }
 

@@ -22,7 +22,12 @@ bool ever_moves(const Scene& scene);
 /// Whether the flow through the ports changes with time.
 bool is_pulsed(const Scene& scene);
 
-using PortRules = std::pair<std::array<Edge, kSides>, std::vector<Opening>>;
+/// As a std::pair, this makes the compiler of CUDA 12 fail.
+struct PortRules {
+  std::array<Edge, kSides> edges;
+  std::vector<Opening> openings;
+  bool operator==(const PortRules&) const = default;
+};
 /// With every speed, flow rate and pressure set to zero.
 PortRules without_drives(PortRules ports);
 
