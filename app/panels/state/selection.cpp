@@ -73,10 +73,7 @@ void pin_pivots(Scene& scene) {
   }
 }
 
-Vec2 within(const Scene& scene, Vec2 point) {
-  return {std::clamp(point.x, 0.0, scene.domain.size.x),
-          std::clamp(point.y, 0.0, scene.domain.size.y)};
-}
+Vec2 within(const Scene& scene, Vec2 point) { return Box{{}, scene.domain.size}.nearest(point); }
 
 std::vector<Item> items_of(const Scene& scene) {
   std::vector<Item> items;
