@@ -40,10 +40,10 @@ void print_figures(const ParameterSweep& sweep, std::span<const std::string_view
   std::string rows;
   for (const Json& result : results) {
     for (const Measured& thing : measured_in(result)) {
-      std::vector<std::string> means;
-      for (const std::string_view figure : figures) {
-        means.push_back(mean_of(result[thing.place()], std::string(figure)));
-      }
+      std::vector<std::string> means(figures.size());
+      std::ranges::transform(figures, means.begin(), [&](std::string_view figure) {
+        return mean_of(result[thing.place()], std::string(figure));
+      });
       if (std::ranges::any_of(figures, [&](std::string_view figure) {
             return has_figure(result[thing.place()], figure);
           })) {
@@ -55,10 +55,10 @@ void print_figures(const ParameterSweep& sweep, std::span<const std::string_view
   if (!rows.empty()) {
     const auto has_scene = [](const Case& each) { return each.scene.has_value(); };
     const Scene& scene = std::ranges::find_if(sweep.cases(), has_scene)->scene.value();
-    std::vector<std::string> headings;
-    for (const std::string_view figure : figures) {
-      headings.push_back(heading_of(std::string(figure), scene));
-    }
+    std::vector<std::string> headings(figures.size());
+    std::ranges::transform(figures, headings.begin(), [&](std::string_view figure) {
+      return heading_of(std::string(figure), scene);
+    });
     fmt::print("\n{:<21} {:<11}{:<14}{:>22}\n{}", fmt::join(sweep.keys(), " "), "status", "of",
                fmt::join(headings, ""), rows);
   }
