@@ -46,6 +46,20 @@ TEST(Airfoil, ReadsAsPeopleHaveIt) {
 }
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
+TEST(Airfoil, ASideMayBeOneStraightLine) {
+  const Folder folder;
+  for (const std::string_view form :
+       {"1 0\n.6 .1\n.2 .1\n0 0\n1 0\n", "0 0\n.2 .1\n.6 .1\n1 0\n0 0\n",
+        "x,y_upper,y_lower\n0,0,0\n.2,.1,0\n.6,.1,0\n1,0,0\n",
+        "x,y,zu,zl\n0,5,0,0\n.2,5,.1,0\n.6,5,.1,0\n1,5,0,0\n"}) {
+    const Imported imported = airfoil(folder, form);
+    EXPECT_EQ(imported.warnings(), Words{}) << form;
+    EXPECT_NEAR(std::abs(area_of(imported.rings().at(0))), 0.07, 1e-12) << form;
+  }
+  const Imported diamond = airfoil(folder, "1 0\n.5 .05\n0 0\n.5 -.05\n");
+  EXPECT_NEAR(std::abs(area_of(diamond.rings().at(0))), 0.05, 1e-12);
+}
+
 TEST(Airfoil, ElementsShareOneScale) {
   const Folder folder;
   const std::string main = "1 0\n.5 .1\n0 0\n.5 -.1\n1 0\n";

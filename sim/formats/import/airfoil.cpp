@@ -20,7 +20,16 @@ public:
 
   /// Whether the outline is nearly closed. A blunt trailing edge leaves a gap.
   [[nodiscard]] bool closed() const {
-    return points_.size() >= 4 && length(last() - first()) < 0.25 * length(box_.size());
+    return has_straight_side() || (points_.size() >= 4 && gap() < 0.25 * length(box_.size()));
+  }
+  /// Whether the last point went back to the start in one line, as along a flat bottom.
+  [[nodiscard]] bool has_straight_side() const { return straight_side_; }
+  /// Whether the points are a polygon's corners, with a last side that is like the others.
+  [[nodiscard]] bool is_polygon() const {
+    const auto spans_gap = [&](const ListedPoint& from, const ListedPoint& to) {
+      return 1.01 * length(to.at - from.at) >= gap();
+    };
+    return points_.size() <= 6 && std::ranges::adjacent_find(points_, spans_gap) != points_.end();
   }
   /// Whether its sides were listed from the same end, as in Lednicer's order.
   [[nodiscard]] bool turned() const { return turned_; }
@@ -28,7 +37,7 @@ public:
   /// Whether the outline is closed, and the next point does not bring it nearer to its start.
   [[nodiscard]] bool ends_before(const ListedPoint& next) const {
     return closed() && (next.after_gap || last() == first()) &&
-           length(next.at - first()) >= length(last() - first()) && next.at != last();
+           length(next.at - first()) >= gap() && next.at != last();
   }
 
   /// Whether the point jumps back over the whole chord, so that the second side starts where the
@@ -40,7 +49,8 @@ public:
   }
 
   void add(const ListedPoint& point) {
-    if (!turned_ && starts_second_side(point.at)) {
+    straight_side_ = !turned_ && starts_second_side(point.at);
+    if (straight_side_) {
       std::ranges::reverse(points_);
       turned_ = true;
     }
@@ -55,10 +65,11 @@ public:
 private:
   [[nodiscard]] Vec2 first() const { return points_.front().at; }
   [[nodiscard]] Vec2 last() const { return points_.back().at; }
+  [[nodiscard]] double gap() const { return length(last() - first()); }
 
   std::vector<ListedPoint> points_;
   Box box_;
-  bool turned_ = false;
+  bool turned_ = false, straight_side_ = false;
   std::size_t last_line_ = 0;
 };
 
@@ -209,7 +220,8 @@ private:
     Ring ring(points.size());
     std::ranges::transform(points, ring.begin(), &ListedPoint::at);
     const Vec2 size = bounds_of(ring).size();
-    if (!element.closed() || !(std::abs(area_of(ring)) > 1e-6 * dot(size, size))) {
+    if (!(element.closed() || element.is_polygon()) ||
+        !(std::abs(area_of(ring)) > 1e-6 * dot(size, size))) {
       lines_.fail_at(element.last_line(),
                      "the points up to here do not go round an airfoil: both sides are needed");
     }
@@ -220,7 +232,8 @@ private:
           std::ranges::min(spikes.empty() ? points : Points(spikes), {}, distance).line,
           "the outline crosses itself near here; check the signs and the order of the points");
     }
-    if (std::abs(ring.back().x - ring.front().x) > 0.06 * length(size)) {
+    if (!element.has_straight_side() &&
+        std::abs(ring.back().x - ring.front().x) > 0.06 * length(size)) {
       warn(element.last_line(),
            fmt::format("the outline ends at {}, and is closed by a straight line to {}",
                        text_of(ring.back()), text_of(ring.front())));

@@ -148,7 +148,17 @@ ColumnChoice choose_columns(std::vector<NumberColumn> columns, bool headed,
     longest = could_be_index(column) ? longest : std::max(longest, range_of(column));
   }
   const double rounding = columns.size() > 2 ? 1e-4 * longest : 0;
-  std::erase_if(columns, [&](const NumberColumn& column) { return range_of(column) <= rounding; });
+  const auto varies = [&](const NumberColumn& column) { return range_of(column) > rounding; };
+  std::vector<Meaning> axes;
+  for (const NumberColumn& column : columns) {
+    if (varies(column) && is_axis_name(column.name)) {
+      axes.push_back(meaning_of(column.name));
+    }
+  }
+  // A flat side is constant too, but it shares its axis with the other side.
+  std::erase_if(columns, [&](const NumberColumn& column) {
+    return !varies(column) && std::ranges::count(axes, meaning_of(column.name)) == 0;
+  });
   if (columns.size() < 2) {
     lines.fail_at(line, "this is not an airfoil: it needs two columns that vary, x and y");
   }
