@@ -106,7 +106,8 @@ Entry read_entry(const NumberLines& lines, const Banner& banner, std::span<const
   }
   for (std::size_t i = 0; i < shape.size(); ++i) {
     if (!is_count(numbers[i]) || numbers[i] < 1 || numbers[i] > shape[i]) {
-      lines.fail(fmt::format("{} {} is out of range: indices run from 1 to {}",
+      lines.fail(fmt::format("{} {} is out of range: the first line of numbers gives the size, so "
+                             "indices run from 1 to {}",
                              i == 0 ? "row" : "column", numbers[i], shape[i]));
     }
   }
