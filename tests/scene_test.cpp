@@ -86,6 +86,8 @@ TEST(SceneFile, TakesOverrides) {
   EXPECT_NEAR(parsed({"fluid.reynolds=50"}).viscosity(), 0.004, 1e-15);
   EXPECT_EQ(parsed({"lattice.collision=trt"}).lattice.collision, Collision::trt);
   EXPECT_EQ(parsed({"body.my.disc.spin = .5"}).bodies[0].spin, 0.5);
+  EXPECT_EQ(parsed({"body.my.disc.center=[.5, .25]", "fluid.reynolds=50."}),
+            parsed({"body.my.disc.center=[0.5, 0.25]", "fluid.reynolds=50"}));
   EXPECT_EQ(parsed({"poisson.pressure=false", "poisson.method=any", "poisson.tolerance=0"}),
             parsed());
   EXPECT_FALSE(built_in("wing", {"view.field=pressure"}).view.range);

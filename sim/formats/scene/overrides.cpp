@@ -6,12 +6,27 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
-
 namespace eddyline {
 namespace {
 
-/// Returns the value under the key `v`. Text that is not TOML becomes a number (.5) or a string.
+/// Numbers, or lists of them, with the digit that TOML needs on each side of a point.
+std::string with_whole_decimals(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789";
+  if (text.find_first_not_of("0123456789.eE+-[], ") != std::string_view::npos) {
+    return std::string(text);
+  }
+  const auto is_digit = [&](std::size_t i) {
+    return i < text.size() && kDigits.find(text[i]) != std::string_view::npos;
+  };
+  std::string whole;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool lopsided = text[i] == '.' && is_digit(i - 1) != is_digit(i + 1);
+    whole += !lopsided ? text.substr(i, 1) : (is_digit(i + 1) ? "0." : ".0");
+  }
+  return whole;
+}
+
+/// Returns the value under the key `v`. Text that is not TOML becomes a string.
 /// Words for people need no quotes, whatever they look like.
 toml::table parse_value(std::string_view key, std::string_view text, const std::string& origin) {
   const auto holding = [&](const auto& value) {
@@ -23,7 +38,8 @@ toml::table parse_value(std::string_view key, std::string_view text, const std::
     return holding(std::string(text));
   }
   try {
-    if (toml::table parsed = parse_toml(fmt::format("v = {}", text), origin); parsed.size() == 1) {
+    if (toml::table parsed = parse_toml("v = " + with_whole_decimals(text), origin);
+        parsed.size() == 1) {
       return parsed;
     }
   } catch (const InputError&) {
@@ -31,11 +47,7 @@ toml::table parse_value(std::string_view key, std::string_view text, const std::
       throw;
     }
   }
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const bool code = text.find('.') == std::string_view::npos; // naca=0012 must stay text.
-  return error == std::errc{} && end == text.end() && !code ? holding(number)
-                                                            : holding(std::string(text));
+  return holding(std::string(text));
 }
 
 /// The entry of a list with the longest name that `path` starts with. It takes that name off
