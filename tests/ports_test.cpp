@@ -110,6 +110,18 @@ TEST(Openings, KeepTheirSideInAVeryLongChannel) {
   EXPECT_EQ(side_under(scene.openings.at(0), scene.domain.size), kTop);
 }
 
+TEST(InternalFlow, APipeThatIsCutFromASolidIsMeasuredByItsWidth) {
+  for (const std::string drive :
+       {"edges.left = 'inlet'", "edges.left = 'periodic'\nfluid.acceleration = [1e-3, 0]"}) {
+    const Scene scene = parse_scene(
+        "domain.size = [4, 1]\nfluid.viscosity = 0.01\n"
+        "body = [{ shape = 'rectangle', center = [2, 0.5], size = [9, 0.4], inverted = true }]\n" +
+            drive,
+        "pipe");
+    EXPECT_NEAR(scene.reference.length, 0.4, 1e-3) << drive;
+  }
+}
+
 TEST(InternalFlow, IsReportedAndSweptByItsFlowRates) {
   const Folder folder;
   folder.write("tee.toml", kTee);

@@ -216,11 +216,11 @@ std::optional<std::pair<std::size_t, std::vector<Vec2>>> body_under(const Scene&
 
 bool has_measured_ports(const Scene& scene) {
   const auto has_flow_rate = [](const Edge& edge) { return edge.flow_rate.has_value(); };
-  const auto is_drawing = [](const Body& body) {
-    return std::holds_alternative<Drawing>(body.shape);
+  const auto may_be_pipe = [](const Body& body) {
+    return body.inverted || std::holds_alternative<Drawing>(body.shape);
   };
   return !scene.openings.empty() || std::ranges::any_of(scene.edges, has_flow_rate) ||
-         std::ranges::any_of(scene.bodies, is_drawing);
+         std::ranges::any_of(scene.bodies, may_be_pipe);
 }
 
 void update_derived(Scene& scene, const Scene* before) {
