@@ -32,10 +32,12 @@ double of_second(const Answer& answer, FigureIn<kFluidFigures> figure) {
 }
 
 TEST_P(TwoFluid, APoolStaysAtRestUnderItsOwnWeight) {
-  const std::vector<Words> surroundings{{},
-                                        {"edges={left='outlet',right='outlet',top='outlet'}"},
-                                        {"edges={left='pressure',right='pressure',top='pressure'}"},
-                                        {"edges.left=periodic"}};
+  const std::vector<Words> surroundings{
+      {},
+      {"edges={left='outlet',right='outlet',top='outlet'}"},
+      {"edges={left='pressure',right='pressure',top='pressure'}"},
+      {"edges.left=periodic"},
+      {"edges.top=outlet", "opening=[{from=[0,0.4],to=[0,0.5],type='outlet'}]"}};
   for (const Words& edges : surroundings) {
     const Answer pool(device(), kPool, edges);
     SCOPED_TRACE(edges.empty() ? "walls" : edges[0]);
@@ -229,6 +231,53 @@ body = [{ shape = "circle", center = [1, 1], radius = 0.25 }]
   const Statistics cd = two.monitor.statistics(two.body()["cd"]);
   EXPECT_NEAR(cd.mean / one.mean(one.body()["cd"]), 1, 0.02);
   EXPECT_LT((cd.max - cd.min) / cd.mean, 0.2);
+}
+
+TEST_P(TwoFluid, AJoltLeavesAChannelByItsOutlet) {
+  // The drop snaps round at the start. Its own pressure is about 45 Pa.
+  const Answer channel(device(), R"(
+domain = { size = [6e-3, 1e-3], cells = [144, 24] }
+fluid.material = "water"
+second_fluid = { density = 800, viscosity = 1e-6, surface_tension = 0.02 }
+edges.right = "outlet"
+run = { until = 0.1, average_from = 0.05 }
+region = [{ shape = "rectangle", center = [1e-3, 5e-4], size = [1.2e-3, 5e-4], second_fluid = true }]
+probe = [{ at = [2e-4, 5e-4] }]
+)");
+  const Statistics pressure = channel.monitor.statistics(channel.probe(0)["p"]);
+  EXPECT_LT(pressure.max - pressure.min, 0.05);
+}
+
+TEST_P(TwoFluid, AFullVesselDoesNotFlowFromOneOutletToAnother) {
+  const Answer vessel(device(), kPool,
+                      {"region.pool.size=[2,2]", "opening=[{from=[0,0.1],to=[0,0.2],type='outlet'},"
+                                                 "{from=[0,0.4],to=[0,0.5],type='outlet'}]"});
+  const auto flow = [&](int i) {
+    return vessel.mean(vessel.monitor.record().openings[i]["flow_rate"]);
+  };
+  EXPECT_NEAR(flow(0), flow(1), 1e-4); // The fall between them could drive 0.1 m²/s.
+}
+
+TEST_P(TwoFluid, ATankDrainsAtTorricellisSpeed) {
+  constexpr std::string_view kTank = R"(
+domain = { size = [0.2, 0.3], cells = [64, 96] }
+fluid.gravity = [0, -9.81]
+second_fluid = {}
+edges.top = "outlet"
+run.until = 0.3
+region = [{ name = "water", shape = "rectangle", center = [0.1, 0.1], size = [0.2, 0.2], second_fluid = true }]
+)";
+  const Words hole{"opening=[{from=[0.085,0],to=[0.115,0],type='outlet'}]"};
+  const Words over_air{"edges.bottom=outlet", "region.water.center=[0.1,0.18]",
+                       "body=[{shape='rectangle',center=[0.0425,0.08],size=[0.085,0.003]},"
+                       "{shape='rectangle',center=[0.1575,0.08],size=[0.085,0.003]}]"};
+  for (const Words& floor : {hole, over_air}) {
+    const Answer tank(device(), kTank, floor);
+    const double depth = of_second(tank, "area") / 0.2;
+    const double speed = 2 * (std::sqrt(0.2) - std::sqrt(depth)) * 0.2 / (0.03 * 0.3);
+    // The jet narrows to 0.61 of a sharp slot, or to a little more behind a blunt one.
+    EXPECT_NEAR(speed / std::sqrt(2 * kGravity), 0.61, 0.06) << floor[0];
+  }
 }
 
 TEST_P(TwoFluid, SlowWaterInANarrowPipeLosesNoPressureAtItsEnds) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/lattice/fluid_kernels.hpp"
+#include "sim/lattice/fluid_outlets.hpp"
 #include "sim/lattice/fluid_sums.hpp"
 #include "sim/lattice/split.hpp"
 
@@ -149,6 +150,9 @@ int FluidKernels<DeviceType>::advance(const Pass<float>& pass, Scheme scheme, st
   const auto depth = static_cast<int>(std::min<std::int64_t>(
       {scheme == Scheme::tiled ? stepper_->depth() : 1, most, period - (step % period)}));
   const FluidPass whole{pass, fluids_at(step), depth};
+  if (!tables_.amount && step % kRestoreSteps == 0) {
+    follow_outflow(pass);
+  }
   if (scheme == Scheme::split) {
     for_own_cells(*device_, "stream", pass.lattice, StreamFluids{whole});
     for_own_cells(*device_, "update", pass.lattice, SplitUpdate<float>{pass});
@@ -173,6 +177,18 @@ void FluidKernels<DeviceType>::restore_amount(const Lattice<float>& lattice, dou
   device_->for_each("sum the phase", lattice.boundaries.nx, bands, sums);
   device_->for_each("restore the amount", lattice.boundaries.nx, bands,
                     RestoreAmount{sums, sums_.data() + turn_, amount});
+}
+
+template <class DeviceType> void FluidKernels<DeviceType>::follow_outflow(const Pass<float>& pass) {
+  const Boundaries<float>& b = pass.lattice.boundaries;
+  if (std::ranges::none_of(b.edges, &EdgeRule<float>::has_means)) {
+    return;
+  }
+  const OutletSums sums{pass.lattice, sums_.data() + turn_};
+  turn_ = 2 - turn_;
+  device_->for_each("sum the outflow", std::max(b.nx, b.ny), kSides, sums);
+  device_->for_each("follow the outflow", std::max(b.nx, b.ny), kSides,
+                    FollowOutflow{sums, sums_.data() + turn_, pass.values.back().outflow_rise});
 }
 
 template <class DeviceType>

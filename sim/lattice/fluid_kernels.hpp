@@ -49,10 +49,11 @@ private:
   };
 
   void restore_amount(const Lattice<float>& lattice, double amount);
+  void follow_outflow(const Pass<float>& pass);
   [[nodiscard]] Fluids fluids_at(std::int64_t step) const;
 
   const DeviceType* device_;
-  Buffer<long long> sums_{*device_, 4}; ///< Two sets of PhaseSums, which take turns.
+  Buffer<long long> sums_{*device_, 4}; ///< Two pairs of sums, which take turns.
   int turn_ = 0;
   std::unique_ptr<FluidStepper> stepper_;
   Tables tables_, spare_tables_;

@@ -67,7 +67,7 @@ EDDY_INLINE TwoFluidLinks follow_links(const Lattice<float>& lattice, const Flui
                                        const Around& around) {
   const auto edges = CellEdges<float>::at(lattice.boundaries, values, cell.x, cell.y);
   return TwoFluidCell(around, lattice.walls.wall_at(cell.x, cell.y), edges, fluids.mixture,
-                      fluids.rules)
+                      fluids.rules, lattice.outflow)
       .links();
 }
 

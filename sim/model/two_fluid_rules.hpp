@@ -34,14 +34,14 @@ struct TwoFluidLinks {
   }
 };
 
-/// `Around` is as for `TwoFluids::streamed`. `wall` may be null.
+/// `Around` is as for `TwoFluids::streamed`. `wall` may be null. `mean_outflow` is by edge_index.
 template <class Around> class TwoFluidCell {
 public:
   EDDY_INLINE TwoFluidCell(const Around& around, const WallCell* wall,
                            const CellEdges<float>& edges, const Mixture& fluids,
-                           const FluidRules& rules)
+                           const FluidRules& rules, const double* mean_outflow)
       : around_(around), wall_(wall), edges_(edges), fluids_(fluids), rules_(rules),
-        own_(TwoFluids::shown(around, 0, 0)),
+        mean_outflow_(mean_outflow), own_(TwoFluids::shown(around, 0, 0)),
         leaving_(each_direction<float>([&](int q) { return around(q, 0, 0); })),
         arriving_(leaving_) {
     const EdgeLinks<float> links =
@@ -143,20 +143,33 @@ private:
            (((sent(kNE) + sent(kSW)) - (sent(kNW) + sent(kSE))) - (cell.ux * cell.uy));
   }
 
+  /// The viscous stress across this side that the cell sends out, in the units of its pressure.
+  [[nodiscard]] EDDY_INLINE float stress_across(int side) const {
+    const float along_x = ((leaving_[kE] + leaving_[kW]) - (leaving_[kN] + leaving_[kS])) -
+                          ((own_.ux * own_.ux) - (own_.uy * own_.uy));
+    return (is_upright(side) ? 1.5F : -1.5F) * along_x;
+  }
+
   /// Beyond the edge the velocity and the stress go on as they are, with the Ambient's pressure.
-  /// Backflow brings no momentum along the edge, and pays at an outlet for the rest.
+  /// Backflow brings no momentum along the edge, and pays at an outlet for the rest. An outlet lets
+  /// sound out as in `face_density`.
   [[nodiscard]] EDDY_INLINE LinkFlow through_open_edge(int q, int side, Cell way,
                                                        const Shown& beside) const {
-    const Ambient& ambient = rules_.ambient[edges_.b.place_on_edge(side, edges_.x, edges_.y)];
+    const int place = edges_.b.place_on_edge(side, edges_.x, edges_.y);
+    const Ambient& ambient = rules_.ambient[place];
+    const EdgeRule<float> rule = edges_.rule(side);
     const float out = detail::outflow_through<float>(side, {0, own_.ux, own_.uy});
     const float density = fluids_.density(own_.share);
     const float heavier = greater(density, fluids_.density(share_of(ambient.phase)));
-    const float loss =
-        out < 0 && edges_.rule(side).type == EdgeType::outlet ? 1.5F * density * out * out : 0;
+    const float loss = out < 0 && rule.type == EdgeType::outlet ? 1.5F * density * out * out : 0;
+    const float sound =
+        float(3 * kSoundSpeed) * rule.impedance * density * (out - float(mean_outflow_[place]));
     const int normal = outward_link(side);
-    const float drive = (moments(leaving_).density * density) + loss +
+    // Outflow that still speeds up, as at a hole, would otherwise meet a false resistance.
+    const float pressure = moments(leaving_).density + (out > 0 ? stress_across(side) : 0);
+    const float drive = (pressure * density) + loss +
                         (1.5F * fluids_.force_along(cx(normal), cy(normal), own_.share)) -
-                        (ambient.pressure + edges_.value(side));
+                        (ambient.pressure + edges_.value(side) + sound);
     const float ux = own_.ux + (out < 0 && !is_upright(side) ? 0 : beside.ux);
     const float uy = own_.uy + (out < 0 && is_upright(side) ? 0 : beside.uy);
     float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +
@@ -243,6 +256,7 @@ private:
   const CellEdges<float>& edges_;
   const Mixture& fluids_;
   const FluidRules& rules_;
+  const double* mean_outflow_;
   Shown own_;
   Populations<float> leaving_, arriving_, rises_{};
   float gain_ = 0;

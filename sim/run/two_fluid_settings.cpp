@@ -74,8 +74,9 @@ std::vector<double> starting_phases(const Scene& scene, int side) {
   return phases;
 }
 
-/// An outlet bears the weight of all the heavier fluid that starts over it, counted round the edges
-/// from the highest corner. An edge at a set pressure bears only what lies along itself.
+/// An outlet edge bears the weight of the heavier fluid that starts right over it, counted round
+/// the edges from the highest corner. An opening in a tank with air over it, or an edge at a set
+/// pressure, bears only what lies along itself.
 std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
                                 const std::vector<EdgeMark>& marks,
                                 const std::vector<FluidRule>& ports) {
@@ -88,6 +89,7 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
   const int high_y = weight.y < 0 ? kTop : kBottom;
   std::vector<Ambient> ambient(edge_cell_count(nx, ny));
   std::array<double, kSides> at_low_end{};
+  bool under_air = false;
   for (const int side : {high_x, high_y, opposite_side(high_x), opposite_side(high_y)}) {
     const std::vector<double> phases = starting_phases(scene, side);
     const double down = is_upright(side) ? weight.y : weight.x;
@@ -101,8 +103,12 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
       const Edge& rule = rule_of(scene, port);
       const double phase =
           is_open(rule.type) && rule.second_fluid ? double(ports[port].phase) : phases[i];
-      const double top =
-          at_top.try_emplace(port, rule.type == EdgeType::pressure ? pressure : 0).first->second;
+      const bool drains = rule.type == EdgeType::pressure || (port >= kSides && under_air);
+      double& top = at_top.try_emplace(port, drains ? pressure : 0).first->second;
+      if (phase == 0) { // Water that starts over air is held up by a body, or falls.
+        pressure = top = 0;
+        under_air = true;
+      }
       // The weight of half a cell. A stored pressure is three times the true one.
       const double half = 1.5 * std::abs(down) * phase;
       ambient[index] = {float(pressure + half - top), float(phase)};

@@ -265,6 +265,17 @@ Absorber steady_absorber(const Scene& scene, const Passage& passage, int port, d
   return {1, following(std::min(length, std::max(2 * width * speed / resistance, shorter)))};
 }
 
+/// The outlets of two fluids resist only a change of their total outflow. With a pressure port, the
+/// flow itself may change that.
+Absorber common_absorber(const Scene& scene, const Passage& passage) {
+  for (int port = 0; port < port_count(scene); ++port) {
+    if (rule_of(scene, port).type == EdgeType::pressure && span_of(scene, port) > 0) {
+      return {};
+    }
+  }
+  return {1, following(sound_path(scene, passage) / scene.cell_size())};
+}
+
 /// An absorbing port answers a change of its outflow like a column of fluid, with a length of its
 /// impedance times the sound speed over its `following`. In a flow that pulses, that column must
 /// add nothing to the pressure that counts. Where the outflow is known, the port is told of its
@@ -289,10 +300,11 @@ Absorber pulsed_absorber(const Scene& scene, const Passage& passage, const Absor
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int port,
                      double time_step) {
-  if (!is_open(rule_of(scene, port).type) || scene.second_fluid) {
+  if (!is_open(rule_of(scene, port).type)) {
     return {};
   }
-  Absorber own = steady_absorber(scene, passage, port, time_step);
+  Absorber own = scene.second_fluid ? common_absorber(scene, passage)
+                                    : steady_absorber(scene, passage, port, time_step);
   if (port < kSides && scene.is_far(port)) {
     return {own.impedance, following(is_upright(port) ? level.nx : level.ny)};
   }
