@@ -1,4 +1,5 @@
 // Openings, flow rates and wall shear, against exact flows.
+#include "sim/bodies/mouths.hpp"
 #include "sim/run/profiles.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/runs.hpp"
@@ -34,6 +35,62 @@ TEST_P(Ports, AFlowRateIsExactAndLeavesByThePorts) {
   EXPECT_NEAR(flow_of(tee, 1) / 1e-8, -1, 1e-3);
   EXPECT_NEAR(flow_of(tee, 2) / 1e-8, -1, 1e-3);
   EXPECT_NEAR(tee.mean(tee.monitor.record().lines.at(0)["flow_rate"]) / 1e-8, 1, 0.01);
+}
+
+/// Its pressure gives fluid at rest a speed of 1 m/s.
+constexpr std::string_view kBox = R"(domain = { size = [0.2, 0.2], cells = [80, 80] }
+fluid = { density = 1000, viscosity = 1e-4 }
+edges.left = { type = "pressure", pressure = 500 }
+run = { until = 2, average_from = 1.5 }
+)";
+constexpr double kHole = 0.03;
+
+TEST_P(Ports, AHoleHoldsItsPressureAtAnyTimeStep) {
+  const std::string hole = "opening=[{name='hole',from=[0.2,0.085],to=[0.2,0.115],type='outlet'}]";
+  for (const char* change : {"opening.hole.type=outlet", "opening.hole.type=pressure",
+                             "lattice.speed=0.025", "second_fluid.material=air"}) {
+    const Answer box(device(), kBox, {hole, change});
+    // In potential flow with one pressure across a slot, the mean speed through it is π/4.
+    EXPECT_NEAR(-flow_of(box, 0) / kHole, std::numbers::pi / 4, 0.05) << change;
+    EXPECT_NEAR(box.mean(box.monitor.record().openings[0]["pressure"]), 0, 5) << change;
+  }
+}
+
+TEST_P(Ports, ANozzleThatEndsAtAnEdgeGivesBernoullisSpeed) {
+  const Answer nozzle(device(), kBox,
+                      {"edges.right=pressure", "probe=[{at=[0.1985,0.1]}]",
+                       "body=[{shape='polygon',inverted=true,points=[[-0.1,0],[0.03,0],[0.21,0.09],"
+                       "[0.21,0.11],[0.03,0.2],[-0.1,0.2]]}]"});
+  EXPECT_NEAR(nozzle.mean(nozzle.probe()["ux"]), 1, 0.05);
+}
+
+TEST_P(Ports, APressureBlowsAJetThroughAHoleAtBernoullisSpeed) {
+  Words fed{"edges={right='outlet'}",
+            "opening=[{from=[0,0.085],to=[0,0.115],type='pressure',pressure=500}]"};
+  const Answer jet(device(), kBox, fed);
+  EXPECT_NEAR(flow_of(jet, 0) / kHole, 1, 0.03);
+  EXPECT_TRUE(warned_of(jet.simulation, Warning::Kind::runaway_jet).empty());
+
+  fed.insert(fed.end(),
+             {"run={until=0.5}", "body=[{shape='rectangle',center=[0.02,0.0425],size=[0.04,0.085]},"
+                                 "{shape='rectangle',center=[0.02,0.1575],size=[0.04,0.085]}]"});
+  const Answer from_pipe(device(), kBox, fed);
+  EXPECT_EQ(warned_of(from_pipe.simulation, Warning::Kind::runaway_jet).size(), 1U);
+}
+
+TEST(Mouths, AreStraightAtTheEndsOfPipesAtAnyAngle) {
+  const auto mouth = [](const Words& changes, int port) {
+    return mouths_of(parse_scene(kBox, "box", changes)).at(port);
+  };
+  EXPECT_TRUE(mouth({}, kLeft).straight);
+  const std::string slanted =
+      "body=[{shape='rectangle',center=[0.1,0.1],size=[1,0.05],angle=20,inverted=true}]";
+  EXPECT_TRUE(mouth({slanted}, kLeft).straight);
+  EXPECT_TRUE(mouth({"body=[{shape='circle',center=[0.03,0.1],radius=0.02}]"}, kLeft).straight);
+  EXPECT_FALSE(mouth({"body=[{shape='circle',center=[0.01,0.1],radius=0.02}]"}, kLeft).straight);
+  const Mouth half = mouth({"opening=[{from=[0,0],to=[0,0.1],type='wall'}]"}, kLeft);
+  EXPECT_FALSE(half.straight);
+  EXPECT_NEAR(half.share, 0.5, 1e-6);
 }
 
 TEST_P(Ports, ABodyBlowsOrSucksItsFlowRate) {

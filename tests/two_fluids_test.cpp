@@ -258,8 +258,7 @@ TEST_P(TwoFluid, AFullVesselDoesNotFlowFromOneOutletToAnother) {
   EXPECT_NEAR(flow(0), flow(1), 1e-4); // The fall between them could drive 0.1 m²/s.
 }
 
-TEST_P(TwoFluid, ATankDrainsAtTorricellisSpeed) {
-  constexpr std::string_view kTank = R"(
+constexpr std::string_view kOpenTank = R"(
 domain = { size = [0.2, 0.3], cells = [64, 96] }
 fluid.gravity = [0, -9.81]
 second_fluid = {}
@@ -267,16 +266,25 @@ edges.top = "outlet"
 run.until = 0.3
 region = [{ name = "water", shape = "rectangle", center = [0.1, 0.1], size = [0.2, 0.2], second_fluid = true }]
 )";
+
+TEST_P(TwoFluid, ATankDrainsToTheBottomOfAHoleInItsSide) {
+  const Answer tank(device(), kOpenTank,
+                    {"domain.cells=[32,48]", "run.until=2.5",
+                     "opening=[{from=[0,0.05],to=[0,0.1],type='outlet'}]"});
+  EXPECT_NEAR(of_second(tank, "area") / 0.2, 0.055, 0.01);
+}
+
+TEST_P(TwoFluid, ATankDrainsAtTorricellisSpeed) {
   const Words hole{"opening=[{from=[0.085,0],to=[0.115,0],type='outlet'}]"};
   const Words over_air{"edges.bottom=outlet", "region.water.center=[0.1,0.18]",
                        "body=[{shape='rectangle',center=[0.0425,0.08],size=[0.085,0.003]},"
                        "{shape='rectangle',center=[0.1575,0.08],size=[0.085,0.003]}]"};
-  for (const Words& floor : {hole, over_air}) {
-    const Answer tank(device(), kTank, floor);
+  // A jet narrows to 0.61 of a sharp slot. A hole in an edge has no room for that.
+  for (const auto& [floor, share] : {std::pair{hole, std::numbers::pi / 4}, {over_air, 0.61}}) {
+    const Answer tank(device(), kOpenTank, floor);
     const double depth = of_second(tank, "area") / 0.2;
     const double speed = 2 * (std::sqrt(0.2) - std::sqrt(depth)) * 0.2 / (0.03 * 0.3);
-    // The jet narrows to 0.61 of a sharp slot, or to a little more behind a blunt one.
-    EXPECT_NEAR(speed / std::sqrt(2 * kGravity), 0.61, 0.06) << floor[0];
+    EXPECT_NEAR(speed / std::sqrt(2 * kGravity), share, 0.06) << floor[0];
   }
 }
 

@@ -96,10 +96,7 @@ void lay_edges(const Scene& scene, const Geometry& geometry, const GridFrame& fr
     const int count = is_upright(side) ? grid.ny : grid.nx;
     const bool wraps = is_upright(side) ? grid.periodic_y : grid.periodic_x;
     const std::vector<Stretch> stretches = open_stretches(scene, solids, port, grid, frame);
-    double width = 0;
-    for (const Stretch& stretch : stretches) {
-      width += (stretch.to - stretch.from) * frame.cell_size;
-    }
+    const double width = length_of(stretches) * frame.cell_size;
     const auto is_own = [&](int i) {
       return fluid[first + i] != 0 && inlets.edges.port(side, {i, i}) == port;
     };
@@ -208,7 +205,7 @@ void seal(const Scene& scene, const Geometry& geometry, Inlets& inlets) {
 } // namespace
 
 Inlets lay_out_inlets(const Scene& scene, const Geometry& geometry, const GridFrame& frame) {
-  Inlets inlets{{scene, geometry.grid(), frame}};
+  Inlets inlets{{scene, geometry.grid(), frame}, mouths_of(scene)};
   if (std::ranges::any_of(std::views::iota(0, port_count(scene)), [&](int port) {
         return rule_of(scene, port).type == EdgeType::inlet &&
                !(port < kSides && frame.seams[port]);

@@ -3,6 +3,7 @@
 
 #include "sim/bodies/edge_map.hpp"
 #include "sim/bodies/geometry.hpp"
+#include "sim/bodies/mouths.hpp"
 
 #include <bitset>
 
@@ -10,6 +11,7 @@ namespace eddyline {
 
 struct Inlets {
   EdgeMap edges;
+  std::vector<Mouth> mouths{}; ///< By port.
   /// By edge_index. Each open stretch has its own profile, and the flux of its exact length.
   std::vector<InletLinks<double>> links{};
   /// The cells of this rank that an opening on a body reaches, by row and then by column.

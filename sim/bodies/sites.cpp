@@ -93,6 +93,14 @@ Site site_of_opening(const Scene& scene, int port) {
 
 } // namespace
 
+double length_of(std::span<const Stretch> stretches) {
+  double sum = 0;
+  for (const Stretch& stretch : stretches) {
+    sum += stretch.to - stretch.from;
+  }
+  return sum;
+}
+
 Solids::Solids(const Scene& scene) : scene_(&scene) {
   const Vec2 periods = periods_of(scene);
   for (const Body& body : scene.bodies) {
@@ -260,10 +268,7 @@ void update_derived(Scene& scene, const Scene* before) {
   const Solids solids(scene);
   for (int port = 0; port < port_count(scene); ++port) {
     if (side_of(scene, port) >= 0 && !(port < kSides && scene.is_far(port))) {
-      double span = 0;
-      for (const Stretch& wet : solids.wet_stretches(port)) {
-        span += wet.to - wet.from;
-      }
+      const double span = length_of(solids.wet_stretches(port));
       // An opening that is typed a little shorter than its pipe leaves a sliver of the edge.
       const bool sliver = port < kSides && span < 1e-3 * span_of(scene, port);
       rule_of(scene, port).site.span = span > 0 && !sliver ? rounded(span, span) : 0;

@@ -4,12 +4,16 @@
 #include "sim/scene/outline.hpp"
 #include "sim/scene/ports.hpp"
 
+#include <span>
+
 namespace eddyline {
 
 /// A piece of a line, as distances along it.
 struct Stretch {
   double from, to;
 };
+
+double length_of(std::span<const Stretch> stretches);
 
 /// A scene's solid bodies. It refers to the scene.
 class Solids {

@@ -218,9 +218,9 @@ private:
     return {Real(links[0]), Real(links[1]), Real(links[2])};
   }
   static EdgeRule<Real> converted(const EdgeRule<double>& edge) {
-    return {
-        edge.type,     edge.draws_out, Real(edge.impedance), Real(edge.following), edge.holds_from,
-        edge.holds_to, edge.far,       edge.divided};
+    return {edge.type,          edge.draws_out,        Real(edge.impedance), Real(edge.following),
+            Real(edge.holding), Real(edge.entry_loss), edge.holds_from,      edge.holds_to,
+            edge.far,           edge.divided};
   }
   static ScalarRule<Real> converted(const ScalarRule<double>& rule) {
     return {rule.contact,

@@ -151,7 +151,7 @@ int FluidKernels<DeviceType>::advance(const Pass<float>& pass, Scheme scheme, st
       {scheme == Scheme::tiled ? stepper_->depth() : 1, most, period - (step % period)}));
   const FluidPass whole{pass, fluids_at(step), depth};
   if (!tables_.amount && step % kRestoreSteps == 0) {
-    follow_outflow(pass);
+    follow_outflow(whole);
   }
   if (scheme == Scheme::split) {
     for_own_cells(*device_, "stream", pass.lattice, StreamFluids{whole});
@@ -179,16 +179,16 @@ void FluidKernels<DeviceType>::restore_amount(const Lattice<float>& lattice, dou
                     RestoreAmount{sums, sums_.data() + turn_, amount});
 }
 
-template <class DeviceType> void FluidKernels<DeviceType>::follow_outflow(const Pass<float>& pass) {
+template <class DeviceType> void FluidKernels<DeviceType>::follow_outflow(const FluidPass& pass) {
   const Boundaries<float>& b = pass.lattice.boundaries;
   if (std::ranges::none_of(b.edges, &EdgeRule<float>::has_means)) {
     return;
   }
-  const OutletSums sums{pass.lattice, sums_.data() + turn_};
+  const OutletSums sums{pass.lattice, pass.values[0], pass.fluids, sums_.data() + turn_};
   turn_ = 2 - turn_;
   device_->for_each("sum the outflow", std::max(b.nx, b.ny), kSides, sums);
   device_->for_each("follow the outflow", std::max(b.nx, b.ny), kSides,
-                    FollowOutflow{sums, sums_.data() + turn_, pass.values.back().outflow_rise});
+                    FollowOutflow{sums, sums_.data() + turn_});
 }
 
 template <class DeviceType>

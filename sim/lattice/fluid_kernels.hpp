@@ -49,7 +49,7 @@ private:
   };
 
   void restore_amount(const Lattice<float>& lattice, double amount);
-  void follow_outflow(const Pass<float>& pass);
+  void follow_outflow(const FluidPass& pass);
   [[nodiscard]] Fluids fluids_at(std::int64_t step) const;
 
   const DeviceType* device_;

@@ -14,24 +14,38 @@ namespace eddyline {
 struct OutletSums {
   static constexpr double kPerUnit = 0x1p36;
   Lattice<float> lattice;
+  StepValues<float> values;
+  Fluids fluids;
   long long* sums;
 
-  /// If the cell `i` of this side is an outlet's, visits its rule, its outflow and its mean.
+  /// If the cell `i` of this side is an outlet's, visits its rule, its excess and its mean.
   template <class Visit> EDDY_INLINE void if_outlet(int i, int side, const Visit& visit) const {
     const Boundaries<float>& b = lattice.boundaries;
     const auto [x, y] = edge_cell(b.nx, b.ny, side, i);
     if (x >= b.nx || y >= b.ny || lattice.walls.solid(x, y)) {
       return;
     }
-    if (const EdgeRule<float> rule = b.rule_of(side, b.mark_at(side, x, y)); rule.absorbs()) {
-      const Moments<float> flow{0, lattice.field.at(1, x, y), lattice.field.at(2, x, y)};
-      visit(rule, double(detail::outflow_through(side, flow)),
-            lattice.outflow[b.place_on_edge(side, x, y)]);
+    const auto edges = CellEdges<float>::at(b, values, x, y);
+    if (const EdgeRule<float> rule = edges.rule(side); rule.absorbs()) {
+      const TwoFluids::Values cell = lattice.field.load<TwoFluids>(x, y);
+      const float out = detail::outflow_through<float>(side, {0, cell[1], cell[2]});
+      const int place = b.place_on_edge(side, x, y);
+      double& mean = lattice.outflow[place];
+      double excess = double(out) - mean;
+      if (rule.holding > 0) { // The speed that the cell's pressure stands for.
+        const Ambient& ambient = fluids.rules.ambient[place];
+        const float share = share_of(cell[TwoFluids::kPhase]);
+        excess =
+            double(excess_pressure(cell[0], share, out, side, edges, fluids.mixture, ambient)) *
+            double(rule.holding) /
+            double(rule.following * fluids.mixture.density(greater(share, ambient.phase)));
+      }
+      visit(rule, excess, mean);
     }
   }
   EDDY_INLINE void operator()(int i, int side) const {
-    if_outlet(i, side, [&](const EdgeRule<float>& /*rule*/, double outflow, double mean) {
-      add_rounded(sums[0], (outflow - mean) * kPerUnit);
+    if_outlet(i, side, [&](const EdgeRule<float>& /*rule*/, double excess, double /*mean*/) {
+      add_rounded(sums[0], excess * kPerUnit);
       add_rounded(sums[1], 1);
     });
   }
@@ -41,16 +55,15 @@ struct OutletSums {
 struct FollowOutflow {
   OutletSums found;
   long long* next_sums;
-  float rise; ///< See StepValues::outflow_rise.
 
   EDDY_INLINE void operator()(int i, int side) const {
     if (i == 0 && side == 0) {
       next_sums[0] = next_sums[1] = 0;
     }
-    found.if_outlet(i, side, [&](const EdgeRule<float>& rule, double outflow, double& mean) {
+    found.if_outlet(i, side, [&](const EdgeRule<float>& rule, double excess, double& mean) {
       const double common = double(found.sums[0]) / (double(found.sums[1]) * OutletSums::kPerUnit);
-      mean =
-          (outflow - common) + (kRestoreSteps * ((double(rule.following) * common) + double(rise)));
+      const double rise = (double(rule.following) * common) + double(found.values.outflow_rise);
+      mean += (excess - common) + (kRestoreSteps * rise);
     });
   }
 };

@@ -128,8 +128,9 @@ template <class Real, class Cells = OneFluid> struct AddSamples {
     if (port != side || edges.claim(type) > 0) {
       const int out = outward_link(side);
       const Vec2 face = Vec2{double(stored.x), double(stored.y)} + (link_of(out) * 0.5);
+      const bool held = b.rule_of(side, b.mark_at(side, cell.x, cell.y)).holding > 0;
       const double density = double(sums.lattice.field.flow(stored.x, stored.y).density) -
-                             (sums.rise(stored, opposite(out)) / 2);
+                             (held ? 0 : sums.rise(stored, opposite(out)) / 2);
       sums.add_flow(port, -edges.outflow(cells, side, cell), density + sums.still.at(face),
                     sums.span_on(side, sums.lattice.walls.wall_at(stored.x, stored.y)));
     }

@@ -28,6 +28,9 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
 /// The excess density on an open edge's face. An outlet is impedance-matched: it adds the acoustic
 /// impedance times (the cell's outflow - its running mean). So a plane wave leaves without
 /// reflection, and a steady flow sees the edge's set pressure.
+///
+/// That is true only of a flow that keeps its speed, because a ghost cell copies the velocity. In a
+/// hole or a nozzle, the mean goes on changing until the cell itself has the set pressure.
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const CellEdges<Real>& edges) {
   const EdgeRule<Real> edge = edges.rule(side);
@@ -35,11 +38,14 @@ EDDY_INLINE Real face_density(int side, Around& around, const CellEdges<Real>& e
     return edges.value(side);
   }
   const double mean = around.mean_outflow(side);
-  const Real excess = Real(double(outflow_through(side, moments(around.own()))) - mean);
-  around.set_mean_outflow(side,
-                          mean + double((edge.following * excess) + edges.values.outflow_rise));
+  const Moments<Real> own = moments(around.own());
+  const Real set = edges.value(side) - edge.loss_at(outflow_through(side, own));
+  const Real excess = Real(double(outflow_through(side, own)) - mean);
+  const Real change =
+      edge.holding > 0 ? edge.holding * (own.density - set) : edge.following * excess;
+  around.set_mean_outflow(side, mean + double(change + edges.values.outflow_rise));
   const Real wave_speed = Real(kSoundSpeed) - std::clamp(Real(mean), Real(0), Real(0.3));
-  return edges.value(side) + (3 * edge.impedance * wave_speed * excess);
+  return set + (3 * edge.impedance * wave_speed * excess);
 }
 
 /// The difference in population q between the ghost cell beyond an open edge and the cell `inside`,

@@ -62,6 +62,11 @@ template <class Real> struct EdgeRule {
   Real impedance = 0;
   /// In each step, the running mean of the outflow moves this fraction of the way to the outflow.
   Real following = 0;
+  /// If not 0, that mean follows the cell's excess density instead, at this rate. See
+  /// `face_density`.
+  Real holding = 0;
+  /// Fluid that comes in by an open edge pays this share of its dynamic pressure.
+  Real entry_loss = 0;
 
   /// A wall is slip outside this stretch, which is counted in half cells from the first cell's
   /// centre.
@@ -71,6 +76,10 @@ template <class Real> struct EdgeRule {
   bool divided = false; ///< The edge has openings, so its cells have EdgeMarks.
 
   [[nodiscard]] constexpr bool absorbs() const { return impedance > 0; }
+  /// That loss as a density, for a speed outwards.
+  [[nodiscard]] constexpr Real loss_at(Real outflow) const {
+    return outflow < 0 ? Real(1.5) * entry_loss * outflow * outflow : 0;
+  }
   /// Whether any cell of the edge may keep a running mean.
   [[nodiscard]] constexpr bool has_means() const { return absorbs() || divided; }
   [[nodiscard]] constexpr bool holds_at(int half_cells) const {

@@ -22,6 +22,17 @@ struct FluidRules {
   const Ambient* ambient = nullptr; ///< By edge_index.
 };
 
+/// How far the pressure on the face of an open edge's cell is from the one that is set there.
+/// `out` is the cell's speed outwards.
+EDDY_INLINE float excess_pressure(float pressure, float share, float out, int side,
+                                  const CellEdges<float>& edges, const Mixture& fluids,
+                                  const Ambient& ambient) {
+  const int normal = outward_link(side);
+  return pressure + (fluids.density(share) * edges.rule(side).loss_at(out)) +
+         (1.5F * fluids.force_along(cx(normal), cy(normal), share)) -
+         (ambient.pressure + edges.value(side));
+}
+
 /// What the links of one cell do in a step.
 struct TwoFluidLinks {
   Shown own;
@@ -151,7 +162,7 @@ private:
   }
 
   /// Beyond the edge the velocity and the stress go on as they are, with the Ambient's pressure.
-  /// Backflow brings no momentum along the edge, and pays at an outlet for the rest. An outlet lets
+  /// Backflow brings no momentum along the edge, and may pay for the rest. An outlet lets
   /// sound out as in `face_density`.
   [[nodiscard]] EDDY_INLINE LinkFlow through_open_edge(int q, int side, Cell way,
                                                        const Shown& beside) const {
@@ -161,15 +172,13 @@ private:
     const float out = detail::outflow_through<float>(side, {0, own_.ux, own_.uy});
     const float density = fluids_.density(own_.share);
     const float heavier = greater(density, fluids_.density(share_of(ambient.phase)));
-    const float loss = out < 0 && rule.type == EdgeType::outlet ? 1.5F * density * out * out : 0;
     const float sound =
         float(3 * kSoundSpeed) * rule.impedance * density * (out - float(mean_outflow_[place]));
-    const int normal = outward_link(side);
-    // Outflow that still speeds up, as at a hole, would otherwise meet a false resistance.
+    // Outflow that still speeds up, as a falling jet does, would otherwise meet a false resistance.
     const float pressure = moments(leaving_).density + (out > 0 ? stress_across(side) : 0);
-    const float drive = (pressure * density) + loss +
-                        (1.5F * fluids_.force_along(cx(normal), cy(normal), own_.share)) -
-                        (ambient.pressure + edges_.value(side) + sound);
+    const float drive =
+        excess_pressure(pressure * density, own_.share, out, side, edges_, fluids_, ambient) -
+        sound;
     const float ux = own_.ux + (out < 0 && !is_upright(side) ? 0 : beside.ux);
     const float uy = own_.uy + (out < 0 && is_upright(side) ? 0 : beside.uy);
     float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +

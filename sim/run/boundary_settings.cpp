@@ -107,11 +107,16 @@ BoundaryTable port_table(const Scene& scene, const Progress& progress, const Lev
       rule = {rule_at_seam(level, port)};
       continue;
     }
-    const Absorber absorber = absorber_at(scene, progress.passage, level, port, progress.time_step);
+    const Absorber absorber =
+        absorber_at(scene, progress.passage, level, port, inlets.mouths[port], progress.time_step);
     const auto [from, to] = progress.forcing.of_port(scene, port);
     const double unit = is_open(type) ? units.pressure() : units.speed();
-    rule = {type, type == EdgeType::inlet && (settings[port].timed || from < 0 || to < 0),
-            absorber.impedance, absorber.following};
+    rule = {type,
+            type == EdgeType::inlet && (settings[port].timed || from < 0 || to < 0),
+            absorber.impedance,
+            absorber.following,
+            absorber.holding,
+            absorber.entry_loss};
     value.ramped = {from / unit, to / unit};
     if (settings[port].timed) {
       value.timed = by_step(settings[port].at, progress, level, unit);

@@ -89,6 +89,7 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
   const int high_y = weight.y < 0 ? kTop : kBottom;
   std::vector<Ambient> ambient(edge_cell_count(nx, ny));
   std::array<double, kSides> at_low_end{};
+  const bool has_gas = mixture.light_density < 0.01F && length(weight) > 0;
   bool under_air = false;
   for (const int side : {high_x, high_y, opposite_side(high_x), opposite_side(high_y)}) {
     const std::vector<double> phases = starting_phases(scene, side);
@@ -96,6 +97,7 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
     double pressure =
         side == high_x || side == high_y ? 0 : at_low_end[is_upright(side) ? high_y : high_x];
     std::map<int, double> at_top; // By port.
+    std::map<int, bool> spills;
     for (int k = 0; k < std::ssize(phases); ++k) {
       const int i = down < 0 ? int(phases.size()) - 1 - k : k;
       const int index = edge_index(nx, ny, side, i, i);
@@ -105,13 +107,17 @@ std::vector<Ambient> ambient_of(const Scene& scene, const Mixture& mixture,
           is_open(rule.type) && rule.second_fluid ? double(ports[port].phase) : phases[i];
       const bool drains = rule.type == EdgeType::pressure || (port >= kSides && under_air);
       double& top = at_top.try_emplace(port, drains ? pressure : 0).first->second;
+      // An outlet that starts wholly under a liquid's surface lets it out into the gas above.
+      const bool may_spill =
+          drains && rule.type == EdgeType::outlet && !rule.second_fluid && has_gas;
+      const bool into_gas = spills.try_emplace(port, may_spill && phase == 1).first->second;
       if (phase == 0) { // Water that starts over air is held up by a body, or falls.
         pressure = top = 0;
         under_air = true;
       }
       // The weight of half a cell. A stored pressure is three times the true one.
       const double half = 1.5 * std::abs(down) * phase;
-      ambient[index] = {float(pressure + half - top), float(phase)};
+      ambient[index] = into_gas ? Ambient{} : Ambient{float(pressure + half - top), float(phase)};
       pressure += 2 * half;
     }
     at_low_end[side] = pressure;

@@ -302,6 +302,29 @@ void warn_of_ports(const Simulation& simulation, Warnings& out) {
   }
 }
 
+/// A pipe's end holds the pressure of fluid that already moves. If the passage widens later, that
+/// costs no pressure, and only friction limits the speed.
+void warn_of_runaway(const Simulation& simulation, Warnings& out) {
+  const Scene& scene = simulation.scene();
+  const Passage& passage = simulation.progress().passage;
+  const int entry = main_stream(scene).entry;
+  if (entry < 0 || rule_of(scene, entry).type != EdgeType::pressure || passage.inertial < 0.05 ||
+      passage.width < 1.5 * span_of(scene, entry) || fastest_drive(scene) > 0) {
+    return;
+  }
+  const double pressure = StillPressures(scene).peak_excess(entry);
+  const double from_rest = std::sqrt(2 * pressure / scene.fluid.density);
+  const double peak = simulation.status().totals.peak_speed() * simulation.status().units.speed();
+  if (pressure > 0 && peak > 2 * from_rest && !scene.second_fluid) {
+    warn(out, Kind::runaway_jet,
+         "The flow is far faster than the {:.3g} m/s that {:.3g} Pa gives to fluid at rest. {} "
+         "holds "
+         "the pressure of fluid that already moves.",
+         from_rest, pressure, path_of(scene, entry))
+        .advice = "If a tank feeds that pipe, draw the tank too. Or give a flow_rate.";
+  }
+}
+
 void warn_of_scalars(const Simulation& simulation, Warnings& out) {
   const Scene& scene = simulation.scene();
   const Passage& passage = simulation.progress().passage;
@@ -414,6 +437,7 @@ std::vector<Warning> flow_warnings(const Simulation& simulation) {
     }
     warn_of_open_air(simulation, out);
     warn_of_ports(simulation, out);
+    warn_of_runaway(simulation, out);
   }
   if (has_moving_bodies(simulation.scene())) {
     warn_of_motion(simulation, out);

@@ -34,6 +34,7 @@ struct Warning {
     small_drop,
     fluid_ratio,
     body_left,
+    runaway_jet,
   };
 
   Kind kind;
@@ -53,7 +54,7 @@ inline constexpr auto kNames<Warning::Kind> =
           "compressible-gas", "rounding", "blockage", "near-inlet", "sealed-inlet", "no-fluid",
           "dry-body", "doubtful-file", "unsettled", "left-out", "cut-body", "creeping-open-air",
           "dry-opening", "fast-change", "thermal-layer", "grid-mixing", "boussinesq",
-          "mixed-scales", "small-drop", "fluid-ratio", "body-left");
+          "mixed-scales", "small-drop", "fluid-ratio", "body-left", "runaway-jet");
 
 /// What makes the figures of the present scene and flow unreliable.
 std::vector<Warning> flow_warnings(const Simulation& simulation);

@@ -299,7 +299,7 @@ Absorber pulsed_absorber(const Scene& scene, const Passage& passage, const Absor
 } // namespace
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int port,
-                     double time_step) {
+                     const Mouth& mouth, double time_step) {
   if (!is_open(rule_of(scene, port).type)) {
     return {};
   }
@@ -311,7 +311,18 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayo
   if (own.impedance > 0 && is_pulsed(scene)) {
     own = pulsed_absorber(scene, passage, own, time_step);
   }
-  return {own.impedance, std::min(std::ldexp(own.following, -level.depth), following(0))};
+  own.following = std::min(std::ldexp(own.following, -level.depth), following(0));
+  if (!mouth.straight) {
+    // A cell is half a cell from the face. With a shorter column, holding it would feed sound.
+    constexpr double kShortestColumn = 2;
+    own.following = own.impedance > 0 ? own.following : following(0);
+    own.impedance = std::max(own.impedance, kShortestColumn * own.following / kSoundSpeed);
+    own.holding = own.following / (3 * kSoundSpeed * own.impedance);
+  }
+  // A hole is fed as if by a pipe as wide as the room. Otherwise nothing would limit its jet.
+  const bool from_rest = scene.second_fluid && rule_of(scene, port).type == EdgeType::outlet;
+  own.entry_loss = from_rest ? 1 : 1 - (mouth.share * mouth.share);
+  return own;
 }
 
 } // namespace eddyline

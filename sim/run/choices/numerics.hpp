@@ -2,6 +2,7 @@
 // docs/choices.md gives the rules.
 #pragma once
 
+#include "sim/bodies/mouths.hpp"
 #include "sim/lattice/layout.hpp"
 #include "sim/model/collision.hpp"
 #include "sim/run/choices/passage.hpp"
@@ -49,12 +50,12 @@ struct Regime {
 /// For the level of this depth.
 Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& seen, int depth = 0);
 
-/// How an open port lets sound out. See EdgeRule.
+/// How an open port lets sound out, and holds its pressure. See EdgeRule.
 struct Absorber {
-  double impedance = 0, following = 0;
+  double impedance = 0, following = 0, holding = 0, entry_loss = 0;
 };
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int port,
-                     double time_step);
+                     const Mouth& mouth, double time_step);
 
 } // namespace eddyline
