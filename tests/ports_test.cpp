@@ -78,6 +78,28 @@ TEST_P(Ports, APressureBlowsAJetThroughAHoleAtBernoullisSpeed) {
   EXPECT_EQ(warned_of(from_pipe.simulation, Warning::Kind::runaway_jet).size(), 1U);
 }
 
+TEST_P(Ports, AFastJetDoesNotRunAwayInTheFluidThatItDrawsIn) {
+  for (const char* edges :
+       {"edges={right='pressure'}", "edges={right='pressure',top='pressure',bottom='pressure'}"}) {
+    const Answer jet(device(), kBox,
+                     {edges, "fluid.viscosity=1e-5", "run={until=6}",
+                      "opening=[{from=[0,0.09],to=[0,0.115],speed=1}]"});
+    EXPECT_FALSE(jet.simulation.divergence()) << edges;
+    EXPECT_LT(jet.simulation.status().totals.peak_speed() * jet.simulation.units().speed(), 3)
+        << edges;
+  }
+}
+
+TEST_P(Ports, AWarmPipeInStillAirHasTheKnownNusseltNumber) {
+  const Answer pipe(device(), R"(domain = { size = [0.12, 0.16], cells = [72, 96] }
+    fluid = { material = "air", gravity = [0, -9.81] }
+    edges = { left = "pressure", right = "pressure", bottom = "pressure", top = "pressure" }
+    body = [{ shape = "circle", center = [0.06, 0.05], radius = 0.0085, temperature = 40 }]
+    run.until = 30)");
+  // Morgan (1975) gives 0.48 Ra^¼, and Ra is 10⁴ here.
+  EXPECT_NEAR(pipe.mean(pipe.body()["nusselt"]) / 4.8, 1, 0.05);
+}
+
 TEST(Mouths, AreStraightAtTheEndsOfPipesAtAnyAngle) {
   const auto mouth = [](const Words& changes, int port) {
     return mouths_of(parse_scene(kBox, "box", changes)).at(port);

@@ -331,6 +331,24 @@ region = [{ shape = "rectangle", center = [5e-4, 0], size = [2e-3, 1e-3], second
   EXPECT_NEAR(of_second(slot, "area") / 1e-3 / jurin, 1, 0.05);
 }
 
+TEST_P(TwoFluid, APressureOrAWettingWallFillsADryChannelByWashburnsLaw) {
+  constexpr std::string_view kDry = R"(
+domain = { size = [6e-3, 1e-3], cells = [60, 10] }
+second_fluid = { material = "oil" }
+edges = { left = { type = "pressure", second_fluid = true }, right = "outlet" }
+run.until = 0.4
+)";
+  // Each gives 32 Pa: the walls give 2 σ cos θ over the gap.
+  for (const char* drive : {"edges.left.pressure=32", "second_fluid.contact_angle=60"}) {
+    const Answer channel(device(), kDry, {drive});
+    const double filled = std::sqrt(32 * 1e-6 * 0.4 / (6 * 915 * 9.2e-5));
+    // The law leaves out the friction at the lines of contact, which is worth under one gap.
+    const double lag = filled - (of_second(channel, "area") / 1e-3);
+    EXPECT_GT(lag, 0) << drive;
+    EXPECT_LT(lag, 1e-3) << drive;
+  }
+}
+
 TEST(TwoFluidScene, AGasThatIsGivenByNumbersLeavesWaterItsTensionAndItsHeat) {
   const std::string gas = "fluid = { density = 1.2, viscosity = 1.5e-5 }\n";
   EXPECT_EQ(fluids_of(parse_scene(gas + "second_fluid.material = 'water'", "a")).tension, 0.0728);

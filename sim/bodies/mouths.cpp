@@ -1,5 +1,7 @@
 #include "sim/bodies/mouths.hpp"
 
+#include "sim/scene/still_pressure.hpp"
+
 namespace eddyline {
 namespace {
 
@@ -22,12 +24,33 @@ Mouth mouth_of(const Scene& scene, const Solids& solids, int port) {
   const std::vector<Stretch> own = solids.wet_stretches(port);
   const std::vector<Stretch> on_edge = overlapping(solids.wet_stretches(from, to), own);
   const double room = length_of(on_edge);
+  const int flank = is_upright(side) ? kBottom : kLeft;
+  const bool faces_room =
+      !own.empty() &&
+      ((is_open(scene.edges[flank].type) && own.front().from < cell / 2) ||
+       (is_open(scene.edges[flank + 1].type) && own.back().to > length(to - from) - (cell / 2)));
   if (room - length_of(own) > cell) {
-    return {false, length_of(own) / room};
+    return {false, faces_room ? 0 : length_of(own) / room};
   }
   const double further_in =
       length_of(overlapping(solids.wet_stretches(from + inwards, to + inwards), on_edge));
-  return {std::abs(further_in - room) < kLeastTaper * cell};
+  return {std::abs(further_in - room) < kLeastTaper * cell, faces_room ? 0.0 : 1.0};
+}
+
+/// Whether a stream may be meant to come in by a port whose pressure is not raised.
+bool draws_fluid_in(const Scene& scene, const StillPressures& pressures) {
+  bool fed = false;
+  bool dragged = scene.run.start == Start::uniform;
+  for (int port = 0; port < port_count(scene); ++port) {
+    const Edge& rule = rule_of(scene, port);
+    const Inflow inflow = inflow_of(scene, port);
+    if (inflow.factor * scene.summary(inflow.signal).least < 0 || pressures.excess_is_timed(port)) {
+      return true;
+    }
+    fed = fed || rule.type == EdgeType::inlet;
+    dragged = dragged || (rule.type == EdgeType::wall && rule.speed != 0);
+  }
+  return dragged && !fed;
 }
 
 } // namespace
@@ -41,6 +64,22 @@ std::vector<Mouth> mouths_of(const Scene& scene) {
     }
   }
   return mouths;
+}
+
+std::vector<double> entry_losses(const Scene& scene, std::span<const Mouth> mouths) {
+  const StillPressures pressures(scene);
+  const bool drawn_in = draws_fluid_in(scene, pressures);
+  std::vector<double> losses(mouths.size());
+  for (int port = 0; port < port_count(scene); ++port) {
+    const EdgeType type = rule_of(scene, port).type;
+    if (is_open(type) && !scene.is_far(side_of(scene, port))) {
+      // A port that feeds the flow continues as a pipe, as wide as the fluid along its edge.
+      const bool feeds = (drawn_in || pressures.peak_excess(port) > 0) &&
+                         !(scene.second_fluid && type == EdgeType::outlet);
+      losses[port] = feeds ? 1 - (mouths[port].share * mouths[port].share) : 1;
+    }
+  }
+  return losses;
 }
 
 } // namespace eddyline

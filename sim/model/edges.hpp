@@ -34,13 +34,14 @@ template <class Real> EDDY_INLINE Real outflow_through(int side, const Moments<R
 template <class Real, class Around>
 EDDY_INLINE Real face_density(int side, Around& around, const CellEdges<Real>& edges) {
   const EdgeRule<Real> edge = edges.rule(side);
+  const Moments<Real> own = moments(around.own());
+  const Real outflow = outflow_through(side, own);
+  const Real set = edges.value(side) - edge.loss_at(outflow);
   if (!edge.absorbs()) {
-    return edges.value(side);
+    return set;
   }
   const double mean = around.mean_outflow(side);
-  const Moments<Real> own = moments(around.own());
-  const Real set = edges.value(side) - edge.loss_at(outflow_through(side, own));
-  const Real excess = Real(double(outflow_through(side, own)) - mean);
+  const Real excess = Real(double(outflow) - mean);
   const Real change =
       edge.holding > 0 ? edge.holding * (own.density - set) : edge.following * excess;
   around.set_mean_outflow(side, mean + double(change + edges.values.outflow_rise));

@@ -28,7 +28,8 @@ EDDY_INLINE float excess_pressure(float pressure, float share, float out, int si
                                   const CellEdges<float>& edges, const Mixture& fluids,
                                   const Ambient& ambient) {
   const int normal = outward_link(side);
-  return pressure + (fluids.density(share) * edges.rule(side).loss_at(out)) +
+  const float entering = fluids.density(greater(share, ambient.phase));
+  return pressure + (entering * edges.rule(side).loss_at(out)) +
          (1.5F * fluids.force_along(cx(normal), cy(normal), share)) -
          (ambient.pressure + edges.value(side));
 }
@@ -179,10 +180,13 @@ private:
     const float drive =
         excess_pressure(pressure * density, own_.share, out, side, edges_, fluids_, ambient) -
         sound;
+    // A heavier fluid outside gives way slowly. It can still stop the lighter one from leaving.
+    const float slowly = drive * quick_inverse(heavier);
+    const float push =
+        out > 0 ? lesser(slowly, greater(drive * quick_inverse(density), -3 * out)) : slowly;
     const float ux = own_.ux + (out < 0 && !is_upright(side) ? 0 : beside.ux);
     const float uy = own_.uy + (out < 0 && is_upright(side) ? 0 : beside.uy);
-    float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) +
-                                       (2 * drive * quick_inverse(heavier)));
+    float volume = weight<float>(q) * ((3 * Mixture::along(cx(q), cy(q), ux, uy)) + (2 * push));
     if (cx(q) * cy(q) != 0) {
       volume += (0.5F * float(cx(q) * cy(q))) * (shear_of({}, own_) - shear_of(way, beside)) *
                 quick_inverse(density + fluids_.density(beside.share));

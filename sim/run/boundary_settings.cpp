@@ -97,6 +97,7 @@ BoundaryTable port_table(const Scene& scene, const Progress& progress, const Lev
   table.openings.resize(scene.openings.empty() ? 0 : table.columns.size());
 
   const std::vector<PortSetting> settings = port_settings(scene);
+  const std::vector<double> losses = entry_losses(scene, inlets.mouths);
   for (int port = 0; port < port_count(scene); ++port) {
     const EdgeType type = rule_of(scene, port).type;
     EdgeRule<double>& rule =
@@ -116,7 +117,7 @@ BoundaryTable port_table(const Scene& scene, const Progress& progress, const Lev
             absorber.impedance,
             absorber.following,
             absorber.holding,
-            absorber.entry_loss};
+            losses[port]};
     value.ramped = {from / unit, to / unit};
     if (settings[port].timed) {
       value.timed = by_step(settings[port].at, progress, level, unit);

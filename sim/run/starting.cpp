@@ -86,7 +86,7 @@ void Simulation::start_from(const GivenFlow& flow) {
 
 void Simulation::start_fluids() {
   (*levels_)[0].block->edit(PaintFluid{false});
-  paint(scene_->regions);
+  paint(starting_regions(*scene_));
   const Levels::SettingsOf usual = level_settings(*scene_, *progress_, drag_);
   for (const Preparation& preparation : preparations_for(*scene_, *progress_)) {
     const auto changed = [&](const auto&... level) {

@@ -161,6 +161,24 @@ void add_fluids(const Scene& scene, const Progress& progress, const Geometry& ge
   }
 }
 
+std::vector<Region> starting_regions(const Scene& scene) {
+  constexpr double kLayerCells = 3;
+  std::vector<Region> regions = scene.regions;
+  for (int port = 0; port < port_count(scene); ++port) {
+    const Edge& rule = rule_of(scene, port);
+    if (rule.type == EdgeType::pressure && rule.second_fluid == !scene.scalars().first_is_heavier) {
+      const auto [from, to] = range_of_port(scene, port);
+      const double across = 2 * kLayerCells * scene.cell_size(); // Half of it lies outside.
+      const Vec2 size =
+          is_upright(side_of(scene, port)) ? Vec2{across, to - from} : Vec2{to - from, across};
+      regions.push_back({.name = "",
+                         .shape = Rectangle{middle_of(scene, port), size},
+                         .second_fluid = rule.second_fluid});
+    }
+  }
+  return regions;
+}
+
 std::vector<Preparation> preparations_for(const Scene& scene, const Progress& progress) {
   // First the sharp outlines of the regions take the profile of a surface.
   std::vector<Preparation> all{

@@ -10,6 +10,10 @@ namespace eddyline {
 void add_fluids(const Scene& scene, const Progress& progress, const Geometry& geometry,
                 BlockSettings& settings);
 
+/// The scene's regions, and a thin layer at each `pressure` port that lets the heavier fluid in.
+/// With no surface inside the domain, a wall could not draw that fluid along.
+std::vector<Region> starting_regions(const Scene& scene);
+
 /// Steps that are taken before the clock starts.
 struct Preparation {
   int steps;

@@ -356,7 +356,7 @@ void warn_of_scalars(const Simulation& simulation, Warnings& out) {
   const ScalarTotals& totals = simulation.status().scalars;
   const double span = std::max(totals.hottest, 0.0) - std::min(totals.coldest, 0.0);
   if (const double change = std::abs(heat_of(scene).expansion) * span;
-      is_buoyant(scene) && change > 0.15) {
+      is_buoyant(scene) && change > 0.15 && !simulation.divergence()) {
     warn(out, Kind::boussinesq,
          "A range of {:.3g} K changes the density by {:.0f} %. Boussinesq's approximation needs a "
          "small change, so the buoyancy is only roughly right.",
@@ -392,7 +392,8 @@ void warn_of_fluids(const Simulation& simulation, Warnings& out) {
                                std::min(size.x, size.y) / cell, kFewestCells)});
     advise_grid(out.back(), simulation, std::min(size.x, size.y) / (1.02 * kFewestCells));
   } else if (const double across = 4 * least_area / totals.perimeter;
-             totals.perimeter > 0 && across < kFewestCells) {
+             totals.perimeter > 0 && across < kFewestCells &&
+             (simulation.time() > 0 || !scene.regions.empty())) {
     warn(out, Kind::small_drop,
          "The drops or bubbles are only about {:.2g} cells across, and need {}. The grid sets "
          "their size.",

@@ -19,13 +19,13 @@ double forced_speed(const Scene& scene, const Passage& passage) {
   return speed * passage.contraction;
 }
 
-/// The expected range of the pressure in the lattice, divided by the density.
-double expected_pressure(const Scene& scene, const Passage& passage) {
+/// The expected range of the pressure in the lattice, divided by this density.
+double expected_pressure(const Scene& scene, const Passage& passage, double density) {
   const double speed = forced_speed(scene, passage);
   double pressure = speed * ((passage.viscous * scene.viscosity()) + (passage.inertial * speed));
   const StillPressures pressures(scene);
   for (int port = 0; port < port_count(scene); ++port) {
-    pressure = std::max(pressure, pressures.peak_excess(port) / scene.fluid.density);
+    pressure = std::max(pressure, pressures.peak_excess(port) / density);
   }
   // In the worst case, the bodies balance the body force on all of the fluid.
   const Vec2 push = peak_acceleration(scene);
@@ -47,8 +47,8 @@ double speed_for_fluids(const Scene& scene, const Passage& passage) {
   const double heavy = fluids.heavy().density;
   const double cell = scene.cell_size();
   // The survey's pressure is that of the first fluid. It may be the other that fills the passage.
-  const double drop =
-      expected_pressure(scene, passage) * fluids.most_dynamic_viscosity() / fluids.first.viscosity;
+  const double density = fluids.most_dynamic_viscosity() / fluids.first.viscosity;
+  const double drop = expected_pressure(scene, passage, density) * density;
   // Sound is as quick in both fluids, so a light one is soft. Its bubbles must keep their size.
   const auto [depth, radius] = passage.trapped;
   const double squeeze =
@@ -92,16 +92,26 @@ double pushed_speed(const Scene& scene, const Passage& passage) {
   if (!stream.exists() || forced_speed(scene, passage) > 0 || !(passage.viscous > 0)) {
     return 0;
   }
-  const double work =
-      std::abs(dot(peak_acceleration(scene), passage.reach) +
-               (StillPressures(scene).peak_excess(stream.entry) / scene.fluid.density));
-  const double linear = passage.viscous * scene.viscosity();
-  const double mean =
-      2 * work / (linear + std::sqrt((linear * linear) + (4 * passage.inertial * work)));
-  // A laminar channel gets this fast at a Reynolds number of 1,600.
-  const double most =
-      std::sqrt(200 * work * passage.width / std::max(length(passage.reach), 1e-300));
-  return std::min(mean * passage.peak, most);
+  const double pressure = StillPressures(scene).peak_excess(stream.entry);
+  const auto speed_of = [&](const FluidProperties& fluid) {
+    const double work =
+        std::abs(dot(peak_acceleration(scene), passage.reach) + (pressure / fluid.density));
+    const double linear = passage.viscous * fluid.viscosity;
+    const double mean =
+        2 * work / (linear + std::sqrt((linear * linear) + (4 * passage.inertial * work)));
+    // A laminar channel gets this fast at a Reynolds number of 1,600.
+    const double most =
+        std::sqrt(200 * work * passage.width / std::max(length(passage.reach), 1e-300));
+    return std::min(mean * passage.peak, most);
+  };
+  const double first = speed_of({scene.fluid.density, scene.viscosity()});
+  if (!scene.second_fluid || scene.scalars().first_is_heavier ||
+      !rule_of(scene, stream.entry).second_fluid.value_or(false)) {
+    return first;
+  }
+  // A heavier fluid comes in. Until it fills the passage, its own inertia holds it back.
+  const FluidProperties second = fluids_of(scene).second;
+  return std::max(speed_of(second), std::min(first, std::sqrt(2 * pressure / second.density)));
 }
 
 double expected_speed(const Scene& scene, const Passage& passage) {
@@ -131,7 +141,8 @@ double preferred_time_step(const Scene& scene, const Passage& passage) {
   // Each is a lower bound, in m/s, on the speed c of one cell per step. The sound speed squared is
   // c^2 / 3. The last bound makes the pressure build up before viscosity can shape the flow.
   const double for_tau = 6 * nu / finest_cell_size(scene);
-  const double for_density = std::sqrt(3 * expected_pressure(scene, passage) / kDensityRange);
+  const double for_density =
+      std::sqrt(3 * expected_pressure(scene, passage, scene.fluid.density) / kDensityRange);
   const double for_build_up =
       std::sqrt((passage.walled ? 12 : 3) * passage.storage * nu / viscous_time(scene, passage));
   // With no stream, a spinning wall's leak lowers its torque by 1.6 % of u^2 / nu in lattice units.
@@ -185,8 +196,8 @@ bool needs_fp64(const Scene& scene, const Passage& passage) {
       passage.walled && stale &&
       std::numbers::pi * std::numbers::pi * step < kSmallestChange * viscous_time(scene, passage);
   // A population holds both pressure and velocity, so a high pressure takes the velocity's digits.
-  const bool high_pressure =
-      3 * expected_pressure(scene, passage) * step > 100 * speed * finest_cell_size(scene);
+  const bool high_pressure = 3 * expected_pressure(scene, passage, scene.fluid.density) * step >
+                             100 * speed * finest_cell_size(scene);
   return weak_force || slow_shear || high_pressure;
 }
 
@@ -319,9 +330,6 @@ Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayo
     own.impedance = std::max(own.impedance, kShortestColumn * own.following / kSoundSpeed);
     own.holding = own.following / (3 * kSoundSpeed * own.impedance);
   }
-  // A hole is fed as if by a pipe as wide as the room. Otherwise nothing would limit its jet.
-  const bool from_rest = scene.second_fluid && rule_of(scene, port).type == EdgeType::outlet;
-  own.entry_loss = from_rest ? 1 : 1 - (mouth.share * mouth.share);
   return own;
 }
 

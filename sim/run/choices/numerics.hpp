@@ -52,7 +52,7 @@ Regime regime_of(const Scene& scene, const Passage& passage, const Extremes& see
 
 /// How an open port lets sound out, and holds its pressure. See EdgeRule.
 struct Absorber {
-  double impedance = 0, following = 0, holding = 0, entry_loss = 0;
+  double impedance = 0, following = 0, holding = 0;
 };
 
 Absorber absorber_at(const Scene& scene, const Passage& passage, const LevelLayout& level, int port,
