@@ -96,7 +96,7 @@ TEST_P(Ports, AWarmPipeInStillAirHasTheKnownNusseltNumber) {
     edges = { left = "pressure", right = "pressure", bottom = "pressure", top = "pressure" }
     body = [{ shape = "circle", center = [0.06, 0.05], radius = 0.0085, temperature = 40 }]
     run.until = 30)");
-  // Morgan (1975) gives 0.48 Ra^¼, and Ra is 10⁴ here.
+  // The usual correlation is 0.48 Ra^¼, and Ra is 10⁴ here.
   EXPECT_NEAR(pipe.mean(pipe.body()["nusselt"]) / 4.8, 1, 0.05);
 }
 
