@@ -83,7 +83,6 @@ weigh_steps() {
   while IFS= read -r line; do
     case $line in
       'step: '*/Unity/* | 'step: '*.cu.o | 'step: '*/cpu/* | 'step: '*/main.cpp.o) line="[$((sum += 20))/$1]" ;;
-      'step: '*tests/*.o) line="[$((sum += 8))/$1]" ;;
       'step: '*.o) line="[$((sum += 3))/$1]" ;;
       'step: '* | 'ninja: Entering'* | 'ninja: no work'*) line="[$sum/$1]" ;;
     esac

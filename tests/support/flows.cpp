@@ -44,6 +44,12 @@ Scene tunnel(int nx, int ny, double reynolds) {
   return scene;
 }
 
+Geometry drawn(const Scene& scene) {
+  Geometry geometry(grid_of(scene), scene.cell_size());
+  geometry.update(scene);
+  return geometry;
+}
+
 Scene built_in(std::string_view name, const std::vector<std::string>& overrides) {
   return load_built_in(name, overrides).scene;
 }

@@ -36,6 +36,8 @@ Scene box(int nx, int ny, double reynolds = 20);
 Scene tunnel(int nx, int ny, double reynolds = 20);
 Edge edge_of(EdgeType type);
 Scene built_in(std::string_view name, const std::vector<std::string>& overrides = {});
+/// The scene's bodies on its grid.
+Geometry drawn(const Scene& scene);
 
 /// Draws from the generator alone, so that a seed means the same with every standard library.
 class Dice {

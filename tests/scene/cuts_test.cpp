@@ -7,12 +7,6 @@
 namespace eddyline::test {
 namespace {
 
-Geometry drawn(const Scene& scene) {
-  Geometry geometry(grid_of(scene), scene.cell_size());
-  geometry.update(scene);
-  return geometry;
-}
-
 void erase_along(Session& session, const std::vector<Vec2>& path, double radius) {
   Eraser eraser(session.scene(), path.front(), radius);
   for (const Vec2 point : path) {

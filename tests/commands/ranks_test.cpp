@@ -11,8 +11,6 @@
 namespace eddyline::test {
 namespace {
 
-using nlohmann::json;
-
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
   return words;
@@ -28,10 +26,10 @@ int occurrences(std::string_view text, std::string_view part) {
 }
 
 /// Every number under `one` is in `many` too, within a tolerance.
-void expect_near(const json& many, const json& one, double tolerance) {
-  const json flat = one.flatten();
+void expect_near(const nlohmann::json& many, const nlohmann::json& one, double tolerance) {
+  const nlohmann::json flat = one.flatten();
   for (const auto& [path, value] : flat.items()) {
-    const json& other = many.at(json::json_pointer(path));
+    const nlohmann::json& other = many.at(nlohmann::json::json_pointer(path));
     if (value.is_number() && other.is_number()) {
       EXPECT_NEAR(other.get<double>(), value.get<double>(),
                   tolerance * (1 + std::abs(value.get<double>())))
@@ -68,10 +66,10 @@ protected:
   [[nodiscard]] Outcome attempt(int ranks, const Words& arguments) const {
     return run(on(ranks, arguments), folder.path());
   }
-  [[nodiscard]] json report(int ranks, const Words& arguments) const {
+  [[nodiscard]] nlohmann::json report(int ranks, const Words& arguments) const {
     const Outcome outcome = attempt(ranks, Words{"run", "--json"} + arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    json result = outcome.json();
+    nlohmann::json result = outcome.json();
     EXPECT_EQ(result["ranks"], ranks);
     return result;
   }
@@ -80,10 +78,10 @@ protected:
   }
 
   void expect_same(const Scene& scene, std::initializer_list<int> counts, const Words& more) const {
-    const json one = report(1, Words{save(scene)} + more);
+    const nlohmann::json one = report(1, Words{save(scene)} + more);
     for (const int ranks : counts) {
       SCOPED_TRACE(std::to_string(ranks) + " ranks");
-      const json many = report(ranks, Words{save(scene)} + more);
+      const nlohmann::json many = report(ranks, Words{save(scene)} + more);
       for (const char* key : {"state_hash", "solid_cells", "mass_drift", "max_speed", "bodies",
                               "probes", "lines", "warnings"}) {
         EXPECT_EQ(many[key], one[key]) << key;
@@ -234,10 +232,10 @@ TEST_P(Ranks, PoissonSolvesAgreeAndTakeAsFewIterations) {
       if (!quick && scene.domain.nx > 200) {
         continue;
       }
-      const json one = report(1, {save(scene), "--steps", "40"});
+      const nlohmann::json one = report(1, {save(scene), "--steps", "40"});
       for (const int ranks : quick ? std::vector{2, 3, 7} : std::vector{2}) {
         SCOPED_TRACE(std::to_string(ranks) + " ranks");
-        const json many = report(ranks, {save(scene), "--steps", "40"});
+        const nlohmann::json many = report(ranks, {save(scene), "--steps", "40"});
         EXPECT_LE(many["poisson"]["iterations"].get<double>(),
                   1.25 * one["poisson"]["iterations"].get<double>());
         expect_near(many["probes"], one["probes"], 1e-6);
@@ -249,8 +247,8 @@ TEST_P(Ranks, PoissonSolvesAgreeAndTakeAsFewIterations) {
 TEST_P(Ranks, AProjectedStartAgreesToTheSolversTolerance) {
   Scene scene = crossed(tunnel(101, 67));
   scene.run.start = Start::potential;
-  const json one = report(1, {save(scene), "--steps", "16"});
-  const json many = report(3, {save(scene), "--steps", "16"});
+  const nlohmann::json one = report(1, {save(scene), "--steps", "16"});
+  const nlohmann::json many = report(3, {save(scene), "--steps", "16"});
   expect_near(many["lines"], one["lines"], 1e-4);
   expect_near(many["bodies"], one["bodies"], 1e-4);
 }
@@ -282,12 +280,13 @@ TEST_P(Ranks, ACheckpointResumesOnAnotherNumber) {
   scene.run.average_fields = true;
   scene.run.average_from = 0; // Otherwise each part would average over its own later half.
   scene.view.smoke = SmokeRelease::inlet;
-  const json unbroken = report(1, {save(scene), "--steps", "512", "--save", "unbroken.npz"});
+  const nlohmann::json unbroken =
+      report(1, {save(scene), "--steps", "512", "--save", "unbroken.npz"});
   std::ignore = report(1, {save(scene), "--steps", "128", "--save", "a.ckpt"});
-  const json onwards = report(3, {"a.ckpt", "--steps", "256", "--save", "a.ckpt"});
+  const nlohmann::json onwards = report(3, {"a.ckpt", "--steps", "256", "--save", "a.ckpt"});
   EXPECT_TRUE(has(onwards["warnings"].dump(), "smoke and streamlines cannot run across ranks"));
   std::ignore = report(7, {"a.ckpt", "--steps", "384", "--save", "a.ckpt"});
-  const json last = report(1, {"a.ckpt", "--steps", "512", "--save", "resumed.npz"});
+  const nlohmann::json last = report(1, {"a.ckpt", "--steps", "512", "--save", "resumed.npz"});
   EXPECT_EQ(last["state_hash"], unbroken["state_hash"]);
   expect_near(last["totals"]["change"]["last"], unbroken["totals"]["change"]["last"], 1e-10);
   EXPECT_TRUE(contents(folder / "resumed.npz") == contents(folder / "unbroken.npz"));

@@ -8,12 +8,6 @@
 namespace eddyline::test {
 namespace {
 
-Geometry drawn(const Scene& scene) {
-  Geometry geometry(grid_of(scene), scene.cell_size());
-  geometry.update(scene);
-  return geometry;
-}
-
 template <class Visit> void for_fluid_links(const Geometry& geometry, Visit visit) {
   const Grid& grid = geometry.grid();
   for (int i = 0; i < grid.cells() * 8; ++i) {
