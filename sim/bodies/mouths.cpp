@@ -66,6 +66,19 @@ std::vector<Mouth> mouths_of(const Scene& scene) {
   return mouths;
 }
 
+std::vector<Stretch> holes_of(const Scene& scene) {
+  const std::vector<Mouth> mouths = mouths_of(scene);
+  std::vector<Stretch> holes;
+  std::optional<Solids> solids;
+  for (int port = 0; port < port_count(scene); ++port) {
+    if (!mouths[port].straight && mouths[port].share < 1) {
+      std::ranges::copy((solids ? *solids : solids.emplace(scene)).wet_stretches(port),
+                        std::back_inserter(holes));
+    }
+  }
+  return holes;
+}
+
 std::vector<double> entry_losses(const Scene& scene, std::span<const Mouth> mouths) {
   const StillPressures pressures(scene);
   const bool drawn_in = draws_fluid_in(scene, pressures);

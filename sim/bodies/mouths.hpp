@@ -16,6 +16,9 @@ struct Mouth {
 /// By port. A port that is not open, or that is far away, is straight.
 std::vector<Mouth> mouths_of(const Scene& scene);
 
+/// The stretches that the holes leave open, each in metres along its own edge.
+std::vector<Stretch> holes_of(const Scene& scene);
+
 /// By port: the share of its dynamic pressure that fluid pays when it comes in by an open port. At
 /// no cost, an inflow would bring the energy that makes it faster, and only friction could stop it.
 std::vector<double> entry_losses(const Scene& scene, std::span<const Mouth> mouths);

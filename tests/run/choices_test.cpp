@@ -44,6 +44,26 @@ TEST(GridChoice, CellsFitBothSidesOfAnyDomainEitherWayUp) {
   }
 }
 
+TEST(GridChoice, GivesAHoleItsWidthInWholeCells) {
+  Dice dice(5);
+  for (int i = 0; i < 20; ++i) {
+    const double from = dice.between(0.01, 0.12);
+    const double width = dice.between(0.02, 0.06);
+    const Scene scene =
+        parse_scene("domain.size = [0.2, 0.3]\nfluid.viscosity = 0.01\n"
+                    "edges.top = {type = 'pressure', pressure = 1}",
+                    "tank",
+                    Words{fmt::format("opening=[{{from=[{},0],to=[{},0],type='outlet'}}]", from,
+                                      from + width)});
+    const EdgeMap edges(scene);
+    int cells = 0;
+    for (int x = 0; x < scene.domain.nx; ++x) {
+      cells += edges.type(kBottom, {x, 0}) == EdgeType::outlet ? 1 : 0;
+    }
+    EXPECT_NEAR(cells * scene.cell_size() / width, 1, 0.005) << i;
+  }
+}
+
 TEST(GridChoice, FollowsTheShortSideTheBodiesTheGapsAndTheReynoldsNumber) {
   const Scene channel = parse_scene("domain.size = [0.2, 0.001]\nedges.left = 'periodic'\n"
                                     "fluid = {viscosity = 1e-6, acceleration = [0.1, 0]}",

@@ -1,5 +1,6 @@
 #include "sim/run/choices/grid_choice.hpp"
 
+#include "sim/bodies/mouths.hpp"
 #include "sim/run/choices/numerics.hpp"
 #include "sim/run/choices/scalar_layers.hpp"
 #include "sim/scene/driving.hpp"
@@ -210,6 +211,37 @@ bool is_refined_as_asked(const Scene& scene) {
          });
 }
 
+/// A hole is a row of whole cells, and its flow follows its width. So this makes the cells a little
+/// smaller, until they give each hole its width.
+void fit_holes(Scene& scene, CellBudget budget) {
+  constexpr double kCloseFit = 0.005;
+  constexpr int kTrials = 100;
+  const std::vector<Stretch> holes = holes_of(scene);
+  const auto misfit = [&] {
+    const double cell = scene.cell_size();
+    double worst = 0;
+    for (const auto [from, to] : holes) {
+      const double cells = std::ceil((to / cell) - 0.5) - std::ceil((from / cell) - 0.5);
+      worst = std::max(worst, std::abs((cells * cell / (to - from)) - 1));
+    }
+    return worst;
+  };
+  const double smallest = 0.75 * scene.cell_size();
+  Scene::Domain best = scene.domain;
+  double least = misfit();
+  for (int trial = 0; trial < kTrials && least > kCloseFit; ++trial) {
+    set_cell_size(scene, 0.999 * scene.cell_size());
+    if (scene.cell_size() < smallest || double(scene.domain.nx) * scene.domain.ny > budget.most) {
+      break;
+    }
+    if (misfit() < least - 1e-6) {
+      least = misfit();
+      best = scene.domain;
+    }
+  }
+  scene.domain = best;
+}
+
 void set_cells_within(Scene& scene, double size, CellBudget budget) {
   const double cells = scene.domain.size.x * scene.domain.size.y / (size * size);
   if (cells >= budget.least && cells <= budget.most) {
@@ -217,6 +249,7 @@ void set_cells_within(Scene& scene, double size, CellBudget budget) {
   } else {
     set_cell_count(scene, cells < budget.least ? budget.least : budget.most);
   }
+  fit_holes(scene, budget);
 }
 
 } // namespace
