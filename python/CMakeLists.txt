@@ -7,13 +7,13 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -I -m nanobind --cmake_dir
 find_package(nanobind 2.10 CONFIG REQUIRED)
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/eddyline")
-set(CMAKE_COMPILE_WARNING_AS_ERROR OFF) # For nanobind's own files.
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS core.cpp)
+target_compile_options(nanobind-static-abi3 PRIVATE -w) # These are nanobind's own files.
 target_link_libraries(_core PRIVATE eddyline_library)
 target_include_directories(_core PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(_core PRIVATE EDDYLINE_VERSION="${PROJECT_VERSION}")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}"
-  INSTALL_RPATH "$ORIGIN/../.." COMPILE_WARNING_AS_ERROR ${EDDYLINE_WERROR})
+  INSTALL_RPATH "$ORIGIN/../..")
 
 file(MAKE_DIRECTORY "${package}")
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/eddyline" eddyline/*.py*)

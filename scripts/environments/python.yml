@@ -4,5 +4,5 @@ channels: [conda-forge]
 dependencies:
   - python=3.12
   - nanobind=2.12
-  - scikit-build-core
+  - scikit-build-core=1
   - patchelf
