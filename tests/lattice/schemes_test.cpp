@@ -32,13 +32,33 @@ Scene random_scene(Dice& dice, int nx, int ny) {
   return scene;
 }
 
-std::string hash_after(Simulation simulation, Scheme scheme, int steps) {
+std::string step_and_hash(Simulation& simulation, Scheme scheme, int steps) {
   simulation.set_scheme(scheme);
   Schedule(simulation).advance(steps);
   simulation.check();
   EXPECT_FALSE(simulation.divergence());
   return simulation.fields().state_hash();
 }
+
+std::string hash_after(Simulation simulation, Scheme scheme, int steps) {
+  return step_and_hash(simulation, scheme, steps);
+}
+
+/// Two fluids take thousands of steps to start, so all runs of a scene share one start.
+class SharedStart {
+public:
+  explicit SharedStart(Simulation simulation) : simulation_(std::move(simulation)) {
+    simulation_.capture(first_, false);
+  }
+  std::string hash_after(Scheme scheme, int steps) {
+    simulation_.return_to(first_);
+    return step_and_hash(simulation_, scheme, steps);
+  }
+
+private:
+  Simulation simulation_;
+  Moment first_;
+};
 
 TEST_P(Schemes, GiveTheSameBitsOnRandomScenes) {
   for (unsigned seed = 0; seed < 120; ++seed) {
@@ -100,20 +120,11 @@ TEST_P(Schemes, GiveTheSameBitsWithTwoFluids) {
         random_scene(dice, wide ? 400 : 1 + dice.below(limit), wide ? 90 : 1 + dice.below(limit));
     dice.fluids(scene);
     const int steps = 8 + dice.below(60);
-    Simulation simulation = start(scene);
-    Moment first;
-    simulation.capture(first, false);
-    const auto hash = [&](Scheme scheme) {
-      simulation.return_to(first);
-      simulation.set_scheme(scheme);
-      Schedule(simulation).advance(steps);
-      simulation.check();
-      EXPECT_FALSE(simulation.divergence()) << "seed " << seed;
-      return simulation.fields().state_hash();
-    };
-    const std::string plain = hash(Scheme::split);
-    EXPECT_EQ(hash(Scheme::fused), plain) << "seed " << seed;
-    EXPECT_EQ(hash(Scheme::tiled), plain) << "seed " << seed;
+    SCOPED_TRACE(seed);
+    SharedStart flow(start(scene));
+    const std::string plain = flow.hash_after(Scheme::split, steps);
+    EXPECT_EQ(flow.hash_after(Scheme::fused, steps), plain);
+    EXPECT_EQ(flow.hash_after(Scheme::tiled, steps), plain);
   }
 }
 
@@ -205,7 +216,19 @@ struct Card {
   int shared_kb, launch_updates, capability; ///< 0 leaves the present card's limit.
 };
 
-class Tiling : public testing::TestWithParam<Card> {};
+class Tiling : public testing::TestWithParam<Card> {
+protected:
+  void SetUp() override {
+    if (!gpu()) {
+      GTEST_SKIP() << "no GPU";
+    }
+  }
+
+private:
+  Variable shared_{"EDDYLINE_SHARED_KB", GetParam().shared_kb};
+  Variable launch_{"EDDYLINE_LAUNCH_UPDATES", GetParam().launch_updates};
+  Variable capability_{"EDDYLINE_CAPABILITY", GetParam().capability};
+};
 INSTANTIATE_TEST_SUITE_P(On, Tiling,
                          testing::Values(Card{"this_cuda", 0, 0, 0},
                                          Card{"rtx20_cuda", 64, 1 << 18, 75},
@@ -214,32 +237,40 @@ INSTANTIATE_TEST_SUITE_P(On, Tiling,
                          [](const auto& test) { return std::string(test.param.name); });
 
 TEST_P(Tiling, EveryWayThatCanBeForcedGivesTheBitsOfSplit) {
-  if (!gpu()) {
-    GTEST_SKIP() << "no GPU";
-  }
-  const Variable shared("EDDYLINE_SHARED_KB", GetParam().shared_kb);
-  const Variable launch("EDDYLINE_LAUNCH_UPDATES", GetParam().launch_updates);
-  const Variable capability("EDDYLINE_CAPABILITY", GetParam().capability);
   const std::shared_ptr<Device> card = open_cuda();
-  constexpr int kWays =
-      14; // Seven shapes of patch, with strips and without. Fewer come round again.
-  for (unsigned seed = 0; seed < 18; ++seed) {
+  // Seven shapes of patch, with strips and without. Fewer come round again.
+  constexpr int kWays = 14;
+  for (unsigned seed = 0; seed < 16; ++seed) {
     Dice dice(2000 + seed + GetParam().capability);
     Scene scene = random_scene(dice, 300 + dice.below(400), 200 + dice.below(300));
     if (seed % 3 == 0) {
       add_thicket(scene);
     }
-    if (seed >= 16) {
-      dice.fluids(scene);
-    } else if (seed >= 10) {
+    if (seed >= 10) {
       scene.lattice.precision = Precision::fp32;
       dice.scalars(scene);
     }
     const std::string plain = hash_after({scene, card}, Scheme::split, 19);
-    for (int way = 0; way < (scene.second_fluid ? 4 : kWays); ++way) {
+    for (int way = 0; way < kWays; ++way) {
       const Variable forced("EDDYLINE_TILING", way);
       EXPECT_EQ(hash_after({scene, card}, Scheme::tiled, 19), plain)
           << "seed " << seed << ", way " << way;
+    }
+  }
+}
+
+/// The smaller cards here take one piece in each launch, so a large grid would start slowly.
+TEST_P(Tiling, EveryDepthOfTwoFluidsGivesTheBitsOfSplit) {
+  const std::shared_ptr<Device> card = open_cuda();
+  for (unsigned seed = 0; seed < 2; ++seed) {
+    Dice dice(2016 + seed + GetParam().capability);
+    Scene scene = random_scene(dice, 280 + dice.below(60), 80 + dice.below(40));
+    dice.fluids(scene);
+    SharedStart flow({scene, card});
+    const std::string plain = flow.hash_after(Scheme::split, 19);
+    for (int way = 0; way < 4; ++way) {
+      const Variable forced("EDDYLINE_TILING", way);
+      EXPECT_EQ(flow.hash_after(Scheme::tiled, 19), plain) << "seed " << seed << ", way " << way;
     }
   }
 }
