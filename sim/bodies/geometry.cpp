@@ -373,7 +373,8 @@ std::vector<int> Geometry::redraw(std::vector<int> dirty) {
   // A brush's few tiles take few threads: with all cores in use, a frame often waits for one of
   // them.
   const auto tasks = static_cast<int>(dirty.size());
-  cpu::for_each_task(tasks, tasks > 256 ? tasks : (tasks > 16 ? 6 : 1),
+  const int useful_threads = tasks > 256 ? tasks : (tasks > 16 ? 6 : 1);
+  cpu::for_each_task(tasks, std::min(useful_threads, cpu::thread_count()),
                      [&](int i) { drawn[i] = rasterise(grid_, dirty[i], near.at(dirty[i])); });
 
   std::vector<int> changed;

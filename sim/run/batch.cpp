@@ -12,11 +12,12 @@ namespace eddyline {
 int lanes_for(const Device& device, const Scene& scene, std::size_t count) {
   // The cells that keep a GPU busy, and those that keep one thread of a CPU busy.
   constexpr double kOfGpu = 1 << 20, kOfThread = 1 << 16;
-  constexpr double kMostOnGpu = 16;
+  constexpr int kMostOnGpu = 16;
   const bool on_gpu = device.kind() == DeviceKind::cuda;
+  // A lane on a GPU mostly waits, so two can share a core.
+  const int threads = on_gpu ? std::min(2 * cpu::thread_count(), kMostOnGpu) : cpu::thread_count();
   const double lanes =
-      std::min({double(count), double(cpu::thread_count()), on_gpu ? kMostOnGpu : Box::kFar,
-                double(device.room()) / 2 / bytes_needed(scene)});
+      std::min({double(count), double(threads), double(device.room()) / 2 / bytes_needed(scene)});
   const double updates = updates_per_step(lay_out_levels(scene));
   const bool gains = on_gpu ? 2 * updates < kOfGpu : updates < kOfThread * lanes;
   return gains ? std::max(static_cast<int>(lanes), 1) : 1;

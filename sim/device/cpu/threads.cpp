@@ -41,7 +41,8 @@ int threads_within_limits(const Network::Place& place) {
   // Stacks may take an eighth of the address space.
   threads = static_cast<int>(
       std::min<std::size_t>(threads, free_address_space() / 8 / thread_stack_bytes()));
-  // The window steps on a thread of its own, which OpenMP gives a second team of threads.
+  // The window steps on a thread of its own, which OpenMP gives a second team of threads. A batch
+  // on a GPU takes twice the threads too.
   constexpr int kOtherThreads = 4;
   return threads > 1
              ? std::max((startable_threads((2 * threads) + kOtherThreads) - kOtherThreads) / 2, 1)
@@ -78,9 +79,9 @@ void start_threads(const Network::Place& place) {
   });
 }
 
-void for_each_task(int count, int most_threads, const std::function<void(int)>& work) {
+void for_each_task(int count, int threads, const std::function<void(int)>& work) {
   std::exception_ptr failure; // An exception must not leave an OpenMP loop.
-#pragma omp parallel for schedule(dynamic) num_threads(std::min(most_threads, thread_count()))
+#pragma omp parallel for schedule(dynamic) num_threads(std::clamp(count, 1, threads))
   for (int i = 0; i < count; ++i) {
     try {
       work(i);

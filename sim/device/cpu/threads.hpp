@@ -15,8 +15,8 @@ void set_thread_count(int threads);
 /// is set. The threads start now, so that their stacks no longer count as free memory.
 void start_threads(const Network::Place& place);
 
-/// Calls `work(i)` for each i below `count`, in any order, on up to `most_threads` threads. If a
-/// call throws, so does this, after the other calls have ended.
-void for_each_task(int count, int most_threads, const std::function<void(int)>& work);
+/// Calls `work(i)` for each i below `count`, in any order, on that many threads. If a call
+/// throws, so does this, after the other calls have ended.
+void for_each_task(int count, int threads, const std::function<void(int)>& work);
 
 } // namespace eddyline::cpu

@@ -89,6 +89,8 @@ CudaDevice::CudaDevice(std::string name, const Communicator& communicator, int s
   cuda::check(cudaStreamCreate(&stream_), "making a stream");
   if (lanes > 1) {
     held_.emplace(stream_);
+    // Lanes share cores, so one that waits must give way to one that has work.
+    cuda::check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "choosing how threads wait");
   }
 }
 

@@ -21,6 +21,8 @@ __device__ __forceinline__ void meet() { __barrier_sync(0); }
 
 /// How many thread blocks of an operation must fit a multiprocessor. More would spill registers.
 template <class Op> constexpr int kLeastBlocks = 2;
+/// The threads in a block of `for_each`. The registers are shared out as for kBlock in any case.
+template <class Op> constexpr int kThreadsOf = kBlock;
 
 /// Thread blocks are numbered along x alone, because a launch's y stops at 65,535.
 template <class Op>
@@ -32,13 +34,6 @@ __global__ void __launch_bounds__(kBlock, kLeastBlocks<Op>)
     op(x, first_row + static_cast<int>(blockIdx.x / blocks_x));
   }
 }
-
-struct LaunchShape {
-  int blocks, threads;
-  int shared_bytes = 0;
-  cudaStream_t stream = nullptr; ///< By default, the device's own.
-  bool joins = false;            ///< What the kernel gives to `begin_kernel`.
-};
 
 class HaloExchange;
 class Reducer;
@@ -97,7 +92,7 @@ public:
       last_wait_ = ++waits_;
     }
     if (held_ && shape.stream == nullptr) {
-      held_->add(kernel, shape.blocks, shape.threads, shape.shared_bytes, arguments...);
+      held_->add(kernel, shape, arguments...);
       return;
     }
     cudaLaunchAttribute early{};
@@ -135,7 +130,7 @@ public:
       return;
     }
     const Phase phase(*this, name);
-    const int threads = std::min(cuda::kBlock, divide_up(nx, 32) * 32);
+    const int threads = std::min(cuda::kThreadsOf<Op>, divide_up(nx, 32) * 32);
     const int blocks_x = divide_up(nx, threads);
     const auto band = static_cast<int>(std::clamp<std::int64_t>(
         updates_per_launch(sizeof(double)) / 2 / (blocks_x * threads), 1, 1 << 24));

@@ -32,8 +32,8 @@ void HeldLaunches::send() {
   std::vector<cudaKernelNodeParams> kernels;
   kernels.reserve(series.launches.size());
   for (const Launch& each : series.launches) {
-    kernels.push_back({each.kernel, dim3(each.blocks), dim3(each.threads),
-                       unsigned(each.shared_bytes), arguments.data() + each.first_argument,
+    kernels.push_back({each.kernel, dim3(each.shape.blocks), dim3(each.shape.threads),
+                       unsigned(each.shape.shared_bytes), arguments.data() + each.first_argument,
                        nullptr});
   }
   const auto known = std::ranges::find_if(
@@ -54,6 +54,29 @@ void HeldLaunches::send() {
   }
 }
 
+/// A kernel that joins those ahead of it waits only for what they wait for. So a sample runs beside
+/// the next pass.
+void HeldLaunches::build(Graph& graph, const std::vector<cudaKernelNodeParams>& kernels) {
+  cudaGraph_t plan = nullptr;
+  check(cudaGraphCreate(&plan, 0), "making a graph");
+  graph.plan.reset(plan, cudaGraphDestroy);
+  graph.nodes.resize(kernels.size());
+  std::vector<cudaGraphNode_t> awaited;
+  std::vector<cudaGraphNode_t> together;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (!graph.series.launches[i].shape.joins) {
+      awaited = std::exchange(together, {});
+    }
+    check(
+        cudaGraphAddKernelNode(&graph.nodes[i], plan, awaited.data(), awaited.size(), &kernels[i]),
+        "making a graph");
+    together.push_back(graph.nodes[i]);
+  }
+  cudaGraphExec_t ready = nullptr;
+  check(cudaGraphInstantiate(&ready, plan, 0), "making a graph");
+  graph.ready.reset(ready, cudaGraphExecDestroy);
+}
+
 void HeldLaunches::send_as(Graph& graph, Series& series,
                            const std::vector<cudaKernelNodeParams>& kernels) {
   if (graph.ready) {
@@ -65,18 +88,7 @@ void HeldLaunches::send_as(Graph& graph, Series& series,
       }
     }
   } else {
-    cudaGraph_t plan = nullptr;
-    check(cudaGraphCreate(&plan, 0), "making a graph");
-    graph.plan.reset(plan, cudaGraphDestroy);
-    graph.nodes.resize(kernels.size());
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-      check(cudaGraphAddKernelNode(&graph.nodes[i], plan, i > 0 ? &graph.nodes[i - 1] : nullptr,
-                                   i > 0 ? 1 : 0, &kernels[i]),
-            "making a graph");
-    }
-    cudaGraphExec_t ready = nullptr;
-    check(cudaGraphInstantiate(&ready, plan, 0), "making a graph");
-    graph.ready.reset(ready, cudaGraphExecDestroy);
+    build(graph, kernels);
   }
 
   graph.series = std::move(series);

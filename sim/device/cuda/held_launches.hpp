@@ -10,6 +10,14 @@
 
 namespace eddyline::cuda {
 
+struct LaunchShape {
+  int blocks, threads;
+  int shared_bytes = 0;
+  cudaStream_t stream = nullptr; ///< By default, the device's own.
+  bool joins = false;            ///< What the kernel gives to `begin_kernel`.
+  bool operator==(const LaunchShape&) const = default;
+};
+
 /// The driver starts one kernel at a time for the whole process, which is too slow for many small
 /// flows. This holds a stream's launches back. A series of kernels that comes again and again is
 /// then sent as one graph.
@@ -17,7 +25,7 @@ class HeldLaunches {
 public:
   struct Launch {
     void* kernel;
-    int blocks, threads, shared_bytes;
+    LaunchShape shape;
     std::size_t first_argument;
     bool operator==(const Launch&) const = default;
   };
@@ -25,12 +33,11 @@ public:
   explicit HeldLaunches(cudaStream_t stream) : stream_(stream) {}
 
   template <class... Parameters>
-  void add(void (*kernel)(Parameters...), int blocks, int threads, int shared_bytes,
+  void add(void (*kernel)(Parameters...), const LaunchShape& shape,
            const std::type_identity_t<Parameters>&... arguments) {
     const std::scoped_lock lock(mutex_);
-    held_.launches.push_back(
-        {reinterpret_cast<void*>(kernel), blocks, threads, shared_bytes, held_.starts.size()});
-    (held_.add_argument(std::as_bytes(std::span(&arguments, 1))), ...);
+    held_.launches.push_back({reinterpret_cast<void*>(kernel), shape, held_.starts.size()});
+    (add_argument(arguments), ...);
     if (held_.launches.size() == kLongest) {
       send();
     }
@@ -56,6 +63,14 @@ private:
     std::vector<cudaGraphNode_t> nodes{};
   };
 
+  template <class Argument> void add_argument(Argument argument) {
+    // Equal arguments must have equal bytes, or their graph is changed for nothing.
+#if __has_builtin(__builtin_clear_padding) // The linter's compiler lacks it.
+    __builtin_clear_padding(&argument);
+#endif
+    held_.add_argument(std::as_bytes(std::span(&argument, 1)));
+  }
+  static void build(Graph& graph, const std::vector<cudaKernelNodeParams>& kernels);
   void send_as(Graph& graph, Series& series, const std::vector<cudaKernelNodeParams>& kernels);
 
   cudaStream_t stream_;

@@ -25,7 +25,7 @@ public:
     const int count = static_cast<int>(bands_.size());
     const bool threaded = fine_->row_cells.size() + (fine_->pages.size() / kTileSide) > 4096;
     const int columns = coarse_.grid.tiles_x();
-    cpu::for_each_task(count, threaded ? count : 1, [&](int index) {
+    cpu::for_each_task(count, threaded ? cpu::thread_count() : 1, [&](int index) {
       Band band;
       for (int tile = index * columns; tile < (index + 1) * columns; ++tile) {
         include_irregular_blocks(tile, band.blocks);

@@ -64,7 +64,7 @@ struct MultigridLevel::Offsets {
 void MultigridLevel::fill(int count, bool threaded,
                           const std::function<void(int, LevelPart&)>& build) {
   std::vector<LevelPart> parts(count, LevelPart(*this));
-  cpu::for_each_task(count, threaded ? count : 1, [&](int i) { build(i, parts[i]); });
+  cpu::for_each_task(count, threaded ? cpu::thread_count() : 1, [&](int i) { build(i, parts[i]); });
 
   std::vector<Offsets> starts;
   Offsets end;
@@ -90,7 +90,8 @@ void MultigridLevel::fill(int count, bool threaded,
   links.resize(end.link);
   link_sides.resize(end.link);
   children.resize(end.child);
-  cpu::for_each_task(count, threaded ? count : 1, [&](int i) { place(parts[i], starts[i]); });
+  cpu::for_each_task(count, threaded ? cpu::thread_count() : 1,
+                     [&](int i) { place(parts[i], starts[i]); });
 }
 
 void MultigridLevel::place(const LevelPart& part, const Offsets& at) {
