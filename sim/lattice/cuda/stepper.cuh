@@ -62,8 +62,13 @@ template <class Real, bool WholeEdges> struct FusedStep {
   }
 };
 
+/// With whole edges, one more block gains more than the spilled registers cost.
 template <bool WholeEdges>
-inline constexpr int kLeastBlocks<FromRow<FusedStep<float, WholeEdges>>> = kStreamingBlocks;
+inline constexpr int kLeastBlocks<FromRow<FusedStep<float, WholeEdges>>> =
+    kStreamingBlocks + int{WholeEdges};
+/// A block holds its place until its slowest cell is done, so small blocks waste less.
+template <class Real, bool WholeEdges>
+inline constexpr int kThreadsOf<FromRow<FusedStep<Real, WholeEdges>>> = kBlock / 2;
 
 template <class Real> class Stepper {
 public:
