@@ -13,7 +13,7 @@ public:
   explicit ProgressBar(std::string label);
   ~ProgressBar() { clear(); }
 
-  /// `share` runs from 0 to 1.
+  /// `share` runs from 0 to 1. At 0 the time left is not known, so the time so far is shown.
   void show(double share);
   /// Clears the bar, so that other text can be printed.
   void clear() const;

@@ -43,7 +43,7 @@ std::vector<Warning> changes_of_start(const Scene& saved, const Scene& scene) {
 RunResult step_to_end(RunToGoal& run, Monitor& monitor, std::optional<Outputs>& outputs) {
   const Simulation& simulation = monitor.simulation();
   const Communicator& ranks = simulation.device().communicator();
-  ProgressBar bar("running");
+  ProgressBar bar(run.open_ended() ? "running until the flow settles" : "running");
   RunResult result{"finished", 0, {}};
   double seconds = 0; // Of stepping, without the outputs.
   Clock::time_point start = Clock::now();

@@ -6,6 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include <optional>
+
 namespace eddyline {
 namespace {
 
@@ -39,8 +41,19 @@ void print_row(std::string_view name, const Comparison& c) {
 }
 
 Comparisons run_case(const ValidationCase& which, Trial trial) {
-  ProgressBar bar{std::string(which.name)};
-  trial.progress = [&](double share) { bar.show(share); };
+  // The runs of a case differ in length, so each has its own bar and its own clock.
+  std::optional<ProgressBar> bar;
+  int runs = 0;
+  trial.progress = [&](double share) {
+    if (share >= 1) {
+      bar.reset();
+      return;
+    }
+    if (!bar) {
+      bar.emplace(fmt::format("{}, run {}", which.name, ++runs));
+    }
+    bar->show(share);
+  };
   try {
     return which.run(trial);
   } catch (const InputError&) {

@@ -103,7 +103,7 @@ void RunToGoal::review() {
       settled_ = has_settled();
     }
   }
-  if (!goal_.time && !goal_.step && steps_left() <= 0 && !monitor_->oscillates()) {
+  if (open_ended() && steps_left() <= 0 && !monitor_->oscillates()) {
     const Scene& scene = simulation.scene();
     const double across = std::max(scene.reference.length, simulation.progress().passage.width);
 
@@ -167,7 +167,10 @@ std::int64_t RunToGoal::steps_left() const {
 }
 
 double RunToGoal::share() const {
-  return over() ? 1 : double(steps_taken()) / (double(steps_taken()) + double(steps_left()));
+  if (over()) {
+    return 1;
+  }
+  return open_ended() ? 0 : double(steps_taken()) / (double(steps_taken()) + double(steps_left()));
 }
 
 } // namespace eddyline

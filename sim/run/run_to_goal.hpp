@@ -36,8 +36,10 @@ public:
   [[nodiscard]] bool cut_off() const { return settled_ || monitor_->simulation().divergence(); }
   [[nodiscard]] bool over() const { return cut_off() || steps_left() <= 0; }
   [[nodiscard]] bool settled() const { return settled_; }
+  /// Whether only the settling of the flow ends the run, so that its length is not known.
+  [[nodiscard]] bool open_ended() const { return !goal_.time && !goal_.step; }
   [[nodiscard]] std::int64_t steps_taken() const;
-  /// The share of the run that is done, from 0 to 1.
+  /// The share of the run that is done, from 0 to 1. An open-ended run has 0 until it is over.
   [[nodiscard]] double share() const;
   /// For a run that is over: the reason why its figures are not an answer, if there is one.
   [[nodiscard]] std::optional<Warning> shortfall() const;

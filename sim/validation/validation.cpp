@@ -29,6 +29,7 @@ void Trial::run(Scene scene, const std::function<void(const Monitor&)>& look) co
     progress(run.share());
     return RunToGoal::kAtNextCheck;
   });
+  progress(1);
   monitor.sample_now();
   throw_if_diverged(simulation);
   look(monitor);

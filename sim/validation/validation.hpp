@@ -34,6 +34,7 @@ struct Trial {
   std::shared_ptr<Device> device;
   bool coarse = false;                ///< Smaller grids, with limits to match.
   std::vector<std::string> overrides; ///< The user's overrides, applied after the case's own.
+  /// Takes the share of the present run that is done. A case may have many runs, and 1 ends each.
   std::function<void(double)> progress = [](double /*share*/) {};
 
   /// Reads a scene whose grid is left to the program. `cells` are those of a coarse trial.

@@ -135,6 +135,16 @@ TEST(Command, RunStopsByItselfOrWhenInterrupted) {
   EXPECT_EQ(endless.wait().json()["status"], "interrupted");
 }
 
+TEST(Command, ARunThatWaitsUntilItSettlesGivesNoTimeLeft) {
+  Process slow(direct({"run", "cavity", "--backend", "cpu", "--set", "domain.cells=[1024,1024]"}),
+               ".");
+  ASSERT_TRUE(eventually([&] { return has(slow.err(), " so far"); }));
+  slow.signal(SIGTERM);
+  const Outcome outcome = slow.wait();
+  EXPECT_TRUE(has(outcome.err, "running until the flow settles"));
+  EXPECT_FALSE(has(outcome.err, " left\n"));
+}
+
 TEST(Command, WorksOrSaysWhyWithoutADisplayOrAGpu) {
   const Outcome window =
       run({"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", program()});

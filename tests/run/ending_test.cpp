@@ -40,6 +40,19 @@ TEST(Goal, OnlyARunThatNothingTimesWaitsUntilItHasSettled) {
   EXPECT_EQ(goal({"edges.left.speed=0"}), std::pair(100.0, false));
 }
 
+TEST_P(Ending, OnlyARunWithAFixedEndKnowsItsShare) {
+  const auto share_after_64_steps = [&](std::optional<std::int64_t> last) {
+    Simulation simulation(parse_scene(kCylinder, "test"), device());
+    Monitor monitor(simulation);
+    RunToGoal run(monitor, goal_of_run(simulation.scene(), last));
+    run.go([&] { return 64 - simulation.steps(); });
+    return run.share();
+  };
+  EXPECT_EQ(share_after_64_steps(256), 0.25);
+  EXPECT_EQ(share_after_64_steps({}), 0);
+  EXPECT_EQ(Answer(device(), kCylinder).run.share(), 1);
+}
+
 TEST_P(Ending, ASlowViscousFlowIsGivenTheTimeThatItNeeds) {
   const Answer answer(device(), kChannel);
   EXPECT_TRUE(answer.run.settled());
